@@ -1,0 +1,107 @@
+"""The front door."""
+
+import os
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+from bloodied.campaign.cards import Card, TableView
+from bloodied.campaign.entries import Entry
+from bloodied.campaign.journal import Change, Journal
+from bloodied.campaign.playing import play_lines
+from bloodied.campaign.slots import changed_slots, decode, stored_view
+from bloodied.campaign.verbs import Verbs
+from bloodied.engine.registry import system_named
+from bloodied.errors import Invalid
+from bloodied.language.line import Line
+from bloodied.language.script import parse_script
+from bloodied.store import Store
+from bloodied.table.table import Scene, Table
+
+Location = str | os.PathLike[str]
+
+
+class Campaign(Verbs):
+    """A table that is saved at every command. `Campaign("death-saves")` is in memory; see also `new` and `open`.
+
+    The same `seed` makes the same automatic rolls.
+    """
+
+    def __init__(self, system: str | Store, *, seed: int | None = None) -> None:
+        self._store = system if isinstance(system, Store) else _new_store(None, system, seed)
+        self._journal = Journal(self._store)
+
+    @classmethod
+    def new(cls, path: Location, system: str, *, seed: int | None = None) -> Self:
+        """Makes a campaign file. It never overwrites one."""
+        return cls(_new_store(Path(path), system, seed))
+
+    @classmethod
+    def open(cls, path: Location) -> Self:
+        return cls(Store.open(Path(path)))
+
+    @property
+    def path(self) -> Path | None:
+        return self._store.path
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def do(self, command: str | Line, *, id: str | None = None, dry_run: bool = False) -> Entry:
+        """Carries out one command. A repeated `id` returns the first result, and a `dry_run` saves nothing."""
+        line = Line.parse(command) if isinstance(command, str) else command
+        with self._store.reading() if dry_run else self._store.writing():
+            if id is not None and (earlier := self._store.entry_for(id)):
+                return decode(earlier, Entry)
+            change = self._change(line)
+            if not dry_run:
+                self._journal.record(change, id)
+        return change[0]
+
+    def _change(self, line: Line) -> Change:
+        if line.verb in ("undo", "redo"):
+            if len(line.args) > 1:
+                raise Invalid(f"{line.verb} takes nothing after it. Repeat it to go further.")
+            return self._journal.undo() if line.verb == "undo" else self._journal.redo()
+        return play_lines(self._journal, str(line), [line])
+
+    def add_sample(self) -> None:
+        """Sets up the chosen system's ready-made fight."""
+        system = system_named(self.view().system)
+        if not system.sample:
+            raise Invalid(f"The system {system.id} has no sample fight.")
+        with self._store.writing():
+            for statement in parse_script(system.sample.read_text("utf-8")):
+                self._journal.record(self._change(statement.line), None)
+
+    def view(self) -> TableView:
+        """The table now, read from the file. No rule runs."""
+        with self._store.reading():
+            return stored_view(self._store.slots())
+
+    def __getitem__(self, name: str) -> Card:
+        return self.view()[name]
+
+    def log(self, last: int | None = None) -> list[Entry]:
+        """The entries in order, or only the `last` few."""
+        with self._store.reading():
+            return list(islice(self._journal.backwards(), last))[::-1]
+
+    def table(self) -> Table:
+        """The table as the rules see it. Unlike `view`, its shape may change between releases."""
+        with self._store.reading():
+            return self._journal.table()
+
+
+def _new_store(path: Path | None, system_id: str, seed: int | None) -> Store:
+    system = system_named(system_id)
+    table = Table(Scene(system.id), {system.id: system.options()})
+    return Store.create(
+        path, {"seed": os.urandom(16).hex() if seed is None else str(seed)}, changed_slots(Table(), table)
+    )

@@ -1,0 +1,99 @@
+"""The table as people see it. Cards are stored, so showing a campaign runs no rule."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from bloodied.engine.creature import Creature, Presence
+from bloodied.engine.reports import Question
+from bloodied.engine.timers import Running, outlook
+from bloodied.errors import unknown
+from bloodied.kit import Value, View, changed_fields
+from bloodied.table.table import Scene, Table
+from bloodied.table.turns import in_turn_order
+
+
+class Card(Struct, frozen=True):
+    """One creature. `card["hp"]` is a fact."""
+
+    id: str
+    name: str
+    place: int
+    system: str
+    player: bool
+    presence: Presence
+    initiative: int | None
+    facts: dict[str, Value]
+    view: View
+    sheet: dict[str, str]
+    upcoming: Running = ()
+    """What is due to happen to it, and in how many seconds."""
+    question: Question | None = None
+    waiting: int = 0
+    """How many steps wait behind the question."""
+
+    def __getitem__(self, fact: str) -> Value:
+        if fact not in self.facts:
+            raise unknown("fact", fact, self.facts)
+        return self.facts[fact]
+
+
+class TableView(Struct, frozen=True):
+    """`table["Kara"]` is a card. `creatures` are in the order added, and `turn` is a name."""
+
+    system: str
+    clock: int
+    round: int
+    turn: str | None
+    encounter: bool
+    time_kept: int
+    """Seconds that a stopped `pass` has still to run."""
+    creatures: tuple[Card, ...]
+
+    def __getitem__(self, name: str) -> Card:
+        for card in self.creatures:
+            if card.name.casefold() == name.casefold():
+                return card
+        raise unknown("creature", name, [card.name for card in self.creatures])
+
+    @property
+    def turn_order(self) -> list[Card]:
+        return in_turn_order(self.creatures)
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        """The open questions, by the creature's name."""
+        return {card.name: card.question for card in self.creatures if card.question}
+
+
+def card_of(creature: Creature, options: Any, round_seconds: int) -> Card:
+    system, state = creature.system, creature.state
+    idle = outlook(system, options, round_seconds, state).idle_periods if creature.timers else {}
+    return Card(
+        creature.id,
+        creature.name,
+        creature.place,
+        system.id,
+        creature.player,
+        creature.presence,
+        creature.initiative,
+        {fact.name: fact.read(state) for fact in system.facts(state)},
+        system.view(state),
+        changed_fields(state.sheet),
+        tuple(timer for timer in creature.timers if timer[0] not in idle),
+        creature.question,
+        max(0, len(creature.queue) - 1),
+    )
+
+
+def table_view(scene: Scene, cards: list[Card]) -> TableView:
+    turn = next((card.name for card in cards if card.id == scene.turn and scene.turn_begun), None)
+    kept = scene.passage.until - scene.clock if scene.passage else 0
+    in_order = tuple(sorted(cards, key=lambda card: card.place))
+    return TableView(scene.system_id, scene.clock, scene.round, turn, scene.encounter, kept, in_order)
+
+
+def view_of(table: Table) -> TableView:
+    seconds = table.scene.rulings.round_seconds
+    cards = [card_of(each, table.options[each.system_id], seconds) for each in table.creatures.values()]
+    return table_view(table.scene, cards)

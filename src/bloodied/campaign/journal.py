@@ -1,0 +1,90 @@
+"""The store, in the campaign's own types. Call it inside one of the store's transactions."""
+
+from collections.abc import Iterator
+from time import time
+from typing import Any
+
+from msgspec.structs import replace
+
+from bloodied.campaign.entries import Entry
+from bloodied.campaign.slots import changed_slots, decode, encode, with_slots
+from bloodied.engine.reports import Note, Report
+from bloodied.errors import FileProblem, Refused
+from bloodied.store import Slots, Store
+from bloodied.table.table import Table
+
+Change = tuple[Entry, Slots]
+
+
+class Journal:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._loaded: tuple[int, str | None, Table] | None = None
+
+    def entry(self, number: int) -> Entry:
+        entry = decode(self.store.entry(number), Entry)
+        if entry.number != number or max(entry.top, entry.redo, entry.follows + 1, entry.target + 1) > number:
+            raise FileProblem(f"The campaign file is damaged at entry {number}. Restore a backup.")
+        return entry
+
+    def last(self) -> Entry:
+        number = self.store.last_number()
+        return self.entry(number) if number else Entry(0, "", "command", 0, 0)
+
+    def table(self) -> Table:
+        """The table now. Only what has changed since the last call is read."""
+        number = self.store.last_number()
+        # A file that was overwritten in place has other entries under the same numbers.
+        if self._loaded and self._loaded[0] <= number and self.store.entry(self._loaded[0]) == self._loaded[1]:
+            seen, _, table = self._loaded
+            if seen < number:
+                table = with_slots(table, self.store.slots_at(number, range(seen + 1, number + 1)))
+        else:
+            table = with_slots(Table(), self.store.slots())
+        self._loaded = (number, self.store.entry(number), table) if number else None
+        return table
+
+    def backwards(self) -> Iterator[Entry]:
+        """Every entry from the latest to the first, with `undone` filled in."""
+        in_force = self.last().top
+        for number in range(self.store.last_number(), 0, -1):
+            entry = self.entry(number)
+            if number == in_force:
+                in_force = entry.follows
+            elif entry.kind not in ("undo", "redo"):
+                entry = replace(entry, undone=True)
+            yield entry
+
+    def change(self, text: str, kind: Any, before: Table, after: Table, **details: Any) -> Change:
+        """A new entry on top of those in force. Nothing undone before it can be redone."""
+        last = self.last()
+        entry = Entry(
+            last.number + 1, text, kind, int(time()), before.scene.clock, top=last.number + 1, follows=last.top
+        )
+        return replace(entry, **details), changed_slots(before, after)
+
+    def undo(self) -> Change:
+        """Puts back the states from before the latest entry. No inverse is ever computed."""
+        last = self.last()
+        if not last.top:
+            raise Refused("There is nothing to undo.")
+        target = self.entry(last.top)
+        entry = self._about(target, "undo", "Undid", top=target.follows, follows=last.redo, redo=last.number + 1)
+        return entry, self.store.slots_at(target.number - 1, range(target.number, target.number + 1))
+
+    def redo(self) -> Change:
+        if not self.last().redo:
+            raise Refused("There is nothing to redo.")
+        undo = self.entry(self.last().redo)
+        entry = self._about(self.entry(undo.target), "redo", "Redid", top=undo.target, redo=undo.follows)
+        return entry, self.store.slots_at(undo.target, range(undo.target, undo.target + 1))
+
+    def _about(self, target: Entry, kind: Any, did: str, **links: Any) -> Entry:
+        said = (Report("", "", target.clock, (Note("", f"{did} entry {target.number}: {target.text}"),)),)
+        return Entry(
+            self.store.last_number() + 1, kind, kind, int(time()), target.clock, said, target=target.number, **links
+        )
+
+    def record(self, change: Change, request: str | None) -> None:
+        entry, slots = change
+        self.store.append(entry.number, encode(entry), slots, request)

@@ -1,0 +1,30 @@
+"""Scripts, from the library."""
+
+from collections.abc import Callable
+
+from bloodied.campaign.cards import TableView, view_of
+from bloodied.campaign.entries import Entry
+from bloodied.engine.reports import Report
+from bloodied.engine.sources import Seeded
+from bloodied.engine.tray import Source
+from bloodied.language.line import Line
+from bloodied.language.run import Run
+from bloodied.language.script import parse_script
+from bloodied.table.table import Table
+
+
+def run_script(
+    text: str, *, seed: int | None = None, strict: bool = False, on_entry: Callable[[Entry], None] | None = None
+) -> TableView:
+    """Plays a script in memory, and returns the table at its end. With `strict`, every die needs a given face.
+
+    `on_entry` gets each command's explanation, numbered by its line.
+    """
+
+    def tell(number: int, line: Line, clock: int, reports: list[Report]) -> None:
+        if on_entry:
+            on_entry(Entry(number, str(line), "command", 0, clock, tuple(reports)))
+
+    run = Run(Source() if strict else Seeded(seed), Table(), tell)
+    run.block(parse_script(text))
+    return view_of(run.table)

@@ -1,0 +1,89 @@
+"""A table as the store's slots, and back: `scene`, `options SYSTEM`, and `creature ID` with its `card ID`."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from bloodied.campaign.cards import Card, TableView, card_of, table_view
+from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.registry import AnySystem, system_named
+from bloodied.engine.steps import verbs_of
+from bloodied.errors import FileProblem, Invalid, Refused
+from bloodied.store import Slots
+from bloodied.table.table import Scene, Table
+
+T = TypeVar("T")
+
+
+def encode(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def decode(text: str | None, type: type[T]) -> T:
+    try:
+        return msgspec.json.decode(text or "", type=type)
+    except (msgspec.MsgspecError, RecursionError, TypeError) as error:
+        raise FileProblem(f"The campaign file is damaged: {error}. Restore a backup.") from None
+
+
+def _system(id: str) -> AnySystem:
+    try:
+        return system_named(id)
+    except Invalid as error:
+        raise Refused(f"This campaign can be read but not played until its system {id} is installed. {error}") from None
+
+
+def _job(system: AnySystem, job: Act | Wait) -> Act | Wait:
+    job = replace(job, options=decode(encode(job.options), system.options))
+    if isinstance(job, Wait):
+        return job
+    if job.verb not in verbs_of(system):
+        raise FileProblem(f"The campaign holds a waiting command that {system.id} does not have.")
+    return replace(job, command=decode(encode(job.command), verbs_of(system)[job.verb].command))
+
+
+def _creature(text: str) -> Creature:
+    creature = decode(text, Creature)
+    system = _system(creature.system_id)
+    state = decode(encode(creature.state), system.state)
+    return replace(creature, state=state, queue=tuple(_job(system, job) for job in creature.queue))
+
+
+def with_slots(table: Table, slots: Slots) -> Table:
+    """The table with those slots put in."""
+    scene, options, creatures = table.scene, dict(table.options), dict(table.creatures)
+    for slot, text in slots.items():
+        kind, _, name = slot.partition(" ")
+        if kind == "scene":
+            scene = decode(text, Scene)
+        elif kind == "options" and text:
+            options[name] = decode(text, _system(name).options)
+        elif kind == "creature" and text:
+            creatures[name] = _creature(text)
+        elif kind in ("options", "creature"):
+            (options if kind == "options" else creatures).pop(name, None)
+    return Table(scene, options, dict(sorted(creatures.items(), key=lambda item: item[1].place)))
+
+
+def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
+    gone = dict.fromkeys(before.keys() - after.keys())
+    return gone | {
+        name: value for name, value in after.items() if value is not (old := before.get(name)) and value != old
+    }
+
+
+def changed_slots(before: Table, after: Table) -> Slots:
+    slots: Slots = {"scene": encode(after.scene)} if before.scene != after.scene else {}
+    for id, options in _differences(before.options, after.options).items():
+        slots[f"options {id}"] = None if options is None else encode(options)
+    for id, creature in _differences(before.creatures, after.creatures).items():
+        card = creature and card_of(creature, after.options[creature.system_id], after.scene.rulings.round_seconds)
+        slots[f"creature {id}"], slots[f"card {id}"] = creature and encode(creature), card and encode(card)
+    return slots
+
+
+def stored_view(slots: Slots) -> TableView:
+    cards = [decode(text, Card) for slot, text in slots.items() if text and slot.startswith("card ")]
+    return table_view(decode(slots.get("scene"), Scene), cards)

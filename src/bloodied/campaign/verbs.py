@@ -1,0 +1,93 @@
+"""Commands as Python calls. The values go through the same checks as typed ones."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from bloodied.campaign.entries import Entry
+from bloodied.kit import Value
+from bloodied.language.line import Arg, Line, plain
+from bloodied.language.run import spell
+
+Target = str | Sequence[str]
+Given = Value | Sequence[Value] | Mapping[str, Value] | None
+"""A keyword's value. A list becomes `a,b`, a mapping `a:1,b:2`, and None is left out."""
+
+
+def _text(value: Given) -> str:
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}:{spell(each)}" for name, each in value.items())
+    return plain(",".join(map(spell, value)) if isinstance(value, list | tuple) else spell(value))  # type: ignore[arg-type]
+
+
+def compose(verb: str, name: Target | None, *values: Value, **keys: Given) -> Line:
+    """`for_="3r"` is `for=3r`, and `con_mod=2` is `con-mod=2`."""
+    named = [] if name is None else [Arg(_text(name), literal=not _text(name).isalnum())]
+    keyed = [Arg(_text(value), key.rstrip("_").replace("_", "-")) for key, value in keys.items() if value is not None]
+    return Line((Arg(verb), *named, *(Arg(_text(value)) for value in values if value != ""), *keyed))
+
+
+class Verbs:
+    """Each call makes one entry and returns it, or raises `Refused` and changes nothing."""
+
+    def do(self, command: str | Line, *, id: str | None = None, dry_run: bool = False) -> Entry:
+        raise NotImplementedError
+
+    def command(self, verb: str, target: Target | None = None, /, *values: Value, **keys: Given) -> Entry:
+        """Any verb, a system's own included: `command("rest", "party", "long", care=15)`."""
+        return self.do(compose(verb, target, *values, **keys))
+
+    def system(self, id: str) -> Entry:
+        return self.command("system", None, id)
+
+    def option(self, **options: Given) -> Entry:
+        return self.command("option", **options)
+
+    def add(self, name: str, /, **sheet: Given) -> Entry:
+        return self.command("add", name, **sheet)
+
+    def remove(self, target: Target) -> Entry:
+        return self.command("remove", target)
+
+    def set(self, target: Target, /, **fields: Given) -> Entry:
+        return self.command("set", target, **fields)
+
+    def damage(self, target: Target, amount: int | str, /, *words: Value, **keys: Given) -> Entry:
+        """`damage("Kara", 7, "slashing", "+", "2d6", "fire", tags=["silver"])`."""
+        return self.command("damage", target, amount, *words, **keys)
+
+    def heal(self, target: Target, amount: int | str, /, *words: Value, **keys: Given) -> Entry:
+        return self.command("heal", target, amount, *words, **keys)
+
+    def kill(self, target: Target) -> Entry:
+        return self.command("kill", target)
+
+    def revive(self, target: Target, hp: int = 1) -> Entry:
+        return self.command("revive", target, hp=hp)
+
+    def turn(self, target: Target, /, **keys: Given) -> Entry:
+        return self.command("turn", target, **keys)
+
+    def initiative(self, target: Target, score: int) -> Entry:
+        return self.command("initiative", target, score)
+
+    def next(self, **keys: Given) -> Entry:
+        return self.command("next", **keys)
+
+    def encounter(self, edge: Literal["start", "end"]) -> Entry:
+        return self.command("encounter", None, edge)
+
+    def pass_time(self, duration: str, /, **keys: Given) -> Entry:
+        return self.command("pass", None, duration, **keys)
+
+    def roll(self, target: Target, /, *faces: int | str, bonus: int | None = None, total: int | None = None) -> Entry:
+        """Answers an open roll with its faces, a `total`, or one of "pass", "fail" and "auto"."""
+        return self.command("roll", target, _text(faces), bonus=bonus, total=total)
+
+    def choose(self, target: Target, answer: str | int) -> Entry:
+        return self.command("choose", target, answer)
+
+    def undo(self) -> Entry:
+        return self.command("undo")
+
+    def redo(self) -> Entry:
+        return self.command("redo")

@@ -1,0 +1,78 @@
+"""A creature at the table: its system's state, and what is waiting to happen to it."""
+
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from bloodied import limits
+from bloodied.engine.registry import AnySystem, system_named
+from bloodied.engine.reports import Question, Standing
+from bloodied.engine.timers import Running
+from bloodied.engine.tray import Throw
+from bloodied.kit import OneOf, Text, YesNo
+
+
+class Presence(Struct, frozen=True, omit_defaults=True):
+    """The fields that every creature has, and that no rule reads."""
+
+    hidden: Annotated[bool, YesNo("players are shown nothing of it")] = False
+    revealed: Annotated[bool, YesNo("players are shown its numbers")] = False
+    dice: Annotated[str | None, OneOf("who rolls for it; a player is asked, others roll themselves", "ask", "auto")] = (
+        None
+    )
+    note: Annotated[str, Text("the GM's own note", limits.TEXT, least=0)] = ""
+
+
+class Job(Struct, frozen=True, tag_field="job", tag=str.lower):
+    """Work for one creature. It carries the rulings of its time, so a question's numbers hold until it is answered."""
+
+    origin: int
+    clock: int
+    options: Any
+    round_seconds: int
+
+
+class Act(Job, frozen=True):
+    verb: str
+    command: Any
+
+
+class Wait(Job, frozen=True):
+    seconds: int
+    turns: bool
+    turn_due: bool = False
+
+
+class Creature(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    place: int
+    """Its place in the order added."""
+    system_id: str
+    state: Any
+    timers: Running = ()
+    presence: Presence = Presence()
+    initiative: int | None = None
+    queue: tuple[Act | Wait, ...] = ()
+    """Empty unless a question is open: then the step that asked it, and all that has come since."""
+    question: Question | None = None
+    kept: tuple[Throw, ...] = ()
+    """Dice already rolled for the steps in its queue."""
+    rolled: int = 0
+    """How many faces it has rolled by itself."""
+
+    @property
+    def system(self) -> AnySystem:
+        return system_named(self.system_id)
+
+    @property
+    def player(self) -> bool:
+        return bool(self.state.sheet.player)
+
+    @property
+    def asks(self) -> bool:
+        return self.presence.dice == "ask" if self.presence.dice else self.player
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.state.hp, self.state.max_hp, self.state.status, self.state.conscious)

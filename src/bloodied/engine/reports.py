@@ -1,0 +1,77 @@
+"""What a step says of itself."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    """One sentence, or with an `amount` one row of a hit's arithmetic."""
+
+    rule: str
+    text: str
+    amount: int | None = None
+
+
+class Question(Struct, frozen=True, omit_defaults=True):
+    """A real die or a decision that a creature's rules are waiting for. `notes` say what led to it.
+
+    A `check` also takes a bonus, a total or a verdict. A `number` is a question for the GM.
+    """
+
+    kind: Literal["check", "roll", "choice", "number"]
+    rule: str
+    why: str
+    sides: tuple[int, ...] = ()
+    need: str = ""
+    answers: tuple[str, ...] = ()
+    default: str = ""
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def dice(self) -> str:
+        runs = ((sides, len(list(run))) for sides, run in groupby(self.sides))
+        return " and ".join(f"{count if count > 1 else ''}d{sides}" for sides, count in runs)
+
+    def __str__(self) -> str:
+        if self.sides:
+            return f"{self.why}: roll {self.dice}{'. ' if self.need else ''}{self.need}."
+        return f"{self.why} ({', '.join(self.answers) or f'such as {self.default}'})"
+
+
+class Standing(Struct, frozen=True, array_like=True):
+    hp: int
+    max_hp: int
+    status: str
+    conscious: bool
+
+
+class Report(Struct, frozen=True, omit_defaults=True):
+    """What happened to one creature in one step, or with no `who` to the table."""
+
+    who: str
+    name: str
+    clock: int
+    notes: tuple[Note, ...]
+    before: Standing | None = None
+    after: Standing | None = None
+    question: Question | None = None
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+def sentences(notes: Sequence[Note]) -> Iterator[tuple[str, str]]:
+    """The notes as (rule ids, text), with a hit's rows joined into one sum."""
+    for is_row, run in groupby(notes, lambda note: note.amount is not None):
+        if not is_row:
+            yield from ((note.rule, note.text) for note in run)
+            continue
+        rows = list(run)
+        text = ", ".join(f"{signed(row.amount or 0)} {row.text}" for row in rows).removeprefix("+")
+        if len(rows) > 1:
+            text += f": {signed(sum(row.amount or 0 for row in rows)).removeprefix('+')}"
+        yield " ".join(dict.fromkeys(row.rule for row in rows)), f"{text}."

@@ -1,0 +1,108 @@
+"""Runs creatures' jobs. A step that lacks a real die is abandoned, and run again from the top once it has one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from bloodied import limits
+from bloodied.engine.creature import Act, Creature, Job, Wait
+from bloodied.engine.narrator import Narrator, Paused
+from bloodied.engine.reports import Note, Report
+from bloodied.engine.steps import rule_for
+from bloodied.engine.timers import NEVER, TURN, outlook, reconcile, take_due, to_next_round
+from bloodied.engine.tray import Tray
+from bloodied.errors import Invalid, Refused
+from bloodied.kit import Turn
+
+
+class Endless(Invalid):
+    """Time cannot pass, because too much keeps happening."""
+
+
+class Runner:
+    def __init__(self, tray: Tray, creatures: int) -> None:
+        self.tray = tray
+        self.reports: list[Report] = []
+        self.steps_left = limits.STEPS + limits.STEPS_EACH * creatures
+
+    def say(self, creature: Creature | None, clock: int, text: str) -> None:
+        who, name = (creature.id, creature.name) if creature else ("", "")
+        self.reports.append(Report(who, name, clock, (Note("", text),)))
+
+    def submit(self, creature: Creature, job: Act | Wait) -> Creature:
+        """Does the job now, or queues it behind an open question."""
+        if creature.queue:
+            return replace(creature, queue=(*creature.queue, job))
+        if isinstance(job, Wait):
+            return self._wait(creature, job)
+        return self._step(creature, job, rule_for(creature.system, type(job.command)), job.command)
+
+    def resume(self, creature: Creature) -> Creature:
+        """Runs the abandoned step again, and then all that waited behind it."""
+        jobs, creature = creature.queue, replace(creature, queue=(), question=None)
+        for at, job in enumerate(jobs):
+            given = len(self.tray.fresh), len(self.tray.faces), len(self.tray.choices)
+            try:
+                creature = self.submit(creature, job)
+            except Refused as error:
+                drew = given != (len(self.tray.fresh), len(self.tray.faces), len(self.tray.choices))
+                if drew or not isinstance(job, Act):  # The fault is in the answer, not in the job.
+                    raise
+                self.say(creature, job.clock, f"The {job.verb} of entry {job.origin} no longer applies. {error}")
+            if creature.queue:
+                return replace(creature, queue=creature.queue + jobs[at + 1 :])
+        return creature
+
+    def _step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
+        ctx = Narrator(job.options, job.round_seconds, self.tray, creature.id, job.origin, creature.asks)
+        system, drawn = creature.system, len(self.tray.used)
+        try:
+            state = rule(ctx, creature.state, *command)
+        except Paused as pause:
+            self.tray.put_back(drawn)
+            question = pause.question
+            self.reports.append(Report(creature.id, creature.name, job.clock, question.notes, question=question))
+            return replace(creature, queue=(job,), question=question)
+        system.remark(ctx, creature.state, state)
+        after = replace(creature, state=state, timers=reconcile(system, state, creature.timers, ctx.restarted))
+        if ctx.notes:
+            notes = tuple(ctx.notes)
+            self.reports.append(Report(creature.id, creature.name, job.clock, notes, creature.standing, after.standing))
+        return after
+
+    def _wait(self, creature: Creature, job: Wait) -> Creature:
+        """At each instant its turn comes first, then its timers in order. In between, time jumps."""
+        system = creature.system
+        creature = replace(creature, timers=reconcile(system, creature.state, creature.timers))
+        while True:
+            if job.turn_due:
+                after = self._step(creature, job, rule_for(system, Turn), TURN)
+                job = replace(job, turn_due=False)
+            elif due := take_due(system, creature.state, creature.timers):
+                after = self._step(replace(creature, timers=due[1]), job, due[0].rule)
+            elif job.seconds:
+                ahead = outlook(system, job.options, job.round_seconds, creature.state)
+                seconds = min(job.seconds, quiet_for(creature, job, job.turns))
+                creature = replace(creature, timers=ahead.elapse(creature.timers, seconds))
+                clock = job.clock + seconds
+                turn_due = job.turns and clock % job.round_seconds == 0 and not ahead.idle_turn
+                job = replace(job, clock=clock, seconds=job.seconds - seconds, turn_due=turn_due)
+                continue
+            else:
+                return creature
+            if after.queue:
+                return replace(after, timers=creature.timers)
+            creature = after
+            self.steps_left -= 1
+            if self.steps_left < 0:
+                raise Endless(
+                    f"{creature.name} never settles: over {limits.STEPS:,} things would happen in that time. "
+                    "Pass less time, or end what keeps hurting it."
+                )
+
+
+def quiet_for(creature: Creature, job: Job, turns: bool) -> int:
+    """Seconds from the job's clock until something can next happen to the creature."""
+    ahead = outlook(creature.system, job.options, job.round_seconds, creature.state)
+    return ahead.quiet_for(creature.timers, to_next_round(job.clock, job.round_seconds) if turns else NEVER)

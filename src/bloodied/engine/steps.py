@@ -1,0 +1,96 @@
+"""Finds the rule for a command. The table and the solver both run what this returns."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from bloodied.engine.registry import AnySystem
+from bloodied.errors import Refused, unknown
+from bloodied.kit import Command, Context, Fact, Revive, Turn, Verb
+from bloodied.kit.fields import Field, fields_of
+
+Rule = Callable[[Context[Any], Any, Any], Any]
+
+
+class Override(Command, frozen=True):
+    """The part of `set` that is the system's business."""
+
+    changes: tuple[tuple[str, str], ...]
+
+
+class Boundary(Command, frozen=True):
+    """An encounter starts or ends."""
+
+
+class Interrupt(Command, frozen=True):
+    """The rest of a rest is abandoned."""
+
+
+def facts_of(system: AnySystem, state: Any) -> dict[str, Fact]:
+    return {fact.name: fact for fact in system.facts(state)}
+
+
+def settable(system: AnySystem, state: Any) -> tuple[dict[str, Field], dict[str, Field]]:
+    """The stored facts, and the sheet's fields. A field with the name of a stored fact is reached as `max-NAME`."""
+    stored = {name: Field(name, name, fact.kind, None) for name, fact in facts_of(system, state).items() if fact.stored}
+    sheet = {f"max-{name}" if name in stored else name: field for name, field in fields_of(system.sheet).items()}
+    return stored, sheet
+
+
+def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override) -> Any:
+    stored, on_sheet = settable(system, state)
+    facts, fields = {}, {}
+    for name, text in command.changes:
+        if name in stored:
+            facts[name] = stored[name].parse(text)
+        elif name in on_sheet:
+            field = on_sheet[name]
+            fields[field.attribute] = None if field.default is None and not text else field.parse(text)
+        elif name in facts_of(system, state):
+            raise Refused(f"{name} follows from other facts, and cannot be set.")
+        else:
+            raise unknown("field", name, [*stored, *on_sheet])
+    ctx.note("", "The GM sets {}.", ", ".join(f"{name} to {text or 'nothing'}" for name, text in command.changes))
+    after = system.override(ctx, state, replace(state.sheet, **fields), facts)
+    if facts.get("dead") is False and after.dead:
+        raise Refused("As it stands the rules would kill it again. Use revive.")
+    return after
+
+
+@cache
+def verbs_of(system: AnySystem) -> dict[str, Verb]:
+    """The system's verbs, and those that every creature answers to."""
+    common = (
+        Verb(Turn, lambda ctx, state, _: state, "apply"),
+        Verb(Override, partial(override, system), "apply"),
+        Verb(Boundary, lambda ctx, state, _: system.encounter(ctx, state), "apply"),
+        Verb(Interrupt, lambda ctx, state, _: system.interrupt(ctx, state), "apply"),
+    )
+    return {verb.command.verb(): verb for verb in (*common, *system.verbs)}
+
+
+@cache
+def typed_verbs(system: AnySystem) -> dict[str, type[Command]]:
+    """The verbs that users type for a creature of this system."""
+    return {verb.command.verb(): verb.command for verb in system.verbs} | {"turn": Turn}
+
+
+@cache
+def rule_for(system: AnySystem, command: type[Command]) -> Rule:
+    _, rule, dead = verbs_of(system)[command.verb()]
+
+    def raise_dead(ctx: Context[Any], state: Any, command: Command) -> Any:
+        if not state.dead:
+            raise Refused("It is not dead.")
+        return rule(ctx, state, command)
+
+    def if_alive(ctx: Context[Any], state: Any, command: Command) -> Any:
+        if not state.dead:
+            return rule(ctx, state, command)
+        if dead == "refuse":
+            raise Refused("It is dead.")
+        return state
+
+    return raise_dead if issubclass(command, Revive) else rule if dead == "apply" else if_alive

@@ -1,0 +1,97 @@
+"""A creature's countdowns, and how long it can be left alone. All times are relative, in seconds."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from bloodied.dice import Dice
+from bloodied.engine.registry import AnySystem
+from bloodied.engine.steps import rule_for
+from bloodied.kit import Check, Context, Timer, Turn
+
+G = TypeVar("G")
+Running = tuple[tuple[str, int], ...]
+NEVER = 10**30
+TURN = Turn()
+
+
+def reconcile(system: AnySystem, state: Any, running: Running, restarted: tuple[str, ...] = ()) -> Running:
+    """After a step: starts the new timers, keeps the continuing ones and drops the rest."""
+    left = {name: seconds for name, seconds in running if name not in restarted}
+    return tuple([(timer.name, left.get(timer.name, timer.seconds)) for timer in system.timers(state)])
+
+
+def take_due(system: AnySystem, state: Any, running: Running) -> tuple[Timer, Running] | None:
+    """The first timer that is due now, and the countdowns with it wound up again."""
+    for at, (name, left) in enumerate(running):
+        if left <= 0:
+            timer = next(timer for timer in system.timers(state) if timer.name == name)
+            return timer, (*running[:at], (name, timer.every or timer.seconds), *running[at + 1 :])
+    return None
+
+
+class _NeedsAnswer(Exception):
+    pass
+
+
+class _Probe(Context[Any]):
+    """Runs a rule only as far as its first die or decision."""
+
+    def _stop(self, *_: Any) -> Any:
+        raise _NeedsAnswer
+
+    record = choose = ask_gm = _stop
+
+    def check(self, rule: str, why: str, check: Check[G]) -> G:
+        if len(check.bands) > 1:
+            raise _NeedsAnswer
+        return check.grade(1)
+
+    def roll(self, rule: str, why: str, dice: Dice) -> int:
+        if dice.terms:
+            raise _NeedsAnswer
+        return dice.least
+
+    def idle(self, rule: Callable[..., Any], state: Any, *command: Any) -> bool:
+        self.restarted = ()
+        try:
+            return bool(rule(self, state, *command) == state) and not self.restarted
+        except _NeedsAnswer:
+            return False
+
+
+class Outlook(NamedTuple):
+    """Which of a state's turns and timers would change nothing, and so can be jumped over, however many there are."""
+
+    idle_turn: bool
+    idle_periods: dict[str, int]
+
+    def quiet_for(self, running: Running, to_next_turn: int) -> int:
+        quiet = NEVER if self.idle_turn else to_next_turn
+        for name, left in running:
+            if left < quiet and name not in self.idle_periods:
+                quiet = left
+        return quiet
+
+    def elapse(self, running: Running, seconds: int) -> Running:
+        """The countdowns after a quiet while. Any that end exactly then are left due."""
+        return tuple(
+            [
+                (name, left - seconds if left >= seconds else (left - seconds) % self.idle_periods[name])
+                for name, left in running
+            ]
+        )
+
+
+def look_ahead(system: AnySystem, options: Any, round_seconds: int, state: Any) -> Outlook:
+    probe = _Probe(options, round_seconds)
+    idle = {timer.name: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
+    return Outlook(probe.idle(rule_for(system, Turn), state, TURN), idle)
+
+
+outlook = lru_cache(maxsize=4096)(look_ahead)
+
+
+def to_next_round(clock: int, round_seconds: int) -> int:
+    """Rounds are counted from the start of the clock."""
+    return round_seconds - clock % round_seconds

@@ -1,0 +1,178 @@
+"""Where faces and decisions come from: those kept from earlier, those just given, and failing both a `Source`."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bloodied.dice import Dice
+from bloodied.errors import Invalid, Refused, listed, quoted
+from bloodied.kit import Check
+
+Key = tuple[str, int, str, int, int]
+
+
+class Throw(Struct, frozen=True, omit_defaults=True):
+    """One die or decision, labelled with what it was for, so that a replay can match it by that and not by position.
+
+    `origin` is the entry whose command called for it, and `entry` the one that supplied it. One with no face, total
+    or word is blank: it holds the place of a roll that is owed.
+    """
+
+    who: str
+    origin: int
+    purpose: str
+    die: int = 0
+    sides: int = 0
+    entry: int = 0
+    face: int = 0
+    bonus: int = 0
+    total: int | None = None
+    word: str = ""
+
+    @property
+    def key(self) -> Key:
+        return self.who, self.origin, self.purpose, self.die, self.sides
+
+    @property
+    def blank(self) -> bool:
+        return not self.face and self.total is None and not self.word
+
+    def __str__(self) -> str:
+        result = self.word or (self.face if self.total is None else f"a total of {self.total}")
+        return f"{self.purpose}: {result}"
+
+
+class Want(NamedTuple):
+    """A blank throw to fill in. `roller` is whose luck it is, and `asks` that a person should answer."""
+
+    throw: Throw
+    roller: str
+    asks: bool = False
+    check: Check[Any] | None = None
+    dice: Dice | None = None
+    answers: tuple[str, ...] = ()
+    default: str = ""
+    gm_key: str = ""
+
+
+class Unanswered(Exception):
+    """A person must answer before the step can go on."""
+
+
+class Source:
+    """Fills in what nobody gave. This one takes each decision's default, and has no dice."""
+
+    def face(self, want: Want) -> int:
+        raise Refused(f"No face was given for the d{want.throw.sides} of {want.throw.purpose}. Add it to rolls=.")
+
+    def throw(self, want: Want) -> Throw:
+        if want.gm_key:
+            raise Refused(f"{want.throw.purpose} Give it as {want.gm_key}=N.")
+        if want.throw.sides:
+            return replace(want.throw, face=self.face(want))
+        return replace(want.throw, word=want.default)
+
+    def forget(self, throw: Throw) -> None:
+        """Takes back a throw that turned out not to have happened yet."""
+
+
+class Call(NamedTuple):
+    """What a `roll` command says beside faces. It applies to the open question alone."""
+
+    bonus: int = 0
+    total: int | None = None
+    word: str = ""
+    auto: bool = False
+
+
+class Tray:
+    def __init__(self, source: Source, kept: Iterable[Throw] = ()) -> None:
+        self.source = source
+        self.kept: defaultdict[Key, deque[Throw]] = defaultdict(deque)
+        self.keep(kept)
+        self.faces: deque[int] = deque()
+        self.choices: deque[str] = deque()
+        self.call: Call | None = None
+        self.entry = 0
+        self.overrules = False
+        """Whether a given face displaces a kept one, as in an amendment."""
+        self.used: list[Throw] = []
+        self.fresh: list[Throw] = []
+        self.displaced: list[Throw] = []
+        self._auto = False
+
+    def keep(self, throws: Iterable[Throw]) -> None:
+        for throw in throws:
+            self.kept[throw.key].append(throw)
+
+    def draw(self, want: Want) -> Throw:
+        held = self.kept.get(want.throw.key)
+        old = held.popleft() if held else None
+        self._auto &= want.throw.die > 0
+        given = self.faces if want.throw.sides else self.choices
+        if old and not old.blank:
+            if not (self.overrules and given) and (not want.answers or old.word in want.answers):
+                self.used.append(old)
+                return old
+            self.displaced.append(old)
+        try:
+            throw = replace(self._obtain(want, owed=old is not None and old.blank), entry=self.entry)
+        except Unanswered:
+            if held or (old and old.blank):
+                self.kept[want.throw.key].appendleft(want.throw)
+            raise
+        self.used.append(throw)
+        self.fresh.append(throw)
+        return throw
+
+    def _obtain(self, want: Want, owed: bool) -> Throw:
+        call, self.call, throw = self.call or Call(), None, want.throw
+        self._auto |= call.auto
+        if self._auto:
+            return self.source.throw(want._replace(asks=False))
+        if call.total is not None or call.word:
+            return replace(throw, total=call.total, word=call.word, bonus=call.bonus)
+        if throw.sides and self.faces:
+            face = self.faces.popleft()
+            if not 1 <= face <= throw.sides:
+                raise Invalid(f"A d{throw.sides} has no face {face} ({throw.purpose}).")
+            return replace(throw, face=face, bonus=call.bonus)
+        if not throw.sides and self.choices:
+            word = self.choices.popleft().lower()
+            if want.answers and word not in want.answers:
+                raise Refused(f"{quoted(word)} is not on offer. Choose {listed(want.answers, 'or')}.")
+            return replace(throw, word=word)
+        # Whoever gives the face for a roll has passed up the decision that comes before it.
+        declined = bool(want.answers and self.faces)
+        return self.source.throw(want._replace(asks=(want.asks or owed) and not declined))
+
+    def put_back(self, since: int) -> None:
+        """Keeps what an abandoned step had drawn, for when it runs again."""
+        while len(self.used) > since:
+            throw = self.used.pop()
+            self.kept[throw.key].appendleft(throw)
+
+    def bookmark(self) -> Callable[[], None]:
+        """Returns a function that forgets every throw obtained after this call, and keeps again those that were kept."""
+        used, fresh = len(self.used), len(self.fresh)
+
+        def rewind() -> None:
+            self.put_back(used)
+            while len(self.fresh) > fresh:
+                throw = self.fresh.pop()
+                self.kept[throw.key].remove(throw)
+                self.source.forget(throw)
+
+        return rewind
+
+    def unused(self) -> list[Throw]:
+        return [throw for held in self.kept.values() for throw in held]
+
+    def refuse_leftovers(self) -> None:
+        if self.faces:
+            raise Refused(f"No roll needed {listed(map(str, self.faces))}: too many faces were given.")
+        if self.choices:
+            raise Refused(f"No decision needed {listed(map(quoted, self.choices))}.")

@@ -1,0 +1,46 @@
+"""The errors that users see. Each message is one line that names the cause."""
+
+from collections.abc import Iterable
+
+
+class Refused(Exception):
+    """A command was not carried out, and nothing changed."""
+
+
+class Invalid(Refused):
+    """The input makes no sense, however the table stands: a typo, or a value out of range."""
+
+
+class Ambiguous(Invalid):
+    """A target fits more than one creature."""
+
+
+class FileProblem(Refused):
+    """A file could not be read or written."""
+
+
+class ExpectationFailed(Exception):
+    """A script's `expect` or `refused` line did not hold."""
+
+
+def quoted(text: str) -> str:
+    """Someone's words, made short and harmless enough to repeat in a message."""
+    shown = "".join(letter if letter.isprintable() else "?" for letter in text[:60])
+    return f"'{shown}{'…' if len(text) > 60 else ''}'"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *others, final = list(words) or ["nothing"]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
+    """The error for a word that is not among the known ones. It suggests the nearest."""
+    from difflib import get_close_matches
+
+    by_lower = {each.lower(): each for each in known}
+    if nearest := get_close_matches(word.lower()[:60], by_lower, n=1):
+        return Invalid(f"Unknown {what} {quoted(word)}. Did you mean {quoted(by_lower[nearest[0]])}?")
+    if 0 < len(by_lower) <= 24:
+        return Invalid(f"Unknown {what} {quoted(word)}. Use {listed(by_lower.values(), 'or')}.")
+    return Invalid(f"Unknown {what} {quoted(word)}.")

@@ -1,0 +1,39 @@
+"""All that a rule system needs."""
+
+from msgspec.structs import replace
+
+from bloodied.dice import Dice
+from bloodied.errors import Invalid, Refused, listed, quoted, unknown
+from bloodied.kit.checks import Check, at_least, at_most
+from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn
+from bloodied.kit.context import Context
+from bloodied.kit.fields import changed_fields
+from bloodied.kit.kinds import (
+    DiceToRoll,
+    Height,
+    Kind,
+    Lasting,
+    ListOf,
+    OneOf,
+    Pair,
+    Parts,
+    Percent,
+    Rolled,
+    Tables,
+    Text,
+    Whole,
+    Word,
+    YesNo,
+)
+from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
+from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, spell_time
+from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
+
+__all__ = [
+    "DAY", "HOUR", "MINUTE", "Aid", "Amount", "BaseSheet", "Check", "Command", "Context", "Counter", "Dice",
+    "DiceToRoll", "Duration", "Fact", "Frozen", "Heal", "Height", "Invalid", "Kill", "Kind", "Lasting", "ListOf",
+    "Mark", "Meter", "OneOf", "Pair", "Part", "Parts", "Percent", "Refused", "Region", "Revive", "Rolled", "System",
+    "Tables", "Tag", "Text", "Timer", "Turn", "Value", "Verb", "View", "Whole", "Word", "YesNo", "ahead",
+    "at_least", "at_most", "changed_fields", "common_facts", "counted", "fact", "listed", "looks", "overwritten", "quoted",
+    "replace", "spell_time", "unknown",
+]  # fmt: skip

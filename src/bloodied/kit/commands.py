@@ -1,0 +1,76 @@
+"""The base of every command, and the commands that most systems share."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bloodied.errors import Invalid
+from bloodied.kit.checks import Check
+from bloodied.kit.context import Context
+from bloodied.kit.fields import fields_of
+from bloodied.kit.kinds import Parts, Rolled, Whole
+from bloodied.kit.values import Amount, Duration
+
+G = TypeVar("G")
+
+
+class Command(Struct, frozen=True):
+    """What is done to one creature. The class's name is the verb, and its docstring is the help."""
+
+    @classmethod
+    def verb(cls) -> str:
+        return re.sub(r"(?<!^)(?=[A-Z])", "-", cls.__name__).lower()
+
+    def takes(self) -> Duration | None:
+        """How much time then passes for everyone, as in a rest."""
+        return None
+
+    def with_amounts(self, change: Callable[[Amount], Amount]) -> Self:
+        """A copy with each amount changed, from left to right."""
+        changed: dict[str, Any] = {}
+        for field in fields_of(type(self)).values():
+            value = getattr(self, field.attribute)
+            if isinstance(field.kind, Parts):
+                changed[field.attribute] = tuple(replace(part, amount=change(part.amount)) for part in value)
+            elif isinstance(value, Amount):
+                changed[field.attribute] = change(value)
+        return replace(self, **changed)
+
+
+class Turn(Command, frozen=True):
+    """Starts the creature's turn. The clock stands still."""
+
+
+class Heal(Command, frozen=True):
+    """Restores hit points."""
+
+    amount: Annotated[Amount, Rolled("HP to restore", positional=True)]
+
+
+class Kill(Command, frozen=True):
+    """The GM's word: it is dead. No HP and no counter changes."""
+
+
+class Revive(Command, frozen=True):
+    """The GM's word: the dead creature lives again."""
+
+    hp: Annotated[int, Whole("HP that it wakes with, up to its maximum", least=1)] = 1
+
+
+class Aid(Command, frozen=True):
+    """A helper tries first aid on the creature."""
+
+    bonus: Annotated[int, Whole("the helper's bonus on the roll")] = 0
+    total: Annotated[int | None, Whole("the helper's total, if it is already rolled")] = None
+
+    def __post_init__(self) -> None:
+        if self.bonus and self.total is not None:
+            raise Invalid("Give bonus= or total=, not both: a total already holds the bonus.")
+
+    def attempt(self, ctx: Context[Any], rule: str, check: Check[G]) -> G:
+        if self.total is not None:
+            return ctx.called(rule, "First aid", check, self.total)
+        return ctx.check(rule, "First aid", replace(check, terms=(("bonus", self.bonus),)))

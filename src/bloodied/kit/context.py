@@ -1,0 +1,55 @@
+"""All that a rule may ask of the world."""
+
+from typing import Generic, TypeVar
+
+from bloodied.dice import Dice
+from bloodied.kit.checks import Check
+
+Options = TypeVar("Options")
+G = TypeVar("G")
+
+
+class Context(Generic[Options]):
+    """At the table it rolls dice and writes the explanation. In the solver it follows every outcome.
+
+    `rule` is a rule id. `why` says what a die is for, and must not hold numbers that a correction could change:
+    after an `amend`, each die is matched to its roll by these two.
+    """
+
+    def __init__(self, options: Options, round_seconds: int) -> None:
+        self.options = options
+        self.round_seconds = round_seconds
+        self.restarted: tuple[str, ...] = ()
+
+    def check(self, rule: str, why: str, check: Check[G]) -> G:
+        """Makes a check and returns its grade. One that no face could change is not rolled."""
+        raise NotImplementedError
+
+    def called(self, rule: str, why: str, check: Check[G], total: int) -> G:
+        """Grades a total that was rolled and added up at the table."""
+        return check.grade_total(total)
+
+    def roll(self, rule: str, why: str, dice: Dice) -> int:
+        raise NotImplementedError
+
+    def record(self, rule: str, why: str, sides: int) -> int:
+        """Rolls a die whose face is written down but never read by a rule, so the solver need not follow it."""
+        raise NotImplementedError
+
+    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str) -> str:
+        """A decision of the creature's own."""
+        raise NotImplementedError
+
+    def ask_gm(self, rule: str, why: str, offered: int, key: str) -> int:
+        """A number that only the GM knows. A script cannot ask, so it is told to give `key=`."""
+        raise NotImplementedError
+
+    def note(self, rule: str, template: str, *values: object) -> None:
+        """Explains something. The template is filled in by `str.format` only if someone will read it."""
+
+    def row(self, rule: str, amount: int, template: str, *values: object) -> None:
+        """One row of a hit's arithmetic. A hit's rows add up to the HP that it took."""
+
+    def restart(self, timer: str) -> None:
+        """Starts a timer afresh, though its condition never stopped holding."""
+        self.restarted += (timer,)

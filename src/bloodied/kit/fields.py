@@ -1,0 +1,49 @@
+"""A type's one list of fields. It drives parsing, help, completion, forms and the reference."""
+
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
+
+from msgspec import NODEFAULT, Struct
+
+from bloodied.errors import Invalid
+from bloodied.kit.kinds import Kind
+
+
+class Field(NamedTuple):
+    name: str
+    attribute: str
+    kind: Kind[Any]
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is NODEFAULT
+
+    def parse(self, text: str) -> Any:
+        try:
+            return self.kind.parse(text)
+        except Invalid as error:
+            raise Invalid(f"{self.name}: {error}") from None
+
+    def show(self, value: Any) -> str:
+        return "" if value is None or value is NODEFAULT else self.kind.show(value)
+
+
+@cache
+def fields_of(struct: type[Struct]) -> dict[str, Field]:
+    """The fields annotated with a `Kind`, by the name that users type: `for_` is `for`, `con_mod` is `con-mod`."""
+    hints = get_type_hints(struct, include_extras=True)
+    attributes, defaults = struct.__struct_fields__, struct.__struct_defaults__
+    fields = {}
+    for attribute, default in zip(attributes, (NODEFAULT,) * (len(attributes) - len(defaults)) + defaults, strict=True):
+        for kind in getattr(hints[attribute], "__metadata__", ()):
+            if isinstance(kind, Kind):
+                name = attribute.rstrip("_").replace("_", "-")
+                fields[name] = Field(name, attribute, kind, default)
+    return fields
+
+
+def changed_fields(value: Struct) -> dict[str, str]:
+    """Each field that is not at its default, as it would be typed."""
+    given = ((field, getattr(value, field.attribute)) for field in fields_of(type(value)).values())
+    return {field.name: field.show(each) for field, each in given if each != field.default}

@@ -1,0 +1,119 @@
+"""A rule system as one value."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bloodied.errors import Invalid
+from bloodied.kit.commands import Command
+from bloodied.kit.context import Context
+from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo
+from bloodied.kit.view import View
+
+S = TypeVar("S", bound=Struct)
+Value = bool | int | float | str
+
+
+class BaseSheet(Struct, frozen=True, cache_hash=True, kw_only=True):
+    """The two fields that every sheet has."""
+
+    player: Annotated[bool, YesNo("a player's character, and one of the party")] = False
+    minion: Annotated[bool, YesNo("dead as soon as its HP reach 0; needs no field but hp")] = False
+
+
+class NoOptions(Struct, frozen=True):
+    pass
+
+
+class Verb(NamedTuple):
+    """A command and the rule `(context, state, command) -> state` that carries it out.
+
+    For the dead it is refused, accepted to no effect, or left to the rule.
+    """
+
+    command: type[Command]
+    rule: Callable[[Any, Any, Any], Any]
+    dead: Literal["refuse", "ignore", "apply"] = "refuse"
+
+
+class Timer(NamedTuple):
+    """Runs `rule(context, state)` once it has been listed for `seconds`, and again each `every` (or `seconds`)."""
+
+    name: str
+    seconds: int
+    rule: Callable[[Any, Any], Any]
+    every: int = 0
+
+
+class Fact(NamedTuple):
+    """Something that a condition can test. A `stored` one can be `set`."""
+
+    name: str
+    kind: Kind[Any]
+    read: Callable[[Any], Value]
+    stored: bool = False
+
+
+def fact(name: str, kind: Kind[Any], stored: bool = False) -> Fact:
+    """The fact that is the state's attribute of the same name."""
+    return Fact(name, kind, attrgetter(name.replace("-", "_")), stored)
+
+
+def common_facts(*statuses: str, hp: Kind[int] | None = None) -> tuple[Fact, ...]:
+    """The five facts that every system has. `hp` is the range that `set` allows, if it is stored."""
+    return (
+        fact("hp", hp or Whole("hit points now"), stored=hp is not None),
+        fact("max-hp", Whole("hit points when unhurt")),
+        fact("dead", YesNo("it is dead"), stored=True),
+        fact("conscious", YesNo("it is alive and awake")),
+        fact("status", OneOf("how it stands", *statuses)),
+    )
+
+
+def overwritten(state: S, facts: Mapping[str, Any], **maxima: int) -> S:
+    """The state with those attributes set. What is given may not pass its maximum, and what is not is cut to it."""
+    changes = {name.replace("-", "_"): value for name, value in facts.items()}
+    for name, most in maxima.items():
+        if changes.get(name, most) > most:
+            shown = name.replace("_", "-")
+            raise Invalid(f"{shown} cannot be above its maximum of {most}.")
+        changes.setdefault(name, min(most, getattr(state, name)))
+    return replace(state, **changes)
+
+
+def _unchanged(ctx: Context[Any], state: S) -> S:
+    return state
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class System(Generic[S]):
+    """A state is a frozen struct with `sheet`, `hp`, `max_hp`, `dead`, `conscious` and `status`."""
+
+    id: str
+    title: str
+    catalogue: Path
+    """A TOML file that gives each rule in words."""
+    sheet: type[BaseSheet]
+    state: type[S]
+    options: type[Struct] = NoOptions
+    create: Callable[[Context[Any], Any], S]
+    verbs: tuple[Verb, ...]
+    facts: Callable[[S], Iterable[Fact]]
+    override: Callable[[Context[Any], S, Any, Mapping[str, Any]], S]
+    """Carries out `set`, given the new sheet and the new values of stored facts."""
+    view: Callable[[S], View]
+    timers: Callable[[S], Iterable[Timer]] = lambda state: ()
+    """The timers that should be running, in the order that they act when due together."""
+    encounter: Callable[[Context[Any], S], S] = _unchanged
+    """What an encounter boundary does."""
+    interrupt: Callable[[Context[Any], S], S] = _unchanged
+    """Breaks off a rest whose remaining time was abandoned."""
+    remark: Callable[[Context[Any], S, S], None] = lambda ctx, before, after: None
+    """Notes what follows from a step without being stored, such as a penalty that depends on HP."""
+    sample: Path | None = None
+    """A script that sets up a fight to try."""

@@ -1,0 +1,66 @@
+"""The values that commands carry."""
+
+from typing import Self
+
+from msgspec import Struct
+
+from bloodied.dice import Dice
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+class Frozen(Struct, frozen=True):
+    """A base for immutable, hashable values. Change one with `replace`."""
+
+
+class Amount(Struct, frozen=True):
+    """A number or dice. The dice are rolled before a rule sees it, so a rule reads `total`."""
+
+    total: int
+    least: int
+    dice: Dice | None = None
+
+    @classmethod
+    def of(cls, number: int) -> Self:
+        return cls(number, number)
+
+    def __str__(self) -> str:
+        return str(self.dice or self.total)
+
+
+class Part(Struct, frozen=True):
+    """One part of a hit: `2d6 piercing precision`."""
+
+    amount: Amount
+    type: str = ""
+    marks: tuple[str, ...] = ()
+
+
+class Duration(Struct, frozen=True):
+    """A length of time. Rounds are kept apart, since a round's length is an option."""
+
+    seconds: int = 0
+    rounds: int = 0
+
+    def total(self, round_seconds: int) -> int:
+        return self.seconds + self.rounds * round_seconds
+
+    def __str__(self) -> str:
+        return (spell_time(self.seconds) if self.seconds or not self.rounds else "") + (
+            f"{self.rounds}r" if self.rounds else ""
+        )
+
+
+def spell_time(seconds: int) -> str:
+    """Seconds as a duration is typed: `1h30m`."""
+    text = ""
+    for size, unit in (DAY, "d"), (HOUR, "h"), (MINUTE, "m"), (1, "s"):
+        count, seconds = divmod(seconds, size)
+        text += f"{count}{unit}" if count else ""
+    return text or "0s"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

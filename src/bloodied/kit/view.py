@@ -1,0 +1,82 @@
+"""The neutral vocabulary in which a system describes a creature. The terminal and the browser both draw from it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Tone = Literal["plain", "good", "warning", "bad"]
+
+
+class Mark(Struct, frozen=True):
+    """A threshold on a meter."""
+
+    at: int
+    label: str
+
+
+class Meter(Struct, frozen=True, omit_defaults=True):
+    """A bar. `extra` is drawn beyond the value (temporary HP), and `shaded` over it (nonlethal damage)."""
+
+    label: str
+    value: int | float
+    most: int
+    least: int = 0
+    marks: tuple[Mark, ...] = ()
+    extra: Mark | None = None
+    shaded: Mark | None = None
+
+
+class Counter(Struct, frozen=True, omit_defaults=True):
+    """A small count, drawn as pips."""
+
+    label: str
+    value: int
+    most: int
+    tone: Tone = "plain"
+
+
+class Tag(Struct, frozen=True):
+    text: str
+    tone: Tone = "plain"
+
+
+class Region(Struct, frozen=True):
+    """A part of a body diagram. Its name is a word that `damage` and `heal` accept."""
+
+    name: str
+    role: Literal["head", "torso", "limb"]
+    value: int
+    most: int
+    note: str = ""
+
+
+class View(Struct, frozen=True, omit_defaults=True):
+    """`looks` is all that onlookers are told. `ahead` is the distance to the next threshold.
+
+    The first meter is hit points. `suggestions` are commands without their target, such as `aid` or `treat skill`.
+    """
+
+    looks: str
+    meters: tuple[Meter, ...]
+    ahead: str = ""
+    counters: tuple[Counter, ...] = ()
+    tags: tuple[Tag, ...] = ()
+    regions: tuple[Region, ...] = ()
+    reminders: tuple[str, ...] = ()
+    suggestions: tuple[str, ...] = ()
+
+
+def looks(hp: int, max_hp: int, conscious: bool, dead: bool) -> str:
+    """The usual word for how hurt a creature looks."""
+    if not conscious:
+        return "dead" if dead else "down"
+    return "unhurt" if hp >= max_hp else "hurt" if 2 * hp > max_hp else "bloodied"
+
+
+def ahead(meter: Meter) -> str:
+    """How far a meter is from the next mark below it."""
+    below = [mark for mark in meter.marks if mark.at < meter.value]
+    if not below:
+        return ""
+    mark = min(below, key=lambda mark: (-mark.at, -meter.marks.index(mark)))
+    return f"{meter.value - mark.at} {meter.label} from {mark.label}"

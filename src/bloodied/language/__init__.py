@@ -1,0 +1,1 @@
+"""The command language: text to typed commands, scripts, help and completion."""

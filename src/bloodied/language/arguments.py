@@ -1,0 +1,78 @@
+"""Reads a line's words into a type's fields."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from bloodied.errors import Invalid, listed, quoted, unknown
+from bloodied.kit import OneOf, YesNo
+from bloodied.kit.fields import Field, fields_of
+from bloodied.language.line import Arg
+
+S = TypeVar("S", bound=Struct)
+
+
+def bare_words(fields: Iterable[Field]) -> dict[str, tuple[str, str]]:
+    """The words that stand for a whole `key=value` wherever they appear: flags, and optional choices."""
+    words = {}
+    for field in fields:
+        if isinstance(field.kind, YesNo):
+            words[field.name] = field.name, "yes"
+        elif isinstance(field.kind, OneOf) and field.kind.positional and not field.required:
+            words |= {choice: (field.name, choice) for choice in field.kind.choices}
+    return words
+
+
+def pick(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, str], list[Arg]]:
+    """The text of each of these fields that is given by key or as a bare word, and the other arguments."""
+    bare, given, others = bare_words(fields.values()), {}, []
+    for arg in args:
+        name, text = (arg.key, arg.text) if arg.key or arg.literal else bare.get(arg.text.lower(), ("", ""))
+        if name not in fields:
+            others.append(arg)
+        elif name in given:
+            raise Invalid(f"{name} is given twice.")
+        else:
+            given[name] = text
+    return given, others
+
+
+def parsed(fields: Mapping[str, Field], given: Mapping[str, str]) -> dict[str, Any]:
+    return {fields[name].attribute: fields[name].parse(text) for name, text in given.items()}
+
+
+def refuse_others(others: Sequence[Arg], fields: Mapping[str, Field], also: Iterable[str] = ()) -> None:
+    for arg in others:
+        if arg.key:
+            raise unknown("field", arg.key, [*fields, *also])
+        if arg.text.lower() in fields:
+            raise Invalid(f"{arg.text.lower()} needs a value: {arg.text.lower()}={fields[arg.text.lower()].kind.hint}.")
+        if bare := bare_words(fields.values()):
+            raise unknown("word", arg.text, bare)
+        raise Invalid(f"Did not expect {quoted(arg.text)}.")
+
+
+def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
+    missing = [field for field in fields.values() if field.required and field.attribute not in values]
+    if missing:
+        wanted = (field.kind.help if field.kind.positional else f"{field.name}=" for field in missing)
+        hints = (
+            f"{what} ({field.kind.hint if field.kind.positional else field.kind.help})"
+            for what, field in zip(wanted, missing, strict=True)
+        )
+        raise Invalid(f"Missing: {listed(hints)}.")
+
+
+def read(struct: type[S], args: Sequence[Arg], also: Iterable[str] = ()) -> S:
+    """`also` names other keys that the line may hold, for suggestions."""
+    fields = fields_of(struct)
+    given, others = pick(fields, args)
+    refuse_others([arg for arg in others if arg.key], fields, also)
+    values, words = parsed(fields, given), [arg.text for arg in others]
+    for field in fields.values():
+        if words and field.kind.positional and field.name not in given:
+            values[field.attribute] = field.kind.take(words)
+    refuse_others([Arg(word) for word in words], fields)
+    require(fields, values)
+    return struct(**values)

@@ -1,0 +1,157 @@
+"""Gives a line its meaning at a table."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bloodied.dice import Dice
+from bloodied.engine.creature import Presence
+from bloodied.engine.registry import AnySystem, system_named
+from bloodied.engine.steps import settable, typed_verbs
+from bloodied.errors import Invalid, Refused, quoted, unknown
+from bloodied.kit import Command
+from bloodied.kit.fields import fields_of
+from bloodied.language.arguments import parsed, pick, read, refuse_others, require
+from bloodied.language.line import Arg, Line
+from bloodied.language.targets import Finder, Pins, Targets
+from bloodied.table import orders
+from bloodied.table.orders import Aim, Luck, Order
+from bloodied.table.table import Table
+from bloodied.table.verbs import TABLE_VERBS
+
+HISTORY = ("undo", "redo")
+LUCK = fields_of(Luck)
+PRESENCE = fields_of(Presence)
+
+
+class Binder:
+    """Binds lines to one table. Its `finder` records which creature each word meant."""
+
+    def __init__(self, table: Table, pins: Pins | None = None) -> None:
+        self.table, self.finder = table, Finder(table, pins)
+        self.system_verbs = {verb for system in table.systems for verb in typed_verbs(system)}
+
+    def bind(self, line: Line) -> Order:
+        line = self.spelt_out(line)
+        given, args = pick(LUCK, line.args[1:])
+        return replace(self._order(line.verb, args), luck=Luck(**parsed(LUCK, given)))
+
+    def spelt_out(self, line: Line) -> Line:
+        """`g2 12 fire` is a hit, and `g2 +5` is healing."""
+        if line.verb in TABLE_VERBS or line.verb in self.system_verbs:
+            return line
+        target, *rest = line.args
+        if rest and not rest[0].key and Dice.fits(rest[0].text) and self._could_be_target(line):
+            healing = rest[0].text.startswith("+")
+            return Line((Arg("heal" if healing else "damage"), target, Arg(rest[0].text.removeprefix("+")), *rest[1:]))
+        if not self.table.systems:
+            raise Invalid(f"Unknown command {quoted(target.text)}. Choose a rule system first, with: system ID.")
+        if target.text.casefold() in self.finder.by_name:
+            raise Invalid(f"A command starts with its verb, as in: damage {target} 5.")
+        raise self._unknown_verb(str(target))
+
+    def _unknown_verb(self, word: str) -> Invalid:
+        return unknown("command", word, [*TABLE_VERBS, *sorted(self.system_verbs), *HISTORY])
+
+    def _could_be_target(self, line: Line) -> bool:
+        """`pas 8d6` is more likely a slip for a verb than a hit on nobody."""
+        try:
+            self.finder.find(line.args[0].text)
+        except Refused:
+            return "Did you mean" not in str(self._unknown_verb(line.verb)) or line.verb[-1:].isdigit()
+        return True
+
+    def _order(self, verb: str, args: list[Arg]) -> Order:
+        own = TABLE_VERBS.get(verb)
+        if own and not own.targeted:
+            if own.command is orders.Add:
+                return Order(self._add(args))
+            return Order(self._option(args) if own.command is orders.Option else read(own.command, args, LUCK))
+        if not args or args[0].key:
+            raise Invalid(f"{verb} needs a target: a name, or one of party, foes and all.")
+        targets, args = self.finder.find(args[0].text), args[1:]
+        command: Command
+        if not own:
+            command = self._apply(verb, targets, args)
+        else:
+            command = self._set(targets, args) if own.command is orders.Set else read(own.command, args, LUCK)
+        return Order(command, *targets)
+
+    def _option(self, args: Sequence[Arg]) -> orders.Option:
+        if not args or not all(arg.key for arg in args):
+            raise Invalid("option takes KEY=VALUE, as in: option round-seconds=10.")
+        return orders.Option(tuple((arg.key, arg.text) for arg in args))
+
+    def _add(self, args: Sequence[Arg]) -> orders.Add:
+        if not args or args[0].key:
+            raise Invalid("add needs a name first, as in: add Kara hp=20 player.")
+        own = fields_of(orders.Add)
+        given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
+        command = orders.Add(**parsed(own, given))
+        if not command.system and not self.table.scene.system_id:
+            raise Invalid("Choose a rule system first, with: system ID.")
+        system = system_named(command.system or self.table.scene.system_id)
+        fields = fields_of(system.sheet)
+        presence, others = pick(PRESENCE, others)
+        given, others = pick(fields, others)
+        refuse_others(others, fields | PRESENCE | own, LUCK)
+        rolled = Dice.parse(given["hp"]) if Dice.fits(given.get("hp", "")) else None
+        sheet = parsed(fields, given | ({"hp": "1"} if rolled and rolled.terms else {}))
+        require(fields, sheet)
+        return replace(
+            command,
+            system=system.id,
+            presence=Presence(**parsed(PRESENCE, presence)),
+            sheet=tuple(sheet.items()),
+            hp_dice=rolled if rolled and rolled.terms else None,
+        )
+
+    def _set(self, targets: Targets, args: Sequence[Arg]) -> orders.Set:
+        if not args:
+            raise Invalid("set takes KEY=VALUE, as in: set Kara hp=12.")
+        own = fields_of(orders.Set)
+        name, others = pick(own, args)
+        presence, others = pick(PRESENCE, others)
+        fields, readable = {}, set()
+        for id in targets.ids:
+            creature = self.table.creatures[id]
+            stored, sheet = settable(creature.system, creature.state)
+            fields |= stored | sheet
+            readable |= {fact.name for fact in creature.system.facts(creature.state)}
+        changes, others = pick(fields, others)
+        for arg in others:
+            if arg.key in readable:
+                raise Invalid(f"{arg.key} follows from other facts, and cannot be set.")
+        refuse_others(others, fields | PRESENCE | own, LUCK)
+        parsed(fields, {key: text for key, text in changes.items() if text})
+        return orders.Set(
+            parsed(own, name).get("name"), tuple(parsed(PRESENCE, presence).items()), tuple(changes.items())
+        )
+
+    def _apply(self, verb: str, targets: Targets, args: Sequence[Arg]) -> orders.Apply:
+        halves = [arg for arg in args if arg.key == "half" and verb == "damage"]
+        halved = [self.finder.find(arg.text) for arg in halves]
+        for id in (id for ids, optional in halved for id in ids if id not in optional and id not in targets.ids):
+            raise Invalid(f"half: {self.table.creatures[id].name} is not one of the targets.")
+        args = [arg for arg in args if arg not in halves]
+        by_system: dict[str, Aim] = {}
+        aims = []
+        for id in targets.ids:
+            creature = self.table.creatures[id]
+            if creature.system_id not in by_system:
+                by_system[creature.system_id] = self._aim(creature.system, verb, args)
+            aim = by_system[creature.system_id]
+            if not aim.command and id not in targets.optional:
+                raise Invalid(aim.objection)
+            aims.append(replace(aim, half=any(id in each.ids for each in halved)))
+        if not any(aim.command for aim in aims):
+            raise Invalid(aims[0].objection)
+        return orders.Apply(tuple(aims))
+
+    def _aim(self, system: AnySystem, verb: str, args: Sequence[Arg]) -> Aim:
+        if verb not in typed_verbs(system):
+            return Aim(None, objection=f"The {system.id} rules have no {verb}.")
+        try:
+            return Aim(read(typed_verbs(system)[verb], args, [*LUCK, *["half"] * (verb == "damage")]))
+        except Invalid as error:
+            return Aim(None, objection=str(error))

@@ -1,0 +1,85 @@
+"""Plays a script once, in memory."""
+
+from collections.abc import Callable
+
+from bloodied import limits
+from bloodied.engine.reports import Report
+from bloodied.engine.tray import Source, Tray
+from bloodied.errors import ExpectationFailed, Invalid, Refused
+from bloodied.kit import Value
+from bloodied.language.binding import Binder
+from bloodied.language.conditions import bind_condition, bind_spread, failing
+from bloodied.language.line import Line
+from bloodied.language.script import Statement, at_line
+from bloodied.table.play import Pace, Play
+from bloodied.table.table import Table
+from bloodied.table.verbs import carry_out
+
+Listener = Callable[[int, Line, int, list[Report]], None]
+
+
+def spell(value: Value) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def play_line(table: Table, line: Line, source: Source, entry: int) -> Play:
+    play = Play(table, Tray(source), entry, Pace())
+    carry_out(play, Binder(table).bind(line))
+    return play
+
+
+class Run:
+    def __init__(self, source: Source, table: Table, listener: Listener | None = None) -> None:
+        self.source, self.table, self.listener = source, table, listener
+        self.entries = self.passes = 0
+
+    def block(self, statements: list[Statement]) -> None:
+        for statement in statements:
+            if statement.kind == "repeat":
+                for _ in range(statement.times):
+                    self.block(statement.body)
+            elif statement.kind == "if":
+                if self.holds(statement):
+                    self.block(statement.body)
+            elif statement.kind == "while":
+                self.loop(statement)
+            else:
+                with at_line(statement.number):
+                    self.simple(statement)
+
+    def holds(self, statement: Statement) -> bool:
+        with at_line(statement.number):
+            return not failing(self.table, bind_condition(self.table, statement.line))
+
+    def loop(self, statement: Statement) -> None:
+        while self.holds(statement):
+            entries = self.entries
+            self.block(statement.body)
+            self.passes += max(1, self.entries - entries)
+            if self.passes > limits.LOOP_PASSES:
+                raise Invalid(f"Line {statement.number}: the loop has not ended after {limits.LOOP_PASSES:,} steps.")
+
+    def command(self, statement: Statement) -> None:
+        play = play_line(self.table, statement.line, self.source, self.entries + 1)
+        if self.listener:
+            self.listener(statement.number, statement.line, self.table.scene.clock, play.runner.reports)
+        self.table, self.entries = play.table, self.entries + 1
+
+    def simple(self, statement: Statement) -> None:
+        if statement.kind == "command":
+            self.command(statement)
+        elif statement.kind == "refused":
+            try:
+                play_line(self.table, statement.line, self.source, self.entries + 1)
+            except Refused:
+                return
+            raise ExpectationFailed(f"Expected a refusal, but the rules allow: {statement.line}")
+        elif statement.kind == "spread-of":
+            bind_spread(self.table, statement.line)
+        elif (wrong := failing(self.table, bind_condition(self.table, statement.line))) and statement.kind == "expect":
+            creatures = self.table.creatures
+            found = (
+                f"{creatures[each.who].name} {each.fact.name}={spell(each.fact.read(creatures[each.who].state))}"
+                for each in wrong
+            )
+            raise ExpectationFailed(f"Expected {statement.line.after(1)}, but found {', '.join(found)}.")

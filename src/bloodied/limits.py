@@ -1,0 +1,19 @@
+"""How large input may be. Each is far above real use, and docs/limits.md states them."""
+
+DICE = 200
+SIDES = 1_000
+NUMBER = 1_000_000
+DAYS = 36_500
+COUNT = 1_000
+CREATURES = 20_000
+NAME = 80
+TEXT = 2_000
+LIST = 100
+COMMAND = 10_000
+SCRIPT_BYTES = 1_000_000
+NESTING = 20
+SCRIPT_COMMANDS = 100_000
+LOOP_PASSES = 5_000
+# Turns and timers that do something while time passes, in one command: this many, and some more for each creature.
+STEPS = 15_000
+STEPS_EACH = 100

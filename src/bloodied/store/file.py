@@ -1,0 +1,179 @@
+"""One SQLite file, safe for several processes at once.
+
+It uses a rollback journal, not WAL: people copy their files, and a copy of a WAL file lacks the latest entries.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Self
+
+from bloodied.errors import FileProblem
+from bloodied.store.schema import APPLICATION_ID, FORMAT, TABLES
+
+Slots = dict[str, str | None]
+"""Each slot's JSON, or None where it is empty."""
+
+PATIENCE = 10.0
+"""Seconds to wait for another program that has the file locked."""
+
+TROUBLES = {
+    "SQLITE_NOTADB": "is not a campaign file",
+    "SQLITE_CORRUPT": "is damaged or cut short. Restore a backup",
+    "SQLITE_BUSY": "is locked by another program. Nothing was changed",
+    "SQLITE_FULL": "cannot be saved, as the disk is full. Nothing was changed",
+    "SQLITE_READONLY": "is read-only, or its folder is. Nothing was changed",
+    "SQLITE_CANTOPEN": "cannot be opened, or its folder cannot be written to. Nothing was changed",
+    "SQLITE_IOERR": "could not be read or written: the disk is full or failing. Nothing was changed",
+}
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+class Store:
+    def __init__(self, path: Path | None) -> None:
+        self.path, self._lock = path, RLock()
+        self._identity = _identity(path) if path else None
+        with self._explaining():
+            address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
+            self._db = sqlite3.connect(address, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+            self._db.executescript("PRAGMA trusted_schema=OFF; PRAGMA synchronous=EXTRA; PRAGMA cell_size_check=ON")
+
+    @classmethod
+    def create(cls, path: Path | None, settings: Mapping[str, str], slots: Slots) -> Self:
+        """Never overwrites. With no path, the store is in memory."""
+        try:
+            if path:
+                os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))  # It will hold the GM's secrets.
+        except FileExistsError:
+            raise FileProblem(f"{path} already exists, and is left as it is.") from None
+        except OSError as error:
+            raise FileProblem(f"{path} cannot be made: {error.strerror}.") from None
+        try:
+            store = cls(path)
+            with store.writing():
+                for statement in (*TABLES, f"PRAGMA application_id={APPLICATION_ID}", f"PRAGMA user_version={FORMAT}"):
+                    store._db.execute(statement)
+                store._db.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
+                store._write_slots(0, slots)
+        except FileProblem:
+            if path:
+                path.unlink()
+            raise
+        return store
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            raise FileProblem(f"There is no file {path}. To start a campaign: bloodied new FILE --system ID")
+        store = cls(path)
+        try:
+            store._inspect()
+        except FileProblem:
+            store.close()
+            raise
+        return store
+
+    def _inspect(self) -> None:
+        with self.reading():
+            if self._one("PRAGMA application_id") != APPLICATION_ID:
+                raise FileProblem(f"{self.path} is not a campaign file.")
+            if (version := self._one("PRAGMA user_version")) > FORMAT:
+                raise FileProblem(f"{self.path} is in format {version}, from a newer bloodied. Upgrade to open it.")
+            # A stranger's trigger or view would be code.
+            if {sql for (sql,) in self._db.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")} != set(TABLES):
+                raise FileProblem(f"{self.path} has been altered: its tables are not a campaign's.")
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            raise FileProblem(
+                f"{self.path or 'The campaign'} {TROUBLES.get(code, f'cannot be used: {error}')}."
+            ) from None
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        with self._lock, self._explaining():
+            if self._db.in_transaction:
+                yield
+                return
+            if self.path and _identity(self.path) != self._identity:
+                raise FileProblem(f"{self.path} was moved, deleted or replaced while open. Open it again.")
+            self._db.execute(begin)
+            try:
+                yield
+                self._db.execute("COMMIT")
+            finally:
+                self._db.rollback()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing, and no other writer comes between what is read and what is written."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    def _one(self, sql: str, *values: object) -> int:
+        return int(self._db.execute(sql, values).fetchone()[0] or 0)
+
+    def _text(self, sql: str, *values: object) -> str | None:
+        row = self._db.execute(sql, values).fetchone()
+        return None if row is None or row[0] is None else str(row[0])
+
+    def setting(self, name: str) -> str | None:
+        return self._text("SELECT value FROM settings WHERE name = ?", name)
+
+    def change_setting(self, name: str, value: str) -> None:
+        self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def last_number(self) -> int:
+        return self._one("SELECT max(number) FROM entries")
+
+    def entry(self, number: int) -> str | None:
+        return self._text("SELECT body FROM entries WHERE number = ?", number)
+
+    def entry_for(self, request: str) -> str | None:
+        return self._text("SELECT body FROM entries WHERE request = ?", request)
+
+    def slots(self) -> Slots:
+        """Every slot that is full now."""
+        return dict(self._db.execute("SELECT slot, body FROM slots CROSS JOIN versions USING (slot, entry)"))
+
+    def slots_at(self, number: int, changed_in: range) -> Slots:
+        """The slots that some entries changed, as they were just after one entry."""
+        sql = """SELECT slot, (SELECT body FROM versions WHERE slot = changed.slot AND entry <= ? ORDER BY entry DESC)
+            FROM (SELECT DISTINCT slot FROM versions INDEXED BY versions_by_entry WHERE entry >= ? AND entry < ?) AS changed"""
+        return dict(self._db.execute(sql, (number, changed_in.start, changed_in.stop)))
+
+    def append(self, number: int, body: str, slots: Slots, request: str | None) -> None:
+        self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", (number, request, body))
+        self._write_slots(number, slots)
+
+    def _write_slots(self, number: int, slots: Slots) -> None:
+        self._db.executemany(
+            "INSERT INTO versions VALUES (?, ?, ?)", ((slot, number, body) for slot, body in slots.items())
+        )
+        self._db.executemany(
+            "INSERT OR REPLACE INTO slots VALUES (?, ?)", ((slot, number) for slot, body in slots.items() if body)
+        )
+        self._db.executemany("DELETE FROM slots WHERE slot = ?", ((slot,) for slot, body in slots.items() if not body))

@@ -1,0 +1,12 @@
+"""What a campaign file is made of. docs/format.md describes it."""
+
+APPLICATION_ID = int.from_bytes(b"Bldy")
+FORMAT = 1
+
+TABLES = (
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE entries (number INTEGER PRIMARY KEY, request TEXT UNIQUE, body TEXT NOT NULL)",
+    "CREATE TABLE versions (slot TEXT NOT NULL, entry INTEGER NOT NULL, body TEXT, PRIMARY KEY (slot, entry))",
+    "CREATE INDEX versions_by_entry ON versions (entry)",
+    "CREATE TABLE slots (slot TEXT PRIMARY KEY, entry INTEGER NOT NULL) WITHOUT ROWID",
+)

@@ -1,0 +1,1 @@
+"""The built-in rule systems. Each imports only `kit`, and registers as any other package would."""

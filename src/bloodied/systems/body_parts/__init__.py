@@ -1,0 +1,30 @@
+"""Hit points shared out over the parts of a body."""
+
+from pathlib import Path
+
+from bloodied.kit import Kill, Revive, System, Verb
+from bloodied.systems.body_parts import card, commands, creature, healing, injury, making
+
+system = System(
+    id="body-parts",
+    title="Body parts",
+    catalogue=Path(__file__).with_name("rules.toml"),
+    sample=Path(__file__).with_name("sample.txt"),
+    sheet=creature.Sheet,
+    state=creature.State,
+    options=creature.Options,
+    create=making.create,
+    verbs=(
+        Verb(commands.Damage, injury.damage, dead="ignore"),
+        Verb(commands.Heal, healing.heal),
+        Verb(commands.Fall, injury.fall),
+        Verb(commands.Treat, healing.treat),
+        Verb(Kill, injury.kill),
+        Verb(Revive, healing.revive),
+    ),
+    timers=healing.timers,
+    override=making.override,
+    facts=card.facts,
+    remark=card.remark,
+    view=card.view,
+)

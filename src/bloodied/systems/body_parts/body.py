@@ -1,0 +1,101 @@
+"""Body lists, and sharing out by them (BP-1, BP-2)."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, cast
+
+from bloodied.kit import Check, Frozen, Invalid, Kind, ListOf, OneOf, Percent, Word, quoted
+
+Role = Literal["head", "torso", "limb"]
+# A part's name is a fact and a word in commands, so it cannot be one that already means something.
+TAKEN = {"hp", "max-hp", "dead", "conscious", "status", "treatment", "severe", "last-fall", "mundane", "ignore-armor"}
+KINDS = ("blunt", "internal", "corrosive")
+
+
+class Share(Frozen, frozen=True):
+    name: str
+    percent: int
+    role: Role
+
+
+BodyList = tuple[Share, ...]
+HUMANOID: BodyList = (
+    Share("head", 15, "head"),
+    Share("torso", 35, "torso"),
+    Share("right-arm", 10, "limb"),
+    Share("left-arm", 10, "limb"),
+    Share("right-leg", 15, "limb"),
+    Share("left-leg", 15, "limb"),
+)
+WHOLE: BodyList = (Share("whole", 100, "head"),)
+
+
+def share_out(amount: int, weights: Sequence[int], body: BodyList) -> list[int]:
+    """BP-2: exact portions rounded down, and the points left one each to the largest remainders."""
+    total = sum(weights) or 1
+    portions = [amount * weight // total for weight in weights]
+    order = sorted(range(len(body)), key=lambda at: (-(amount * weights[at] % total), -body[at].percent, at))
+    for at in order[: amount - sum(portions)]:
+        portions[at] += 1
+    return portions
+
+
+class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
+    """One creature's parts and their maxima. `listed` is its body list, even if it is too small for locations."""
+
+    listed: BodyList
+    total: int
+
+    @cached_property
+    def shares(self) -> BodyList:
+        big_enough = all(share_out(self.total, [share.percent for share in self.listed], self.listed))
+        return self.listed if big_enough else WHOLE
+
+    @cached_property
+    def maxima(self) -> list[int]:
+        return share_out(self.total, [share.percent for share in self.shares], self.shares)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Where a blow on each named part lands."""
+        return dict.fromkeys((share.name for share in self.listed), 0) | {
+            share.name: at for at, share in enumerate(self.shares)
+        }
+
+    @cached_property
+    def location(self) -> Check[str]:
+        """BP-3: the d100, by the shares in list order."""
+        firsts = tuple(accumulate((share.percent for share in self.shares[:-1]), initial=1))[1:]
+        return Check(firsts, tuple(share.name for share in self.shares), sides=100)
+
+
+class ShareKind(Kind[Share]):
+    hint = "PART:PERCENT:head|torso|limb"
+
+    def parse(self, text: str) -> Share:
+        if text.count(":") != 2:
+            raise Invalid(f"{quoted(text)} is not a part of the form {self.hint}.")
+        name, percent, role = (piece.strip() for piece in text.split(":"))
+        role = OneOf("", "head", "torso", "limb").parse(role)
+        return Share(Word().parse(name), Percent(least=1, most=100).parse(percent), cast(Role, role))
+
+    def show(self, value: Share) -> str:
+        return f"{value.name}:{value.percent}:{value.role}"
+
+
+class BodyListKind(ListOf[Share]):
+    def __init__(self) -> None:
+        super().__init__("", ShareKind())
+
+    def parse(self, text: str) -> BodyList:
+        body = super().parse(text)
+        names = [share.name for share in body]
+        for name in names:
+            if names.count(name) > 1 or name in TAKEN or name in KINDS or name.endswith(("-max", "-zeros", "-lost")):
+                raise Invalid(f"A part cannot be called {quoted(name)}: that word is taken.")
+        if (total := sum(share.percent for share in body)) != 100:
+            raise Invalid(f"The shares sum to {total}, not 100.")
+        if all(share.role == "limb" for share in body):
+            raise Invalid("A body needs a head or a torso.")
+        return body

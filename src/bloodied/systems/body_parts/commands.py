@@ -1,0 +1,41 @@
+"""The commands of its own."""
+
+from typing import Annotated
+
+from bloodied.kit import Amount, Command, Height, OneOf, Part, Parts, Rolled, Word, YesNo
+from bloodied.systems.body_parts.body import KINDS
+from bloodied.systems.body_parts.creature import TREATMENTS, Options, State
+
+
+def part_names(you: State, _: Options) -> list[str]:
+    return [share.name for share in you.anatomy.shares]
+
+
+class Damage(Command, frozen=True):
+    """One hit, on one part."""
+
+    amount: Annotated[tuple[Part, ...], Parts("the damage")]
+    part: Annotated[str, Word("where it lands; a d100 picks if none is named", positional=True, offers=part_names)] = ""
+    kind: Annotated[str, OneOf("what kind of harm it is", *KINDS, positional=True)] = ""
+    ignore_armor: Annotated[bool, YesNo("protection does not apply")] = False
+
+
+class Heal(Command, frozen=True):
+    """A healing spell, on one part or shared out over the hurt ones."""
+
+    amount: Annotated[Amount, Rolled("HP to restore", positional=True)]
+    part: Annotated[str, Word("the part to heal", positional=True, offers=part_names)] = ""
+    mundane: Annotated[bool, YesNo("medicine, not a spell")] = False
+
+
+class Fall(Command, frozen=True):
+    """A fall, or something falling on the creature."""
+
+    height: Annotated[int, Height("how far, as 12m or 40ft", positional=True)]
+    object: Annotated[bool, YesNo("something falls on it")] = False
+
+
+class Treat(Command, frozen=True):
+    """Sets the treatment that decides its daily healing."""
+
+    treatment: Annotated[str, OneOf("the treatment", *TREATMENTS, positional=True)]

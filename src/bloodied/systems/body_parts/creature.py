@@ -1,0 +1,90 @@
+"""The sheet, the state, and what follows from them (BP-5, BP-6, BP-8)."""
+
+from typing import Annotated
+
+from bloodied.kit import BaseSheet, Context, Frozen, OneOf, Percent, Tables, Whole, Word, unknown
+from bloodied.systems.body_parts.body import Anatomy, BodyList, BodyListKind
+
+TREATMENTS = ("none", "mending", "skill", "magic")
+
+
+class Options(Frozen, frozen=True):
+    severe_magic_rate: Annotated[int, Percent("daily healing when severe and under magic (BP-11)", 0, 100)] = 20
+    bodies: Annotated[tuple[tuple[str, BodyList], ...], Tables("the GM's own body lists (BP-1)", BodyListKind())] = ()
+
+
+Ctx = Context[Options]
+
+
+class Sheet(BaseSheet, frozen=True):
+    hp: Annotated[int, Whole("HP before the three bonuses", least=0)]
+    race: Annotated[int, Whole("HP from its race")] = 0
+    history: Annotated[int, Whole("HP from its history")] = 0
+    class_: Annotated[int, Whole("HP from its class")] = 0
+    body: Annotated[str, Word("its body list", offers=lambda _, options: ["humanoid", *dict(options.bodies)])] = (
+        "humanoid"
+    )
+    armor: Annotated[str, OneOf("what it wears, for falls", "none", "light", "heavy", "magic")] = "none"
+    protection: Annotated[int, Whole("taken off each hit", least=0)] = 0
+
+
+class BodyPart(Frozen, frozen=True, cache_hash=True):
+    hp: int
+    zeros: int = 0
+    lost: bool = False
+
+
+class State(Frozen, frozen=True):
+    sheet: Sheet
+    anatomy: Anatomy
+    parts: tuple[BodyPart, ...]
+    treatment: str = "none"
+    last_fall: str = "none"
+    dead: bool = False
+
+    def place(self, name: str) -> int:
+        if name not in self.anatomy.places:
+            raise unknown("body part", name, self.anatomy.places)
+        return self.anatomy.places[name]
+
+    @property
+    def hp(self) -> int:
+        return sum([part.hp for part in self.parts])
+
+    @property
+    def max_hp(self) -> int:
+        return self.anatomy.total
+
+    @property
+    def kept(self) -> list[int]:
+        """BP-6: each part's maximum, or 0 for a lost limb."""
+        return [0 if part.lost else most for part, most in zip(self.parts, self.anatomy.maxima, strict=True)]
+
+    @property
+    def missing(self) -> list[int]:
+        return [most - part.hp for part, most in zip(self.parts, self.kept, strict=True)]
+
+    @property
+    def whole(self) -> bool:
+        return not any(self.missing)
+
+    @property
+    def severe(self) -> bool:
+        return 100 * sum(self.missing) >= 80 * sum(self.kept)
+
+    @property
+    def down(self) -> bool:
+        shares = self.anatomy.shares
+        return any(share.role == "torso" and not part.hp for share, part in zip(shares, self.parts, strict=True))
+
+    @property
+    def status(self) -> str:
+        return "dead" if self.dead else "down" if self.down else "ok"
+
+    @property
+    def conscious(self) -> bool:
+        return self.status == "ok"
+
+    def percent(self, percent: int) -> int:
+        """BP-7, BP-11: that much of the kept total, rounded half up, and at least 1."""
+        return max(1, (sum(self.kept) * percent + 50) // 100)

@@ -1,0 +1,87 @@
+"""Treatment, spells and days of recovery (BP-9 to BP-12)."""
+
+from collections.abc import Iterator, Sequence
+
+from bloodied.kit import DAY, Refused, Revive, Timer, replace
+from bloodied.systems.body_parts.body import share_out
+from bloodied.systems.body_parts.commands import Heal, Treat
+from bloodied.systems.body_parts.creature import BodyPart, Ctx, State
+from bloodied.systems.body_parts.injury import hurt
+
+
+def treated(ctx: Ctx, you: State, treatment: str) -> State:
+    """BP-9: the whole need no treatment."""
+    if you.whole:
+        ctx.note("BP-9", "Whole, and in need of no treatment.")
+        return replace(you, treatment="none")
+    if treatment != you.treatment:
+        ctx.note("BP-9", "Treatment: {} → {}.", you.treatment, treatment)
+    return replace(you, treatment=treatment)
+
+
+def treat(ctx: Ctx, you: State, command: Treat) -> State:
+    return treated(ctx, you, command.treatment)
+
+
+def restore(ctx: Ctx, you: State, amount: int, wanting: Sequence[int], rule: str) -> State:
+    """Shares out a gain by what each part wants. BP-6: a part that is whole again forgets its drops to 0."""
+    parts, anatomy = list(you.parts), you.anatomy
+    for at, gain in enumerate(share_out(min(amount, sum(wanting)), wanting, anatomy.shares)):
+        if gain:
+            hp = parts[at].hp + gain
+            ctx.note(rule, "{}: {} → {} HP.", anatomy.shares[at].name, parts[at].hp, hp)
+            parts[at] = BodyPart(hp, parts[at].zeros if hp < anatomy.maxima[at] else 0)
+    return replace(you, parts=tuple(parts))
+
+
+def heal(ctx: Ctx, you: State, spell: Heal) -> State:
+    """BP-10."""
+    wanting = you.missing
+    if spell.part:
+        place = you.place(spell.part)
+        if you.parts[place].lost:
+            raise Refused(f"The {spell.part} is lost, and cannot be healed.")
+        wanting = [missing if at == place else 0 for at, missing in enumerate(wanting)]
+    ctx.note("BP-10", "Heals {}, of {} missing.", spell.amount.total, sum(wanting))
+    you = restore(ctx, you, spell.amount.total, wanting, "BP-10")
+    if spell.mundane:
+        return treated(ctx, you, "mending" if you.treatment == "none" else you.treatment)
+    return treated(ctx, you, "magic")
+
+
+def recover_for_a_day(ctx: Ctx, you: State) -> State:
+    """BP-11."""
+    if you.severe:
+        rate = {"none": -10, "mending": 0, "skill": 10, "magic": ctx.options.severe_magic_rate}[you.treatment]
+    else:
+        rate = 15 if you.treatment == "none" else 25
+    if not rate:
+        return you
+    amount, shares = you.percent(abs(rate)), you.anatomy.shares
+    how = "severe" if you.severe else "not severe"
+    ctx.note("BP-11", "A day, {}, treatment {}: {:+}% of {} is {} HP.", how, you.treatment, rate, sum(you.kept), amount)
+    if rate < 0:
+        for at, loss in enumerate(share_out(min(amount, you.hp), [part.hp for part in you.parts], shares)):
+            you = hurt(ctx, you, at, loss, "BP-11")
+        return you
+    wanting = you.missing
+    for at, share in enumerate(shares):
+        if share.role == "torso" and not you.parts[at].hp and you.treatment == "none":
+            ctx.note("BP-11", "A {} at 0 does not heal untreated.", share.name)
+            wanting[at] = 0
+    return treated(ctx, restore(ctx, you, amount, wanting, "BP-11"), you.treatment)
+
+
+def timers(you: State) -> Iterator[Timer]:
+    if not you.dead and not you.whole:
+        yield Timer("a day's recovery", DAY, recover_for_a_day)
+
+
+def revive(ctx: Ctx, you: State, revival: Revive) -> State:
+    """BP-12."""
+    parts = tuple(
+        part if share.role == "limb" else BodyPart(max(part.hp, min(revival.hp, most)))
+        for part, share, most in zip(you.parts, you.anatomy.shares, you.anatomy.maxima, strict=True)
+    )
+    ctx.note("BP-12", "Alive: head and torso have at least {} HP, and their counts are clear.", revival.hp)
+    return treated(ctx, replace(you, parts=parts, dead=False), you.treatment)

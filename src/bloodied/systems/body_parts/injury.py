@@ -1,0 +1,100 @@
+"""Blows and falls (BP-3 to BP-7)."""
+
+from bisect import bisect_right
+
+from bloodied.kit import Kill, replace
+from bloodied.systems.body_parts.body import share_out
+from bloodied.systems.body_parts.commands import Damage, Fall
+from bloodied.systems.body_parts.creature import BodyPart, Ctx, State
+
+METRES = (1, 2, 5, 7, 10, 15, 20, 30, 50, 100)
+FALLS: dict[str, tuple[str | int | None, ...]] = {
+    "none": ("fumble", "stunned", 10, 20, 30, 40, 50, 70, "death", "death"),
+    "light": (None, "fumble", "stunned", 10, 20, 30, 40, 50, 70, "death"),
+    "heavy": (None, None, "fumble", "stunned", 10, 20, 30, 40, 50, 70),
+    "magic": (None, None, None, "fumble", "stunned", 10, 20, 30, 40, 50),
+}
+OUTCOMES = {
+    "fumble": "A fumble: the GM may ask for an Athletics or Acrobatics check.",
+    "stunned": "Stunned: the GM may ask for a Constitution check.",
+    "death": "Dead.",
+}
+
+
+def hurt(ctx: Ctx, you: State, at: int, amount: int, rule: str) -> State:
+    """Takes HP off one part, which stops at 0. BP-5 and BP-6 say what a drop to 0 does, and BP-9 ends the treatment."""
+    part, share, dead = you.parts[at], you.anatomy.shares[at], you.dead
+    if not amount or not part.hp:
+        return you
+    hp = max(0, part.hp - amount)
+    ctx.note(rule, "{}: {} → {} HP.", share.name, part.hp, hp)
+    zeros = part.zeros + (hp == 0)
+    lost = hp == 0 and share.role == "limb" and zeros >= 3
+    if lost:
+        ctx.note("BP-6", "Its third drop to 0: the {} is lost for good.", share.name)
+    elif hp == 0 and share.role == "limb":
+        ctx.note("BP-5", "The {} is unusable: drop {} of the 3 that lose it.", share.name, zeros)
+    elif hp == 0 and share.role == "torso" and zeros < 3 and not you.sheet.minion:
+        ctx.note("BP-5", "Down, with the {} at 0: drop {} of the 3 that kill.", share.name, zeros)
+    elif hp == 0:
+        ctx.note("BP-5" if zeros < 3 else "BP-6", "Dead, with the {} at 0 (drop {}).", share.name, zeros)
+        dead = True
+    if you.treatment != "none":
+        ctx.note("BP-9", "The treatment ({}) is undone.", you.treatment)
+    parts = (*you.parts[:at], BodyPart(hp, zeros, lost), *you.parts[at + 1 :])
+    return replace(you, parts=parts, dead=dead, treatment="none")
+
+
+def locate(ctx: Ctx, you: State, hit: Damage) -> int:
+    """BP-3."""
+    if hit.part:
+        return you.place(hit.part)
+    if hit.kind == "internal":
+        for at, share in enumerate(you.anatomy.shares):
+            if share.role == "torso":
+                return at
+    return you.anatomy.places[ctx.check("BP-3", "Hit location", you.anatomy.location)]
+
+
+def damage(ctx: Ctx, you: State, hit: Damage) -> State:
+    """BP-3, BP-4."""
+    amount = sum([part.amount.total for part in hit.amount])
+    ctx.row("BP-3", amount, "{} damage", hit.kind or "plain")
+    if you.sheet.protection and hit.kind != "internal" and not hit.ignore_armor:
+        stopped = min(amount, you.sheet.protection)
+        ctx.row("BP-4", -stopped, "protection")
+        amount -= stopped
+    at = locate(ctx, you, hit)
+    left = you.parts[at].hp
+    if amount > left:
+        ctx.row("BP-3", left - amount, "lost, as the {} has only {} HP", you.anatomy.shares[at].name, left)
+    return hurt(ctx, you, at, amount, "BP-3")
+
+
+def fall(ctx: Ctx, you: State, drop: Fall) -> State:
+    """BP-7."""
+    column = bisect_right(METRES, drop.height // 1000) - 1
+    outcome = FALLS[you.sheet.armor][column] if column >= 0 else None
+    what = "Something falls on it from" if drop.object else "Falls"
+    if outcome is None:
+        ctx.note("BP-7", "{} {:g} m, with armor {}: nothing happens.", what, drop.height / 1000, you.sheet.armor)
+        return you
+    ctx.note(
+        "BP-7", "{} {:g} m: the {} m column, with armor {}.", what, drop.height / 1000, METRES[column], you.sheet.armor
+    )
+    if isinstance(outcome, str):
+        ctx.note("BP-7", OUTCOMES[outcome])
+        return replace(you, last_fall=outcome, dead=outcome == "death")
+    amount, anatomy = you.percent(outcome), you.anatomy
+    ctx.note("BP-7", "{}% of {} HP is {}, shared out by the parts' maxima.", outcome, sum(you.kept), amount)
+    for at, portion in enumerate(share_out(amount, you.kept, anatomy.shares)):
+        if anatomy.shares[at].role == "head" and portion >= anatomy.maxima[at]:
+            ctx.note("BP-7", "The {} is spared its last point.", anatomy.shares[at].name)
+            portion = anatomy.maxima[at] - 1
+        you = hurt(ctx, you, at, portion, "BP-7")
+    return replace(you, last_fall="damage")
+
+
+def kill(ctx: Ctx, you: State, _: Kill) -> State:
+    ctx.note("", "Dead, by the GM's word.")
+    return replace(you, dead=True)

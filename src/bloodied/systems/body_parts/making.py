@@ -1,0 +1,59 @@
+"""Making a creature from its sheet, and the GM's overrides."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bloodied.kit import Invalid, Refused, replace, unknown
+from bloodied.systems.body_parts.body import HUMANOID, Anatomy, share_out
+from bloodied.systems.body_parts.creature import BodyPart, Ctx, Sheet, State
+
+
+def total_of(sheet: Sheet) -> int:
+    total = sheet.hp + sheet.race + sheet.history + sheet.class_
+    if total < 1:
+        raise Invalid(f"hp, race, history and class add up to {total}, and must reach at least 1.")
+    return total
+
+
+def create(ctx: Ctx, sheet: Sheet) -> State:
+    """BP-1, BP-2."""
+    bodies = {"humanoid": HUMANOID} | dict(ctx.options.bodies)
+    if sheet.body not in bodies:
+        raise unknown("body", sheet.body, bodies)
+    anatomy = Anatomy(bodies[sheet.body], total_of(sheet))
+    shared = ", ".join(f"{share.name} {most}" for share, most in zip(anatomy.shares, anatomy.maxima, strict=True))
+    ctx.note("BP-2", "{} HP, shared out: {}.", anatomy.total, shared)
+    return State(sheet, anatomy, tuple(map(BodyPart, anatomy.maxima)))
+
+
+def resized(ctx: Ctx, you: State, sheet: Sheet) -> State:
+    """A new total or body. Each part keeps its HP, up to its new maximum."""
+    if (sheet.body, total_of(sheet)) == (you.sheet.body, you.max_hp):
+        return replace(you, sheet=sheet)
+    new = create(ctx, sheet)
+    if new.anatomy.shares != you.anatomy.shares:
+        if you.hp < you.max_hp:
+            raise Refused("That would change which parts it has, and its injuries would be lost. Heal it first.")
+        return replace(new, dead=you.dead, last_fall=you.last_fall)
+    parts = (replace(part, hp=min(part.hp, most)) for part, most in zip(you.parts, new.anatomy.maxima, strict=True))
+    return replace(you, sheet=sheet, anatomy=new.anatomy, parts=tuple(parts))
+
+
+def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
+    if sheet.hp != you.sheet.hp:  # `max-hp` names the total, bonuses and all
+        sheet = replace(sheet, hp=sheet.hp - sheet.race - sheet.history - sheet.class_)
+    you = resized(ctx, you, sheet)
+    if facts.get("hp", 0) > sum(you.kept):
+        raise Invalid(f"hp cannot be above its maximum of {sum(you.kept)}.")
+    shared = share_out(facts["hp"], you.kept, you.anatomy.shares) if "hp" in facts else [p.hp for p in you.parts]
+    parts, dead = [], facts.get("dead", you.dead)
+    for share, part, most, hp in zip(you.anatomy.shares, you.parts, you.anatomy.maxima, shared, strict=True):
+        hp, zeros = facts.get(share.name, hp), facts.get(f"{share.name}-zeros", part.zeros)
+        lost = share.role == "limb" and facts.get(f"{share.name}-lost", part.lost)
+        if hp > most:
+            raise Invalid(f"{share.name} cannot be above its maximum of {most}.")
+        hp = 0 if lost else hp
+        dead |= not hp and (share.role == "head" or (share.role == "torso" and (zeros >= 3 or sheet.minion)))
+        parts.append(BodyPart(hp, 0 if hp == most else zeros, lost))
+    you = replace(you, parts=tuple(parts), dead=dead, last_fall=facts.get("last-fall", you.last_fall))
+    return replace(you, treatment="none" if you.whole else facts.get("treatment", you.treatment))

@@ -1,0 +1,36 @@
+"""Death Saving Throws, an Armor Pool and Wounds by damage type."""
+
+from pathlib import Path
+
+from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb
+from bloodied.systems.death_saves import card, commands, creature, dying, hit_points, resting
+
+system = System(
+    id="death-saves",
+    title="Death saves",
+    catalogue=Path(__file__).with_name("rules.toml"),
+    sample=Path(__file__).with_name("sample.txt"),
+    sheet=creature.Sheet,
+    state=creature.State,
+    options=creature.Options,
+    create=hit_points.create,
+    verbs=(
+        Verb(commands.Damage, hit_points.damage, dead="ignore"),
+        Verb(Heal, hit_points.heal),
+        Verb(Turn, dying.turn, dead="ignore"),
+        Verb(Aid, dying.aid),
+        Verb(commands.Repair, hit_points.repair),
+        Verb(commands.Spend, dying.spend),
+        Verb(commands.Regain, dying.regain),
+        Verb(commands.Rest, resting.rest),
+        Verb(commands.Sleep, resting.sleep),
+        Verb(commands.LevelUp, hit_points.level_up),
+        Verb(Kill, dying.kill),
+        Verb(Revive, dying.revive),
+    ),
+    timers=resting.timers,
+    interrupt=resting.get_up,
+    override=hit_points.override,
+    facts=lambda _: card.FACTS,
+    view=card.view,
+)

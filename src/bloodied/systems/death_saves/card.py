@@ -1,0 +1,52 @@
+"""What a creature shows."""
+
+from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, fact
+from bloodied.systems.death_saves.creature import POINTS, State
+from bloodied.systems.death_saves.dying import MOST_FATE_DICE, first_aid_target
+
+FACTS = (
+    *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0)),
+    fact("armor", Whole("what is left of the Armor Pool", least=0), stored=True),
+    Fact("wounds", Whole("how many Wounds it has", 0, 1000), lambda you: len(you.wounds), stored=True),
+    fact("wound-threshold", Whole("damage of one type that deals a Wound")),
+    fact("successes", Whole("Death Saving Throws passed", 0, 3), stored=True),
+    fact("failures", Whole("Death Saving Throws failed", 0, 100), stored=True),
+    fact("fate-dice", Whole("extra d20s on its next save", 0, MOST_FATE_DICE), stored=True),
+    *(fact(pool, Whole(f"{pool.title()} points left", least=0), stored=True) for pool in POINTS),
+    Fact("level", Whole("its level"), lambda you: you.sheet.level),
+    Fact("visibly-injured", YesNo("it has a Wound"), lambda you: bool(you.wounds)),
+)
+
+
+def looks(you: State) -> str:
+    """DS-4: onlookers see Wounds, not HP."""
+    return "dead" if you.dead else "down" if not you.conscious else "wounded" if you.wounds else "no visible injury"
+
+
+def view(you: State) -> View:
+    sheet = you.sheet
+    zero = Mark(0, "death" if sheet.dies_at_zero else "dying")
+    hp = Meter("HP", you.hp, you.max_hp, marks=(zero,), extra=Mark(you.armor, "armor") if you.armor else None)
+    wounds = tuple(Tag(f"Wound: {wound}", "warning") for wound in you.wounds)
+    if you.dead:
+        return View("dead", (hp,), tags=wounds, suggestions=("revive",))
+    pools = (Meter(pool.title(), getattr(you, pool), getattr(sheet, pool)) for pool in POINTS if getattr(sheet, pool))
+    counters, reminders = [], []
+    if you.dying:
+        counters += [Counter("Successes", you.successes, 3, "good")]
+        counters += [Counter("Failures", you.failures, sheet.death_saves, "bad")]
+        counters += [Counter("Fate Dice", you.fate_dice, you.fate_dice, "warning")] * bool(you.fate_dice)
+        reminders += [f"Only a Death Saving Throw each turn. First aid needs {first_aid_target(you)}."]
+    elif you.stable:
+        reminders += ["Unconscious until it regains HP. It counts as resting."]
+    if you.hours_slept:
+        counters += [Counter("Hours slept", you.hours_slept, 8)]
+    return View(
+        looks(you),
+        (hp, *pools),
+        "; ".join(filter(None, [ahead(hp), f"{you.wound_threshold} of one type wounds"])),
+        tuple(counters),
+        wounds,
+        reminders=tuple(reminders),
+        suggestions=("aid", "heal") if you.dying else ("heal",) if you.stable else (),
+    )

@@ -1,0 +1,55 @@
+"""The commands of its own."""
+
+from typing import Annotated
+
+from bloodied.kit import Amount, Command, Dice, DiceToRoll, Duration, Lasting, OneOf, Part, Parts, Rolled, Whole, YesNo
+from bloodied.systems.death_saves.creature import POINTS, Options, State
+
+
+def likely_types(_: State, options: Options) -> list[str]:
+    return list(dict(options.wound_table)) or ["slashing", "piercing", "bludgeoning", "fire", "cold"]
+
+
+class Damage(Command, frozen=True):
+    """One hit."""
+
+    amount: Annotated[tuple[Part, ...], Parts("the damage; any word is a type", "untyped", offers=likely_types)]
+    ignore_armor: Annotated[bool, YesNo("the Armor Pool takes none of it")] = False
+
+
+class Repair(Command, frozen=True):
+    """Refills the Armor Pool."""
+
+    amount: Annotated[Amount, Rolled("armor to restore", positional=True)]
+
+
+class Spend(Command, frozen=True):
+    """Uses Might, Stamina or Willpower points."""
+
+    pool: Annotated[str, OneOf("which points", *POINTS, positional=True)]
+    amount: Annotated[Amount, Rolled("how many", positional=True)] = Amount.of(1)
+
+
+class Regain(Spend, frozen=True):
+    """Gives back Might, Stamina or Willpower points."""
+
+
+class LevelUp(Command, frozen=True):
+    """Gains a level, and the HP that come with it."""
+
+    die: Annotated[Dice | None, DiceToRoll("the die for its Size, if the option size-die lacks it")] = None
+
+
+class Rest(Command, frozen=True):
+    """Rests, while that time passes for everyone."""
+
+    duration: Annotated[Duration, Lasting("how long", positional=True)]
+
+    def takes(self) -> Duration:
+        return self.duration
+
+
+class Sleep(Rest, frozen=True):
+    """Sleeps, while that time passes for everyone."""
+
+    wound: Annotated[int | None, Whole("the Wound to heal first, counting from the oldest", least=1)] = None

@@ -1,0 +1,58 @@
+"""Rest and sleep (DS-12, DS-13)."""
+
+from collections.abc import Iterator
+
+from bloodied.kit import HOUR, Refused, Timer, counted, replace, spell_time
+from bloodied.systems.death_saves.commands import Rest, Sleep
+from bloodied.systems.death_saves.creature import Ctx, Resting, State
+from bloodied.systems.death_saves.hit_points import regain_hp
+
+
+def begin(ctx: Ctx, you: State, resting: Resting) -> State:
+    ctx.note("DS-12", "{} for {}.", "Sleeps" if resting.asleep else "Rests", spell_time(resting.seconds))
+    return replace(you, resting=resting)
+
+
+def rest(ctx: Ctx, you: State, command: Rest) -> State:
+    return begin(ctx, you, Resting(command.duration.total(ctx.round_seconds), asleep=False))
+
+
+def sleep(ctx: Ctx, you: State, command: Sleep) -> State:
+    if command.wound and command.wound > len(you.wounds):
+        raise Refused(f"There is no Wound {command.wound}: it has {counted(len(you.wounds), 'Wound')}.")
+    return begin(ctx, you, Resting(command.duration.total(ctx.round_seconds), True, command.wound or 1))
+
+
+def rest_an_hour(ctx: Ctx, you: State) -> State:
+    """DS-12."""
+    rate = max(ctx.options.least_rest_healing, 1 + you.sheet.con_mod)
+    if not rate or you.hp == you.max_hp:
+        return you
+    ctx.note("DS-12", "An hour's {}: {} × {} HP.", "sleep" if you.asleep else "rest", 1 + you.asleep, rate)
+    return regain_hp(ctx, you, 2 * rate if you.asleep else rate, "DS-12")
+
+
+def sleep_an_hour(ctx: Ctx, you: State) -> State:
+    """DS-13."""
+    assert you.resting
+    if you.hours_slept < 7:
+        return replace(you, hours_slept=you.hours_slept + 1)
+    wounds, pick = list(you.wounds), you.resting.wound
+    for _ in range(min(len(wounds), you.sheet.wounds_per_night)):
+        ctx.note("DS-13", "Eight hours of sleep heal a Wound ({}).", wounds.pop(min(pick, len(wounds)) - 1))
+        pick = 1
+    return replace(you, wounds=tuple(wounds), hours_slept=0, resting=replace(you.resting, wound=1))
+
+
+def get_up(ctx: Ctx, you: State) -> State:
+    return replace(you, resting=None)
+
+
+def timers(you: State) -> Iterator[Timer]:
+    if not you.dead and not you.dying:
+        if you.stable or you.resting:
+            yield Timer("an hour's rest", HOUR, rest_an_hour)
+        if you.asleep and you.wounds:
+            yield Timer("an hour's sleep", HOUR, sleep_an_hour)
+    if you.resting:
+        yield Timer("the end of the rest", you.resting.seconds, get_up)

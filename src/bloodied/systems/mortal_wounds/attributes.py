@@ -1,0 +1,70 @@
+"""Scores and resources (MW-28 to MW-30)."""
+
+from bloodied.kit import Refused, replace, unknown
+from bloodied.systems.mortal_wounds.commands import AttributeDamage, Drain, Restore, Spend
+from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.dying import damaged, die_if_frail, scarred
+from bloodied.systems.mortal_wounds.healing import raised_to
+from bloodied.systems.mortal_wounds.sheet import Ctx
+from bloodied.systems.mortal_wounds.traits import Loss, Traits
+
+
+def become(ctx: Ctx, before: State, traits: Traits) -> State:
+    """MW-29, MW-30: new traits, and what the change in scores does."""
+    you, old, new = replace(before, traits=traits), before.traits.scores, traits.scores
+    for attribute, score in new.items():
+        if score != old.get(attribute, score):
+            ctx.note("MW-28", "{} {} → {}.", attribute.title(), old[attribute], score)
+        if score <= 0 and not you.slain:
+            ctx.note("MW-29", "Dead: {} is at 0 or lower.", attribute.title())
+            you = replace(you, dead=True, slain=True)
+    points, multiplier = new["con"] - old["con"], traits.sheet.multiplier or 0
+    if points and multiplier:
+        ctx.note("MW-30", "{:+} Con × {}: maximum HP {} → {}.", points, multiplier, before.max_hp, traits.max_hp)
+        if points < 0:
+            return damaged(ctx, you, -points * multiplier, before, "MW-30")
+        ctx.note("MW-30", "{} → {} HP.", you.hp, you.hp + points * multiplier)
+        you = raised_to(you, you.hp + points * multiplier)
+    return die_if_frail(ctx, scarred(before, you))
+
+
+def loss_of(traits: Traits, attribute: str) -> Loss:
+    if attribute not in traits.scores:
+        raise unknown("attribute", attribute, traits.scores)
+    return traits.loss(attribute)
+
+
+def attribute_damage(ctx: Ctx, you: State, command: AttributeDamage) -> State:
+    loss = loss_of(you.traits, command.attribute)
+    return become(ctx, you, you.traits.losing(replace(loss, damage=loss.damage + command.amount.total)))
+
+
+def drain(ctx: Ctx, you: State, command: Drain) -> State:
+    loss = loss_of(you.traits, command.attribute)
+    return become(ctx, you, you.traits.losing(replace(loss, drain=loss.drain + command.amount.total)))
+
+
+def lifted(traits: Traits, attribute: str, points: int) -> Traits:
+    """MW-28: gives points back to one attribute, drain first."""
+    loss = loss_of(traits, attribute)
+    undrained = min(points, loss.drain)
+    return traits.losing(Loss(attribute, max(0, loss.damage - (points - undrained)), loss.drain - undrained))
+
+
+def restore(ctx: Ctx, you: State, command: Restore) -> State:
+    """MW-13, MW-28."""
+    if command.what != "mortal-wound":
+        return become(ctx, you, lifted(you.traits, command.what, command.amount.total))
+    if not you.mortal_wounds:
+        raise Refused("It has no Mortal Wound.")
+    left = max(0, you.mortal_wounds - command.amount.total)
+    ctx.note("MW-13", "Mortal Wounds {} → {}.", you.mortal_wounds, left)
+    return replace(you, mortal_wounds=left)
+
+
+def spend(ctx: Ctx, you: State, command: Spend) -> State:
+    has = getattr(you, command.resource)
+    if command.amount.total > has:
+        raise Refused(f"It has only {has} {command.resource.title()}.")
+    ctx.note("MW-28", "{} {} → {}.", command.resource.title(), has, has - command.amount.total)
+    return replace(you, **{command.resource: has - command.amount.total})

@@ -1,0 +1,139 @@
+"""What a creature shows."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
+from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.sheet import Ctx
+from bloodied.systems.mortal_wounds.traits import Boon
+
+
+def while_alive(name: str, help: str) -> Fact:
+    return Fact(name, YesNo(help), lambda you: getattr(you, name) and not you.dead, stored=True)
+
+
+FACTS = (
+    *common_facts("ok", "disabled", "dying", "unconscious", "dead", hp=Whole("hit points now")),
+    fact("wounds", Whole("Wounds, each −1 on every d20 roll")),
+    fact("mortal-wounds", Whole("Mortal Wounds", 0, 3), stored=True),
+    Fact("dire-reduction", Whole("1 for each Mortal Wound"), lambda you: you.mortal_wounds),
+    Fact("temp", Whole("temporary HP", least=0), lambda you: you.traits.temp, stored=True),
+    fact("nonlethal", Whole("nonlethal damage", least=0), stored=True),
+    fact("dying", YesNo("alive, under 0 and not stable")),
+    while_alive("stable", "under 0, but no longer dying"),
+    while_alive("tended", "stable, and looked after"),
+    while_alive("recovering", "healing by itself under 0"),
+    fact("defeated", YesNo("dying, and it has not acted offensively")),
+    fact("scarred", YesNo("marked by a Wound or by going under 0"), stored=True),
+    fact("knockouts", Whole("knock-outs since its last Long Rest", 0, 100), stored=True),
+    fact("saves", Whole("Body Saves that raise the next one", least=0), stored=True),
+    fact("mana", Whole("Mana left", least=0), stored=True),
+    fact("stamina", Whole("Stamina left", least=0), stored=True),
+)
+DYING = (
+    "One limited Basic Action a turn, which costs 1 HP. Half speed, and a 5 ft step uses the action.",
+    "No reactions, immediate actions or change of initiative. Strenuous acts need Concentration.",
+)
+
+
+def score(attribute: str, you: State) -> int:
+    return you.traits.scores[attribute]
+
+
+def facts(you: State) -> Iterator[Fact]:
+    yield from FACTS
+    for attribute in you.traits.scores:
+        yield Fact(attribute, Whole("the score now"), partial(score, attribute))
+
+
+def remark(ctx: Ctx, before: State, after: State) -> None:
+    if after.dead:
+        return
+    if after.wounds != before.wounds:
+        penalty = f"{-after.wounds} on d20 rolls" if after.wounds else "no penalty"
+        ctx.note("MW-2", "{}: {}.", counted(after.wounds, "Wound"), penalty)
+    if after.scarred and not before.scarred:
+        ctx.note("MW-19", "It will bear a scar.")
+    if after.status == before.status:
+        return
+    if after.status == "unconscious" and not after.knocked_out and not after.stupor:
+        ctx.note("MW-8", "Unconscious: {} nonlethal damage is at least its {} HP.", after.nonlethal, after.hp)
+    elif after.status == "dying":
+        ctx.note("MW-10", "Dying, but conscious.")
+    elif after.status == "disabled":
+        ctx.note("MW-3", "Disabled: one Basic Action a turn.")
+    elif after.status == "ok":
+        ctx.note("MW-3", "It acts normally again.")
+
+
+def marks(you: State) -> Iterator[Mark]:
+    sheet, traits = you.sheet, you.traits
+    for wound in range(1, 100 // sheet.wound_step + 1):
+        if wound > sheet.wounds_ignored:
+            yield Mark(you.max_hp * (100 - wound * sheet.wound_step) // 100, f"Wound {wound - sheet.wounds_ignored}")
+    yield Mark(0, "death" if sheet.minion else "disabled")
+    if not sheet.minion:
+        yield Mark(traits.knock_out_line, "a knock-out")
+        yield Mark(traits.mortal_line, "Body Saves" if traits.mortal_limit else "death")
+
+
+def effect_tag(effect: Boon) -> Tag:
+    rounds = f" ({counted(effect.rounds, 'round')})" if effect.rounds else ""
+    harm = "".join(f", {each.dice} {each.type}" for each in effect.continuous)
+    return Tag(effect.label + harm + rounds, "warning" if harm else "plain")
+
+
+def reminders(you: State) -> Iterator[str]:
+    if you.status == "dying":
+        yield from DYING
+    elif you.status == "disabled":
+        yield "One Basic Action a turn."
+    elif you.status == "unconscious":
+        yield "Cannot act." + (f" A spell of level {you.stupor.nth} ends its hours unconscious." if you.stupor else "")
+    if you.hp <= you.traits.mortal_line:
+        yield f"Its next Body Save needs {10 + 2 * you.saves + you.critical_rating}."
+    if you.wounds:
+        yield f"−{you.wounds} on every d20 roll."
+    if you.mortal_wounds:
+        yield f"Dire Reduction {you.mortal_wounds}."
+
+
+def view(you: State) -> View:
+    sheet, traits = you.sheet, you.traits
+    hp = Meter(
+        "HP",
+        you.hp,
+        you.max_hp,
+        0 if sheet.minion else traits.mortal_line,
+        tuple(marks(you)),
+        extra=Mark(traits.temp, "temporary") if traits.temp else None,
+        shaded=Mark(you.nonlethal, "nonlethal") if you.nonlethal else None,
+    )
+    effects = tuple(map(effect_tag, traits.effects))
+    if you.dead:
+        tags = [Tag("beheaded")] * you.beheaded + [Tag("regenerating", "warning")] * you.regenerates
+        return View("dead", (hp,), tags=(*tags, *effects), suggestions=("kill",) if you.regenerates else ("revive",))
+    pools = [Meter("Mana", you.mana, sheet.mana), Meter("Stamina", you.stamina, sheet.stamina)]
+    for loss in traits.losses:
+        now = traits.scores[loss.attribute]
+        pools.append(Meter(loss.attribute.title(), now, now + loss.damage + loss.drain))
+    counters = (
+        Counter("Wounds", you.wounds, 100 // sheet.wound_step - sheet.wounds_ignored, "warning"),
+        Counter("Mortal Wounds", you.mortal_wounds, traits.mortal_limit, "bad"),
+    )
+    states = (
+        [Tag("dying", "bad")] * (you.dying and not you.conscious)
+        + [Tag("defeated")] * you.defeated
+        + [Tag(name, "good") for name in ("stable", "tended", "recovering") if getattr(you, name)]
+        + [Tag("healing paused", "warning")] * you.healing_paused
+    )
+    return View(
+        looks(you.hp, you.max_hp, you.conscious, you.dead),
+        (hp, *(pool for pool in pools if pool.most)),
+        ahead(hp),
+        tuple(counter for counter in counters if counter.value),
+        (*states, *effects),
+        reminders=tuple(reminders(you)),
+        suggestions=("aid", "heal") if you.hp < 0 and not you.tended else ("wake",) if you.stupor else (),
+    )

@@ -1,0 +1,157 @@
+"""Losing HP, and life under 0 (MW-10 to MW-16)."""
+
+from bloodied.kit import Aid, Check, Dice, Kill, Refused, at_least, counted, replace
+from bloodied.systems.mortal_wounds.commands import Act, MortalWound, Wake
+from bloodied.systems.mortal_wounds.creature import State, Stupor
+from bloodied.systems.mortal_wounds.sheet import Ctx
+
+SAVES_FADE = "Body Saves return to 0"
+
+
+def scarred(before: State, you: State) -> State:
+    """MW-19."""
+    if not you.scarred and (you.hp < 0 <= before.hp or you.wounds > before.wounds):
+        return replace(you, scarred=True)
+    return you
+
+
+def die_if_frail(ctx: Ctx, you: State) -> State:
+    """The deaths that come before any roll: a minion's, and MW-13's for those with no Mortal Wounds to spare."""
+    traits = you.traits
+    if you.hp <= 0 and traits.sheet.minion and not you.slain:
+        ctx.note("", "Dead: a minion at 0 HP or lower.")
+        return replace(you, dead=True, slain=True)
+    if you.hp <= traits.mortal_line and not traits.mortal_limit and not you.dead:
+        ctx.note("MW-13", "Dead: at {} or lower, with no Mortal Wounds to spare.", traits.mortal_line)
+        return replace(you, dead=True)
+    return you
+
+
+def slip(ctx: Ctx, you: State, rule: str) -> State:
+    """The loss of 1 HP for a failed check. It is not damage."""
+    ctx.note(rule, "Loses 1: {} → {} HP.", you.hp, you.hp - 1)
+    return die_if_frail(ctx, replace(you, hp=you.hp - 1))
+
+
+def damaged(ctx: Ctx, you: State, amount: int, before: State, rule: str, rating: int | None = None) -> State:
+    """MW-9: a loss of HP and all that follows. `before` is how it stood before whatever caused this."""
+    hp = you.hp - amount
+    ctx.note(rule, "{} → {} HP.", you.hp, hp)
+    rating = you.critical_rating if rating is None else rating
+    you = scarred(before, replace(you, hp=hp, critical_rating=rating, stable=False, tended=False, recovering=False))
+    if hp > 0:
+        return you
+    you = die_if_frail(ctx, you)
+    if you.dead:
+        return you
+    you = knock_out(ctx, you, before)
+    return body_save(ctx, you) if hp <= you.traits.mortal_line else you
+
+
+def knock_out(ctx: Ctx, you: State, before: State) -> State:
+    """MW-11, MW-12."""
+    if you.knocked_out or you.hp > you.traits.knock_out_line:
+        return you
+    ctx.note("MW-11", "Knocked out, at {} or lower.", you.traits.knock_out_line)
+    if not before.conscious:
+        return replace(you, knocked_out=True)
+    knockouts, free = you.knockouts + 1, max(1, you.traits.con_modifier)
+    ctx.note("MW-12", "Knock-out {} since its last Long Rest, with {} free.", knockouts, free)
+    if knockouts <= free:
+        return replace(you, knocked_out=True, knockouts=knockouts)
+    hours = ctx.roll("MW-12", "Hours unconscious", Dice.of(knockouts - free, 4))
+    ctx.note("MW-12", "Unconscious for {} h, whatever its HP.", hours)
+    return replace(you, knocked_out=True, knockouts=knockouts, stupor=Stupor(knockouts - free, hours))
+
+
+def come_round(ctx: Ctx, you: State) -> State:
+    ctx.note("MW-12", "Its hours of unconsciousness are over.")
+    return replace(you, stupor=None)
+
+
+def wake(ctx: Ctx, you: State, spell: Wake) -> State:
+    """MW-12."""
+    if not you.stupor:
+        raise Refused("No repeated knock-out is keeping it unconscious.")
+    if spell.level < you.stupor.nth:
+        raise Refused(f"It takes a spell of level {you.stupor.nth} or higher to wake it.")
+    return come_round(ctx, you)
+
+
+def body_save(ctx: Ctx, you: State) -> State:
+    """MW-13, MW-14."""
+    target = 10 + 2 * you.saves + you.critical_rating
+    ctx.note(
+        "MW-14", "10 + 2 × {} saves + Critical Rating {}: the save needs {}.", you.saves, you.critical_rating, target
+    )
+    ctx.restart(SAVES_FADE)
+    if ctx.check("MW-14", "Body Save", at_least(target, bonus=you.traits.body_save)):
+        return replace(you, saves=you.saves + 1)
+    return take_mortal_wound(ctx, replace(you, saves=you.saves + (ctx.options.saves_counted == "attempted")))
+
+
+def forget_saves(ctx: Ctx, you: State) -> State:
+    """MW-14."""
+    if not you.saves:
+        return you
+    ctx.note("MW-14", "Its count of Body Saves returns to 0.")
+    return replace(you, saves=0)
+
+
+def take_mortal_wound(ctx: Ctx, you: State, _: MortalWound | None = None) -> State:
+    """MW-13."""
+    count, limit = you.mortal_wounds + 1, you.traits.mortal_limit
+    ctx.note("MW-13", "Mortal Wound {} of {}: {}.", count, limit or 1, "dead" if count >= limit else "1 Dire Reduction")
+    return replace(you, mortal_wounds=count, dead=count >= limit)
+
+
+def recovery_check(ctx: Ctx, you: State, natural_20: bool, spirit: int = 0) -> Check[bool]:
+    """The check that MW-15, MW-22 and MW-23 share."""
+    wounds = you.wounds if ctx.options.wounds_hinder_recovery else 0
+    return at_least(10, natural_20, Con=you.traits.con_modifier, Spirit=spirit, HP=you.hp, Wounds=-wounds)
+
+
+def stabilize(ctx: Ctx, you: State) -> State:
+    """MW-15: a dying creature's check on its turn."""
+    if you.traits.continuous:
+        ctx.note("MW-15", "It cannot stabilise under continuous damage.")
+    elif ctx.check("MW-15", "Check to stabilise", recovery_check(ctx, you, True, you.traits.spirit_modifier)):
+        ctx.note("MW-15", "Stable.")
+        return replace(you, stable=True, defiant=False)
+    worse = slip(ctx, you, "MW-15")
+    return worse if worse.dead else knock_out(ctx, worse, you)
+
+
+def tend(ctx: Ctx, you: State, rule: str) -> State:
+    if you.tended:
+        return you
+    ctx.note(rule, "Stable and tended.")
+    return replace(you, stable=True, tended=True, defiant=False)
+
+
+def aid(ctx: Ctx, you: State, command: Aid) -> State:
+    """MW-16."""
+    if you.hp >= 0:
+        raise Refused("First aid is only for those under 0 HP.")
+    if you.traits.continuous:
+        ctx.note("MW-16", "First aid fails under continuous damage.")
+        return you
+    return tend(ctx, you, "MW-16") if command.attempt(ctx, "MW-16", at_least(15)) else you
+
+
+def act(ctx: Ctx, you: State, action: Act) -> State:
+    """MW-10."""
+    if not you.conscious:
+        raise Refused("The unconscious cannot act.")
+    if not you.dying:
+        ctx.note("MW-10", "Acting costs it nothing.")
+        return you
+    ctx.note("MW-10", "Acting while dying costs {}.{}", counted(1, "point"), " It is not defeated." * action.offensive)
+    return damaged(ctx, replace(you, defiant=you.defiant or action.offensive), 1, you, "MW-10")
+
+
+def kill(ctx: Ctx, you: State, _: Kill) -> State:
+    if you.dead and not you.regenerates:
+        raise Refused("It is already dead.")
+    ctx.note("", "Dead, by the GM's word.")
+    return replace(you, dead=True, slain=True)

@@ -1,0 +1,77 @@
+"""Effects, and their ending (MW-31)."""
+
+from collections.abc import Iterable
+
+from bloodied.kit import Duration, Refused, changed_fields, listed, quoted, replace, unknown
+from bloodied.systems.mortal_wounds.attributes import become
+from bloodied.systems.mortal_wounds.commands import Dispel, Effect
+from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.sheet import Ctx, Sheet
+from bloodied.systems.mortal_wounds.traits import Boon
+
+AS_GIVEN = [name for name in Boon.__struct_fields__ if name not in ("rounds", "seconds", "temp")]
+MOST_EFFECTS = 100
+
+
+def require_known(what: str, words: Iterable[str], known: tuple[str, ...]) -> None:
+    """A typo in a defence would silently switch it off."""
+    for word in words:
+        if word not in known:
+            raise unknown(what, word, known)
+
+
+def check_defences(ctx: Ctx, source: Sheet | Effect) -> None:
+    entries = (*source.resist, *source.absorb, *source.vulnerable, *source.greater_vulnerable)
+    require_known("energy", (energy for energy, _ in entries), ctx.options.energy_types)
+
+
+def without(you: State, label: str) -> tuple[Boon, ...]:
+    return tuple(effect for effect in you.traits.effects if effect.label.casefold() != label.casefold())
+
+
+def timer_name(label: str) -> str:
+    return f"{label} ends"
+
+
+def grant(ctx: Ctx, you: State, command: Effect) -> State:
+    check_defences(ctx, command)
+    require_known("damage type", (each.type for each in command.continuous), ctx.options.damage_types)
+    others, lasts = without(you, command.label), command.for_ or Duration()
+    if len(others) >= MOST_EFFECTS:
+        raise Refused(f"A creature bears at most {MOST_EFFECTS} effects.")
+    effect = Boon(
+        rounds=0 if lasts.seconds else lasts.rounds,
+        seconds=lasts.total(ctx.round_seconds) if lasts.seconds else 0,
+        temp=command.temp.total if command.temp else 0,
+        **{name: getattr(command, name) for name in AS_GIVEN},
+    )
+    ctx.restart(timer_name(effect.label))
+    terms = ", ".join(f"{name} {value}" for name, value in changed_fields(command).items() if name != "label")
+    ctx.note("MW-31", "{}: {}.", effect.label, terms or "until it is dispelled")
+    return become(ctx, you, you.traits.having((*others, effect)))
+
+
+def end(ctx: Ctx, you: State, label: str) -> State:
+    traits = you.traits.having(without(you, label))
+    ctx.note("MW-31", "{} ends.", label)
+    if traits.temp != you.traits.temp:
+        ctx.note("MW-7", "Temporary HP {} → {}.", you.traits.temp, traits.temp)
+    return become(ctx, you, traits)
+
+
+def dispel(ctx: Ctx, you: State, command: Dispel) -> State:
+    if without(you, command.label) == you.traits.effects:
+        borne = listed(effect.label for effect in you.traits.effects)
+        raise Refused(f"It has no effect called {quoted(command.label)}. It bears {borne}.")
+    return end(ctx, you, command.label)
+
+
+def count_down(ctx: Ctx, you: State) -> State:
+    """MW-21: the last thing in a turn. Effects that end together go oldest first."""
+    effects = you.traits.effects
+    counted = (replace(effect, rounds=effect.rounds - 1) if effect.rounds else effect for effect in effects)
+    you = replace(you, traits=you.traits.having(tuple(counted)))
+    for effect in effects:
+        if effect.rounds == 1:
+            you = end(ctx, you, effect.label)
+    return you

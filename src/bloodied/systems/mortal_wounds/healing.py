@@ -1,0 +1,81 @@
+"""Regaining HP, and regeneration (MW-17, MW-20)."""
+
+from bloodied.kit import Refused, replace
+from bloodied.systems.mortal_wounds.commands import Behead, Rejoin
+from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.dying import tend
+from bloodied.systems.mortal_wounds.sheet import Ctx
+
+
+def raised_to(you: State, hp: int) -> State:
+    """MW-17: reaching 0 by any route ends all that belongs to being under it."""
+    if hp < 0:
+        return replace(you, hp=hp)
+    return replace(you, hp=hp, knocked_out=False, stable=False, tended=False, recovering=False, defiant=False)
+
+
+def regain(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False) -> State:
+    max_hp = you.traits.max_hp
+    hp = you.hp + amount
+    if hp > max_hp and not over_max:
+        hp = max(you.hp, max_hp)
+        ctx.note(rule, "Heals {}, up to its maximum: {} → {} HP.", amount, you.hp, hp)
+    else:
+        ctx.note(rule, "Heals {}: {} → {} HP.", amount, you.hp, hp)
+    return raised_to(you, hp)
+
+
+def mend(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False) -> State:
+    """MW-17: healing that also stabilises."""
+    you = regain(ctx, you, amount, rule, over_max)
+    return tend(ctx, you, "MW-17") if amount and you.hp < 0 and not you.dead else you
+
+
+def soothe(ctx: Ctx, you: State, amount: int, rule: str) -> State:
+    nonlethal = max(0, you.nonlethal - amount)
+    ctx.note(rule, "Nonlethal damage {} → {}, less {}.", you.nonlethal, nonlethal, amount)
+    return replace(you, nonlethal=nonlethal)
+
+
+def heal_by_magic(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False) -> State:
+    """MW-17."""
+    you = mend(ctx, you, amount, rule, over_max)
+    return soothe(ctx, you, amount, rule) if you.nonlethal else you
+
+
+def heal_by_itself(ctx: Ctx, you: State, amount: int, how: str) -> State:
+    """MW-20: fast healing or regeneration."""
+    if you.hp >= you.traits.max_hp and not you.nonlethal:
+        return you
+    ctx.note("MW-20", "{} {}.", how, amount)
+    return heal_by_magic(ctx, you, amount, "MW-20")
+
+
+def regenerate(ctx: Ctx, you: State) -> State:
+    """MW-20: it goes on after death, and can undo it."""
+    you = heal_by_itself(ctx, you, you.traits.regeneration, "Regeneration")
+    if not you.dead or you.hp <= you.traits.mortal_line:
+        return you
+    ctx.note("MW-20", "Above {}, it lives again.", you.traits.mortal_line)
+    you = replace(alive_again(you), knocked_out=you.hp < 0)
+    return tend(ctx, you, "MW-17") if you.hp < 0 else you
+
+
+def alive_again(you: State) -> State:
+    """MW-20, MW-32."""
+    mortal_wounds = min(you.mortal_wounds, max(0, you.traits.mortal_limit - 1))
+    return replace(you, dead=False, slain=False, beheaded=False, mortal_wounds=mortal_wounds)
+
+
+def behead(ctx: Ctx, you: State, _: Behead) -> State:
+    if you.beheaded:
+        raise Refused("It is already beheaded.")
+    ctx.note("MW-20", "Beheaded: dead, and it does not regenerate.")
+    return replace(you, dead=True, beheaded=True)
+
+
+def rejoin(ctx: Ctx, you: State, _: Rejoin) -> State:
+    if not you.beheaded:
+        raise Refused("It is not beheaded.")
+    ctx.note("MW-20", "Its head is rejoined.")
+    return replace(you, beheaded=False)

@@ -1,0 +1,89 @@
+"""A hit, from the defences to the loss of HP (MW-5, MW-7 to MW-9, MW-18)."""
+
+from bloodied.kit import Amount, Part, replace
+from bloodied.systems.mortal_wounds.commands import Damage
+from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.defences import defend
+from bloodied.systems.mortal_wounds.dying import damaged
+from bloodied.systems.mortal_wounds.healing import heal_by_magic
+from bloodied.systems.mortal_wounds.sheet import PHYSICAL, Ctx
+
+
+def minimum(ctx: Ctx, hit: Damage) -> int:
+    """MW-5."""
+    if hit.min is not None:
+        return hit.min
+    physical = [part.amount for part in hit.amount if part.type in PHYSICAL]
+    if any(amount.dice for amount in physical):
+        return sum(amount.least for amount in physical)
+    return ctx.ask_gm("MW-5", "DR stops it all. What is the attack's minimum damage?", 1, "min")
+
+
+def soak(you: State, amount: int) -> State:
+    """MW-7: temporary HP, the oldest first."""
+    effects = []
+    for effect in you.traits.effects:
+        taken = min(effect.temp, amount)
+        amount -= taken
+        effects.append(replace(effect, temp=effect.temp - taken))
+    return replace(you, traits=you.traits.having(tuple(effects)))
+
+
+def take_nonlethal(ctx: Ctx, you: State, amount: int) -> tuple[State, int]:
+    """MW-7, MW-8: returns what is lethal instead."""
+    if soaked := min(amount, you.traits.temp):
+        ctx.note("MW-7", "Temporary HP take {} nonlethal.", soaked)
+        you = soak(you, soaked)
+    kept = min(amount - soaked, max(0, you.max_hp - you.nonlethal))
+    ctx.note("MW-8", "Nonlethal damage {} → {}.", you.nonlethal, you.nonlethal + kept)
+    if overflow := amount - soaked - kept:
+        ctx.row("MW-8", overflow, "nonlethal past maximum HP, and so lethal")
+    return replace(you, nonlethal=you.nonlethal + kept), overflow
+
+
+def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State:
+    rows, lethal, absorbed, stopped, weakness = defend(you.traits, hit, ctx.options)
+    if you.dead and not you.regenerates:
+        return you
+    before, nonlethal = you, 0
+    for rule, amount, what in rows:
+        ctx.row(rule, amount, "{}", what)
+    if hit.nonlethal:
+        ctx.row("MW-8", -lethal, "nonlethal")
+        lethal, nonlethal = 0, lethal
+    if stopped:
+        least = minimum(ctx, hit)
+        ctx.note("MW-5", "DR stops all the physical damage, so its minimum of {} is nonlethal.", least)
+        nonlethal += least
+    if lethal and you.traits.temp:
+        soaked = min(lethal, you.traits.temp)
+        ctx.row("MW-7", -soaked, "temporary HP, {} → {}", you.traits.temp, you.traits.temp - soaked)
+        you, lethal = soak(you, soaked), lethal - soaked
+    if nonlethal:
+        you, overflow = take_nonlethal(ctx, you, nonlethal)
+        lethal += overflow
+    if you.had_short_rest or weakness:
+        you = replace(you, had_short_rest=False, healing_paused=you.healing_paused or weakness)
+    if absorbed:
+        ctx.row("MW-9", -absorbed, "healed by Absorption")
+    if lethal > absorbed:
+        you = damaged(ctx, you, lethal - absorbed, before, "MW-9", None if continuous else hit.crit)
+    elif absorbed > lethal:
+        gain = absorbed - lethal
+        if unused := gain - (0 if you.dead else min(gain, max(0, you.max_hp - you.hp))):
+            ctx.row("MW-9", unused, "healing that it cannot use")
+        you = you if you.dead else heal_by_magic(ctx, you, gain, "MW-9")
+    return strike_weakness(ctx, you) if weakness else you
+
+
+def strike_weakness(ctx: Ctx, you: State) -> State:
+    """MW-20."""
+    if you.dead:
+        ctx.note("MW-20", "Its weakness ends its regeneration.")
+        return replace(you, slain=True)
+    ctx.note("MW-20", "Its weakness pauses fast healing and regeneration for its next turn.")
+    return you
+
+
+def hit_of(amount: int, kind: str, least: int | None = None) -> Damage:
+    return Damage((Part(Amount.of(amount), kind),), min=least)

@@ -1,0 +1,86 @@
+"""Making a creature from its sheet (MW-1), and the GM's overrides."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bloodied.kit import Invalid, listed, overwritten, quoted, replace
+from bloodied.systems.mortal_wounds.attributes import become
+from bloodied.systems.mortal_wounds.card import FACTS
+from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.dying import die_if_frail, scarred
+from bloodied.systems.mortal_wounds.effects import check_defences, require_known, without
+from bloodied.systems.mortal_wounds.healing import raised_to
+from bloodied.systems.mortal_wounds.hits import soak
+from bloodied.systems.mortal_wounds.sheet import Ctx, Sheet
+from bloodied.systems.mortal_wounds.traits import Boon, Traits
+
+GM_TEMP = "Temporary HP"
+
+
+def check_sheet(ctx: Ctx, sheet: Sheet) -> None:
+    check_defences(ctx, sheet)
+    require_known("damage type", sheet.weakness, ctx.options.damage_types)
+    require_known("energy", [sheet.healed_by], (*ctx.options.energy_types, "positive"))
+    taken = ["con", "spirit", "mortal-wound", *(fact.name for fact in FACTS)]
+    for name, _ in sheet.attributes:
+        if name in taken:
+            raise Invalid(f"attributes: {quoted(name)} is already in use.")
+        taken.append(name)
+
+
+def split_hp(sheet: Sheet, con: int) -> Sheet:
+    """MW-1: a plain maximum becomes a multiplier and a bonus, so that changes of Constitution can move it."""
+    if sheet.hp is None:
+        return sheet
+    multiplier, bonus = divmod(sheet.hp, max(1, con))
+    return replace(sheet, hp=None, multiplier=multiplier, hp_bonus=bonus)
+
+
+def create(ctx: Ctx, sheet: Sheet) -> State:
+    if sheet.minion:
+        sheet = replace(sheet, con=sheet.con or 10, spirit=sheet.spirit or 10)
+    needed = {"con=": sheet.con, "spirit=": sheet.spirit, "multiplier= or hp=": sheet.hp or sheet.multiplier}
+    if missing := [name for name, value in needed.items() if value is None]:
+        raise Invalid(f"Give {listed(missing)}.")
+    if sheet.hp and (sheet.multiplier is not None or sheet.hp_bonus):
+        raise Invalid("Give either hp=, or multiplier= and hp-bonus=.")
+    check_sheet(ctx, sheet)
+    sheet = split_hp(sheet, sheet.con or 1)
+    traits = Traits(sheet)
+    ctx.note("MW-1", "{} Con × {} {:+}: {} HP.", sheet.con, sheet.multiplier, sheet.hp_bonus, traits.max_hp)
+    return State(traits, traits.max_hp, sheet.mana, sheet.stamina)
+
+
+def with_temp(you: State, temp: int) -> State:
+    you = soak(you, max(0, you.traits.temp - temp))
+    if temp == you.traits.temp:
+        return you
+    others = without(you, GM_TEMP)
+    return replace(you, traits=you.traits.having((*others, Boon(GM_TEMP, temp=temp - sum(e.temp for e in others)))))
+
+
+def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
+    """A new Constitution moves HP as MW-30 says. Any other new maximum only caps them."""
+    check_sheet(ctx, sheet)
+    losses = tuple(loss for loss in you.traits.losses if loss.attribute in Traits(sheet).scores)
+    scored = replace(sheet, hp=None, multiplier=you.sheet.multiplier, hp_bonus=you.sheet.hp_bonus)
+    you = become(ctx, you, Traits(scored, you.traits.effects, losses))
+    traits = replace(you.traits, sheet=split_hp(sheet, you.traits.scores["con"]))
+    return replace(you, traits=traits, hp=min(you.hp, traits.max_hp) if traits.max_hp < you.max_hp else you.hp)
+
+
+def override(ctx: Ctx, before: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
+    you = before if sheet == before.sheet else with_sheet(ctx, before, sheet)
+    given = dict(facts)
+    you = with_temp(you, given.pop("temp", you.traits.temp))
+    you = overwritten(you, given, mana=sheet.mana, stamina=sheet.stamina, nonlethal=max(you.max_hp, you.nonlethal))
+    stable = given.get("stable", you.stable or you.tended or you.recovering)
+    you = replace(you, stable=stable, tended=you.tended and stable, recovering=you.recovering and stable)
+    you = raised_to(replace(you, defiant=you.defiant and not stable), you.hp)
+    if "scarred" not in given:
+        you = scarred(before, you)
+    if not you.dead:
+        you = replace(you, slain=False, beheaded=False)
+    if you.mortal_wounds >= max(1, you.traits.mortal_limit) or min(you.traits.scores.values()) <= 0:
+        you = replace(you, dead=True)
+    return die_if_frail(ctx, you)

@@ -1,0 +1,149 @@
+"""Hours and days (MW-22 to MW-27), and every timer of the system."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from bloodied.kit import DAY, HOUR, MINUTE, Refused, Timer, replace, spell_time
+from bloodied.systems.mortal_wounds import effects
+from bloodied.systems.mortal_wounds.attributes import become, loss_of
+from bloodied.systems.mortal_wounds.commands import Rest
+from bloodied.systems.mortal_wounds.creature import Resting, State
+from bloodied.systems.mortal_wounds.dying import SAVES_FADE, come_round, forget_saves, recovery_check, slip, tend
+from bloodied.systems.mortal_wounds.healing import regain, soothe
+from bloodied.systems.mortal_wounds.sheet import Ctx
+
+NEW_DAY = "a day since its Long Rest began"
+
+
+def try_to_wake(ctx: Ctx, you: State) -> State:
+    """MW-22."""
+    if ctx.check("MW-22", "Check to wake", recovery_check(ctx, you, natural_20=True)):
+        ctx.note("MW-22", "No longer knocked out.")
+        return replace(you, knocked_out=False)
+    return you if you.tended else slip(ctx, you, "MW-22")
+
+
+def try_to_recover(ctx: Ctx, you: State) -> State:
+    """MW-23: the check is the player's choice, so a hopeless one is not made."""
+    check = recovery_check(ctx, you, natural_20=False)
+    if not you.sheet.tries_to_recover or not check.grade(20):
+        return you
+    if ctx.check("MW-23", "Check to begin recovering", check):
+        ctx.note("MW-23", "Recovering.")
+        return replace(you, recovering=True)
+    return slip(ctx, you, "MW-23")
+
+
+def recover(ctx: Ctx, you: State) -> State:
+    """MW-23."""
+    con, spirit = you.traits.con_modifier, you.traits.spirit_modifier
+    ctx.note("MW-23", "Eight hours of recovering: {} Con {:+} Spirit.", con, spirit)
+    return regain(ctx, you, max(ctx.options.least_rest_healing, con + spirit), "MW-23")
+
+
+def care(you: State) -> int:
+    """MW-27: how many times over a rest heals."""
+    return 2 if you.resting and you.resting.cared_for and you.resting.kind != "extended" else 1
+
+
+def shake_off(ctx: Ctx, you: State) -> State:
+    """MW-24."""
+    return soothe(ctx, you, 2 * you.quarter * care(you), "MW-24")
+
+
+def rest(ctx: Ctx, you: State, command: Rest) -> State:
+    """The start of a rest."""
+    if command.kind == "short" and you.had_short_rest and not command.force:
+        raise Refused("It has had its short rest since the last encounter. Add 'force' to allow another.")
+    if command.attribute:
+        loss_of(you.traits, command.attribute)
+    seconds = command.takes().total(ctx.round_seconds)
+    rule = {"hour": "MW-24", "short": "MW-25"}.get(command.kind, "MW-26")
+    ctx.note(rule, "Begins a rest of {}.", spell_time(seconds))
+    if command.kind == "long":
+        if you.had_long_rest:
+            ctx.note("MW-26", "A second Long Rest within 24 hours is the GM's call.")
+        ctx.restart(NEW_DAY)
+        you = replace(you, had_long_rest=True)
+    cared_for = command.care is not None and command.care >= 15
+    if command.care is not None:
+        ctx.note("MW-27", "Care: {} against 15 {}.", command.care, "succeeds" if cared_for else "fails")
+    if cared_for and you.hp < 0:
+        you = tend(ctx, you, "MW-27")
+    return replace(you, resting=Resting(command.kind, seconds, cared_for, command.attribute))
+
+
+def rest_heals(ctx: Ctx, you: State, amount: int, rule: str) -> State:
+    if you.hp < 0 and not you.tended:
+        ctx.note("MW-23", "Under 0 and not tended, it gets no HP from rest.")
+        return you
+    if care(you) > 1:
+        ctx.note("MW-27", "Care doubles {} HP.", amount)
+    return regain(ctx, you, amount * care(you), rule)
+
+
+def refill(ctx: Ctx, you: State, mana: int, stamina: int, rule: str) -> State:
+    mana, stamina = min(you.sheet.mana, you.mana + mana), min(you.sheet.stamina, you.stamina + stamina)
+    if (mana, stamina) != (you.mana, you.stamina):
+        ctx.note(rule, "Mana {} → {}, Stamina {} → {}.", you.mana, mana, you.stamina, stamina)
+    return replace(you, mana=mana, stamina=stamina)
+
+
+def finish_short_rest(ctx: Ctx, you: State) -> State:
+    """MW-25."""
+    con, spirit = max(0, you.traits.con_modifier), max(0, you.traits.spirit_modifier)
+    ctx.note("MW-25", "A Short Rest gives its Con modifier in HP: {}.", con)
+    return refill(ctx, rest_heals(ctx, you, con, "MW-25"), spirit, con // 2, "MW-25")
+
+
+def finish_long_rest(ctx: Ctx, you: State, resting: Resting) -> State:
+    """MW-26, MW-28: one attribute heals before the rest's HP are worked out."""
+    times, traits = 3 if resting.kind == "extended" else 1, you.traits
+    loss = traits.loss(resting.attribute or max(traits.scores, key=lambda name: traits.loss(name).damage))
+    you = become(ctx, you, traits.losing(replace(loss, damage=max(0, loss.damage - times * care(you)))))
+    ctx.note("MW-26", "The rest gives {} × a quarter of {} HP.", times, you.max_hp)
+    you = rest_heals(ctx, you, times * you.quarter, "MW-26")
+    return replace(refill(ctx, you, you.sheet.mana, you.sheet.stamina, "MW-26"), knockouts=0)
+
+
+def finish_rest(ctx: Ctx, you: State) -> State:
+    resting = you.resting
+    if resting is None or you.dead:
+        return get_up(ctx, you)
+    if resting.kind == "short":
+        you = finish_short_rest(ctx, you)
+    elif resting.kind != "hour":
+        you = finish_long_rest(ctx, you, resting)
+    return replace(you, resting=None, had_short_rest=resting.kind == "short")
+
+
+def get_up(ctx: Ctx, you: State) -> State:
+    return replace(you, resting=None)
+
+
+def encounter(ctx: Ctx, you: State) -> State:
+    """MW-14, MW-25. The dead keep their counters."""
+    return replace(you if you.dead else forget_saves(ctx, you), had_short_rest=False)
+
+
+def timers(you: State) -> Iterator[Timer]:
+    if you.stupor:
+        yield Timer("its hours unconscious end", you.stupor.hours * HOUR, come_round)
+    if not you.dead:
+        if you.saves:
+            yield Timer(SAVES_FADE, 10 * MINUTE, forget_saves)
+        if you.stable and you.knocked_out:
+            yield Timer("a check to wake", HOUR, try_to_wake)
+        if you.recovering and not you.tended:
+            yield Timer("recovery", 8 * HOUR, recover)
+        elif you.stable and not you.knocked_out and not you.tended:
+            yield Timer("a check to begin recovering", 8 * HOUR, try_to_recover, every=HOUR)
+        if you.nonlethal and (you.resting or not you.conscious):
+            yield Timer("nonlethal damage heals", HOUR, shake_off)
+    if you.had_long_rest:
+        yield Timer(NEW_DAY, DAY, lambda _, you: replace(you, had_long_rest=False))
+    for effect in you.traits.effects:
+        if effect.seconds:
+            yield Timer(effects.timer_name(effect.label), effect.seconds, partial(effects.end, label=effect.label))
+    if you.resting:
+        yield Timer("the end of the rest", you.resting.seconds, finish_rest)

@@ -1,0 +1,137 @@
+"""What a creature is at present: its sheet, as effects and lost attribute points leave it (MW-1, MW-28, MW-31)."""
+
+from functools import cached_property, lru_cache
+
+from bloodied.kit import Dice, Frozen
+from bloodied.systems.mortal_wounds.sheet import ByType, Reduction, Sheet
+
+
+class Continuous(Frozen, frozen=True):
+    dice: Dice
+    type: str
+
+
+class Boon(Frozen, frozen=True):
+    """An effect on a creature, for good or ill. It lasts `rounds` more turns, or `seconds` in all, or until dispelled."""
+
+    label: str
+    rounds: int = 0
+    seconds: int = 0
+    temp: int = 0
+    con: int = 0
+    spirit: int = 0
+    dr: tuple[Reduction, ...] = ()
+    resist: ByType = ()
+    absorb: ByType = ()
+    vulnerable: ByType = ()
+    greater_vulnerable: ByType = ()
+    fast_healing: int = 0
+    regeneration: int = 0
+    continuous: tuple[Continuous, ...] = ()
+
+
+class Loss(Frozen, frozen=True):
+    attribute: str
+    damage: int = 0
+    drain: int = 0
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
+    """Immutable, so that what is derived from it is worked out once and can never be stale."""
+
+    sheet: Sheet
+    effects: tuple[Boon, ...] = ()
+    losses: tuple[Loss, ...] = ()
+
+    def having(self, effects: tuple[Boon, ...] | None = None, losses: tuple[Loss, ...] | None = None) -> "Traits":
+        return _shared(
+            self.sheet, self.effects if effects is None else effects, self.losses if losses is None else losses
+        )
+
+    @cached_property
+    def scores(self) -> dict[str, int]:
+        scores = {"con": self.sheet.con or 0, "spirit": self.sheet.spirit or 0, **dict(self.sheet.attributes)}
+        for effect in self.effects:
+            scores["con"] += effect.con
+            scores["spirit"] += effect.spirit
+        for loss in self.losses:
+            scores[loss.attribute] -= loss.damage + loss.drain
+        return scores
+
+    def loss(self, attribute: str) -> Loss:
+        return next((loss for loss in self.losses if loss.attribute == attribute), Loss(attribute))
+
+    def losing(self, loss: Loss) -> "Traits":
+        losses = (loss if name == loss.attribute else self.loss(name) for name in self.scores)
+        return self.having(losses=tuple(each for each in losses if each.damage or each.drain))
+
+    @cached_property
+    def con_modifier(self) -> int:
+        return modifier(self.scores["con"])
+
+    @cached_property
+    def spirit_modifier(self) -> int:
+        return modifier(self.scores["spirit"])
+
+    @cached_property
+    def max_hp(self) -> int:
+        """MW-1."""
+        return max(1, self.scores["con"] * (self.sheet.multiplier or 0) + self.sheet.hp_bonus)
+
+    @cached_property
+    def mortal_line(self) -> int:
+        """MW-13: minus the sum of Constitution and Spirit."""
+        return -(self.scores["con"] + self.scores["spirit"])
+
+    @cached_property
+    def knock_out_line(self) -> int:
+        """MW-11: the highest HP whose double reaches the mortal line."""
+        return self.mortal_line // 2
+
+    @cached_property
+    def mortal_limit(self) -> int:
+        given = self.sheet.mortal_limit
+        return (3 if self.sheet.player else 0) if given is None else given
+
+    @cached_property
+    def body_save(self) -> int:
+        return self.con_modifier if self.sheet.body_save is None else self.sheet.body_save
+
+    @cached_property
+    def sources(self) -> tuple[Sheet | Boon, ...]:
+        return (self.sheet, *self.effects)
+
+    @cached_property
+    def dr(self) -> tuple[Reduction, ...]:
+        return tuple(entry for source in self.sources for entry in source.dr)
+
+    def against(self, defence: str, energy: str) -> list[int]:
+        """Every entry of one energy defence, such as `resist`, for one type."""
+        return [points for source in self.sources for kind, points in getattr(source, defence) if kind == energy]
+
+    @cached_property
+    def fast_healing(self) -> int:
+        return sum(source.fast_healing for source in self.sources)
+
+    @cached_property
+    def regeneration(self) -> int:
+        return sum(source.regeneration for source in self.sources)
+
+    @cached_property
+    def continuous(self) -> tuple[tuple[str, Continuous], ...]:
+        return tuple((effect.label, each) for effect in self.effects for each in effect.continuous)
+
+    @cached_property
+    def temp(self) -> int:
+        return sum(effect.temp for effect in self.effects)
+
+    @cached_property
+    def counts_rounds(self) -> bool:
+        return any(effect.rounds for effect in self.effects)
+
+
+_shared = lru_cache(maxsize=4096)(Traits)

@@ -1,0 +1,29 @@
+"""Negative hit points, with scores that shrink on the way down."""
+
+from pathlib import Path
+
+from bloodied.kit import Heal, Kill, Revive, System, Verb
+from bloodied.systems.negative_hp import card, commands, creature, rules
+
+system = System(
+    id="negative-hp",
+    title="Negative hit points",
+    catalogue=Path(__file__).with_name("rules.toml"),
+    sample=Path(__file__).with_name("sample.txt"),
+    sheet=creature.Sheet,
+    state=creature.State,
+    options=creature.Options,
+    create=rules.create,
+    verbs=(
+        Verb(commands.Damage, rules.damage, dead="ignore"),
+        Verb(Heal, rules.heal),
+        Verb(commands.Act, rules.act),
+        Verb(Kill, rules.kill),
+        Verb(Revive, rules.revive),
+    ),
+    timers=rules.timers,
+    override=rules.override,
+    facts=card.facts,
+    remark=card.remark,
+    view=card.view,
+)

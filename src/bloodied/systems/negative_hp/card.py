@@ -1,0 +1,62 @@
+"""What a creature shows."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from bloodied.kit import Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
+from bloodied.systems.negative_hp.creature import SCORES, Ctx, State
+
+FACTS = (
+    *common_facts("ok", "weakened", "unconscious", "dead", hp=Whole("hit points now")),
+    fact("conscious", YesNo("it is alive and awake"), stored=True),
+    fact("ap", Whole("action points now, in tenths")),
+    fact("whole-ap", Whole("action points that it may use")),
+    fact("words", Whole("words that it can say in a round")),
+    fact("bonuses-lost", YesNo("its ability bonuses do not apply")),
+    fact("panicked", YesNo("unlevelled, conscious and under 0")),
+    fact("berserk", YesNo("panicked, and a berserker")),
+)
+
+
+def present_score(name: str, you: State) -> int | float:
+    return you.present(you.sheet.score(name) or 0)
+
+
+def facts(you: State) -> Iterator[Fact]:
+    yield from FACTS
+    for name in SCORES:
+        if you.sheet.score(name) is not None:
+            yield Fact(name, Whole("the score now, in tenths, if it was given"), partial(present_score, name))
+
+
+def remark(ctx: Ctx, before: State, after: State) -> None:
+    if after.dead or before.tenths == after.tenths:
+        return
+    ctx.note("NH-2", "Scores and action points at {}/10: {} action points.", after.tenths, after.ap)
+    if after.bonuses_lost != before.bonuses_lost:
+        ctx.note("NH-3", "Ability bonuses {}.", "are lost" if after.bonuses_lost else "return")
+    if after.panicked and not before.panicked:
+        ctx.note("NH-7", "Panics{}.", ", and turns berserk" if after.berserk else "")
+
+
+def view(you: State) -> View:
+    sheet = you.sheet
+    marks = () if sheet.minion else (Mark(-1, "weakening"), Mark(sheet.check_line, "wisdom checks"))
+    hp = Meter("HP", you.hp, you.max_hp, sheet.death_line, (*marks, Mark(sheet.death_line, "death")))
+    if you.dead:
+        return View("dead", (hp,), suggestions=("revive",))
+    normal = {name.title(): sheet.score(name) for name in SCORES} | {"AP": sheet.ap}
+    shrunk = [Meter(name, you.present(score), score) for name, score in normal.items() if score and you.hp < 0]
+    tags = {"panicked": you.panicked, "berserk": you.berserk, "bonuses lost": you.bonuses_lost}
+    if not you.awake:
+        may = "Cannot act. Healing brings a wisdom check to wake, and 0 HP wakes it."
+    else:
+        may = f"May use {counted(you.whole_ap, 'action point')} and say {counted(you.words, 'word')} a round."
+    return View(
+        looks(you.hp, you.max_hp, you.conscious, you.dead),
+        (hp, *shrunk),
+        ahead(hp),
+        tags=tuple(Tag(text, "warning") for text, holds in tags.items() if holds),
+        reminders=(may,),
+        suggestions=("heal",) if you.hp < 0 else (),
+    )

@@ -1,0 +1,18 @@
+"""The commands of its own."""
+
+from typing import Annotated
+
+from bloodied.kit import Command, Part, Parts, Whole, YesNo
+
+
+class Damage(Command, frozen=True):
+    """One hit."""
+
+    amount: Annotated[tuple[Part, ...], Parts("the damage; a type is noted but changes nothing", default="damage")]
+
+
+class Act(Command, frozen=True):
+    """Says how many rounds an action takes with the action points that it has left."""
+
+    cost: Annotated[int, Whole("the action's cost in action points", least=1)]
+    partial: Annotated[bool, YesNo("the GM lets a fraction of a point count")] = False

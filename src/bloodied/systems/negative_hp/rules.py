@@ -1,0 +1,104 @@
+"""Damage, healing and the wisdom check."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from bloodied.kit import DAY, Heal, Invalid, Kill, Refused, Revive, Timer, at_most, counted, overwritten, replace
+from bloodied.systems.negative_hp.commands import Act, Damage
+from bloodied.systems.negative_hp.creature import Ctx, Sheet, State
+
+
+def create(ctx: Ctx, sheet: Sheet) -> State:
+    if sheet.score("wis") is None and not sheet.minion:
+        raise Invalid("Give wis= or int=: the checks under 0 HP need a wisdom.")
+    if sheet.levelled and sheet.int_ is not None and sheet.int_ < 3:
+        raise Invalid("A creature with int under 3 cannot have a level. Give level=0.")
+    return State(sheet, sheet.hp)
+
+
+def wisdom_check(ctx: Ctx, you: State, rule: str, why: str) -> bool:
+    """NH-4: a d20 at or under present wisdom, rounded down."""
+    wisdom, tenths = you.sheet.score("wis") or 0, you.tenths
+    ctx.note("NH-4", "Present wisdom is {} × {}/10 = {:g}.", wisdom, tenths, wisdom * tenths / 10)
+    return ctx.check(rule, why, at_most(wisdom * tenths // 10))
+
+
+def damage(ctx: Ctx, you: State, hit: Damage) -> State:
+    """NH-1, NH-5."""
+    hp = you.hp
+    for part in hit.amount:
+        ctx.row("NH-1", part.amount.total, "{}", part.type)
+        hp -= part.amount.total
+    ctx.note("NH-1", "{} → {} HP.", you.hp, hp)
+    if hp == you.hp:
+        return you
+    if hp <= you.sheet.death_line:
+        ctx.note("NH-1", "Dead, at {} or lower.", you.sheet.death_line)
+        return replace(you, hp=hp, dead=True)
+    you = replace(you, hp=hp)
+    if (
+        you.awake
+        and hp <= you.sheet.check_line
+        and not wisdom_check(ctx, you, "NH-5", "Wisdom check to stay conscious")
+    ):
+        ctx.note("NH-5", "Falls unconscious.")
+        return replace(you, awake=False)
+    return you
+
+
+def regain(ctx: Ctx, you: State, amount: int, rule: str) -> State:
+    """NH-6."""
+    hp = min(you.sheet.hp, you.hp + amount)
+    ctx.note(rule, "Heals {}: {} → {} HP, of at most {}.", amount, you.hp, hp, you.sheet.hp)
+    if hp == you.hp:
+        return you
+    you = replace(you, hp=hp)
+    if not you.awake and (hp >= 0 or wisdom_check(ctx, you, "NH-6", "Wisdom check to wake")):
+        ctx.note("NH-6", "Wakes.")
+        return replace(you, awake=True)
+    return you
+
+
+def heal(ctx: Ctx, you: State, healing: Heal) -> State:
+    return regain(ctx, you, healing.amount.total, "NH-6")
+
+
+def act(ctx: Ctx, you: State, action: Act) -> State:
+    """NH-8."""
+    if not you.conscious:
+        raise Refused("The unconscious cannot act.")
+    tenths = you.sheet.ap * you.tenths if action.partial else 10 * you.whole_ap
+    if not tenths:
+        raise Refused("No action points to use." + (" With 'partial', the fraction would count." if you.ap else ""))
+    rounds = counted(-(-10 * action.cost // tenths), "round")
+    ctx.note("NH-8", "An action of {} at {:g} action points a round takes {}.", action.cost, tenths / 10, rounds)
+    return you
+
+
+def heal_for_a_day(ctx: Ctx, you: State) -> State:
+    """NH-9."""
+    return regain(ctx, you, ctx.options.daily_healing, "NH-9") if ctx.options.daily_healing else you
+
+
+def timers(you: State) -> Iterator[Timer]:
+    if not you.dead and you.hp < you.sheet.hp:
+        yield Timer("a day's healing", DAY, heal_for_a_day)
+
+
+def kill(ctx: Ctx, you: State, _: Kill) -> State:
+    ctx.note("", "Dead, by the GM's word.")
+    return replace(you, dead=True)
+
+
+def revive(ctx: Ctx, you: State, revival: Revive) -> State:
+    """NH-10."""
+    hp = min(revival.hp, you.sheet.hp)
+    ctx.note("NH-10", "Alive and conscious, at {} HP.", hp)
+    return State(you.sheet, hp)
+
+
+def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
+    create(ctx, sheet)
+    named = {"awake" if name == "conscious" else name: value for name, value in facts.items()}
+    you = overwritten(replace(you, sheet=sheet), named, hp=sheet.hp)
+    return replace(you, awake=you.awake or you.hp >= 0, dead=you.dead or you.hp <= sheet.death_line)

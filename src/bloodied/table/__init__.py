@@ -1,0 +1,1 @@
+"""The table: who is at it, whose turn it is, and the clock."""

@@ -1,0 +1,85 @@
+"""A system's command on one or more creatures. Its dice are rolled once, and then it is fanned out."""
+
+from collections.abc import Callable, Sequence
+
+from bloodied.errors import Refused
+from bloodied.kit import Amount, Command
+from bloodied.table.clock import pass_time
+from bloodied.table.orders import Aim, Apply, Order
+from bloodied.table.play import Play
+
+
+def amounts_of(command: Command) -> list[Amount]:
+    amounts: list[Amount] = []
+
+    def collect(amount: Amount) -> Amount:
+        amounts.append(amount)
+        return amount
+
+    command.with_amounts(collect)
+    return amounts
+
+
+def dealt(command: Command, totals: Sequence[int], half: bool) -> Command:
+    """The command with its amounts rolled."""
+    left = iter(totals)
+    return command.with_amounts(
+        lambda amount: Amount(next(left) // (1 + half), amount.least // (1 + half), amount.dice)
+    )
+
+
+def _objection(play: Play, id: str, aim: Aim, act: Callable[[Command], None]) -> Refused | None:
+    creature = play.creatures[id]
+    if aim.command is None:
+        return Refused(aim.objection)
+    if creature.question and aim.command.takes() and play.pace.for_people:
+        return Refused("It has an open question. Answer that first.")
+    try:
+        act(aim.command)
+    except Refused as error:
+        return error
+    return None
+
+
+def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
+    objections = []
+    for id, aim in zip(order.targets, aims, strict=True):
+        creature, told, given = (
+            play.creatures[id],
+            len(play.runner.reports),
+            len(play.tray.faces) + len(play.tray.choices),
+        )
+        objection = _objection(play, id, aim, lambda command: play.act(id, command))  # noqa: B023
+        if objection:
+            objections.append(type(objection)(f"{creature.name}: {objection}"))
+            if id not in order.optional or given != len(play.tray.faces) + len(play.tray.choices):
+                raise objections[-1]
+            play.say(f"Passed over. {objection}", id)
+        elif creature.question:
+            play.deferred.append(id)
+            play.say("This waits behind its open question.", id)
+        elif told == len(play.runner.reports):
+            play.say("Dead: nothing changes." if creature.state.dead else "Nothing changes.", id)
+    if len(objections) == len(aims):
+        raise objections[0]
+
+
+def apply(play: Play, order: Order, command: Apply) -> None:
+    first = next(aim.command for aim in command.aims if aim.command)
+    duration = first.takes()
+    if duration and play.scene.passage:
+        raise Refused("Time that was stopped is still to pass. Type resume or abandon first.")
+    ctx = play.narrator(order.targets[0])
+    totals = [
+        ctx.roll("", f"Amount {at}" if at > 1 else "Amount", each.dice) if each.dice else each.total
+        for at, each in enumerate(amounts_of(first), 1)
+    ]
+    play.tell(ctx)
+    for id, aim in zip(order.targets, command.aims, strict=True):
+        if aim.half:
+            play.say("Takes half, rounded down.", id)
+    act_or_pass_over(
+        play, order, [Aim(dealt(aim.command, totals, aim.half)) if aim.command else aim for aim in command.aims]
+    )
+    if duration:
+        pass_time(play, duration.total(play.round_seconds))

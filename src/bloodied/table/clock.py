@@ -1,0 +1,105 @@
+"""Passing time. It jumps from one instant at which something is due to the next, so a quiet month costs nothing."""
+
+from bloodied import limits
+from bloodied.engine.runner import quiet_for
+from bloodied.engine.sources import Fated
+from bloodied.engine.steps import Interrupt
+from bloodied.engine.timers import NEVER
+from bloodied.errors import Refused, listed
+from bloodied.kit import DAY, spell_time
+from bloodied.table.orders import Abandon, Order, Pass, Resume
+from bloodied.table.play import Play
+from bloodied.table.table import Passage
+
+
+def pass_duration(play: Play, order: Order, command: Pass) -> None:
+    pass_time(play, command.duration.total(play.round_seconds))
+
+
+def pass_time(play: Play, seconds: int) -> None:
+    """Any time that was kept from before passes first."""
+    passage = play.scene.passage
+    if seconds > limits.DAYS * DAY:
+        raise Refused(f"At most {limits.DAYS:,} days can pass at once.")
+    play.change_scene(passage=Passage((passage.until if passage else play.scene.clock) + seconds))
+    go_on(play, past_a_death=bool(passage and passage.held))
+
+
+def require_passage(play: Play) -> Passage:
+    if not play.scene.passage:
+        raise Refused("No time is waiting to pass.")
+    return play.scene.passage
+
+
+def resume(play: Play, order: Order, command: Resume) -> None:
+    passage = require_passage(play)
+    if command.auto and isinstance(play.tray.source, Fated) and play.pace.for_people:
+        play.tray.source.asking = False
+        for creature in play.asking:
+            play.creatures[creature.id] = play.runner.resume(creature)
+    if play.asking and play.pace.for_people:
+        raise Refused(f"Time waits for {listed(each.name for each in play.asking)}. Answer first, or say: resume auto.")
+    go_on(play, past_a_death=passage.held)
+
+
+def abandon(play: Play, order: Order, command: Abandon) -> None:
+    play.say(f"The remaining {spell_time(require_passage(play).until - play.scene.clock)} will not pass.")
+    play.change_scene(passage=None)
+    for id in play.creatures:
+        play.act(id, Interrupt())
+
+
+def go_on(play: Play, past_a_death: bool = False) -> None:
+    """Lets the passage's time pass, as far as the pace allows."""
+    start, until = play.scene.clock, require_passage(play).until
+    goal = until if play.pace.stop_after is None else min(until, start + play.pace.stop_after)
+    clock, doomed = (start, []) if play.pace.for_people and play.asking else _advance(play, goal, past_a_death)
+    play.change_scene(clock=clock, passage=Passage(until, held=bool(doomed)) if clock < until else None)
+    if clock > start or clock == until:
+        play.say(f"{spell_time(clock - start)} passed.")
+    if doomed:
+        play.say(
+            f"Time stops, as {listed(doomed)} would die next. {spell_time(until - clock)} are left: resume or abandon."
+        )
+    elif clock < until:
+        play.say(f"Time waits for an answer, with {spell_time(until - clock)} to go.")
+
+
+def _advance(play: Play, goal: int, past_a_death: bool) -> tuple[int, list[str]]:
+    """Returns the clock reached, and the players whose death it stopped short of."""
+    start, tray = play.scene.clock, play.tray
+    reached = dict.fromkeys(play.creatures, start)
+
+    def next_due(id: str) -> int:
+        creature = play.creatures[id]
+        return (
+            NEVER if creature.queue else reached[id] + quiet_for(creature, play.waiting(id, reached[id], 0, True), True)
+        )
+
+    due, doomed = {id: next_due(id) for id in play.creatures}, []
+    while (instant := min(due.values(), default=NEVER)) <= goal:
+        before = {id: play.creatures[id] for id, when in due.items() if when == instant}
+        # Whoever has typed the faces knows what is coming.
+        warned = not play.pace.for_people or tray.faces or (past_a_death and instant <= start + 1)
+        rewind = None if warned or not any(each.player for each in before.values()) else play.bookmark()
+        for id in before:
+            play.wait(id, reached[id], instant - reached[id], turns=True)
+        after = [play.creatures[id] for id in before]
+        doomed = [
+            each.name for each in after if rewind and each.player and each.state.dead > before[each.id].state.dead
+        ]
+        if doomed and rewind:
+            rewind()
+            play.creatures.update(before)
+            goal = instant - 1
+            break
+        for id in before:
+            reached[id] = instant
+            due[id] = next_due(id)
+        if play.pace.for_people and any(each.question for each in after):
+            goal = instant
+            break
+    for id, since in reached.items():
+        if since < goal:
+            play.wait(id, since, goal - since, turns=True)
+    return goal, doomed

@@ -1,0 +1,130 @@
+"""The typed commands that are the table's own, and an order: one of them, ready to be carried out."""
+
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from bloodied import limits
+from bloodied.dice import Dice
+from bloodied.engine.creature import Presence
+from bloodied.kit import Command, Duration, Lasting, ListOf, OneOf, Percent, Text, Whole, Word, YesNo
+
+
+class Name(Text):
+    hint = "NAME"
+
+
+class Luck(Struct, frozen=True):
+    """What any command may say of its dice and decisions."""
+
+    rolls: Annotated[tuple[int, ...], ListOf("faces, in the order that they are needed", Whole(), limits.COMMAND)] = ()
+    choose: Annotated[tuple[str, ...], ListOf("answers to decisions, in order", Text(), limits.COMMAND)] = ()
+    chance: Annotated[int, Percent("it happens only if a d100 shows this or less", 0, 100)] = 100
+
+
+class Order(Struct, frozen=True):
+    """`targets` are creature ids. Those that are `optional` came from a group, and may be passed over."""
+
+    command: Command
+    targets: tuple[str, ...] = ()
+    optional: frozenset[str] = frozenset()
+    luck: Luck = Luck()
+
+
+class Aim(Struct, frozen=True):
+    """A system's command for one creature, or why it has none."""
+
+    command: Command | None
+    half: bool = False
+    objection: str = ""
+
+
+class Apply(Command, frozen=True):
+    """A command of the targets' own systems, with one aim for each target."""
+
+    aims: tuple[Aim, ...]
+
+
+class System(Command, frozen=True):
+    """Chooses the rule system for creatures added from here on."""
+
+    id: Annotated[str, Word("the system", positional=True)]
+
+
+class Option(Command, frozen=True):
+    """Changes rulings from here on. Takes KEY=VALUE for each option."""
+
+    changes: tuple[tuple[str, str], ...] = ()
+
+
+class Add(Command, frozen=True):
+    """Adds a creature. Takes KEY=VALUE for each field of its sheet; hp may be dice, rolled for each."""
+
+    name: Annotated[str, Name("what it is called", positional=True)]
+    count: Annotated[int | None, Whole("adds this many, numbered", 1, limits.COUNT)] = None
+    from_: Annotated[int, Whole("the first number, for a second wave", 1)] = 1
+    system: Annotated[str, Word("its rule system, if not the chosen one")] = ""
+    presence: Presence = Presence()
+    sheet: tuple[tuple[str, Any], ...] = ()
+    hp_dice: Dice | None = None
+
+
+class Remove(Command, frozen=True):
+    """Takes it off the table."""
+
+
+class Set(Command, frozen=True):
+    """The GM's override. Takes KEY=VALUE for each sheet field or stored fact; max-hp is the sheet's hp."""
+
+    name: Annotated[str | None, Name("a new name")] = None
+    presence: tuple[tuple[str, Any], ...] = ()
+    changes: tuple[tuple[str, str], ...] = ()
+
+
+class Initiative(Command, frozen=True):
+    """Gives its place in the turn order. The highest goes first, and those with none go last."""
+
+    score: Annotated[int, Whole("its initiative", positional=True)]
+
+
+class Next(Command, frozen=True):
+    """Starts the next creature's turn. A full cycle moves the clock one round."""
+
+    living: Annotated[bool, YesNo("goes straight past the dead")] = False
+
+
+class Encounter(Command, frozen=True):
+    """An encounter boundary. The turn order starts again from the top."""
+
+    edge: Annotated[str, OneOf("which boundary", "start", "end", positional=True)]
+
+
+class Pass(Command, frozen=True):
+    """Time passes for everyone. Each full round is a turn for each creature."""
+
+    duration: Annotated[Duration, Lasting("how long", positional=True)]
+
+
+class Resume(Command, frozen=True):
+    """Lets the rest of the time pass, after it stopped."""
+
+    auto: Annotated[bool, YesNo("rolls for the players, to the end of that time")] = False
+
+
+class Abandon(Command, frozen=True):
+    """Drops the time that was still to pass, and breaks off any rest."""
+
+
+class Roll(Command, frozen=True):
+    """Answers an open roll."""
+
+    faces: Annotated[tuple[int, ...], ListOf("the faces, one for each die", Whole(), limits.DICE, positional=True)] = ()
+    call: Annotated[str, OneOf("a plain result, or have it rolled", "pass", "fail", "auto", positional=True)] = ""
+    bonus: Annotated[int, Whole("a situational bonus on a check")] = 0
+    total: Annotated[int | None, Whole("a check's total, already added up")] = None
+
+
+class Choose(Command, frozen=True):
+    """Answers an open decision."""
+
+    answer: Annotated[str, Text("one of the answers on offer", positional=True)]

@@ -1,0 +1,92 @@
+"""A table in the middle of one command. If the command is refused, this is thrown away and nothing has changed."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.narrator import Narrator
+from bloodied.engine.registry import AnySystem
+from bloodied.engine.reports import Report
+from bloodied.engine.runner import Runner
+from bloodied.engine.tray import Tray
+from bloodied.kit import Command
+from bloodied.table.table import Table
+
+
+class Pace(NamedTuple):
+    """How time passes. A script runs on. A campaign stops `for_people`. A replay stops where the original did."""
+
+    for_people: bool = False
+    stop_after: int | None = None
+
+
+class Play:
+    def __init__(self, table: Table, tray: Tray, entry: int, pace: Pace) -> None:
+        self.scene, self.options, self.creatures = table.scene, dict(table.options), dict(table.creatures)
+        self.tray, self.entry, self.pace = tray, entry, pace
+        self.runner = Runner(tray, len(table.creatures))
+        self.names = {creature.name.casefold() for creature in table.creatures.values()}
+        self.added = 0
+        self.deferred: list[str] = []
+        """The creatures whose share of this command waits behind a question."""
+
+    @property
+    def table(self) -> Table:
+        return Table(self.scene, self.options, self.creatures)
+
+    @property
+    def round_seconds(self) -> int:
+        return self.scene.rulings.round_seconds
+
+    @property
+    def asking(self) -> list[Creature]:
+        return [creature for creature in self.creatures.values() if creature.question]
+
+    def change_scene(self, **changes: Any) -> None:
+        self.scene = replace(self.scene, **changes)
+
+    def change(self, id: str, **changes: Any) -> None:
+        self.creatures[id] = replace(self.creatures[id], **changes)
+
+    def options_of(self, system: AnySystem) -> Any:
+        if system.id not in self.options:
+            self.options[system.id] = system.options()
+        return self.options[system.id]
+
+    def say(self, text: str, id: str = "") -> None:
+        self.runner.say(self.creatures.get(id), self.scene.clock, text)
+
+    def narrator(self, roller: str, options: Any = None, who: str = "") -> Narrator:
+        """For the dice that a command brings with it, which nobody is asked for."""
+        ctx = Narrator(options, self.round_seconds, self.tray, who, self.entry, asks=False)
+        ctx.roller = roller
+        return ctx
+
+    def tell(self, ctx: Narrator) -> None:
+        if ctx.notes:
+            self.runner.reports.append(Report("", "", self.scene.clock, tuple(ctx.notes)))
+
+    def bookmark(self) -> Callable[[], None]:
+        """Returns a function that unsays and unrolls all that comes after this call."""
+        told, rewind_tray = len(self.runner.reports), self.tray.bookmark()
+
+        def rewind() -> None:
+            del self.runner.reports[told:]
+            rewind_tray()
+
+        return rewind
+
+    def act(self, id: str, command: Command) -> None:
+        creature = self.creatures[id]
+        job = Act(
+            self.entry, self.scene.clock, self.options[creature.system_id], self.round_seconds, command.verb(), command
+        )
+        self.creatures[id] = self.runner.submit(creature, job)
+
+    def waiting(self, id: str, since: int, seconds: int, turns: bool) -> Wait:
+        return Wait(self.entry, since, self.options[self.creatures[id].system_id], self.round_seconds, seconds, turns)
+
+    def wait(self, id: str, since: int, seconds: int, turns: bool) -> None:
+        self.creatures[id] = self.runner.submit(self.creatures[id], self.waiting(id, since, seconds, turns))

@@ -1,0 +1,97 @@
+"""Who is at the table, and under which rules."""
+
+from msgspec.structs import replace
+
+from bloodied import limits
+from bloodied.engine.creature import Creature
+from bloodied.engine.registry import installed, system_named
+from bloodied.engine.reports import Report
+from bloodied.engine.steps import Override
+from bloodied.engine.timers import reconcile
+from bloodied.errors import Invalid, Refused, quoted, unknown
+from bloodied.kit.fields import fields_of
+from bloodied.table import orders
+from bloodied.table.acting import act_or_pass_over
+from bloodied.table.orders import Order
+from bloodied.table.play import Play
+from bloodied.table.table import TableOptions
+from bloodied.table.turns import leave_turn_order
+
+GROUPS = ("party", "foes", "all")
+
+
+def choose_system(play: Play, order: Order, command: orders.System) -> None:
+    system = system_named(command.id)
+    play.options_of(system)
+    play.change_scene(system_id=system.id)
+    play.say(f"Creatures added from here on play by {system.id}.")
+
+
+def change_options(play: Play, order: Order, command: orders.Option) -> None:
+    """An option that several systems share by name changes in all of them."""
+    everywhere = installed()[0]
+    own = fields_of(TableOptions)
+    known = {*own, *(name for system in play.table.systems or everywhere for name in fields_of(system.options))}
+    for name, text in command.changes:
+        if name not in known:
+            raise unknown("option", name, sorted(known))
+        if name in own:
+            play.change_scene(rulings=replace(play.scene.rulings, **{own[name].attribute: own[name].parse(text)}))
+        for system in everywhere:
+            if field := fields_of(system.options).get(name):
+                play.options[system.id] = replace(play.options_of(system), **{field.attribute: field.parse(text)})
+        play.say(f"From here on, {name} is {text if 0 < len(text) <= 200 else 'changed'}.")
+
+
+def claim_name(play: Play, name: str) -> None:
+    if name.casefold() in GROUPS:
+        raise Invalid(f"{quoted(name)} names a group, so it cannot name a creature.")
+    if name.casefold() in play.names:
+        raise Refused(f"There is already a creature called {quoted(name)}.")
+    play.names.add(name.casefold())
+
+
+def add(play: Play, order: Order, command: orders.Add) -> None:
+    system = system_named(command.system)
+    names = [f"{command.name}{command.from_ + at}" for at in range(command.count)] if command.count else [command.name]
+    if len(play.creatures) + len(names) > limits.CREATURES:
+        raise Refused(f"A table holds at most {limits.CREATURES:,} creatures.")
+    if command.count and (taken := [name for name in names if name.casefold() in play.names]):
+        raise Refused(f"There is already a creature called {quoted(taken[-1])}. Give from=N to number on from N.")
+    place = next(reversed(play.creatures.values())).place if play.creatures else 0
+    for name in names:
+        claim_name(play, name)
+        play.added += 1
+        id, place, sheet = f"{play.entry}.{play.added}", place + 1, dict(command.sheet)
+        ctx = play.narrator(id, play.options_of(system), id)
+        if command.hp_dice:
+            sheet["hp"] = max(1, ctx.roll("", "HP", command.hp_dice))
+        state = system.create(ctx, system.sheet(**sheet))
+        ctx.note("", "Joins the table with {} HP.", state.hp)
+        creature = Creature(id, name, place, system.id, state, reconcile(system, state, ()), command.presence)
+        play.creatures[id] = creature
+        play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))
+
+
+def remove(play: Play, order: Order, command: orders.Remove) -> None:
+    for id in order.targets:
+        play.say("Leaves the table.", id)
+        leave_turn_order(play, id)
+        play.names.remove(play.creatures.pop(id).name.casefold())
+
+
+def override(play: Play, order: Order, command: orders.Set) -> None:
+    if command.changes:
+        act_or_pass_over(play, order, [orders.Aim(Override(command.changes))] * len(order.targets))
+    for id in order.targets:
+        creature = play.creatures[id]
+        if command.name:
+            play.names.remove(creature.name.casefold())
+            claim_name(play, command.name)
+            play.say(f"Is now called {command.name}.", id)
+        presence = replace(creature.presence, **dict(command.presence))
+        play.change(id, name=command.name or creature.name, presence=presence)
+        if creature.question and creature.asks and not play.creatures[id].asks:
+            play.creatures[id] = play.runner.resume(play.creatures[id])
+    if command.presence:
+        play.say(f"Changed: {', '.join(name for name, _ in command.presence)}.")

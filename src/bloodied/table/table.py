@@ -1,0 +1,48 @@
+"""The table as one immutable value."""
+
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from bloodied.engine.creature import Creature
+from bloodied.engine.registry import AnySystem, system_named
+from bloodied.kit import DAY, Whole
+
+
+class TableOptions(Struct, frozen=True):
+    round_seconds: Annotated[int, Whole("the length of a round", 1, DAY)] = 6
+
+
+class Passage(Struct, frozen=True):
+    """Time that is still to pass. It goes on by itself once every roll is in, unless it is `held` for the GM."""
+
+    until: int
+    held: bool = False
+
+
+class Scene(Struct, frozen=True):
+    """All that belongs to no creature. `turn` is the id of the creature whose turn it is."""
+
+    system_id: str = ""
+    rulings: TableOptions = TableOptions()
+    clock: int = 0
+    encounter: bool = False
+    round: int = 0
+    turn: str = ""
+    turn_begun: bool = True
+    """False once the creature whose turn it was has left: `turn` is then the one to come."""
+    passage: Passage | None = None
+
+
+class Table(Struct, frozen=True):
+    scene: Scene = Scene()
+    options: dict[str, Any] = {}
+    """Each system's options, in full, from when the table first used it."""
+    creatures: dict[str, Creature] = {}
+    """By id, in the order added."""
+
+    @property
+    def systems(self) -> list[AnySystem]:
+        """The systems in use, the chosen one first."""
+        ids = [self.scene.system_id, *(creature.system_id for creature in self.creatures.values())]
+        return [system_named(id) for id in dict.fromkeys(ids) if id]

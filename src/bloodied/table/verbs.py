@@ -1,0 +1,61 @@
+"""The table's own verbs, and carrying out an order."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from bloodied.errors import Refused
+from bloodied.kit import Command, at_most
+from bloodied.table import acting, answers, clock, orders, roster, turns
+from bloodied.table.orders import Order
+from bloodied.table.play import Play
+
+
+class TableVerb(NamedTuple):
+    command: type[Command]
+    run: Callable[[Play, Order, Any], None]
+    targeted: bool = False
+    campaign_only: bool = False
+
+
+TABLE_VERBS = {
+    verb.command.verb(): verb
+    for verb in (
+        TableVerb(orders.System, roster.choose_system),
+        TableVerb(orders.Option, roster.change_options),
+        TableVerb(orders.Add, roster.add),
+        TableVerb(orders.Remove, roster.remove, targeted=True),
+        TableVerb(orders.Set, roster.override, targeted=True),
+        TableVerb(orders.Initiative, turns.initiative, targeted=True),
+        TableVerb(orders.Next, turns.next_turn),
+        TableVerb(orders.Encounter, turns.encounter),
+        TableVerb(orders.Pass, clock.pass_duration),
+        TableVerb(orders.Resume, clock.resume, campaign_only=True),
+        TableVerb(orders.Abandon, clock.abandon, campaign_only=True),
+        TableVerb(orders.Roll, answers.roll, targeted=True, campaign_only=True),
+        TableVerb(orders.Choose, answers.choose, targeted=True, campaign_only=True),
+    )
+}
+
+
+def happens(play: Play, order: Order) -> bool:
+    if order.luck.chance == 100:
+        return True
+    ctx = play.narrator(order.targets[0] if order.targets else f"entry {play.entry}")
+    hit = ctx.check("", "Chance", at_most(order.luck.chance, 100))
+    play.tell(ctx)
+    return hit
+
+
+def carry_out(play: Play, order: Order) -> None:
+    tray, command, was_asking = play.tray, order.command, bool(play.scene.passage and play.asking)
+    tray.faces.extend(order.luck.rolls)
+    tray.choices.extend(order.luck.choose)
+    if happens(play, order):
+        run = acting.apply if isinstance(command, orders.Apply) else TABLE_VERBS[command.verb()].run
+        run(play, order, command)
+    if was_asking and play.scene.passage and not play.scene.passage.held and not play.asking:
+        clock.go_on(play)
+    if play.deferred and (tray.faces or tray.choices):
+        name = play.creatures[play.deferred[0]].name
+        raise Refused(f"{name} has an open question. Answer that before giving faces for a later roll.")
+    tray.refuse_leftovers()
