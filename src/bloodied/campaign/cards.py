@@ -1,14 +1,12 @@
 """The table as people see it. Cards are stored, so showing a campaign runs no rule."""
 
-from typing import Any
-
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature, Presence
 from bloodied.engine.reports import Question
 from bloodied.engine.timers import Running, outlook
 from bloodied.errors import unknown
-from bloodied.kit import Value, View, changed_fields
+from bloodied.kit import DAY, HOUR, MINUTE, Value, View, changed_fields
 from bloodied.table.table import Scene, Table
 from bloodied.table.turns import in_turn_order
 
@@ -66,8 +64,9 @@ class TableView(Struct, frozen=True):
         return {card.name: card.question for card in self.creatures if card.question}
 
 
-def card_of(creature: Creature, options: Any, round_seconds: int) -> Card:
+def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
+    options, round_seconds = table.options[system.id], table.scene.rulings.round_seconds
     idle = outlook(system, options, round_seconds, state).idle_periods if creature.timers else {}
     return Card(
         creature.id,
@@ -94,6 +93,9 @@ def table_view(scene: Scene, cards: list[Card]) -> TableView:
 
 
 def view_of(table: Table) -> TableView:
-    seconds = table.scene.rulings.round_seconds
-    cards = [card_of(each, table.options[each.system_id], seconds) for each in table.creatures.values()]
-    return table_view(table.scene, cards)
+    return table_view(table.scene, [card_of(creature, table) for creature in table.creatures.values()])
+
+
+def clock_face(seconds: int) -> str:
+    """The table's clock, which starts at day 1, 0:00:00."""
+    return f"day {seconds // DAY + 1}, {seconds % DAY // HOUR}:{seconds % HOUR // MINUTE:02}:{seconds % MINUTE:02}"

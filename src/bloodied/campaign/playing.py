@@ -19,7 +19,7 @@ def fate_of(journal: Journal, table: Table) -> Fated:
 
 
 def put_away(play: Play, fate: Fated, unused: Iterable[Throw]) -> list[Throw]:
-    """Leaves with each creature the dice for the steps that it still has waiting. Returns the others, which are void."""
+    """Leaves each creature the dice for its waiting steps. Returns the others, which are void."""
     waiting = {(id, job.origin) for id, creature in play.creatures.items() for job in creature.queue}
     kept, void = defaultdict(list), []
     for throw in unused:

@@ -79,8 +79,8 @@ def changed_slots(before: Table, after: Table) -> Slots:
     for id, options in _differences(before.options, after.options).items():
         slots[f"options {id}"] = None if options is None else encode(options)
     for id, creature in _differences(before.creatures, after.creatures).items():
-        card = creature and card_of(creature, after.options[creature.system_id], after.scene.rulings.round_seconds)
-        slots[f"creature {id}"], slots[f"card {id}"] = creature and encode(creature), card and encode(card)
+        slots[f"creature {id}"] = encode(creature) if creature else None
+        slots[f"card {id}"] = encode(card_of(creature, after)) if creature else None
     return slots
 
 

@@ -13,7 +13,6 @@ from bloodied.engine.steps import rule_for
 from bloodied.engine.timers import NEVER, TURN, outlook, reconcile, take_due, to_next_round
 from bloodied.engine.tray import Tray
 from bloodied.errors import Invalid, Refused
-from bloodied.kit import Turn
 
 
 class Endless(Invalid):
@@ -36,7 +35,7 @@ class Runner:
             return replace(creature, queue=(*creature.queue, job))
         if isinstance(job, Wait):
             return self._wait(creature, job)
-        return self._step(creature, job, rule_for(creature.system, type(job.command)), job.command)
+        return self._step(creature, job, rule_for(creature.system, job.verb), job.command)
 
     def resume(self, creature: Creature) -> Creature:
         """Runs the abandoned step again, and then all that waited behind it."""
@@ -77,7 +76,7 @@ class Runner:
         creature = replace(creature, timers=reconcile(system, creature.state, creature.timers))
         while True:
             if job.turn_due:
-                after = self._step(creature, job, rule_for(system, Turn), TURN)
+                after = self._step(creature, job, rule_for(system, "turn"), TURN)
                 job = replace(job, turn_due=False)
             elif due := take_due(system, creature.state, creature.timers):
                 after = self._step(replace(creature, timers=due[1]), job, due[0].rule)

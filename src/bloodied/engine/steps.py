@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused, unknown
-from bloodied.kit import Command, Context, Fact, Revive, Turn, Verb
+from bloodied.kit import Command, Context, Fact, Turn, Verb
 from bloodied.kit.fields import Field, fields_of
 
 Rule = Callable[[Context[Any], Any, Any], Any]
@@ -78,8 +78,8 @@ def typed_verbs(system: AnySystem) -> dict[str, type[Command]]:
 
 
 @cache
-def rule_for(system: AnySystem, command: type[Command]) -> Rule:
-    _, rule, dead = verbs_of(system)[command.verb()]
+def rule_for(system: AnySystem, verb: str) -> Rule:
+    _, rule, dead = verbs_of(system)[verb]
 
     def raise_dead(ctx: Context[Any], state: Any, command: Command) -> Any:
         if not state.dead:
@@ -93,4 +93,4 @@ def rule_for(system: AnySystem, command: type[Command]) -> Rule:
             raise Refused("It is dead.")
         return state
 
-    return raise_dead if issubclass(command, Revive) else rule if dead == "apply" else if_alive
+    return raise_dead if verb == "revive" else rule if dead == "apply" else if_alive

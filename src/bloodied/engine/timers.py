@@ -37,7 +37,7 @@ class _NeedsAnswer(Exception):
 class _Probe(Context[Any]):
     """Runs a rule only as far as its first die or decision."""
 
-    def _stop(self, *_: Any) -> Any:
+    def _stop(self, *_: Any, **__: Any) -> Any:
         raise _NeedsAnswer
 
     record = choose = ask_gm = _stop
@@ -86,7 +86,7 @@ class Outlook(NamedTuple):
 def look_ahead(system: AnySystem, options: Any, round_seconds: int, state: Any) -> Outlook:
     probe = _Probe(options, round_seconds)
     idle = {timer.name: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
-    return Outlook(probe.idle(rule_for(system, Turn), state, TURN), idle)
+    return Outlook(probe.idle(rule_for(system, "turn"), state, TURN), idle)
 
 
 outlook = lru_cache(maxsize=4096)(look_ahead)

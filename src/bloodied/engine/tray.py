@@ -156,7 +156,7 @@ class Tray:
             self.kept[throw.key].appendleft(throw)
 
     def bookmark(self) -> Callable[[], None]:
-        """Returns a function that forgets every throw obtained after this call, and keeps again those that were kept."""
+        """Returns a function that forgets every throw obtained after this call."""
         used, fresh = len(self.used), len(self.fresh)
 
         def rewind() -> None:

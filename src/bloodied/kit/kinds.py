@@ -114,12 +114,14 @@ class Text(Kind[str]):
 
 
 class ListOf(Kind[tuple[T, ...]]):
+    empty: tuple[str, ...] = ("", "none")
+
     def __init__(self, help: str, each: Kind[T], longest: int = limits.LIST, **how: Any) -> None:
         super().__init__(help, **how)
         self.each, self.longest, self.hint = each, longest, f"{each.hint},..."
 
     def parse(self, text: str) -> tuple[T, ...]:
-        items = [] if text.lower() in ("", "none") else text.split(",")
+        items = [] if text.lower() in self.empty else text.split(",")
         if len(items) > self.longest:
             raise Invalid(f"A list holds at most {self.longest:,} items.")
         return tuple(self.each.parse(item.strip()) for item in items)

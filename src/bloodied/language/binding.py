@@ -10,8 +10,9 @@ from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.steps import settable, typed_verbs
 from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.kit import Command
-from bloodied.kit.fields import fields_of
+from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import parsed, pick, read, refuse_others, require
+from bloodied.language.help import HISTORY
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder, Pins, Targets
 from bloodied.table import orders
@@ -19,7 +20,6 @@ from bloodied.table.orders import Aim, Luck, Order
 from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
 
-HISTORY = ("undo", "redo")
 LUCK = fields_of(Luck)
 PRESENCE = fields_of(Presence)
 
@@ -112,7 +112,8 @@ class Binder:
         own = fields_of(orders.Set)
         name, others = pick(own, args)
         presence, others = pick(PRESENCE, others)
-        fields, readable = {}, set()
+        fields: dict[str, Field] = {}
+        readable = set()
         for id in targets.ids:
             creature = self.table.creatures[id]
             stored, sheet = settable(creature.system, creature.state)

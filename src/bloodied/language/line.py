@@ -11,7 +11,7 @@ from bloodied import limits
 from bloodied.errors import Invalid
 
 # What word processors and phones make of the marks that were typed.
-TYPOGRAPHY = str.maketrans("“”„‘’−–‑", '"""\'\'---', "\ufeff\u200b")
+TYPOGRAPHY = str.maketrans("“”„‘’−–\u2011", '"""\'\'---', "\ufeff\u200b")
 _QUOTED_OR_SPACED = re.compile(r'("[^"]*")| ?([<>!]?=|[<>,]) ?')
 _WORD = re.compile(r'(?:"[^"]*"|[^ "])+')
 _KEY = re.compile(r"([^\W\d_][\w-]*)=")

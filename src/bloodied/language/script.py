@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bloodied import limits
 from bloodied.errors import ExpectationFailed, Invalid, Refused
 from bloodied.kit import Whole
-from bloodied.language.binding import HISTORY
+from bloodied.language.help import HISTORY
 from bloodied.language.line import Line, plain
 from bloodied.table.verbs import TABLE_VERBS
 

@@ -162,7 +162,8 @@ class Store:
     def slots_at(self, number: int, changed_in: range) -> Slots:
         """The slots that some entries changed, as they were just after one entry."""
         sql = """SELECT slot, (SELECT body FROM versions WHERE slot = changed.slot AND entry <= ? ORDER BY entry DESC)
-            FROM (SELECT DISTINCT slot FROM versions INDEXED BY versions_by_entry WHERE entry >= ? AND entry < ?) AS changed"""
+            FROM (SELECT DISTINCT slot FROM versions INDEXED BY versions_by_entry
+                  WHERE entry >= ? AND entry < ?) AS changed"""
         return dict(self._db.execute(sql, (number, changed_in.start, changed_in.stop)))
 
     def append(self, number: int, body: str, slots: Slots, request: str | None) -> None:

@@ -14,11 +14,15 @@ class Name(Text):
     hint = "NAME"
 
 
+class Answers(ListOf[str]):
+    empty = ("",)  # Here `none` is an answer like any other.
+
+
 class Luck(Struct, frozen=True):
     """What any command may say of its dice and decisions."""
 
     rolls: Annotated[tuple[int, ...], ListOf("faces, in the order that they are needed", Whole(), limits.COMMAND)] = ()
-    choose: Annotated[tuple[str, ...], ListOf("answers to decisions, in order", Text(), limits.COMMAND)] = ()
+    choose: Annotated[tuple[str, ...], Answers("answers to decisions, in order", Text(), limits.COMMAND)] = ()
     chance: Annotated[int, Percent("it happens only if a d100 shows this or less", 0, 100)] = 100
 
 

@@ -50,9 +50,12 @@ def carry_out(play: Play, order: Order) -> None:
     tray, command, was_asking = play.tray, order.command, bool(play.scene.passage and play.asking)
     tray.faces.extend(order.luck.rolls)
     tray.choices.extend(order.luck.choose)
-    if happens(play, order):
-        run = acting.apply if isinstance(command, orders.Apply) else TABLE_VERBS[command.verb()].run
-        run(play, order, command)
+    if not happens(play, order):
+        play.say("Nothing happens.")
+    elif isinstance(command, orders.Apply):
+        acting.apply(play, order, command)
+    else:
+        TABLE_VERBS[command.verb()].run(play, order, command)
     if was_asking and play.scene.passage and not play.scene.passage.held and not play.asking:
         clock.go_on(play)
     if play.deferred and (tray.faces or tray.choices):

@@ -12,7 +12,7 @@ class Continuous(Frozen, frozen=True):
 
 
 class Boon(Frozen, frozen=True):
-    """An effect on a creature, for good or ill. It lasts `rounds` more turns, or `seconds` in all, or until dispelled."""
+    """An effect, for good or ill. It lasts `rounds` more turns, or `seconds` in all, or until dispelled."""
 
     label: str
     rounds: int = 0

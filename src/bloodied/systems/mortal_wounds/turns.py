@@ -11,8 +11,9 @@ from bloodied.systems.mortal_wounds.sheet import Ctx
 
 def turn(ctx: Ctx, you: State, _: Turn) -> State:
     traits, paused = you.traits, you.healing_paused
-    if paused and (you.regenerates or not you.dead):
-        ctx.note("MW-20", "Its weakness stops fast healing and regeneration this turn.")
+    if paused:
+        if you.regenerates or not you.dead:
+            ctx.note("MW-20", "Its weakness stops fast healing and regeneration this turn.")
         you = replace(you, healing_paused=False)
     elif traits.regeneration and you.regenerates:
         you = regenerate(ctx, you)

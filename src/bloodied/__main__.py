@@ -1,0 +1,3 @@
+from bloodied.cli import main
+
+main(prog_name="bloodied")

@@ -1,0 +1,58 @@
+"""Views and entries as the documented JSON, which the terminal prints and the web table serves."""
+
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import asdict
+
+from bloodied.campaign.cards import Card, TableView
+from bloodied.campaign.entries import Entry, explanation
+from bloodied.engine.reports import Question
+
+Json = dict[str, Any]
+
+
+def question_json(question: Question | None) -> Json | None:
+    return question and {"text": str(question), **to_builtins(asdict(question))}  # type: ignore[return-value]
+
+
+def card_json(card: Card) -> Json:
+    return {
+        "name": card.name,
+        "system": card.system,
+        "player": card.player,
+        "hidden": card.presence.hidden,
+        "initiative": card.initiative,
+        "facts": card.facts,
+        "sheet": card.sheet,
+        "view": to_builtins(card.view),
+        "upcoming": dict(card.upcoming),
+        "question": question_json(card.question),
+    }
+
+
+def table_json(table: TableView) -> Json:
+    return {
+        "system": table.system,
+        "clock": table.clock,
+        "round": table.round,
+        "turn": table.turn,
+        "encounter": table.encounter,
+        "time-kept": table.time_kept,
+        "creatures": [card_json(card) for card in table.creatures],
+    }
+
+
+def entry_json(entry: Entry) -> Json:
+    return {
+        "number": entry.number,
+        "text": entry.text,
+        "kind": entry.kind,
+        "clock": entry.clock,
+        "undone": entry.undone,
+        "explanation": list(explanation(entry.reports)),
+        "reports": [
+            {"name": report.name, "clock": report.clock, "notes": to_builtins(report.notes)} for report in entry.reports
+        ],
+        "questions": {name: question_json(question) for name, question in entry.questions.items()},
+    }

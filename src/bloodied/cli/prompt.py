@@ -1,0 +1,121 @@
+"""`bloodied play`."""
+
+import sys
+from collections.abc import Callable, Iterator
+
+import click
+from platformdirs import user_state_path
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
+
+from bloodied import Campaign, Refused
+from bloodied.cli import reference
+from bloodied.cli.explaining import print_entry
+from bloodied.cli.output import complain, harmless, say
+from bloodied.cli.showing import print_table
+from bloodied.engine.catalogue import find_rule
+from bloodied.errors import unknown
+from bloodied.kit import Whole
+from bloodied.kit.fields import fields_of
+from bloodied.language.completion import complete
+from bloodied.language.help import usages
+from bloodied.language.targets import Finder
+
+
+class Commands(Completer):
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        text = document.text_before_cursor
+        try:
+            offers = complete(self.campaign.table(), text)
+        except Refused:
+            return
+        for offer in offers:
+            yield Completion(harmless(offer.text), -offer.replaces, display_meta=harmless(offer.about))
+        for word, handler in ASIDES.items():
+            if word.startswith(text.lower()):
+                yield Completion(word, -len(text), display_meta=handler.__doc__)
+
+
+def show(campaign: Campaign, target: str) -> None:
+    """Shows every card in full, or only those named."""
+    table = campaign.table()
+    named = {table.creatures[id].name for id in Finder(table).find(target.replace('"', "")).ids} if target else None
+    print_table(campaign.view(), named)
+
+
+def log(campaign: Campaign, count: str) -> None:
+    """Shows the last ten entries, or as many as you say."""
+    for entry in campaign.log(Whole(least=1).parse(count or "10")):
+        print_entry(entry)
+
+
+def rules(campaign: Campaign, id: str) -> None:
+    """Shows one rule by its id, or all of them."""
+    systems = campaign.table().systems
+    reference.print_markdown(reference.rule_text(*find_rule(systems, id)) if id else reference.system_text(systems[0]))
+
+
+def help(campaign: Campaign, verb: str) -> None:
+    """Lists the verbs, or explains one."""
+    systems = campaign.table().systems
+    known = usages(systems)
+    if not verb:
+        rows = [(usage.verb, usage.about) for usage in known] + [
+            (word, each.__doc__ or "") for word, each in ASIDES.items()
+        ]
+        say("\n".join(f"{word:<17}{about}" for word, about in dict(rows).items()))
+        say("Quick forms: 'g2 12' is a hit, and 'g2 +5' is healing.")
+    elif fitting := [reference.usage_text(usage) for usage in known if usage.verb == verb.lower()]:
+        sheet = reference.fields_table(fields_of(systems[0].sheet).values()) * (verb.lower() == "add")
+        reference.print_markdown(reference.paragraphs(*fitting, sheet))
+    else:
+        raise unknown("command", verb, [usage.verb for usage in known])
+
+
+def quit(campaign: Campaign, _: str) -> None:
+    """Leaves. Everything is already saved."""
+    raise EOFError
+
+
+ASIDES: dict[str, Callable[[Campaign, str], None]] = {each.__name__: each for each in (show, log, rules, help, quit)}
+
+
+def respond(campaign: Campaign, text: str) -> None:
+    word, _, rest = text.strip().partition(" ")
+    if aside := ASIDES.get({"exit": "quit", "?": "help"}.get(word.lower(), word.lower())):
+        aside(campaign, rest.strip())
+    elif not word:
+        print_table(campaign.view(), set())
+    elif not word.startswith("#"):
+        entry = campaign.do(text)
+        print_entry(entry)
+        click.echo()
+        print_table(campaign.view(), {report.name for report in entry.reports if len(entry.reports) <= 3})
+
+
+def reader(campaign: Campaign) -> Callable[[], str]:
+    if not sys.stdin.isatty():
+        return input
+    history = FileHistory(user_state_path("bloodied", ensure_exists=True) / "history")
+    session: PromptSession[str] = PromptSession("> ", history=history, completer=Commands(campaign))
+    return session.prompt
+
+
+def play(campaign: Campaign) -> None:
+    print_table(campaign.view())
+    say("Type help for the verbs, or quit. Tab completes.")
+    read = reader(campaign)
+    while True:
+        try:
+            respond(campaign, read())
+        except Refused as error:
+            complain(error)
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return

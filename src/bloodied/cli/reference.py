@@ -1,0 +1,61 @@
+"""The rules and the verbs as Markdown: the terminal renders it, and the manual's pages are made of it."""
+
+from collections.abc import Iterable, Sequence
+
+from bloodied import Rule, rules
+from bloodied.engine.registry import AnySystem
+from bloodied.kit.fields import Field, fields_of
+from bloodied.language.help import Usage, default_of, spelt
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *([cell.replace("|", r"\|") for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if len(lines) > 2 else ""
+
+
+def paragraphs(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def fields_table(fields: Iterable[Field]) -> str:
+    rows = ((f"`{spelt(field)}`", default_of(field).replace(",", ", "), field.kind.help) for field in fields)
+    return table(("Field", "Default", "Meaning"), rows)
+
+
+def usage_text(usage: Usage) -> str:
+    return paragraphs(f"### {usage.verb}", f"`{usage.synopsis}`", usage.about, fields_table(usage.fields))
+
+
+def rule_text(system: AnySystem, rule: Rule) -> str:
+    options = [fields_of(system.options)[name] for name in rule.options if name in fields_of(system.options)]
+    return paragraphs(
+        f"### {rule.id} {rule.title}",
+        rule.text.strip(),
+        "\n".join(
+            [f"- **Our ruling:** {ruling.strip()}" for ruling in rule.rulings]
+            + [f"- **Option** `{field.name}` (default: {default_of(field) or 'none'})" for field in options]
+        ),
+    )
+
+
+def system_text(system: AnySystem) -> str:
+    catalogue = rules(system.id)
+    options = fields_table(fields_of(system.options).values())
+    return paragraphs(
+        f"# {system.title} (`{system.id}`)",
+        catalogue.about.strip(),
+        "## Sheet",
+        fields_table(fields_of(system.sheet).values()),
+        "## Options" * bool(options),
+        options,
+        "## Rules",
+        *(rule_text(system, rule) for rule in catalogue.rules),
+    )
+
+
+def print_markdown(text: str) -> None:
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console = Console()
+    console.print(Markdown(text), width=min(console.width, 110))

@@ -1,0 +1,93 @@
+"""The table, drawn from the neutral view."""
+
+import click
+
+from bloodied import Card, TableView
+from bloodied.campaign.cards import clock_face
+from bloodied.cli.explaining import how_to_answer
+from bloodied.cli.output import TONES, styled
+from bloodied.engine.reports import sentences
+from bloodied.kit import Counter, Meter, Region, spell_time
+
+
+def health_colour(value: float, most: int) -> str:
+    return "green" if 2 * value > most else "yellow" if 4 * value > most else "red"
+
+
+def bar(value: float, most: int, width: int, least: int = 0) -> str:
+    """Under 0 it fills again with another mark, so that it reads without colour."""
+    if value < 0:
+        filled = min(width, round(width * value / min(-1, least)) or 1)
+        return styled("▼" * filled, "red") + styled("·" * (width - filled), dim=True)
+    filled = min(width, max(value > 0, int(width * value / max(1, most))))
+    return styled("█" * filled, health_colour(value, most)) + styled("░" * (width - filled), dim=True)
+
+
+def pips(counter: Counter) -> str:
+    drawn = (
+        "●" * counter.value + "○" * (counter.most - counter.value)
+        if max(counter.most, counter.value) <= 10
+        else counter.value
+    )
+    return styled(f"{counter.label} {drawn}", TONES[counter.tone])
+
+
+def figures(meter: Meter) -> str:
+    beside = [f"+{meter.extra.at} {meter.extra.label}"] if meter.extra else []
+    beside += [f"{meter.shaded.at} {meter.shaded.label}"] if meter.shaded else []
+    return ", ".join(beside)
+
+
+def body_lines(regions: tuple[Region, ...]) -> list[str]:
+    """The head, the torso, and the limbs in pairs."""
+    width = max(len(region.name) for region in regions)
+
+    def drawn(region: Region) -> str:
+        numbers = f"{region.value}/{region.most} {region.note}"
+        return f"{styled(region.name.rjust(width))} {bar(region.value, region.most, 6)} {styled(numbers.ljust(20))}"
+
+    paired = [drawn(region) for role in ("head", "torso", "limb") for region in regions if region.role == role]
+    return ["".join(paired[at : at + 2]).rstrip() for at in range(0, len(paired), 2)]
+
+
+def details(card: Card) -> list[str]:
+    view = card.view
+    lines = body_lines(view.regions) if view.regions else []
+    if len(view.meters) > 1:
+        lines.append(styled(", ".join(f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])))
+    lines += [styled(text) for text in view.reminders]
+    lines += [styled(f"In {spell_time(seconds)}: {what}.") for what, seconds in card.upcoming if seconds]
+    return lines + ([styled(f"Note: {card.presence.note}")] if card.presence.note else [])
+
+
+def card_lines(card: Card, turn: bool, width: int, brief: bool) -> list[str]:
+    view, hp = card.view, card.view.meters[0]
+    status = str(card["status"])
+    marks = [
+        styled(status, None if status == "ok" else "red", bold=status != "ok" or None),
+        styled(figures(hp), "blue") if figures(hp) else "",
+        *map(pips, view.counters),
+        *(styled(tag.text, TONES[tag.tone]) for tag in view.tags),
+        "hidden" * card.presence.hidden,
+        styled(view.ahead, dim=True) if view.ahead else "",
+    ]
+    lead = f"{'▶' if turn else ' '} {'' if card.initiative is None else card.initiative:>3}"
+    name = styled(card.name.ljust(width), bold=card.player or None)
+    gauge = f"{bar(hp.value, hp.most, 14, hp.least)} {hp.value:>4}/{hp.most:<4}"
+    lines = [f"{lead} {name} {gauge} {' · '.join(filter(None, marks))}"]
+    more = [] if brief else details(card)
+    if question := card.question:
+        more += [styled(text, "yellow") for _, text in sentences(question.notes)]
+        more += [styled(f"{question} ({how_to_answer(card.name, question)})", "yellow")]
+    return lines + [f"        {line}" for line in more]
+
+
+def print_table(table: TableView, in_full: set[str] | None = None) -> None:
+    """Only the creatures named `in_full` get more than a line, if any are named."""
+    heading = [table.system, clock_face(table.clock), f"round {table.round}" * bool(table.round)]
+    heading += [f"{spell_time(table.time_kept)} still to pass"] * bool(table.time_kept)
+    lines = [styled(" · ".join(filter(None, heading)), dim=True)]
+    width = max((len(card.name) for card in table.creatures), default=0)
+    for card in table.turn_order:
+        lines += card_lines(card, card.name == table.turn, width, in_full is not None and card.name not in in_full)
+    click.echo("\n".join(lines if table.creatures else [*lines, "Nobody is at the table yet. Use add."]))

@@ -1,0 +1,66 @@
+"""Help on the verbs, made from their types."""
+
+from collections.abc import Iterable
+from inspect import cleandoc
+from typing import NamedTuple
+
+from bloodied.engine.creature import Presence
+from bloodied.engine.registry import AnySystem
+from bloodied.engine.steps import typed_verbs
+from bloodied.kit import Command, ListOf, OneOf, Text, YesNo
+from bloodied.kit.fields import Field, fields_of
+from bloodied.table.verbs import TABLE_VERBS
+
+HISTORY = {
+    "undo": "Takes back the latest entry. Repeat it to go further.",
+    "redo": "Takes back the latest undo.",
+}
+HALF = Field("half", "half", ListOf("the targets that take half of each part", Text()), ())
+
+
+class Usage(NamedTuple):
+    verb: str
+    about: str
+    targeted: bool = False
+    fields: tuple[Field, ...] = ()
+
+    @property
+    def synopsis(self) -> str:
+        words = [spelt(field) if field.required else f"[{spelt(field)}]" for field in self.fields]
+        return " ".join([self.verb, *["TARGET"] * self.targeted, *words])
+
+
+def spelt(field: Field) -> str:
+    """A field as it is typed."""
+    if isinstance(field.kind, YesNo) and not field.default:
+        return field.name
+    if not field.kind.positional:
+        return f"{field.name}={field.kind.hint}"
+    return field.name.upper() if field.kind.hint in ("WORD", "TEXT") else field.kind.hint
+
+
+def default_of(field: Field) -> str:
+    if field.required:
+        return "required"
+    return "" if isinstance(field.kind, OneOf) and not field.default else field.show(field.default)
+
+
+def _usage(command: type[Command], targeted: bool, *more: Field) -> Usage:
+    return Usage(command.verb(), cleandoc(command.__doc__ or ""), targeted, (*fields_of(command).values(), *more))
+
+
+def table_usages() -> list[Usage]:
+    presence = tuple(fields_of(Presence).values())
+    own = [
+        _usage(verb.command, verb.targeted, *presence * (name in ("add", "set"))) for name, verb in TABLE_VERBS.items()
+    ]
+    return own + [Usage(verb, about) for verb, about in HISTORY.items()]
+
+
+def system_usages(system: AnySystem) -> list[Usage]:
+    return [_usage(command, True, *[HALF] * (verb == "damage")) for verb, command in typed_verbs(system).items()]
+
+
+def usages(systems: Iterable[AnySystem]) -> list[Usage]:
+    """Every verb at a table with these systems. One that two systems spell differently comes twice."""
+    return [*{usage.synopsis: usage for system in systems for usage in system_usages(system)}.values(), *table_usages()]
