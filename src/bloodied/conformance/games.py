@@ -1,0 +1,85 @@
+"""Random games that remember their commands, so that a failure can say how it came about."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from bloodied.campaign.campaign import Campaign
+from bloodied.campaign.entries import Entry
+from bloodied.conformance.playing import Player
+from bloodied.engine.reports import Report
+from bloodied.engine.sources import Seeded
+from bloodied.errors import FileProblem, Refused
+from bloodied.language.line import Line
+from bloodied.language.run import play_line
+from bloodied.table.table import Table
+
+LENGTH = 40
+
+
+class Step(NamedTuple):
+    text: str
+    before: Table
+    after: Table
+    reports: list[Report]
+
+
+class Game:
+    def __init__(self, system_id: str, seed: int) -> None:
+        self.system_id, self.seed = system_id, seed
+        self.player = Player(system_id, seed)
+        self.commands: list[str] = []
+
+    def steps(self) -> Iterator[Step]:
+        """The accepted commands of a game played as a script is, so that no state has been through JSON."""
+        table, source, opening = self.player.empty, Seeded(self.seed), self.player.opening()
+        for entry in range(1, LENGTH + 1):
+            text = opening.pop(0) if opening else self.player.command(table)
+            self.commands.append(text)
+            try:
+                play = play_line(table, Line.parse(text), source, entry)
+            except Refused:
+                self.commands[-1] = f"refused {text}"
+                continue
+            yield Step(text, table, play.table, play.runner.reports)
+            table = play.table
+
+    def moves(self, campaign: Campaign) -> Iterator[str]:
+        """Commands for a campaign as it then stands. Questions are sometimes left open for a while."""
+        yield from self.player.opening()
+        for _ in range(LENGTH):
+            table, random = campaign.table(), self.player.random
+            asking = [creature for creature in table.creatures.values() if creature.question]
+            if asking and random.random() < 0.6:
+                yield self.player.answer(random.choice(asking))
+            elif table.scene.passage and random.random() < 0.6:
+                yield random.choice(("resume", "resume auto", "abandon"))
+            else:
+                yield self.player.command(table)
+
+    def attempt(self, campaign: Campaign, text: str) -> Entry | None:
+        """The command's entry, or None if it is refused."""
+        self.commands.append(text)
+        try:
+            return campaign.do(text)
+        except FileProblem:
+            raise
+        except Refused:
+            self.commands[-1] = f"refused {text}"
+            return None
+
+
+class Fault(Exception):
+    """The system does not conform."""
+
+
+@contextmanager
+def game_of(system_id: str, seed: int) -> Iterator[Game]:
+    """Whatever goes wrong inside becomes an `AssertionError` that lists the commands so far."""
+    game = Game(system_id, seed)
+    try:
+        yield game
+    except Exception as error:
+        problem = str(error) if isinstance(error, Fault) else f"{type(error).__name__} was raised: {error}"
+        commands = "".join(f"\n    {text}" for text in game.commands)
+        raise AssertionError(f"{system_id}, seed {seed}: {problem}\nThe commands were:{commands}") from error

@@ -1,0 +1,197 @@
+"""A random player. It knows a system only by its fields and its sample fight, and it speaks only in command text."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from bloodied.engine.creature import Creature
+from bloodied.engine.registry import system_named
+from bloodied.engine.sources import Seeded
+from bloodied.engine.steps import settable, typed_verbs
+from bloodied.errors import Invalid, Refused
+from bloodied.kit import Dice, DiceToRoll, Height, Kind, Lasting, ListOf, Pair, Parts, Rolled, Text, Whole, Word
+from bloodied.kit.fields import Field, fields_of
+from bloodied.language.binding import Binder
+from bloodied.language.line import Arg, Line
+from bloodied.language.run import play_line
+from bloodied.language.script import parse_script
+from bloodied.table.table import Scene, Table
+
+NAMES = ("Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel")
+DICE = ("d4", "1d6+1", "2d6", "1d8+1d4-1", "4d6kh3", "d20")
+SMALL_DICE = ("d2", "d3", "1d2+1", "2d2")
+DURATIONS = ("1r", "2r", "3r", "5s", "45s", "10m", "1h", "1h30m", "8h", "1d", "2d")
+ATTEMPTS = 200
+
+
+class Player:
+    """The same seed and the same tables give the same commands. `small_dice` keeps the outcomes few."""
+
+    def __init__(self, system_id: str, seed: int, *, small_dice: bool = False) -> None:
+        self.system, self.random = system_named(system_id), Random(seed)
+        self.small_dice, self.dice = small_dice, SMALL_DICE if small_dice else DICE
+        self.empty = Table(Scene(self.system.id), {self.system.id: self.system.options()})
+
+    def opening(self, creatures: int = 3) -> list[str]:
+        """Commands that add up to six creatures to an empty table. The first is a player's."""
+        text = self.system.sample.read_text("utf-8") if self.system.sample else ""
+        models = [each.line.args[2:] for each in parse_script(text) if each.line.verb == "add"]
+        return [self._add(name, models or [()]) for name in NAMES[:creatures]]
+
+    def command(self, table: Table) -> str:
+        """A command that makes sense and would work in a script, though the rules may refuse it."""
+        for _ in range(ATTEMPTS):
+            text = self._command(table, self.random.choice(list(table.creatures.values())))
+            try:
+                Binder(table).bind(Line.parse(text))
+            except Refused:
+                continue
+            return text
+        return "next"
+
+    def answer(self, creature: Creature) -> str:
+        """A command that answers the creature's open question."""
+        question, target = creature.question, Arg(creature.name)
+        if question is None:
+            raise ValueError(f"{creature.name} has no open question.")
+        if question.sides:
+            return f"roll {target} {','.join(str(self.random.randint(1, sides)) for sides in question.sides)}"
+        return f"choose {target} {Arg(self.random.choice(question.answers or (question.default,)))}"
+
+    def _add(self, name: str, models: list[tuple[Arg, ...]]) -> str:
+        fields, objection = fields_of(self.system.sheet), None
+        for attempt in range(ATTEMPTS):
+            # The rules may need numbers that the sheet's type leaves optional, so later attempts fill in more.
+            words = {key: self._value(field.kind, None, self.empty) for key, field in fields.items()}
+            wanted = {key for key, field in fields.items() if field.required}
+            numbers = (key for key, field in fields.items() if isinstance(field.kind, Whole))
+            wanted |= {key for key in numbers if self.random.random() < min(0.5, attempt / 20)}
+            wanted |= set(self.random.sample(sorted(fields), 2)) - {"minion"}
+            given = {key: text for key, text in words.items() if key in wanted and text}
+            if "hp" in given:
+                given["hp"] = str(self.random.randint(8, 30))
+            for arg in self.random.choice(models):
+                if (arg.key or arg.text) in fields:
+                    given[arg.key or arg.text] = arg.text if arg.key else "yes"
+            if self.small_dice and Dice.fits(given.get("hp", "")):
+                given["hp"] = str(max(1, Dice.parse(given["hp"]).least))
+            if name == NAMES[0]:
+                given |= {"player": "yes", "minion": "no"}
+            text = " ".join(["add", name, *(str(Arg(value, key)) for key, value in given.items())])
+            try:
+                play_line(self.empty, Line.parse(text), Seeded(0), 1)
+            except Refused as error:
+                objection = error
+                continue
+            return text
+        raise Invalid(f"No sheet was found that {self.system.id} accepts. Give it a sample script. {objection}")
+
+    def _command(self, table: Table, creature: Creature) -> str:
+        random, state, verbs = self.random, creature.state, typed_verbs(creature.system)
+        down = not state.dead and (state.hp <= 0 or not state.conscious)
+        weights: dict[str, float] = dict.fromkeys(verbs, 1) | {"kill": 0.2, "revive": 0.1}
+        weights |= {"damage": 2 + len(verbs) / 2, "turn": 5 if down else 0.5}
+        if state.dead:
+            weights["revive"] = len(verbs)
+        weights = {verb: weight for verb, weight in weights.items() if verb in verbs}
+        weights |= {"pass": 2, "next": 1, "option": 0.7, "set": 0.5, "encounter": 0.3, "initiative": 0.2}
+        (verb,) = random.choices(list(weights), list(weights.values()))
+        target = "all" if random.random() < 0.1 else str(Arg(creature.name))
+        if verb == "pass":
+            return f"pass {random.choice(DURATIONS)}"
+        if verb == "next":
+            return verb
+        if verb == "encounter":
+            return f"encounter {random.choice(('start', 'end'))}"
+        if verb == "initiative":
+            return f"initiative {target} {random.randint(1, 20)}"
+        if verb == "option":
+            change = self._change(fields_of(creature.system.options), creature, table)
+            return f"option {change or f'round-seconds={random.choice((6, 10))}'}"
+        if verb == "set":
+            stored, sheet = settable(creature.system, state)
+            return f"set {target} {self._change(random.choice((stored, sheet)), creature, table)}"
+        chance = ["chance=50%"] * (random.random() < 0.05)
+        return " ".join([verb, target, *self._arguments(fields_of(verbs[verb]).values(), creature, table), *chance])
+
+    def _change(self, fields: dict[str, Field], creature: Creature, table: Table) -> str:
+        name = self.random.choice(list(fields) or [""])
+        text = self._value(fields[name].kind, creature, table) if name else ""
+        return str(Arg(text, name)) if text else ""
+
+    def _arguments(self, fields: Iterable[Field], creature: Creature, table: Table) -> Iterable[str]:
+        for field in fields:
+            likely = field.kind.positional or isinstance(field.kind, Lasting | DiceToRoll)
+            if field.required or self.random.random() < (0.6 if likely else 0.15):
+                text = self._value(field.kind, creature, table)
+                if isinstance(field.kind, Parts):
+                    yield text
+                elif text:
+                    yield str(Arg(text, "" if field.kind.positional else field.name))
+
+    def _value(self, kind: Kind[Any], creature: Creature | None, table: Table) -> str:
+        """Text for a field, or nothing if none can be thought of."""
+        random = self.random
+        offers = kind.offers(creature.state, table.options[creature.system_id]) if kind.offers and creature else ()
+        words = [*kind.choices, *offers]
+        if isinstance(kind, Parts):
+            parts = [self._hit(creature), *[self._amount()] * (random.random() < 0.25)]
+            types = (random.choice(words or [kind.default]) if kind.default else "" for _ in parts)
+            return " + ".join(f"{amount} {type}".strip() for amount, type in zip(parts, types, strict=True))
+        if words:
+            return random.choice(words)
+        if isinstance(kind, Whole):
+            return str(min(kind.most, max(kind.least, random.choice((-2, 0, 1, 2, 3, 5, 10, 16, 25)))))
+        if isinstance(kind, Rolled):
+            return self._amount()
+        if isinstance(kind, DiceToRoll):
+            return random.choice(self.dice)
+        if isinstance(kind, Lasting):
+            return random.choice(DURATIONS[: random.choice((4, len(DURATIONS)))])
+        if isinstance(kind, Height):
+            return f"{random.choice((1, 3, 6, 12, 25, 60))}{random.choice(('m', 'ft'))}"
+        if isinstance(kind, Text | Word):
+            return random.choice(("luck", "woe"))
+        if examples := [word for word in kind.help.partition(": ")[2].split(",") if _parses(kind, word)]:
+            return random.choice(examples)
+        if isinstance(kind, ListOf):
+            return self._value(kind.each, creature, table)
+        if isinstance(kind, Pair) and (value := self._value(kind.value, creature, table)):
+            return f"luck:{value}"
+        return ""
+
+    def _amount(self) -> str:
+        return self.random.choice(self.dice) if self.random.random() < 0.4 else str(self.random.randint(0, 9))
+
+    def _hit(self, creature: Creature | None) -> str:
+        """Often about enough to fell it, as that is where the rules are."""
+        if creature is None or self.random.random() < 0.5:
+            return self._amount()
+        return str(min(1000, max(0, creature.state.hp)) + self.random.choice((0, 1, 2, 4, 6, 14, 26)))
+
+
+def _parses(kind: Kind[Any], text: str) -> bool:
+    try:
+        kind.parse(text)
+    except Invalid:
+        return False
+    return bool(text)
+
+
+def random_script(
+    system_id: str, seed: int, length: int = 30, *, creatures: int = 3, small_dice: bool = False
+) -> list[str]:
+    """A `system` line, an opening, and `length` commands. Played with the same seed, each of them is accepted."""
+    player, source = Player(system_id, seed, small_dice=small_dice), Seeded(seed)
+    table, lines = Table(), [f"system {system_id}", *player.opening(creatures)]
+    for entry, text in enumerate(lines, 1):
+        table = play_line(table, Line.parse(text), source, entry).table
+    while len(lines) < entry + length:
+        text, luck = player.command(table), source.random.getstate()
+        try:
+            table = play_line(table, Line.parse(text), source, len(lines) + 1).table
+        except Refused:
+            source.random.setstate(luck)
+        else:
+            lines.append(text)
+    return lines
