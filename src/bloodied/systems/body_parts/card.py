@@ -7,6 +7,7 @@ from bloodied.systems.body_parts.creature import TREATMENTS, BodyPart, Ctx, Stat
 
 FACTS = (
     *common_facts("ok", "down", "dead", hp=Whole("the sum of its parts", least=0)),
+    fact("max-hp", Whole("its total, bonuses included", least=1), stored=True),
     fact("treatment", OneOf("how it is being treated", *TREATMENTS), stored=True),
     fact("severe", YesNo("80% or more of its kept total is missing")),
     fact("last-fall", OneOf("what its last fall did", "none", "fumble", "stunned", "damage", "death"), stored=True),

@@ -39,17 +39,32 @@ def resized(ctx: Ctx, you: State, sheet: Sheet) -> State:
     return replace(you, sheet=sheet, anatomy=new.anatomy, parts=tuple(parts))
 
 
+def spread(you: State, hp: int) -> list[int]:
+    """That many HP over the parts. A head is served first, so that rounding never kills."""
+    shared = share_out(hp, you.kept, you.anatomy.shares)
+    heads = [at for at, share in enumerate(you.anatomy.shares) if share.role == "head"]
+    for head in heads:
+        if hp >= len(heads) and not shared[head]:
+            shared[max(range(len(shared)), key=lambda at: shared[at] - (at in heads))] -= 1
+            shared[head] = 1
+    return shared
+
+
 def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
-    if sheet.hp != you.sheet.hp:  # `max-hp` names the total, bonuses and all
-        sheet = replace(sheet, hp=sheet.hp - sheet.race - sheet.history - sheet.class_)
+    if "max-hp" in facts:  # the total, bonuses and all
+        sheet = replace(sheet, hp=facts["max-hp"] - sheet.race - sheet.history - sheet.class_)
     you = resized(ctx, you, sheet)
     if facts.get("hp", 0) > sum(you.kept):
         raise Invalid(f"hp cannot be above its maximum of {sum(you.kept)}.")
-    shared = share_out(facts["hp"], you.kept, you.anatomy.shares) if "hp" in facts else [p.hp for p in you.parts]
+    shared = spread(you, facts["hp"]) if "hp" in facts else [p.hp for p in you.parts]
     parts, dead = [], facts.get("dead", you.dead)
     for share, part, most, hp in zip(you.anatomy.shares, you.parts, you.anatomy.maxima, shared, strict=True):
         hp, zeros = facts.get(share.name, hp), facts.get(f"{share.name}-zeros", part.zeros)
-        lost = share.role == "limb" and facts.get(f"{share.name}-lost", part.lost)
+        lost = facts.get(f"{share.name}-lost", part.lost)
+        if lost and share.role != "limb":
+            raise Refused("Only a limb can be lost.")
+        if lost and facts.get(share.name):
+            raise Refused(f"The {share.name} is lost. To give it back, add {share.name}-lost=no.")
         if hp > most:
             raise Invalid(f"{share.name} cannot be above its maximum of {most}.")
         hp = 0 if lost else hp
