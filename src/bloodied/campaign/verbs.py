@@ -16,12 +16,14 @@ Given = Value | Sequence[Value] | Mapping[str, Value] | None
 def _text(value: Given) -> str:
     if isinstance(value, Mapping):
         return ",".join(f"{name}:{spell(each)}" for name, each in value.items())
-    return plain(",".join(map(spell, value)) if isinstance(value, list | tuple) else spell(value))  # type: ignore[arg-type]
+    if isinstance(value, Value):
+        return spell(value)
+    return ",".join(map(spell, value or ()))
 
 
 def compose(verb: str, name: Target | None, *values: Value, **keys: Given) -> Line:
     """`for_="3r"` is `for=3r`, and `con_mod=2` is `con-mod=2`."""
-    named = [] if name is None else [Arg(_text(name), literal=not _text(name).isalnum())]
+    named = [] if name is None else [Arg(plain(_text(name)), literal=" " in name)]
     keyed = [Arg(_text(value), key.rstrip("_").replace("_", "-")) for key, value in keys.items() if value is not None]
     return Line((Arg(verb), *named, *(Arg(_text(value)) for value in values if value != ""), *keyed))
 

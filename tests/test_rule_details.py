@@ -1,0 +1,71 @@
+"""The parts of rules that no fact shows, so that no script can test them."""
+
+import json
+
+import pytest
+
+from bloodied import Campaign, Refused
+
+
+def wounds(campaign):
+    return [tag.text for tag in campaign["Cora"].view.tags]
+
+
+def test_ds4_records_each_wounds_type_face_and_table_entry():
+    campaign = Campaign("death-saves")
+    campaign.option(wound_table=json.dumps({"fire": "\n".join(f"burn {face}" for face in range(1, 11))}))
+    campaign.add("Cora", hp=30)
+    campaign.do("damage Cora 10 cold + 10 fire rolls=3,10")
+    assert wounds(campaign) == ["Wound: cold 3", "Wound: fire 10: burn 10"]
+
+
+@pytest.mark.parametrize(("pick", "left"), [("", ["b", "c"]), ("wound=2", ["a", "c"]), ("wound=3", ["a", "b"])])
+def test_ds13_sleep_heals_the_oldest_wound_unless_one_is_picked(pick, left):
+    campaign = Campaign("death-saves")
+    campaign.add("Cora", hp=30, wound_threshold=1)
+    campaign.do("damage Cora 1 a + 1 b + 1 c rolls=5,5,5")
+    campaign.do(f"sleep Cora 8h {pick}")
+    assert wounds(campaign) == [f"Wound: {kind} 5" for kind in left]
+
+
+def test_bp1_a_gms_body_list_shares_hp_and_picks_locations():
+    campaign = Campaign("body-parts")
+    campaign.option(bodies=json.dumps({"snake": "skull:20:head,coils:50:torso,tail:30:limb"}))
+    campaign.add("Asp", hp=11, body="snake")
+    # 2.2, 5.5 and 3.3: the point left over goes to the largest remainder.
+    assert [campaign["Asp"][part] for part in ("skull", "coils", "tail")] == [2, 6, 3]
+    campaign.damage("Asp", 1, rolls=71)
+    campaign.damage("Asp", 6, "internal")
+    assert [campaign["Asp"][fact] for fact in ("tail", "coils", "status")] == [2, 0, "down"]
+    with pytest.raises(Refused, match="sum to 99"):
+        campaign.option(bodies=json.dumps({"blob": "core:99:head"}))
+
+
+@pytest.mark.parametrize(
+    ("damage", "action", "takes"),
+    [
+        (0, "cost=3", "1 round"),
+        (0, "cost=4", "2 rounds"),
+        (14, "cost=4", "4 rounds"),
+        (17, "cost=4 partial", "5 rounds"),
+    ],
+)
+def test_nh8_act_says_how_many_rounds_an_action_takes(damage, action, takes):
+    campaign = Campaign("negative-hp")
+    campaign.add("Albert", hp=10, level=1, wis=200, ap=3)
+    campaign.damage("Albert", damage)
+    assert f"takes {takes}." in str(campaign.do(f"act Albert {action}"))
+
+
+def test_mw5_offers_the_gm_a_minimum_of_1():
+    campaign = Campaign("mortal-wounds")
+    campaign.add("Bryn", con=10, spirit=10, hp=20, dr="natural:5")
+    assert campaign.damage("Bryn", 4).questions["Bryn"].default == "1"
+
+
+def test_names_in_any_script_can_be_typed_and_abbreviated():
+    campaign = Campaign("death-saves")
+    campaign.do("add Любовь hp=9")
+    campaign.do("add 竜 hp=9 count=2")
+    campaign.do("damage люб,竜2 2")
+    assert [card["hp"] for card in campaign.view().creatures] == [7, 9, 7]
