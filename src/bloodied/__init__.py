@@ -1,5 +1,8 @@
 """Hit points, wounds, dying and healing for tabletop RPGs."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
@@ -9,20 +12,52 @@ from bloodied.engine.registry import system_ids
 from bloodied.engine.reports import Question
 from bloodied.errors import Ambiguous, ExpectationFailed, FileProblem, Invalid, Refused
 
+if TYPE_CHECKING:
+    from bloodied.campaign.solving import solve_script, sweep_script
+    from bloodied.charts import plot
+    from bloodied.odds.answers import Chance, Odds
+    from bloodied.odds.prospects import Blow, Prospects
+    from bloodied.odds.sweeps import Sweep
+
+# These load on first use, so that a single command starts quickly.
+_LATER = {
+    "campaign.solving": ("solve_script", "sweep_script"),
+    "charts": ("plot",),
+    "odds.answers": ("Chance", "Odds"),
+    "odds.prospects": ("Blow", "Prospects"),
+    "odds.sweeps": ("Sweep",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _LATER.items():
+        if name in names:
+            return getattr(import_module(f"bloodied.{module}"), name)
+    raise AttributeError(f"module 'bloodied' has no attribute {name!r}")
+
+
 __all__ = [
     "Ambiguous",
+    "Blow",
     "Campaign",
     "Card",
     "Catalogue",
+    "Chance",
     "Entry",
     "ExpectationFailed",
     "FileProblem",
     "Invalid",
+    "Odds",
+    "Prospects",
     "Question",
     "Refused",
     "Rule",
+    "Sweep",
     "TableView",
+    "plot",
     "rules",
     "run_script",
+    "solve_script",
+    "sweep_script",
     "system_ids",
 ]

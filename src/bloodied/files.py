@@ -1,5 +1,8 @@
-"""Reads the text files that people write."""
+"""The plain files that people give and get."""
 
+import io
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from bloodied.errors import FileProblem
@@ -20,6 +23,8 @@ def as_text(data: bytes, name: object) -> str:
     from charset_normalizer import from_bytes
 
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if data.startswith(b"SQLite format 3"):
+        raise FileProblem(f"{name} is a campaign, not a text file. For odds from it, add a creature's name.")
     if text is None or "\0" in str(text):
         raise FileProblem(f"{name} is not a text file. Save it as UTF-8.")
     return str(text)
@@ -27,3 +32,29 @@ def as_text(data: bytes, name: object) -> str:
 
 def read_text(path: Path, limit: int) -> str:
     return as_text(read_bytes(path, limit), path)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replaces the file, unless it is a database: a slip of the hand must not cost a campaign."""
+    try:
+        if path.is_file():
+            with path.open("rb") as old:
+                if old.read(15) == b"SQLite format 3":
+                    raise FileProblem(f"{path} is a campaign or another database, and is left as it is.")
+        path.write_bytes(data)
+    except OSError as error:
+        raise FileProblem(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def as_text_cell(cell: object) -> object:
+    """A spreadsheet would run a cell that starts like a formula. An apostrophe keeps it text."""
+    risky = isinstance(cell, str) and re.match(r"'*\s*[=+\-@]", cell) and not re.fullmatch(r"[+-]?[0-9]+", cell)
+    return f"'{cell}" if risky else cell
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    import csv
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(as_text_cell, row) for row in rows)
+    return text.getvalue()

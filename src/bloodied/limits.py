@@ -17,3 +17,6 @@ LOOP_PASSES = 5_000
 # Turns and timers that do something while time passes, in one command: this many, and some more for each creature.
 STEPS = 15_000
 STEPS_EACH = 100
+CASES = 200
+BUDGET = 20_000_000
+SAMPLES = 10_000_000

@@ -3,7 +3,7 @@
 import os
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, Unpack
 
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
@@ -15,8 +15,14 @@ from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
+from bloodied.language.targets import Finder
 from bloodied.store import Store
 from bloodied.table.table import Scene, Table
+
+if TYPE_CHECKING:
+    from bloodied.campaign.solving import How
+    from bloodied.odds.answers import Odds
+    from bloodied.odds.prospects import Blow, Prospects
 
 Location = str | os.PathLike[str]
 
@@ -92,6 +98,26 @@ class Campaign(Verbs):
         """The entries in order, or only the `last` few."""
         with self._store.reading():
             return list(islice(self._journal.backwards(), last))[::-1]
+
+    def prospects(self, name: str, *, bonus: int = 0, potion: str = "2d4+2") -> "Prospects":
+        """What becomes of a creature if left alone, and with each kind of help that its system names."""
+        from bloodied.odds.prospects import prospects
+
+        table = self.table()
+        return prospects(table, Finder(table).only(name), bonus, potion)
+
+    def blow(self, name: str, hit: str) -> "Blow":
+        """What a hit such as `2d6+4 slashing` would do to a creature."""
+        from bloodied.odds.prospects import blow
+
+        table = self.table()
+        return blow(table, Finder(table).only(name), hit)
+
+    def solve(self, script: str, **how: "Unpack[How]") -> "Odds":
+        """Answers a script that starts from the table as it stands."""
+        from bloodied.campaign.solving import solve_from
+
+        return solve_from(self.table(), script, how)
 
     def table(self) -> Table:
         """The table as the rules see it. Unlike `view`, its shape may change between releases."""

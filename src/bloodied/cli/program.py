@@ -13,6 +13,7 @@ from bloodied import Campaign, Entry, ExpectationFailed, Refused, limits
 from bloodied.campaign.documents import entry_json, table_json
 from bloodied.cli import parameters
 from bloodied.cli.explaining import print_entry
+from bloodied.cli.odds import odds
 from bloodied.cli.output import complain, print_json, say
 from bloodied.cli.showing import print_table
 from bloodied.engine.registry import installed, system_named
@@ -39,6 +40,9 @@ class Program(click.Group):
 @click.version_option(package_name="bloodied", prog_name="bloodied")
 def main() -> None:
     """Hit points, wounds, dying and healing for tabletop RPGs."""
+
+
+main.add_command(odds)
 
 
 @main.command()

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from typing import Annotated
 
 import click
 from platformdirs import user_state_path
@@ -17,11 +18,18 @@ from bloodied.cli.output import complain, harmless, say
 from bloodied.cli.showing import print_table
 from bloodied.engine.catalogue import find_rule
 from bloodied.errors import unknown
-from bloodied.kit import Whole
+from bloodied.kit import Frozen, Text, Whole
 from bloodied.kit.fields import fields_of
+from bloodied.language.arguments import read
 from bloodied.language.completion import complete
 from bloodied.language.help import usages
+from bloodied.language.line import Line
 from bloodied.language.targets import Finder
+
+
+class Help(Frozen, frozen=True):
+    bonus: Annotated[int, Whole()] = 0
+    potion: Annotated[str, Text()] = "2d4+2"
 
 
 class Commands(Completer):
@@ -77,12 +85,26 @@ def help(campaign: Campaign, verb: str) -> None:
         raise unknown("command", verb, [usage.verb for usage in known])
 
 
+def odds(campaign: Campaign, words: str) -> None:
+    """A creature's odds: odds Kara, odds Kara bonus=3 potion=2d8, or for a blow, odds Kara 2d6+4."""
+    from bloodied.cli.odds_report import print_result
+
+    target, *rest = Line.parse(words or '""').args
+    if rest and not rest[0].key:
+        print_result(campaign.blow(target.text, str(Line(tuple(rest)))))
+        return
+    offer = read(Help, rest)
+    print_result(campaign.prospects(target.text, bonus=offer.bonus, potion=offer.potion))
+
+
 def quit(campaign: Campaign, _: str) -> None:
     """Leaves. Everything is already saved."""
     raise EOFError
 
 
-ASIDES: dict[str, Callable[[Campaign, str], None]] = {each.__name__: each for each in (show, log, rules, help, quit)}
+ASIDES: dict[str, Callable[[Campaign, str], None]] = {
+    each.__name__: each for each in (show, log, odds, rules, help, quit)
+}
 
 
 def respond(campaign: Campaign, text: str) -> None:
@@ -109,10 +131,10 @@ def reader(campaign: Campaign) -> Callable[[], str]:
 def play(campaign: Campaign) -> None:
     print_table(campaign.view())
     say("Type help for the verbs, or quit. Tab completes.")
-    read = reader(campaign)
+    next_line = reader(campaign)
     while True:
         try:
-            respond(campaign, read())
+            respond(campaign, next_line())
         except Refused as error:
             complain(error)
         except KeyboardInterrupt:

@@ -70,7 +70,7 @@ class Narrator(Context[Any]):
             ) from None
 
     def check(self, rule: str, why: str, check: Check[G]) -> G:
-        if len({grade for _, _, grade in check.bands}) == 1:
+        if len(check.odds[1]) == 1:
             if check.verdicts:
                 result = grade_name(check.grade(1))
                 self.note(rule, "{}: d{}{}{} is a sure {}.", why, check.sides, terms_of(check), against(check), result)

@@ -11,8 +11,10 @@ class Seeded(Source):
 
     def __init__(self, seed: int | None) -> None:
         self.random = Random(seed)
+        self.rolled = 0
 
     def face(self, want: Want) -> int:
+        self.rolled += 1
         return self.random.randint(1, want.throw.sides)
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused, unknown
-from bloodied.kit import Command, Context, Fact, Turn, Verb
+from bloodied.kit import Command, Context, Fact, OneOf, Turn, Verb, Whole, YesNo
 from bloodied.kit.fields import Field, fields_of
 
 Rule = Callable[[Context[Any], Any, Any], Any]
@@ -28,8 +28,22 @@ class Interrupt(Command, frozen=True):
     """The rest of a rest is abandoned."""
 
 
+@cache
+def _for_odds(system: AnySystem) -> tuple[Fact, ...]:
+    """Facts that mean the same in every system. Conditions can test them, but cards leave them out."""
+    return (
+        Fact("plight", OneOf("its danger, in any system's terms", "up", "stable", "dying", "dead"), system.plight),
+        Fact("injuries", Whole("its Wounds, or whatever stands for them"), system.injuries),
+        Fact(
+            "mended",
+            YesNo("alive, with nothing left for time to heal"),
+            lambda you: not you.dead and system.mended(you),
+        ),
+    )
+
+
 def facts_of(system: AnySystem, state: Any) -> dict[str, Fact]:
-    return {fact.name: fact for fact in system.facts(state)}
+    return {fact.name: fact for fact in (*_for_odds(system), *system.facts(state))}
 
 
 def settable(system: AnySystem, state: Any) -> tuple[dict[str, Field], dict[str, Field]]:

@@ -43,7 +43,7 @@ class _Probe(Context[Any]):
     record = choose = ask_gm = _stop
 
     def check(self, rule: str, why: str, check: Check[G]) -> G:
-        if len(check.bands) > 1:
+        if len(check.odds[1]) > 1:
             raise _NeedsAnswer
         return check.grade(1)
 

@@ -25,6 +25,7 @@ from bloodied.kit.kinds import (
     Word,
     YesNo,
 )
+from bloodied.kit.prospects import Offer, Plight, Remedy, Routine, first_aid, potion
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
 from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, spell_time
 from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
@@ -54,15 +55,19 @@ __all__ = [
     "ListOf",
     "Mark",
     "Meter",
+    "Offer",
     "OneOf",
     "Pair",
     "Part",
     "Parts",
     "Percent",
+    "Plight",
     "Refused",
     "Region",
+    "Remedy",
     "Revive",
     "Rolled",
+    "Routine",
     "System",
     "Tables",
     "Tag",
@@ -82,9 +87,11 @@ __all__ = [
     "common_facts",
     "counted",
     "fact",
+    "first_aid",
     "listed",
     "looks",
     "overwritten",
+    "potion",
     "quoted",
     "replace",
     "spell_time",

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 G = TypeVar("G")
 
@@ -27,9 +28,9 @@ class Check(Struct, Generic[G], frozen=True, dict=True):
     advantage: bool = False
     lucky: bool = False
 
-    @cached_property
+    @property
     def bonus(self) -> int:
-        return sum(value for _, value in self.terms)
+        return sum([value for _, value in self.terms])
 
     def grade_total(self, total: int) -> G:
         return self.grades[bisect_right(self.lines, total)]
@@ -44,11 +45,49 @@ class Check(Struct, Generic[G], frozen=True, dict=True):
                 return grade
         return self.grade_total(face + self.bonus + situational)
 
+    @property
+    def _by_face(self) -> "Check[G]":
+        """The same check with its lines drawn among the faces, which many checks have in common."""
+        bonus, past = self.bonus, self.sides + 1
+        lines = tuple([min(past, max(1, line - bonus)) for line in self.lines])
+        return replace(self, lines=lines, terms=())
+
     @cached_property
     def bands(self) -> list[tuple[int, int, G]]:
         """Each run of faces that earns one grade: its lowest face, its highest and the grade."""
-        runs = [(grade, list(faces)) for grade, faces in groupby(range(1, self.sides + 1), self.grade)]
-        return [(faces[0], faces[-1], grade) for grade, faces in runs]
+        return _bands(self._by_face)
+
+    @cached_property
+    def odds(self) -> tuple[int, tuple[tuple[G, int], ...]]:
+        """How many ways the dice can fall, and in how many of them each grade is earned."""
+        return _odds(self._by_face)
+
+
+@lru_cache(maxsize=1024)
+def _bands(check: Check[G]) -> list[tuple[int, int, G]]:
+    naturals = [face + step for face, _ in check.naturals for step in (0, 1)]
+    starts = sorted({1, *check.lines, *naturals} - {check.sides + 1})
+    runs = [(next(faces), grade) for grade, faces in groupby(starts, check.grade)]
+    ends = [low - 1 for low, _ in runs[1:]] + [check.sides]
+    return [(low, high, grade) for (low, grade), high in zip(runs, ends, strict=True)]
+
+
+def _ways_up_to(check: Check[G], face: int) -> int:
+    """In how many ways the kept face is at most this. With `lucky`, the reroll counts as one more die."""
+    count, sides, above = check.dice, check.sides, check.sides - face
+    if not check.lucky or not face:
+        return int(face**count if check.advantage else sides**count - above**count)
+    if check.advantage:
+        return int((face - 1) ** count * sides + (face**count - (face - 1) ** count) * face)
+    return int(sides ** (count + 1) - above**count * (sides + count))
+
+
+@lru_cache(maxsize=1024)
+def _odds(check: Check[G]) -> tuple[int, tuple[tuple[G, int], ...]]:
+    ways: dict[G, int] = {}
+    for low, high, grade in _bands(check):
+        ways[grade] = ways.get(grade, 0) + _ways_up_to(check, high) - _ways_up_to(check, low - 1)
+    return sum(ways.values()), tuple(ways.items())
 
 
 @lru_cache(maxsize=4096)

@@ -1,12 +1,14 @@
 """All that a rule may ask of the world."""
 
-from typing import Generic, TypeVar
+from collections.abc import Callable
+from typing import Generic, Self, TypeVar
 
 from bloodied.dice import Dice
 from bloodied.kit.checks import Check
 
 Options = TypeVar("Options")
 G = TypeVar("G")
+S = TypeVar("S")
 
 
 class Context(Generic[Options]):
@@ -32,6 +34,10 @@ class Context(Generic[Options]):
     def roll(self, rule: str, why: str, dice: Dice) -> int:
         raise NotImplementedError
 
+    def countdown(self, rule: str, why: str, dice: Dice) -> int:
+        """Rolls for the length of a timer and nothing else, so the solver need not follow it if no time passes."""
+        return self.roll(rule, why, dice)
+
     def record(self, rule: str, why: str, sides: int) -> int:
         """Rolls a die whose face is written down but never read by a rule, so the solver need not follow it."""
         raise NotImplementedError
@@ -49,6 +55,10 @@ class Context(Generic[Options]):
 
     def row(self, rule: str, amount: int, template: str, *values: object) -> None:
         """One row of a hit's arithmetic. A hit's rows add up to the HP that it took."""
+
+    def end_with(self, rule: Callable[[Self, S], S], state: S) -> S:
+        """The same as `rule(ctx, state)`. As a step's last act, it lets the solver share that rule's work."""
+        return rule(self, state)
 
     def restart(self, timer: str) -> None:
         """Starts a timer afresh, though its condition never stopped holding."""

@@ -13,6 +13,7 @@ from bloodied.errors import Invalid
 from bloodied.kit.commands import Command
 from bloodied.kit.context import Context
 from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo
+from bloodied.kit.prospects import Offer, Plight, Remedy, Routine, plight
 from bloodied.kit.view import View
 
 S = TypeVar("S", bound=Struct)
@@ -115,5 +116,13 @@ class System(Generic[S]):
     """Breaks off a rest whose remaining time was abandoned."""
     remark: Callable[[Context[Any], S, S], None] = lambda ctx, before, after: None
     """Notes what follows from a step without being stored, such as a penalty that depends on HP."""
+    routine: type[Routine] = Routine
+    remedies: Callable[[S, Offer], Iterable[Remedy]] = lambda state, offer: ()
+    """What the odds compare with leaving a hurt creature alone."""
+    plight: Callable[[S], Plight] = plight
+    injuries: Callable[[S], int] = lambda state: 0
+    """How many Wounds or the like it has. A blow that raises this has wounded it."""
+    mended: Callable[[Any], bool] = lambda state: state.hp >= state.max_hp
+    """Whether a living creature has nothing left that time could heal."""
     sample: Path | None = None
     """A script that sets up a fight to try."""

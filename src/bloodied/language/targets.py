@@ -14,6 +14,10 @@ _NUMBERED = re.compile(r"(.*?) ?([0-9]{1,9})")
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})-\1?([0-9]{1,9})")
 
 
+class NoSuchCreature(Invalid):
+    pass
+
+
 class Targets(NamedTuple):
     ids: tuple[str, ...]
     optional: frozenset[str]
@@ -44,6 +48,12 @@ class Finder:
         if not named and not grouped:
             raise Refused(f"Nobody at the table is one of {quoted(text)}.")
         return Targets(tuple(id for id in self.creatures if id in named or id in grouped), frozenset(grouped - named))
+
+    def only(self, text: str) -> Creature:
+        ids = self.find(text).ids
+        if len(ids) > 1:
+            raise Invalid(f"{quoted(text)} is several creatures. Name one.")
+        return self.creatures[ids[0]]
 
     def _exact(self, word: str) -> bool:
         return word.casefold() in self.by_name or word.casefold() in self.pins
@@ -87,7 +97,7 @@ class Finder:
                 each for has, each in numbered if has and has[1].startswith(wanted[1]) and has[2] == wanted[2]
             ] or fits
         if not fits:
-            raise unknown("creature", word, [creature.name for creature in self.creatures.values()])
+            raise NoSuchCreature(str(unknown("creature", word, [each.name for each in self.creatures.values()])))
         if len(fits) > 1:
             names = [creature.name for creature in fits[:12]] + [f"{len(fits) - 12} more"] * (len(fits) > 12)
             raise Ambiguous(f"{quoted(word)} could be {listed(names, 'or')}.")

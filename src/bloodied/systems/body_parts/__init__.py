@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Kill, Revive, System, Verb
-from bloodied.systems.body_parts import card, commands, creature, healing, injury, making
+from bloodied.systems.body_parts import card, commands, creature, future, healing, injury, making
 
 system = System(
     id="body-parts",
@@ -27,4 +27,8 @@ system = System(
     facts=card.facts,
     remark=card.remark,
     view=card.view,
+    routine=future.Day,
+    remedies=future.remedies,
+    injuries=future.injuries,
+    mended=lambda you: you.whole,
 )

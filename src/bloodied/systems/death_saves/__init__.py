@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb
-from bloodied.systems.death_saves import card, commands, creature, dying, hit_points, resting
+from bloodied.systems.death_saves import card, commands, creature, dying, future, hit_points, resting
 
 system = System(
     id="death-saves",
@@ -33,4 +33,8 @@ system = System(
     override=hit_points.override,
     facts=lambda _: card.FACTS,
     view=card.view,
+    routine=future.Day,
+    remedies=future.remedies,
+    injuries=lambda you: len(you.wounds),
+    mended=future.mended,
 )

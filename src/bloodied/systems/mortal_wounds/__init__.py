@@ -10,6 +10,7 @@ from bloodied.systems.mortal_wounds import (
     creature,
     dying,
     effects,
+    future,
     healing,
     hits,
     magic,
@@ -55,4 +56,9 @@ system = System(
     facts=card.facts,
     remark=card.remark,
     view=card.view,
+    routine=future.Day,
+    remedies=future.remedies,
+    plight=future.plight,
+    injuries=lambda you: you.wounds + you.mortal_wounds,
+    mended=future.mended,
 )

@@ -45,7 +45,7 @@ def damaged(ctx: Ctx, you: State, amount: int, before: State, rule: str, rating:
     if you.dead:
         return you
     you = knock_out(ctx, you, before)
-    return body_save(ctx, you) if hp <= you.traits.mortal_line else you
+    return ctx.end_with(body_save, you) if hp <= you.traits.mortal_line else you
 
 
 def knock_out(ctx: Ctx, you: State, before: State) -> State:
@@ -59,7 +59,7 @@ def knock_out(ctx: Ctx, you: State, before: State) -> State:
     ctx.note("MW-12", "Knock-out {} since its last Long Rest, with {} free.", knockouts, free)
     if knockouts <= free:
         return replace(you, knocked_out=True, knockouts=knockouts)
-    hours = ctx.roll("MW-12", "Hours unconscious", Dice.of(knockouts - free, 4))
+    hours = ctx.countdown("MW-12", "Hours unconscious", Dice.of(knockouts - free, 4))
     ctx.note("MW-12", "Unconscious for {} h, whatever its HP.", hours)
     return replace(you, knocked_out=True, knockouts=knockouts, stupor=Stupor(knockouts - free, hours))
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Heal, Kill, Revive, System, Verb
-from bloodied.systems.negative_hp import card, commands, creature, rules
+from bloodied.systems.negative_hp import card, commands, creature, future, rules
 
 system = System(
     id="negative-hp",
@@ -26,4 +26,6 @@ system = System(
     facts=card.facts,
     remark=card.remark,
     view=card.view,
+    remedies=future.remedies,
+    injuries=future.injuries,
 )

@@ -1,0 +1,80 @@
+"""The options of `bloodied odds`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import bloodied
+from bloodied import Campaign, limits
+from bloodied.cli import parameters
+from bloodied.cli.output import harmless, print_json
+from bloodied.files import as_csv, read_text
+
+if TYPE_CHECKING:
+    from bloodied.odds.documents import Result
+
+
+def _of_script(script: Path, vary: tuple[str, ...], campaign: Path | None, how: dict[str, Any]) -> "Result":
+    from bloodied.cli.odds_report import progress_bar
+    from bloodied.odds.sweeps import parse_variation
+
+    text = read_text(script, limits.SCRIPT_BYTES)
+    with progress_bar() as progress:
+        if vary:
+            return bloodied.sweep_script(text, dict(map(parse_variation, vary)), progress=progress, **how)
+        if not campaign:
+            return bloodied.solve_script(text, progress=progress, **how)
+        with Campaign.open(campaign) as opened:
+            return opened.solve(text, progress=progress, **how)
+
+
+@click.command()
+@click.argument("file", type=parameters.PATH)
+@click.argument("name", required=False)
+@click.option("--bonus", type=int, default=0, metavar="N", help="With NAME: a helper's bonus on first aid.")
+@click.option("--potion", default="2d4+2", metavar="DICE", help="With NAME: what a potion heals (default 2d4+2).")
+@click.option("--blow", metavar="HIT", help="With NAME: the odds of this hit instead, such as '2d6+4 slashing'.")
+@click.option(
+    "--vary", multiple=True, metavar="KEY=VALUES", help="Compare: OPTION=A,B or NAME.FIELD=10..18. May be repeated."
+)
+@click.option("--campaign", type=parameters.PATH, help="Start the script from this campaign's table.")
+@click.option("--budget", type=int, metavar="STATES", help="Sample past this many states (default 300,000).")
+@click.option("--samples", type=int, metavar="N", help="Runs to sample (default 40,000).")
+@parameters.seed
+@click.option("--plot", type=parameters.PATH, help="Also draw it, to a .png, .svg or .pdf file.")
+@click.option("--csv", is_flag=True, help="Print CSV.")
+@parameters.as_json
+def odds(file: Path, name: str | None, **options: Any) -> None:
+    """Answer a script's questions; or, given a campaign FILE and a NAME, give that creature's odds."""
+    from bloodied.cli.odds_report import print_result
+    from bloodied.odds.documents import result_json, result_rows
+
+    if options["blow"] and not name:
+        raise click.UsageError("--blow needs a campaign and a creature's name.")
+    if (
+        (options["vary"] or options["csv"] or options["campaign"])
+        if name
+        else (options["vary"] and options["campaign"])
+    ):
+        raise click.UsageError("--vary, --csv and --campaign are for scripts, and --vary starts from an empty table.")
+    if options["plot"]:
+        from bloodied.charts import format_of
+
+        format_of(options["plot"])
+    result: Result
+    if name:
+        with Campaign.open(file) as campaign:
+            hit, offer = options["blow"], {key: options[key] for key in ("bonus", "potion")}
+            result = campaign.blow(name, hit) if hit else campaign.prospects(name, **offer)
+    else:
+        how = {key: options[key] for key in ("budget", "samples", "seed") if options[key] is not None}
+        result = _of_script(file, options["vary"], options["campaign"], how)
+    if options["as_json"]:
+        print_json(result_json(result))
+    elif options["csv"] and isinstance(result, bloodied.Odds | bloodied.Sweep):
+        click.echo(harmless(as_csv(result_rows(result))), nl=False)
+    else:
+        print_result(result)
+    if options["plot"]:
+        bloodied.plot(result, options["plot"])

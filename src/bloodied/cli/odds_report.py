@@ -1,0 +1,143 @@
+"""`bloodied odds`: the solver's results, with bars."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import click
+
+from bloodied.cli.output import styled
+from bloodied.kit import Value
+from bloodied.language.run import spell
+from bloodied.odds.answers import Answer, Chance, Odds, percent
+from bloodied.odds.documents import Result
+from bloodied.odds.prospects import Blow, Fate, Prospects
+from bloodied.odds.sweeps import Sweep
+from bloodied.odds.workers import Progress
+
+WIDTH = 24
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """It appears only if there is sampling to do."""
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def show(done: int, of: int) -> None:
+            if not bars:
+                bars.append(
+                    stack.enter_context(
+                        click.progressbar(length=of, label="Sampling", file=sys.stderr, hidden=not sys.stderr.isatty())
+                    )
+                )
+            bars[0].update(done - bars[0].pos)
+
+        yield show
+
+
+def bar(share: float) -> str:
+    full, eighths = divmod(round(8 * WIDTH * share), 8)
+    return styled(("█" * full + " ▏▎▍▌▋▊▉"[eighths or (share > 0 and not full)]).ljust(WIDTH)[:WIDTH], "red")
+
+
+def columns(rows: Sequence[Sequence[str]], numeric: range) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    cells = (
+        [
+            cell.rjust(width) if at in numeric else cell.ljust(width)
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        for row in rows
+    )
+    return [styled("  ".join(row).rstrip(), bold=at == 0 or None) for at, row in enumerate(cells)]
+
+
+def bars(chances: Sequence[tuple[str, Chance]], tallest: float = 1, fractions: bool = False) -> list[str]:
+    width = max((len(label) for label, _ in chances), default=0)
+    return [
+        f"{styled(label.rjust(width))} {bar(each.probability / tallest)} {each!s:>7}"
+        + (f"  = {each.ratio}" if fractions and 3 < len(each.ratio) <= 30 else "")
+        for label, each in chances
+    ]
+
+
+def spread_lines(question: str, spread: dict[Value, Chance]) -> list[str]:
+    mean = Answer(question, spread=spread).mean
+    heading = styled(question, bold=True) + ("" if mean is None else f" (mean {mean:.2f})")
+    tallest = max(each.probability for each in spread.values()) if spread else 1
+    return [heading, *bars([(f"  {spell(value)}", each) for value, each in spread.items()], tallest)]
+
+
+def how_lines(odds: Odds) -> list[str]:
+    skips = [
+        styled(f"Line {each.line} is refused and skipped {each.times:.4g} times a run, on average: {each.command}")
+        for each in odds.skipped
+    ]
+    if not odds.samples:
+        return [*skips, "Exact."]
+    return [
+        *skips,
+        f"Sampled, as it is past the budget for an exact answer: {odds.samples:,} runs with seed {odds.seed}.",
+        "The ranges are 95% intervals.",
+    ]
+
+
+def odds_lines(odds: Odds) -> list[str]:
+    chances = iter(bars([(each.question, each.chance) for each in odds.answers if each.chance], fractions=True))
+    lines = [
+        line
+        for each in odds.answers
+        for line in ([next(chances)] if each.chance else spread_lines(each.question, each.spread))
+    ]
+    return (lines or ["The script asks nothing. Add a chance-of or spread-of line."]) + how_lines(odds)
+
+
+def cell(answer: Answer) -> str:
+    if answer.chance:
+        return str(answer.chance)
+    shares = ", ".join(f"{spell(value)} {each}" for value, each in answer.spread.items())
+    return shares if answer.mean is None else f"mean {answer.mean:.2f}"
+
+
+def sweep_lines(sweep: Sweep) -> list[str]:
+    header = [*sweep.keys, *(each.question for each in sweep.cases[0].odds.answers), "method"]
+    rows = [[*case.values, *map(cell, case.odds.answers), case.odds.method] for case in sweep.cases]
+    return columns([header, *rows], range(len(header) - 1))
+
+
+def fate_cells(fate: Fate) -> list[str]:
+    return [percent(each.probability, 1) for each in (fate.dead, fate.dying, fate.stable, fate.up)]
+
+
+def prospects_lines(prospects: Prospects) -> list[str]:
+    courses, alone = prospects.courses, prospects.courses[0]
+    lines = [styled(f"{prospects.name}: the chance of dying, in the end", bold=True)]
+    lines += [*bars([(each.label, each.dies) for each in courses], fractions=True), ""]
+    rows = [[each.label, *fate_cells(each.settled), each.forecast] for each in courses]
+    lines += columns([["After ten minutes", "dead", "dying", "stable", "up", "Forecast"], *rows], range(1, 5))
+    if len(alone.rounds) > 1:
+        rows = [[f"round {at}" if at else "now", *fate_cells(fate)] for at, fate in enumerate(alone.rounds)]
+        lines += ["", *columns([[alone.label, "dead", "dying", "stable", "up"], *rows], range(1, 5))]
+    method = "Exact." if all(each.method == "exact" for each in courses) else "Sampled."
+    return [*lines, "", styled(" ".join([method, *prospects.assumptions]))]
+
+
+def blow_lines(blow: Blow) -> list[str]:
+    chances = bars([(name, getattr(blow, name)) for name in ("hurts", "wounds", "fells", "kills")], fractions=True)
+    heading = styled(f"{blow.hit} on {blow.name}", bold=True)
+    return [
+        heading,
+        *chances,
+        *spread_lines("HP afterwards", blow.hp),
+        " ".join([f"{blow.method.title()}.", *blow.assumptions]),
+    ]
+
+
+def print_result(result: Result) -> None:
+    if isinstance(result, Odds | Sweep):
+        lines = odds_lines(result) if isinstance(result, Odds) else sweep_lines(result)
+    else:
+        lines = prospects_lines(result) if isinstance(result, Prospects) else blow_lines(result)
+    click.echo("\n".join(lines))

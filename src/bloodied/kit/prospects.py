@@ -1,0 +1,42 @@
+"""What a system tells the solver about a creature's future. Commands here are typed without their target."""
+
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+Plight = Literal["up", "stable", "dying", "dead"]
+
+
+class Routine(Struct, frozen=True):
+    """How a creature spends each day. A system's own subclass adds the fields."""
+
+    def day(self) -> list[str]:
+        """The day's commands. Those that take no time come at its start, and the rests in order at its end."""
+        return []
+
+
+class Offer(NamedTuple):
+    """The help at hand: a helper's bonus for first aid, and a potion's dice."""
+
+    bonus: int
+    potion: str
+
+
+class Remedy(NamedTuple):
+    """Something that could be done for a creature now."""
+
+    label: str
+    commands: tuple[str, ...]
+
+
+def first_aid(offer: Offer) -> Remedy:
+    return Remedy(f"First aid at {offer.bonus:+}, once", (f"aid bonus={offer.bonus}",))
+
+
+def potion(offer: Offer) -> Remedy:
+    return Remedy(f"A potion of {offer.potion}", (f"heal {offer.potion}",))
+
+
+def plight(state: Any) -> Plight:
+    """`stable` stands for any way of being down that is not getting worse by the round."""
+    return "dead" if state.dead else "up" if state.conscious else "dying" if state.status == "dying" else "stable"

@@ -1,0 +1,75 @@
+"""The solver's results as the documented JSON, and as rows."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from bloodied.kit import Value
+from bloodied.odds.answers import Answer, Chance, Odds
+from bloodied.odds.prospects import Blow, Course, Fate, Prospects
+from bloodied.odds.sweeps import Sweep
+
+Json = dict[str, Any]
+Result = Odds | Sweep | Prospects | Blow
+
+
+def _chance(chance: Chance) -> Json:
+    sureness = {"fraction": chance.ratio} if chance.ratio else {"low": chance.low, "high": chance.high}
+    return {"probability": chance.probability, **sureness}
+
+
+def _spread(spread: dict[Value, Chance]) -> list[Json]:
+    return [{"value": value, **_chance(chance)} for value, chance in spread.items()]
+
+
+def _answer(answer: Answer) -> Json:
+    return {
+        "question": answer.question,
+        **(_chance(answer.chance) if answer.chance else {"spread": _spread(answer.spread)}),
+    }
+
+
+def _fate(fate: Fate) -> Json:
+    return {plight: _chance(chance) for plight, chance in asdict(fate).items()}
+
+
+def _course(course: Course) -> Json:
+    return asdict(course) | {
+        "rounds": list(map(_fate, course.rounds)),
+        "settled": _fate(course.settled),
+        "days": [{"dead": _chance(dead), "whole": _chance(whole)} for dead, whole in course.days],
+        "dies": _chance(course.dies),
+    }
+
+
+def result_json(result: Result) -> Json:
+    if isinstance(result, Sweep):
+        return {
+            "cases": [
+                {"values": dict(zip(result.keys, each.values, strict=True)), **result_json(each.odds)}
+                for each in result.cases
+            ]
+        }
+    if isinstance(result, Prospects):
+        return asdict(result) | {"courses": list(map(_course, result.courses))}
+    if isinstance(result, Blow):
+        chances = {name: _chance(each) for name, each in asdict(result).items() if isinstance(each, Chance)}
+        return asdict(result) | chances | {"hp": _spread(result.hp)}
+    document = {"method": result.method, "seconds": result.seconds, "answers": list(map(_answer, result.answers))}
+    sampling = {"samples": result.samples, "seed": result.seed} if result.samples else {}
+    return document | sampling | {"skipped": [asdict(each) for each in result.skipped]}
+
+
+def result_rows(result: Odds | Sweep) -> list[list[Any]]:
+    """One row for each probability, under a header."""
+    keys, cases = (
+        (result.keys, [(each.values, each.odds) for each in result.cases])
+        if isinstance(result, Sweep)
+        else ((), [((), result)])
+    )
+    rows: list[list[Any]] = [[*keys, "question", "value", "probability", "low", "high", "method"]]
+    for values, odds in cases:
+        for answer in odds.answers:
+            for value, each in ({"": answer.chance} if answer.chance else answer.spread).items():
+                rows.append([*values, answer.question, value, each.probability, each.low, each.high, odds.method])
+    return rows

@@ -1,0 +1,181 @@
+"""Which creatures each line of a script depends on, so that the others can be left out of its answer."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from math import lcm
+
+from bloodied.engine.sources import Seeded
+from bloodied.engine.tray import Tray
+from bloodied.errors import Invalid, Refused
+from bloodied.language.binding import Binder
+from bloodied.language.conditions import bind_condition, bind_spread
+from bloodied.language.script import Statement, at_line
+from bloodied.table import orders
+from bloodied.table.orders import Order
+from bloodied.table.play import Pace, Play
+from bloodied.table.table import Table
+from bloodied.table.verbs import carry_out
+
+Slice = frozenset[str]
+ROSTER = (orders.System, orders.Option, orders.Add, orders.Remove, orders.Initiative)
+FIRST_ENTRY = 10**9
+"""Added to a line's number to make its creatures' ids, clear of any that a campaign has given out."""
+
+
+def walk(statements: list[Statement]) -> Iterator[Statement]:
+    for statement in statements:
+        yield statement
+        yield from walk(statement.body)
+
+
+def takes_time(order: Order) -> bool:
+    if isinstance(order.command, orders.Apply):
+        return any(aim.command and aim.command.takes() for aim in order.command.aims)
+    return isinstance(order.command, orders.Pass | orders.Next)
+
+
+def is_hit(order: Order) -> bool:
+    """Hits and turns are hardly ever refused."""
+    aims = order.command.aims if isinstance(order.command, orders.Apply) else ()
+    return any(aim.command and aim.command.verb() in ("damage", "turn") for aim in aims)
+
+
+def is_scripted(order: Order) -> bool:
+    """Its given faces go to whichever creature needs them first, which ties those creatures together."""
+    return bool(order.luck.rolls or order.luck.choose) or order.command == orders.Next(living=True)
+
+
+class Shifting(Exception):
+    """Who is at the table depends on the dice, so nothing can be said in advance."""
+
+
+class Survey:
+    """One pass over the script, on a table where only the roster is played out. It also finds the typos."""
+
+    def __init__(self, statements: list[Statement], table: Table) -> None:
+        self.table = table
+        self.concerns: dict[int, Slice] = {}
+        """For each line that reads or changes particular creatures, which."""
+        self.seeds: dict[int, Slice] = {}
+        """For each line with something to report, the creatures that it and the blocks around it read."""
+        self.asked: set[int] = set()
+        self.needs: defaultdict[str, set[str]] = defaultdict(set)
+        self.loose: list[tuple[Slice, Slice]] = []
+        """For each hit on several, who could refuse it for all, and its targets. Until one does they stay apart."""
+        self.last_wait = 0
+        """The line after which no time can pass, so that countdowns no longer matter."""
+        lengths = (arg.text for each in walk(statements) for arg in each.line.args if arg.key == "round-seconds")
+        self.cycle = lcm(
+            table.scene.rulings.round_seconds, *(int(n) or 1 for n in lengths if n.isascii() and n.isdigit())
+        )
+        """The clock matters only by its remainder on division by this."""
+        self.shifting = self.time_passes = False
+        try:
+            self._block(statements, frozenset(), nested=False)
+        except Shifting:
+            self.shifting, self.time_passes, self.concerns, self.last_wait = True, True, {}, 0
+
+    def _block(self, statements: list[Statement], guards: Slice, nested: bool) -> None:
+        for statement in statements:
+            with at_line(statement.number):
+                read = self._line(statement, guards, nested)
+            self._block(statement.body, guards | read, nested=True)
+
+    def _line(self, statement: Statement, guards: Slice, nested: bool) -> Slice:
+        number, kind, everyone = statement.number, statement.kind, frozenset(self.table.creatures)
+        if kind in ("repeat", "settle"):
+            return frozenset()
+        if kind == "command":
+            self._command(statement, guards, nested)
+            return frozenset()
+        if kind == "refused":
+            read: Slice = frozenset()
+            with suppress(Refused):
+                order = Binder(self.table).bind(statement.line)
+                read = everyone if takes_time(order) or not order.targets else frozenset(order.targets)
+        elif kind == "spread-of":
+            read = frozenset([bind_spread(self.table, statement.line)[0]])
+        else:
+            read = frozenset(each.who for each in bind_condition(self.table, statement.line))
+        self.concerns[number] = read
+        if kind != "if":
+            self.seeds[number] = read | guards
+            self.asked.add(number)
+        return read
+
+    def _command(self, statement: Statement, guards: Slice, nested: bool) -> None:
+        number, everyone = statement.number, frozenset(self.table.creatures)
+        try:
+            order = Binder(self.table).bind(statement.line)
+        except Invalid:
+            raise
+        except Refused:
+            self.seeds[number] = guards
+            return
+        command, targets = order.command, frozenset(order.targets)
+        if isinstance(command, orders.Set) and (command.name or "player" in dict(command.changes)):
+            raise Shifting
+        if isinstance(command, ROSTER) and (nested or order.luck.chance < 100):
+            raise Shifting
+        if isinstance(command, (*ROSTER, orders.Set)):
+            self._play(order, number)
+        if isinstance(command, ROSTER):
+            return
+        if takes_time(order):
+            self.last_wait, self.time_passes = 0 if nested else number, True
+        changed = everyone if takes_time(order) or not targets else targets
+        deciding = changed if is_scripted(order) or isinstance(command, orders.Set) else targets - order.optional
+        if takes_time(order):
+            deciding |= targets
+        elif is_hit(order) and not is_scripted(order) and len(targets) > 1:
+            self.loose.append((deciding, targets))
+            deciding = frozenset()
+        for id in changed:
+            self.needs[id] |= guards | deciding
+        if changed is not everyone:
+            self.concerns[number] = changed
+        if targets:
+            self.seeds[number] = guards | (deciding or targets)
+
+    def _play(self, order: Order, number: int) -> None:
+        play = Play(self.table, Tray(Seeded(0)), FIRST_ENTRY + number, Pace())
+        try:
+            carry_out(play, order)
+        except Refused:
+            if isinstance(order.command, orders.Set):
+                return
+            raise
+        self.table = play.table
+
+    def tie_loose(self) -> None:
+        for deciding, targets in self.loose:
+            for id in targets:
+                self.needs[id] |= targets if deciding else set()
+        self.loose = []
+
+    def closure(self, seed: Slice) -> Slice:
+        found, fresh = set(seed), list(seed)
+        while fresh:
+            more = self.needs[fresh.pop()] - found
+            found |= more
+            fresh += more
+        return frozenset(found)
+
+    def slices(self) -> tuple[list[Slice], list[Slice]]:
+        """The groups that the answers need, and others that could only show a command being skipped."""
+        needed = {self.closure(self.seeds[number]) for number in self.asked} or {frozenset()}
+        while (
+            more := {
+                self.closure(frozenset([id]))
+                for deciding, targets in self.loose
+                if any(targets & each for each in needed)
+                for id in deciding
+            }
+            - needed
+        ):
+            needed |= more
+        others = {self.closure(seed) for seed in set(self.seeds.values())}
+        widest = [each for each in needed if not any(each < other for other in needed)]
+        spare = [each for each in others if not any(each <= other for other in needed)]
+        return sorted(widest, key=sorted), sorted(spare, key=sorted)

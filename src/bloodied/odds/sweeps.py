@@ -1,0 +1,88 @@
+"""One script under several values of an option or a sheet field."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import islice, product
+from math import prod
+
+from msgspec import Struct
+
+from bloodied import limits
+from bloodied.errors import Invalid, Refused, quoted, unknown
+from bloodied.kit import Value
+from bloodied.language.line import Arg, Line
+from bloodied.language.run import spell
+from bloodied.language.script import Statement
+from bloodied.odds.answers import Odds
+from bloodied.odds.slicing import walk
+from bloodied.odds.solving import Effort, solve
+from bloodied.table.table import Table
+
+
+class Case(Struct, frozen=True):
+    values: tuple[str, ...]
+    odds: Odds
+
+
+class Sweep(Struct, frozen=True):
+    """A case for each combination of the `keys`' values."""
+
+    keys: tuple[str, ...]
+    cases: tuple[Case, ...]
+
+
+def parse_variation(text: str) -> tuple[str, Iterable[Value]]:
+    """`Kara.con=10..18`, `Kara.hp=20..60..10`, `saves-counted=attempted,passed`, or with `|` between whole lists."""
+    key, equals, values = text.partition("=")
+    if not equals or not values:
+        raise Invalid(f"{quoted(text)} does not say what to vary. Write KEY=A,B,C or NAME.FIELD=10..18.")
+    if span := re.fullmatch(r"(-?[0-9]{1,9})\.\.(-?[0-9]{1,9})(?:\.\.([1-9][0-9]{0,8}))?", values):
+        return key, range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
+    return key, [value.strip() for value in values.split("|" if "|" in values else ",")]
+
+
+def _with(line: Line, key: str, value: str) -> Line:
+    others = [arg for arg in line.args[2:] if arg.key != key and (arg.key or arg.text.lower() != key)]
+    return Line((*line.args[:2], *others, Arg(value, key)))
+
+
+def _varied(statements: list[Statement], name: str, key: str, value: str) -> list[Statement]:
+    """With no `name` it is an option, which then holds throughout, whatever the script says."""
+
+    def line(statement: Statement) -> Line:
+        verb, args = statement.line.verb, statement.line.args
+        if not name and verb == "option":
+            return Line(tuple(Arg(value, key) if arg.key == key else arg for arg in args))
+        adds_it = verb == "add" and len(args) > 1 and args[1].text.casefold() == name.casefold()
+        return _with(statement.line, key, value) if name and adds_it else statement.line
+
+    return [each._replace(line=line(each), body=_varied(each.body, name, key, value)) for each in statements]
+
+
+def with_options(statements: list[Statement], options: Iterable[tuple[str, str]]) -> list[Statement]:
+    """Puts an `option` line before the script, as line 0."""
+    args = [Arg(value, key) for key, value in options]
+    return [Statement(0, "command", Line((Arg("option"), *args)), []), *statements] if args else statements
+
+
+def sweep(statements: list[Statement], table: Table, vary: Mapping[str, Iterable[Value]], effort: Effort) -> Sweep:
+    choices = {key: [spell(value) for value in islice(values, limits.CASES + 1)] for key, values in vary.items()}
+    if not 0 < prod(map(len, choices.values())) <= limits.CASES:
+        raise Invalid(f"A comparison has 1 to {limits.CASES} cases.")
+    added = [each.line.args[1].text for each in walk(statements) if each.line.verb == "add" and each.line.args[1:]]
+    fields = [(name, field.lower()) for name, _, field in (key.rpartition(".") for key in choices)]
+    for name, _ in fields:
+        if name and name.casefold() not in map(str.casefold, added):
+            raise unknown("name on an add line", name, added)
+    cases = []
+    for values in product(*choices.values()):
+        script = statements
+        for (name, key), value in zip(fields, values, strict=True):
+            script = _varied(script, name, key, value)
+        options = [(key, value) for (name, key), value in zip(fields, values, strict=True) if not name]
+        try:
+            cases.append(Case(values, solve(with_options(script, options), table, effort)))
+        except Refused as error:
+            case = ", ".join(f"{key}={value}" for key, value in zip(choices, values, strict=True))
+            raise type(error)(f"With {case}: {str(error).removeprefix('Line 0: ')}") from None
+    return Sweep(tuple(choices), tuple(cases))

@@ -1,0 +1,25 @@
+"""What can be done for a creature, and how it spends its days."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from bloodied.kit import Offer, OneOf, Remedy, Routine, potion
+from bloodied.systems.body_parts.creature import TREATMENTS, State
+
+
+class Day(Routine, frozen=True):
+    treatment: Annotated[str | None, OneOf("the treatment that it gets each morning", *TREATMENTS)] = None
+
+    def day(self) -> list[str]:
+        return [f"treat {self.treatment}"] if self.treatment else []
+
+
+def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
+    for treatment in TREATMENTS[TREATMENTS.index(you.treatment) + 1 :]:
+        yield Remedy(f"Treatment: {treatment}", (f"treat {treatment}",))
+    yield potion(offer)
+
+
+def injuries(you: State) -> int:
+    """BP-5: the parts at 0."""
+    return sum(not part.hp for part in you.parts)

@@ -1,0 +1,27 @@
+"""What can be done for a creature, and how it spends its days."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from bloodied.kit import HOUR, Duration, Lasting, Offer, Remedy, Routine, first_aid, potion
+from bloodied.systems.death_saves.creature import POINTS, State
+
+
+class Day(Routine, frozen=True):
+    sleep: Annotated[Duration, Lasting("how long it sleeps each night")] = Duration(8 * HOUR)
+    rest: Annotated[Duration, Lasting("how long it rests before that")] = Duration()
+
+    def day(self) -> list[str]:
+        return [f"{verb} {time}" for verb, time in (("rest", self.rest), ("sleep", self.sleep)) if time != Duration()]
+
+
+def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
+    if you.dying:
+        yield first_aid(offer)
+        if you.sheet.spend_points != "always" and any(getattr(you, pool) for pool in POINTS):
+            yield Remedy("A point on each save, while they last", ("set spend-points=always",))
+    yield potion(offer)
+
+
+def mended(you: State) -> bool:
+    return you.hp == you.max_hp and not you.wounds

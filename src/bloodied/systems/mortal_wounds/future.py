@@ -1,0 +1,34 @@
+"""What can be done for a creature, and how it spends its days."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from bloodied.kit import Duration, Lasting, Offer, OneOf, Plight, Remedy, Routine, Whole, first_aid
+from bloodied.systems.mortal_wounds.creature import State
+
+
+class Day(Routine, frozen=True):
+    rest: Annotated[str, OneOf("a Long Rest each night, all day in bed, or neither", "long", "extended", "none")] = (
+        "long"
+    )
+    watch: Annotated[Duration, Lasting("time on watch, added to a long rest")] = Duration()
+    care: Annotated[int | None, Whole("the Heal check total of whoever tends it")] = None
+
+    def day(self) -> list[str]:
+        watch = f" watch={self.watch}" if self.rest == "long" and self.watch != Duration() else ""
+        care = "" if self.care is None else f" care={self.care}"
+        return [] if self.rest == "none" else [f"rest {self.rest}{watch}{care}"]
+
+
+def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
+    if you.hp < 0 and not you.tended:
+        yield first_aid(offer)
+    yield Remedy(f"A potion of {offer.potion}", (f"heal {offer.potion} energy={you.sheet.healed_by}",))
+
+
+def plight(you: State) -> Plight:
+    return "dead" if you.dead else "dying" if you.dying else "up" if you.conscious and you.hp >= 0 else "stable"
+
+
+def mended(you: State) -> bool:
+    return you.hp >= you.max_hp and not you.nonlethal and not any(loss.damage for loss in you.traits.losses)
