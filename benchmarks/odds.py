@@ -50,13 +50,11 @@ def main():
         ms, memory = measure(workload)
         gains.append((ms["icepool"] / ms["bloodied"], ms["reduced"] / ms["bloodied"]))
         rivals = f"{ms['icepool']:.1f} ms | {gains[-1][0]:.2f}× | {ms['reduced']:.1f} ms | {gains[-1][1]:.2f}×"
-        print(
-            f"| {workload.stem} | {ms['bloodied']:.1f} ms | {rivals} | {', '.join(f'{mb:.0f}' for mb in memory.values())} |"
-        )
+        peaks = ", ".join(f"{mb:.0f}" for mb in memory.values())
+        print(f"| {workload.stem} | {ms['bloodied']:.1f} ms | {rivals} | {peaks} |")
     for rival, each in zip(("icepool", "reduced"), zip(*gains[1:], strict=True), strict=True):
-        print(
-            f"Against {rival}, workloads 2 to 7: geometric mean {statistics.geometric_mean(each):.2f}×, least {min(each):.2f}×"
-        )
+        mean = statistics.geometric_mean(each)
+        print(f"Against {rival}, workloads 2 to 7: geometric mean {mean:.2f}×, least {min(each):.2f}×")
     with tempfile.TemporaryDirectory() as scratch:
         long = Path(scratch, "long.txt")
         long.write_text((HERE / "5-long-fight.txt").read_text().replace("repeat 20", "repeat 200"))
