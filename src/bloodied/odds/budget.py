@@ -5,6 +5,8 @@ EFFORT_FOR_A_STATE = 500
 # Effort is counted in additions of small numbers, so that the same script always gets the same method.
 RULE = 40
 TABLE = 2_000
+CREATURE = 400
+"""What each creature adds to the cost of playing a whole table."""
 
 
 class OverBudget(Exception):

@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 
 from bloodied.dice.distribution import effort, totals
 from bloodied.engine.timers import TURN
+from bloodied.errors import Invalid
 from bloodied.kit import Amount, Command
 from bloodied.language.script import Statement
 from bloodied.odds.bodies import REFUSED, Rules
-from bloodied.odds.budget import RULE, TABLE, Budget
+from bloodied.odds.budget import CREATURE, RULE, TABLE, Budget
 from bloodied.odds.contexts import Forks
 from bloodied.odds.frames import Frame, Frames
 from bloodied.odds.moves import Move
@@ -55,6 +56,8 @@ class Nodes:
         self.waiting = cache(lambda rules, turns: Waiting(frames.bodies, self.forks, rules, turns))
 
     def _new(self, node: Any) -> int:
+        if len(node[1]) > 10:  # A crowd's nodes fill memory long before there are too many of them.
+            self.budget.spend(5 * len(node[1]))
         self.held.append(node)
         return len(self.held) - 1
 
@@ -115,7 +118,7 @@ class Nodes:
         def row(node: int, bodies: Bodies) -> Row:
             table, mass = self.frames.join(frame, bodies), Mass[int]()
             for after, weight, over in self.forks.outcomes(lambda: attempt(playing, table, source, must_refuse), TABLE):
-                self.budget.spend(TABLE * len(source.forks.path) // 4, len(self.held))
+                self.budget.spend(TABLE * len(source.forks.path) // 4 + CREATURE * len(table.creatures), len(self.held))
                 mass.add(node if must_refuse or after is None else self.numbers[self.frames.split(after)], weight, over)
                 if (after is None) != must_refuse:
                     mass.add(tally, weight, over)
@@ -138,7 +141,14 @@ class Nodes:
         hit = (self._one if len(plan.targets) == 1 else self._several)(frame, plan, falls, hits)
 
         def row(node: int, bodies: Bodies) -> Row:
-            over, weights = hit(bodies)
+            try:
+                over, weights = hit(bodies)
+            except Invalid:
+                if not plan.plainly:
+                    raise
+                self.forks.abandon()
+                over, once = self._whole(frame, plan.plainly, skipped, must_refuse=False)(node, bodies)
+                weights = {after: ways * hits for after, ways in once.items()}
             if REFUSED in weights:
                 if plan.partial and self.loose:
                     raise Retie
@@ -229,7 +239,7 @@ class Nodes:
             over, outcomes = pushed(row, self.move(rules, ((TURN, 1),)), self.budget) if turn else row
             for body, weight in outcomes.items():
                 mass.add((*left, body, *right), weight, over)
-            self.budget.spend(RULE + 10 * len(outcomes), len(mass))
+            self.budget.spend(RULE + (9 + len(frame.slots)) * len(outcomes), len(mass))
         return mass.row()
 
 

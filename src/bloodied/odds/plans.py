@@ -13,7 +13,7 @@ from bloodied.kit import Amount, Command
 from bloodied.language.binding import Binder
 from bloodied.language.script import Statement
 from bloodied.language.targets import NoSuchCreature
-from bloodied.odds.budget import TABLE
+from bloodied.odds.budget import CREATURE, TABLE
 from bloodied.odds.contexts import Forks
 from bloodied.odds.frames import Frame, Frames, Pending
 from bloodied.odds.slicing import FIRST_ENTRY, ROSTER, is_scripted
@@ -38,6 +38,7 @@ class Fan(NamedTuple):
     """With this `chance`, the amounts are rolled once and each target takes its command.
 
     It is `partial` if it cannot fail for want of a target: it has none, or has some that are not being followed.
+    A group passes over a member that can make no sense of the command. `plainly` settles that, once the chance is met.
     """
 
     chance: int
@@ -45,6 +46,7 @@ class Fan(NamedTuple):
     targets: list[Target]
     partial: bool
     after: Frame
+    plainly: "Playing | None" = None
 
 
 class Roster(NamedTuple):
@@ -59,6 +61,8 @@ class Whole(NamedTuple):
     playing: "Playing"
 
 
+SINGLY = 100
+"""Up to this many are added one at a time, so that their rolls of HP do not multiply."""
 Playing = Callable[[Table, Source], Table]
 Plan = Fan | Roster | Whole
 
@@ -88,10 +92,12 @@ class EveryFace(Source):
         return self.forks.fork(want.check.sides, [(low, end - low) for low, end in zip(starts, ends, strict=True)])
 
 
-def _playing(order: Order, entry: int, added: int = 0) -> Playing:
+def _playing(order: Order, entry: int) -> Playing:
     def playing(table: Table, source: Source) -> Table:
         play = Play(table, Tray(source), entry, Pace())
-        play.added = added
+        if isinstance(order.command, orders.Add):  # This line may have added others already.
+            own = (int(id.partition(".")[2]) for id in table.creatures if id.startswith(f"{entry}."))
+            play.added = max(own, default=0)
         carry_out(play, order)
         return play.table
 
@@ -127,9 +133,10 @@ def plan_for(frames: Frames, frame: Frame, statement: Statement) -> Plan:
     command, entry, scene = order.command, FIRST_ENTRY + statement.number, frame.table.scene
     if statement.kind == "refused":
         return Whole(_playing(order, entry))
-    if isinstance(command, orders.Add) and command.count and not frames.shifting and order.luck == orders.Luck():
+    plain = not frames.shifting and order.luck == orders.Luck()
+    if isinstance(command, orders.Add) and command.count and command.count <= SINGLY and plain:
         singles = (replace(command, count=1, from_=command.from_ + at) for at in range(command.count))
-        return Roster([_playing(Order(single), entry, at) for at, single in enumerate(singles)])
+        return Roster([_playing(Order(single), entry) for single in singles])
     if isinstance(command, ROSTER):
         return Roster([_playing(order, entry)])
     if is_scripted(order):
@@ -146,20 +153,21 @@ def plan_for(frames: Frames, frame: Frame, statement: Statement) -> Plan:
         after = frames.with_scene(frame, replace(scene, round=0, turn="", turn_begun=True))
         return Fan(order.luck.chance, [], everyone, True, after)
     if isinstance(command, orders.Apply):
-        return _fan(frames, frame, order, command.aims)
+        return _fan(frames, frame, order, command.aims, entry)
     if isinstance(command, orders.Set) and _sets_only_facts(frame, order, command):
-        return _fan(frames, frame, order, (Aim(Override(command.changes)),) * len(order.targets))
+        return _fan(frames, frame, order, (Aim(Override(command.changes)),) * len(order.targets), entry)
     return Whole(_playing(order, entry))
 
 
 def _sets_only_facts(frame: Frame, order: Order, command: orders.Set) -> bool:
-    creatures = (frame.table.creatures[id] for id in order.targets)
-    return not command.name and all(
-        dict(command.changes).keys() <= settable(each.system, each.state)[0].keys() for each in creatures
-    )
+    """A new maximum is a change to the sheet, and the facts that a creature has can follow from its sheet."""
+    creatures, keys = (frame.table.creatures[id] for id in order.targets), dict(command.changes).keys()
+    if command.name or "max-hp" in keys:
+        return False
+    return all(keys <= settable(each.system, each.state)[0].keys() for each in creatures)
 
 
-def _fan(frames: Frames, frame: Frame, order: Order, aims: tuple[Aim, ...]) -> Fan:
+def _fan(frames: Frames, frame: Frame, order: Order, aims: tuple[Aim, ...], entry: int) -> Fan:
     aimed = [(id, aim.command, aim.half) for id, aim in zip(order.targets, aims, strict=True) if aim.command]
     targets = [
         Target(frame.slots[id], command, half, id in order.optional) for id, command, half in aimed if id in frame.slots
@@ -170,7 +178,8 @@ def _fan(frames: Frames, frame: Frame, order: Order, aims: tuple[Aim, ...]) -> F
         if duration
         else frame
     )
-    return Fan(order.luck.chance, amounts_of(aimed[0][1]), targets, len(targets) < len(aimed), after)
+    plainly = _playing(replace(order, luck=orders.Luck()), entry) if order.optional else None
+    return Fan(order.luck.chance, amounts_of(aimed[0][1]), targets, len(targets) < len(aimed), after, plainly)
 
 
 def attempt(playing: Playing, table: Table, source: Source, typos_too: bool = False) -> Table | None:
@@ -192,6 +201,7 @@ def recastings(frames: Frames, forks: Forks, frame: Frame, playing: Playing) -> 
     mass: Mass[Recast | None] = Mass()
     source = EveryFace(forks, frames)
     for table, weight, over in forks.outcomes(lambda: attempt(playing, frame.table, source), TABLE):
+        forks.budget.spend(CREATURE * len((table or frame.table).creatures))
         if table is None:
             mass.add(None, weight, over)
             continue

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
+from bloodied.engine.steps import facts_of
 from bloodied.errors import Refused
 from bloodied.kit import DAY, MINUTE, Dice, Offer, Remedy, Value, Whole
 from bloodied.language.line import Line
@@ -112,7 +113,7 @@ def _span(what: str, by_day: list[Chance]) -> str:
 def _days(table: Table, creature: Creature, start: list[str]) -> tuple[Odds, list[Chance], list[Chance], str]:
     """The chances of being dead and of being whole at the end of each day, and the forecast in words."""
     asking = ["chance-of it dead=yes", "chance-of it mended=yes"]
-    standing = ["spread-of it hp", "spread-of it injuries", "spread-of it plight"]
+    standing = [f"spread-of it {fact}" for fact in facts_of(creature.system, creature.state)]
     day = [*_day(table, creature), *asking]
     for horizon in HORIZONS:
         odds = _ask(table, [*start, *asking, *day * (horizon - 1), *standing, *day, *standing])
@@ -121,7 +122,7 @@ def _days(table: Table, creature: Creature, start: list[str]) -> tuple[Odds, lis
         dead, whole = chances[::2], chances[1::2]
         left = 1 - (dead[-1].fraction or dead[-1].probability) - (whole[-1].fraction or whole[-1].probability)
         left = left if not odds.samples or left > 1e-9 else 0
-        stuck = spreads[:3] == spreads[3:]
+        stuck = spreads[: len(standing)] == spreads[len(standing) :]
         if not left or stuck:
             break
     endings = {

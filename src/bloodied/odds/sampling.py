@@ -1,5 +1,6 @@
 """Plays a script many times with random dice. A step that rolled nothing is remembered, and not run again."""
 
+import time
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
@@ -17,7 +18,7 @@ from bloodied.kit import Amount, Command, Value
 from bloodied.language.conditions import bind_condition, bind_spread
 from bloodied.language.script import Statement, at_line
 from bloodied.odds.bodies import Rules
-from bloodied.odds.budget import STATES, Budget, OverBudget
+from bloodied.odds.budget import Budget, OverBudget
 from bloodied.odds.contexts import Forks, Roller, thrown
 from bloodied.odds.frames import Frame, Frames
 from bloodied.odds.nodes import Memo, fanned
@@ -34,6 +35,12 @@ Counts = Counter[tuple[str, int, Value]]
 
 REMEMBERED = 150_000
 """States held before the sampler forgets them all, which is what bounds its memory."""
+LISTED = 5_000
+"""The budget for listing every outcome of a roster order. Past it, the order is played afresh in each run."""
+
+
+class TooLong(Invalid):
+    """Time or memory ran out in the middle of a run."""
 
 
 class _NeverEnds(Exception):
@@ -56,7 +63,8 @@ def remembering(ctx: Roller, step: Callable[[int], int]) -> Callable[[int], int]
 
 
 class Sampler:
-    def __init__(self, statements: list[Statement], table: Table) -> None:
+    def __init__(self, statements: list[Statement], table: Table, deadline: float) -> None:
+        self.deadline = deadline
         self.statements, self.table, self.survey = statements, table, Survey(statements, table)
         self.source = Seeded(0)
         self.random: Random = self.source.random
@@ -65,7 +73,7 @@ class Sampler:
         self._forget()
 
     def _forget(self) -> None:
-        self.frames, self.forks = Frames(None, self.survey.cycle, self.survey.shifting), Forks(Budget(STATES))
+        self.frames, self.forks = Frames(None, self.survey.cycle, self.survey.shifting), Forks(Budget(0))
         self.move = cache(self._move)
         self.waiting, self.waits = cache(self._waiting), Memo(self._waits)
         self.script, self.start = self._block(self.statements), self.frames.split(self.table)
@@ -74,6 +82,7 @@ class Sampler:
         self.random.seed(seed)
         self.counts.clear()
         for _ in range(runs):
+            self._mind_limits()
             if len(self.frames.bodies.states) > REMEMBERED:
                 self._forget()
             self.passes = 0
@@ -81,9 +90,11 @@ class Sampler:
                 self.script(self.start[0], list(self.start[1]))
             except _NeverEnds as loop:
                 self.counts["endless", loop.args[0], True] += 1
-            except OverBudget:
-                raise Invalid("The script adds a creature with too many possible HP to sample.") from None
         return self.counts.copy()
+
+    def _mind_limits(self) -> None:
+        if time.time() > self.deadline or len(self.frames.bodies.states) > 3 * REMEMBERED:
+            raise TooLong("One run of this script is too long to sample. Use fewer creatures, repeats or days.")
 
     def _block(self, statements: list[Statement]) -> Step:
         steps = [Memo(partial(self._bound, each, self._block(each.body))) for each in statements]
@@ -96,6 +107,7 @@ class Sampler:
         return block
 
     def _bound(self, statement: Statement, body: Step, frame: Frame) -> Step:
+        self._mind_limits()
         with at_line(statement.number):
             if statement.kind == "repeat":
                 return self._repeat(statement.times, body)
@@ -138,6 +150,7 @@ class Sampler:
     def _repeat(self, times: int, body: Step) -> Step:
         def repeat(frame: Frame, bodies: list[int]) -> Frame:
             for _ in range(times):
+                self._mind_limits()
                 frame = body(frame, bodies)
             return frame
 
@@ -148,6 +161,7 @@ class Sampler:
 
         def loop(frame: Frame, bodies: list[int]) -> Frame:
             while holds[frame](bodies):
+                self._mind_limits()
                 frame = body(frame, bodies)
                 self.passes += 1
                 if self.passes > limits.LOOP_PASSES:
@@ -209,7 +223,12 @@ class Sampler:
             if chance < 1 and random() >= chance:
                 return frame
             each = moves[fall()]
-            outcomes = [move(bodies[slot]) for slot, move in each]
+            try:
+                outcomes = [move(bodies[slot]) for slot, move in each]
+            except Invalid:
+                if not plan.plainly:
+                    raise
+                return self._whole(plan.plainly, number, must_refuse=False)(frame, bodies)
             if len(each) == 1 and outcomes[0] >= 0:
                 bodies[each[0][0]] = outcomes[0]
             elif (after := fanned(plan, bodies, outcomes)) is not None:
@@ -222,15 +241,22 @@ class Sampler:
         return fan
 
     def _roster(self, steps: list[Playing], number: int) -> Step:
-        def outcomes(key: tuple[Frame, Playing]) -> tuple[list[Any], list[float]]:
-            over, ways = recastings(self.frames, self.forks, *key)
+        def outcomes(key: tuple[Frame, Playing]) -> tuple[list[Any], list[float]] | None:
+            self._mind_limits()
+            try:
+                over, ways = recastings(self.frames, Forks(Budget(LISTED)), *key)
+            except OverBudget:
+                return None
             return list(ways), [each / over for each in accumulate(ways.values())]
 
         known = Memo(outcomes)
 
         def roster(frame: Frame, bodies: list[int]) -> Frame:
             for playing in steps:
-                casts, up_to = known[frame, playing]
+                if not (listed := known[frame, playing]):
+                    frame = self._whole(playing, number, must_refuse=False)(frame, bodies)
+                    continue
+                casts, up_to = listed
                 cast = self.random.choices(casts, cum_weights=up_to)[0] if len(casts) > 1 else casts[0]
                 if cast is None:
                     self.counts["skipped", number, True] += 1
@@ -279,4 +305,9 @@ class Sampler:
 
     def _waiting(self, rules: Rules, turns: bool, clock: int, seconds: int) -> Callable[[int], int]:
         waiting, ctx = Waiting(self.frames.bodies, self.forks, rules, turns), Roller(*rules[1:], self.random)
-        return remembering(ctx, lambda body: waiting.followed(ctx, body, clock, seconds))
+
+        def wait(body: int) -> int:
+            self._mind_limits()
+            return waiting.followed(ctx, body, clock, seconds)
+
+        return remembering(ctx, wait)

@@ -6,11 +6,13 @@ from contextlib import suppress
 from math import lcm
 
 from bloodied.engine.sources import Seeded
+from bloodied.engine.steps import facts_of
 from bloodied.engine.tray import Tray
 from bloodied.errors import Invalid, Refused
 from bloodied.language.binding import Binder
 from bloodied.language.conditions import bind_condition, bind_spread
 from bloodied.language.script import Statement, at_line
+from bloodied.language.targets import NoSuchCreature
 from bloodied.table import orders
 from bloodied.table.orders import Order
 from bloodied.table.play import Pace, Play
@@ -47,7 +49,7 @@ def is_scripted(order: Order) -> bool:
 
 
 class Shifting(Exception):
-    """Who is at the table depends on the dice, so nothing can be said in advance."""
+    """Who is at the table, or which facts they have, may depend on the dice, so nothing can be said in advance."""
 
 
 class Survey:
@@ -61,6 +63,8 @@ class Survey:
         """For each line with something to report, the creatures that it and the blocks around it read."""
         self.asked: set[int] = set()
         self.needs: defaultdict[str, set[str]] = defaultdict(set)
+        self.timing: set[str] = set()
+        """Those who have had a say in the clock or the turn so far. Whoever is added later depends on them."""
         self.loose: list[tuple[Slice, Slice]] = []
         """For each hit on several, who could refuse it for all, and its targets. Until one does they stay apart."""
         self.last_wait = 0
@@ -75,6 +79,27 @@ class Survey:
             self._block(statements, frozenset(), nested=False)
         except Shifting:
             self.shifting, self.time_passes, self.concerns, self.last_wait = True, True, {}, 0
+            self.table = table
+            self._refuse_strangers([each for each in walk(statements) if each.kind == "command"])
+
+    def _refuse_strangers(self, commands: list[Statement]) -> None:
+        """A creature may be missing in some outcomes, but a name that no line ever adds is a typo."""
+        if any(arg.key == "name" for each in commands for arg in each.line.args):
+            return
+        try:
+            for each in commands:
+                if each.line.verb in ("system", "option", "add"):
+                    self._play(Order(Binder(self.table).bind(each.line).command), each.number)
+        except Refused:
+            return
+        for each in commands:
+            try:
+                Binder(self.table).bind(each.line)
+            except NoSuchCreature:
+                with at_line(each.number):
+                    raise
+            except Refused:
+                continue
 
     def _block(self, statements: list[Statement], guards: Slice, nested: bool) -> None:
         for statement in statements:
@@ -118,10 +143,16 @@ class Survey:
             raise Shifting
         if isinstance(command, ROSTER) and (nested or order.luck.chance < 100):
             raise Shifting
-        if isinstance(command, (*ROSTER, orders.Set)):
-            self._play(order, number)
         if isinstance(command, ROSTER):
+            self._play(order, number)
+            for id in self.table.creatures.keys() - everyone:
+                self.needs[id] |= self.timing
             return
+        if isinstance(command, orders.Set):
+            facts = self._facts(targets)
+            self._play(order, number)
+            if facts != self._facts(targets):
+                raise Shifting
         if takes_time(order):
             self.last_wait, self.time_passes = 0 if nested else number, True
         changed = everyone if takes_time(order) or not targets else targets
@@ -135,8 +166,12 @@ class Survey:
             self.needs[id] |= guards | deciding
         if changed is not everyone:
             self.concerns[number] = changed
-        if targets:
-            self.seeds[number] = guards | (deciding or targets)
+        else:
+            self.timing |= guards | deciding
+        self.seeds[number] = guards | (deciding or targets)
+
+    def _facts(self, ids: Slice) -> list[list[str]]:
+        return [list(facts_of(each.system, each.state)) for each in self.table.creatures.values() if each.id in ids]
 
     def _play(self, order: Order, number: int) -> None:
         play = Play(self.table, Tray(Seeded(0)), FIRST_ENTRY + number, Pace())

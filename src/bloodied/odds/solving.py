@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bloodied import limits
 from bloodied.errors import ExpectationFailed, Invalid
 from bloodied.kit import Value
 from bloodied.language.line import Line
@@ -17,7 +18,7 @@ from bloodied.odds.answers import Answer, Chance, Odds, Skipped
 from bloodied.odds.budget import STATES, Budget, OverBudget
 from bloodied.odds.exact import Exact
 from bloodied.odds.nodes import Retie, Tally
-from bloodied.odds.slicing import Survey, walk
+from bloodied.odds.slicing import Slice, Survey, walk
 from bloodied.odds.workers import Progress, sample
 from bloodied.table.table import Table
 
@@ -59,7 +60,8 @@ def _exactly(
         spreads.update(solver.spreads)
 
     budget, spare_budget = Budget(states), Budget(states // 10)
-    for followed in needed or [None]:
+    slices: list[Slice | None] = [*needed] or [None]
+    for followed in slices:
         solve(Exact(survey, followed, budget))
     for followed in spare:
         with suppress(OverBudget, Retie):
@@ -77,6 +79,11 @@ def _report(
     top = {statement.number for statement in statements}
     for (kind, number), chance in sorted(tallies.items(), key=lambda item: item[0][1]):
         shown = f"{chance} ({chance.ratio})" if 0 < len(chance.ratio) <= 40 else str(chance)
+        if kind == "endless" and chance.fraction is None:
+            raise Invalid(
+                f"Line {number}: this loop may never end. In sampled runs, the probability that it outlasts "
+                f"{limits.LOOP_PASSES:,} passes is {shown}."
+            )
         if kind == "endless":
             raise Invalid(f"Line {number}: this loop may never end. The probability of that is {shown}.")
         if kind == "failed":

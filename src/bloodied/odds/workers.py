@@ -17,13 +17,13 @@ from typing import NamedTuple
 
 from bloodied.errors import Refused
 from bloodied.language.script import Statement
-from bloodied.odds.sampling import Counts, Sampler
+from bloodied.odds.sampling import Counts, Sampler, TooLong
 from bloodied.table.table import Table
 
 Progress = Callable[[int, int], None]
 """Is told how many runs are done, and of how many."""
 
-PATIENCE = 30.0
+PATIENCE = 25.0
 """Seconds after which a slow script makes do with the runs that it has had."""
 ALONE = 2_000
 """So few runs are not worth starting workers for."""
@@ -33,6 +33,7 @@ class Work(NamedTuple):
     statements: list[Statement]
     table: Table
     batches: list[tuple[str, int]]
+    deadline: float
 
 
 class Batch(NamedTuple):
@@ -51,7 +52,7 @@ def batches(seed: int, samples: int) -> Iterator[tuple[str, int]]:
 
 
 def carry_out(work: Work) -> Iterator[Batch]:
-    sampler = Sampler(work.statements, work.table)
+    sampler = Sampler(work.statements, work.table, work.deadline)
     for seed, runs in work.batches:
         start = time.process_time()
         yield Batch(sampler.run(seed, runs), runs, time.process_time() - start)
@@ -91,14 +92,17 @@ def serve() -> None:
 
 
 def sample(statements: list[Statement], table: Table, seed: int, samples: int, progress: Progress | None) -> Batch:
-    work = Work(statements, table, list(batches(seed, samples)))
-    total, deadline = Batch(Counter(), 0, 0.0), time.monotonic() + PATIENCE * max(1, samples / 40_000)
-    for batch in carry_out(work) if samples <= ALONE else on_every_core(work):
-        total.counts.update(batch.counts)
-        total = Batch(total.counts, total.runs + batch.runs, total.seconds + batch.seconds)
-        if progress:
-            progress(total.runs, samples)
-        endless = sum(count for (kind, _, _), count in total.counts.items() if kind == "endless")
-        if time.monotonic() > deadline or endless >= 200:
-            break
+    work = Work(statements, table, list(batches(seed, samples)), time.time() + PATIENCE * max(1, samples / 40_000))
+    total = Batch(Counter(), 0, 0.0)
+    try:
+        for batch in carry_out(work) if samples <= ALONE else on_every_core(work):
+            total.counts.update(batch.counts)
+            total = Batch(total.counts, total.runs + batch.runs, total.seconds + batch.seconds)
+            if progress:
+                progress(total.runs, samples)
+            if sum(count for (kind, _, _), count in total.counts.items() if kind == "endless") >= 200:
+                break
+    except TooLong:
+        if not total.runs:
+            raise
     return total

@@ -1,0 +1,122 @@
+"""Sampling, when a script is past the budget for an exact answer."""
+
+from math import sqrt
+
+import pytest
+from brute_force import random_case
+
+from bloodied import ExpectationFailed, Invalid, solve_script, system_ids
+from bloodied.odds import workers
+from bloodied.odds.documents import result_json
+
+ALBERT = "system negative-hp\nadd Al hp=10 wis=10\n"
+FIGHT = f"{ALBERT}repeat 3\ndamage Al 1d8 chance=60%\nend\nchance-of Al dead=yes\nspread-of Al hp"
+
+
+def pairs(oracle, odds):
+    """Each exact chance, with what was sampled for it, or None if it never came up."""
+    for answer, exact in zip(odds.answers, oracle.answers, strict=True):
+        assert answer.chance or answer.spread.keys() <= exact.keys(), oracle.script
+        yield from [(exact, answer.chance)] if answer.chance else ((exact[at], answer.spread.get(at)) for at in exact)
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_intervals_cover_the_exact_answer_at_their_stated_rate(system):
+    """One interval from each sample, so that the trials are independent.
+
+    At 100 runs and a chance from 0.1 to 0.9, Wilson's interval covers 93% to 97% of the time, by the chance. The
+    bounds are where 400 such trials would fall but for about one time in a thousand.
+    """
+    trials, seed = [], 100
+    while len(trials) < 400:
+        seed += 1
+        oracle = random_case(system, seed, pieces=8, plays=250)
+        spreads = [(at, each) for at, each in enumerate(oracle.answers) if isinstance(each, dict)]
+        open_ = [(at, value, share) for at, each in spreads for value, share in each.items() if 0.1 <= share <= 0.9]
+        if not open_:
+            continue
+        at, value, exact = open_[seed % len(open_)]
+        commands = [line for line in oracle.lines if not line.startswith(("spread-of", "chance-of"))]
+        question = [line for line in oracle.lines if line.startswith(("spread-of", "chance-of"))][at]
+        for _ in range(80):
+            odds = solve_script("\n".join([*commands, question]), budget=0, samples=100, seed=len(trials))
+            chance = odds.answers[0].spread.get(value)
+            assert odds.method == "sampled"
+            trials.append(bool(chance) and chance.low <= exact <= chance.high)
+    assert 355 <= sum(trials) <= 396
+
+
+@pytest.mark.parametrize("seed", range(200, 204))
+@pytest.mark.parametrize("system", system_ids())
+def test_every_fact_is_sampled_near_its_exact_chance(system, seed):
+    """By Hoeffding's inequality, each of these misses its bound less than one time in ten million."""
+    oracle = random_case(system, seed)
+    odds = solve_script(oracle.script, budget=0, samples=600, seed=seed)
+    for exact, chance in pairs(oracle, odds):
+        assert abs(exact - (chance.probability if chance else 0)) <= 3 / sqrt(600), oracle.script
+    assert {each.line for each in odds.skipped} <= oracle.skipped.keys()
+    assert {each.line for each in odds.skipped} >= {line for line, times in oracle.skipped.items() if times > 0.2}
+
+
+def test_a_sample_is_never_called_exact_even_when_every_run_agrees():
+    odds = solve_script(f"{ALBERT}damage Al d4\nchance-of Al dead=yes\nspread-of Al dead", budget=0, samples=50, seed=3)
+    document = result_json(odds)
+    assert (document["method"], document["samples"], document["seed"]) == ("sampled", 50, 3)
+    never, (always,) = document["answers"][0], document["answers"][1]["spread"]
+    assert "fraction" not in never | always
+    margin = 1.96**2 / (50 + 1.96**2)
+    assert (never["low"], never["high"]) == pytest.approx((0, margin), abs=1e-4)
+    assert (always["low"], always["high"]) == pytest.approx((1 - margin, 1), abs=1e-4)
+
+
+def test_a_seed_gives_the_same_answer_here_and_in_workers(monkeypatch):
+    here = solve_script(FIGHT, budget=0, samples=2000, seed=5)
+    assert solve_script(FIGHT, budget=0, samples=2000, seed=6).answers != here.answers
+    monkeypatch.setattr(workers, "ALONE", 0)
+    monkeypatch.setattr(workers, "Sampler", None)
+    assert solve_script(FIGHT, budget=0, samples=2000, seed=5).answers == here.answers
+
+
+def test_progress_is_reported_only_for_a_sample():
+    told = []
+    solve_script(FIGHT, progress=lambda *each: told.append(each))
+    assert not told
+    solve_script(FIGHT, budget=0, samples=500, progress=lambda *each: told.append(each))
+    assert len(told) > 5
+    assert told == sorted(set(told))
+    assert told[-1] == (500, 500)
+
+
+def test_skips_are_counted():
+    (skipped,) = solve_script(f"{ALBERT}kill Al chance=25%\nheal Al 1", budget=0, samples=2000).skipped
+    assert (skipped.line, skipped.times) == (4, pytest.approx(0.25, abs=0.05))
+
+
+def test_a_group_passes_over_one_that_can_make_no_sense_of_it():
+    script = f"{ALBERT}add Bo system=body-parts hp=90\ndamage all 1 slashing chance=50%\nchance-of Al hp=9"
+    assert solve_script(script, budget=0, samples=400).answers[0].chance.probability == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_failed_expectation_is_noticed():
+    with pytest.raises(ExpectationFailed, match="Line 4"):
+        solve_script(f"{ALBERT}damage Al d4\nexpect Al hp>6", budget=0, samples=200)
+
+
+def test_a_loop_is_only_said_to_outlast_the_limit():
+    with pytest.raises(Invalid, match=r"Line 3: .* may never end.* outlasts 5,000 passes"):
+        solve_script(f"{ALBERT}while Al dead=no\nheal Al d2\nend", budget=0, samples=3)
+
+
+@pytest.mark.parametrize(
+    ("add", "name", "mean", "within"), [("hp=200d1000", "G", 100_100, 2_500), ("hp=2d8 count=150", "G150", 9, 2)]
+)
+def test_hp_with_too_many_outcomes_to_list_are_rolled(add, name, mean, within):
+    odds = solve_script(f"{ALBERT}add G wis=3 {add}\nspread-of {name} hp", budget=0, samples=60)
+    assert odds.samples == 60
+    assert odds.answers[0].mean == pytest.approx(mean, abs=within)
+
+
+def test_a_run_that_outlasts_all_patience_is_one_clear_line(monkeypatch):
+    monkeypatch.setattr(workers, "PATIENCE", 0.05)
+    with pytest.raises(Invalid, match="too long to sample"):
+        solve_script(f"{ALBERT}while Al dead=no\nrepeat 90000\nheal Al d2\nend\nend", budget=0, samples=10)
