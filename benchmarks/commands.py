@@ -12,7 +12,7 @@ from bloodied import Campaign
 def campaign_of(path, entries):
     with Campaign.new(path, "mortal-wounds", seed=1) as campaign:
         campaign.add_sample()
-        with campaign._store.writing():  # One transaction, or making it would take minutes.
+        with campaign.together():  # One transaction, or making it would take minutes.
             for number in range(entries):
                 campaign.do("heal Bryn 9" if number % 2 else "damage Bryn 9 fire")
     return str(path)

@@ -6,12 +6,12 @@ import click
 
 from bloodied import Campaign
 from bloodied.cli import main
-from bloodied.cli.reference import fields_table, paragraphs, system_text, table, usage_text
 from bloodied.engine.registry import installed
 from bloodied.engine.steps import facts_of
 from bloodied.kit.fields import fields_of
 from bloodied.language.binding import LUCK
 from bloodied.language.help import system_usages, table_usages
+from bloodied.language.reference import fields_table, paragraphs, system_text, table, usage_text
 from bloodied.language.script import SCRIPT_LINES
 from bloodied.table.table import TableOptions
 

@@ -20,3 +20,9 @@ STEPS_EACH = 100
 CASES = 200
 BUDGET = 20_000_000
 SAMPLES = 10_000_000
+REQUEST_BYTES = 100_000
+# Requests a second for each link, with ten seconds' worth allowed at once.
+GM_REQUESTS = 200
+PLAYER_REQUESTS = 20
+SOCKETS = 100
+PROPOSALS = 10

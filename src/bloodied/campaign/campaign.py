@@ -1,10 +1,13 @@
 """The front door."""
 
 import os
+from contextlib import AbstractContextManager
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
+from bloodied.campaign.audience import PlayerView, player_view
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.journal import Change, Journal
@@ -63,12 +66,45 @@ class Campaign(Verbs):
         """Carries out one command. A repeated `id` returns the first result, and a `dry_run` saves nothing."""
         line = Line.parse(command) if isinstance(command, str) else command
         with self._store.reading() if dry_run else self._store.writing():
-            if id is not None and (earlier := self._store.entry_for(id)):
-                return decode(earlier, Entry)
+            if id is not None and (earlier := self.entry_for(id)):
+                return earlier
             change = self._change(line)
             if not dry_run:
                 self._journal.record(change, id)
         return change[0]
+
+    def together(self) -> AbstractContextManager[None]:
+        """All that is done inside is saved at its end, or not at all, and no other program comes in between."""
+        return self._store.writing()
+
+    def unchanging(self) -> AbstractContextManager[None]:
+        """All that is read inside is of one moment."""
+        return self._store.reading()
+
+    @property
+    def version(self) -> int:
+        """The number of the latest entry."""
+        with self._store.reading():
+            return self._store.last_number()
+
+    @property
+    def identity(self) -> str:
+        """The same for every copy of this campaign. It does not give away the secret that it is made from."""
+        return sha256(f"identity {self.setting('seed')}".encode()).hexdigest()
+
+    def setting(self, name: str) -> str | None:
+        with self._store.reading():
+            return self._store.setting(name)
+
+    def change_setting(self, name: str, value: str) -> None:
+        with self._store.writing():
+            self._store.change_setting(name, value)
+
+    def entry_for(self, id: str) -> Entry | None:
+        """The entry that was made with this request id."""
+        with self._store.reading():
+            earlier = self._store.entry_for(id)
+        return decode(earlier, Entry) if earlier else None
 
     def _change(self, line: Line) -> Change:
         if line.verb in ("undo", "redo"):
@@ -90,6 +126,16 @@ class Campaign(Verbs):
         """The table now, read from the file. No rule runs."""
         with self._store.reading():
             return stored_view(self._store.slots())
+
+    def player_view(self, name: str | None = None) -> PlayerView:
+        """What the player of that character may see, or with no name what everyone may."""
+        with self._store.reading():
+            table = self.view()
+            return self.seen_from(table, table[name].id if name else "")
+
+    def seen_from(self, table: TableView, who: str) -> PlayerView:
+        with self._store.reading():
+            return player_view(table, who, map(self._journal.entry, self._store.changed_by(f"creature {who}", 200)))
 
     def __getitem__(self, name: str) -> Card:
         return self.view()[name]

@@ -5,10 +5,14 @@ from msgspec import Struct
 from bloodied.engine.creature import Creature, Presence
 from bloodied.engine.reports import Question
 from bloodied.engine.timers import Running, outlook
-from bloodied.errors import unknown
+from bloodied.errors import Invalid, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Value, View, changed_fields
 from bloodied.table.table import Scene, Table
 from bloodied.table.turns import in_turn_order
+
+
+class NotThere(Invalid, LookupError):
+    pass
 
 
 class Card(Struct, frozen=True):
@@ -32,7 +36,7 @@ class Card(Struct, frozen=True):
 
     def __getitem__(self, fact: str) -> Value:
         if fact not in self.facts:
-            raise unknown("fact", fact, self.facts)
+            raise NotThere(str(unknown("fact", fact, self.facts)))
         return self.facts[fact]
 
 
@@ -52,7 +56,7 @@ class TableView(Struct, frozen=True):
         for card in self.creatures:
             if card.name.casefold() == name.casefold():
                 return card
-        raise unknown("creature", name, [card.name for card in self.creatures])
+        raise NotThere(str(unknown("creature", name, [card.name for card in self.creatures])))
 
     @property
     def turn_order(self) -> list[Card]:

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import asdict
 
+from bloodied.campaign.audience import PlayerView, Sight
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry, explanation
 from bloodied.engine.reports import Question
@@ -56,3 +57,16 @@ def entry_json(entry: Entry) -> Json:
         ],
         "questions": {name: question_json(question) for name, question in entry.questions.items()},
     }
+
+
+def _sight_json(sight: Sight) -> Json:
+    document: Json = {"name": sight.name, "looks": sight.looks, "facts": sight.facts}
+    if sight.view:
+        document["view"] = to_builtins(sight.view)
+    if sight.own:
+        document |= {"own": True, "sheet": sight.sheet, "question": question_json(sight.question)}
+    return document
+
+
+def player_json(view: PlayerView) -> Json:
+    return {"round": view.round, "turn": view.turn, "creatures": list(map(_sight_json, view.creatures))}

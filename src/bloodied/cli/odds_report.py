@@ -70,20 +70,6 @@ def spread_lines(question: str, spread: dict[Value, Chance]) -> list[str]:
     return [heading, *bars([(f"  {spell(value)}", each) for value, each in spread.items()], tallest)]
 
 
-def how_lines(odds: Odds) -> list[str]:
-    skips = [
-        styled(f"Line {each.line} is refused and skipped {each.times:.4g} times a run, on average: {each.command}")
-        for each in odds.skipped
-    ]
-    if not odds.samples:
-        return [*skips, "Exact."]
-    return [
-        *skips,
-        f"Sampled, as it is past the budget for an exact answer: {odds.samples:,} runs with seed {odds.seed}.",
-        "The ranges are 95% intervals.",
-    ]
-
-
 def odds_lines(odds: Odds) -> list[str]:
     chances = iter(bars([(each.question, each.chance) for each in odds.answers if each.chance], fractions=True))
     lines = [
@@ -91,20 +77,14 @@ def odds_lines(odds: Odds) -> list[str]:
         for each in odds.answers
         for line in ([next(chances)] if each.chance else spread_lines(each.question, each.spread))
     ]
-    return (lines or ["The script asks nothing. Add a chance-of or spread-of line."]) + how_lines(odds)
-
-
-def cell(answer: Answer) -> str:
-    if answer.chance:
-        return str(answer.chance)
-    shares = ", ".join(f"{spell(value)} {each}" for value, each in answer.spread.items())
-    return shares if answer.mean is None else f"mean {answer.mean:.2f}"
+    return (lines or ["The script asks nothing. Add a chance-of or spread-of line."]) + [
+        *(styled(str(each)) for each in odds.skipped),
+        odds.how,
+    ]
 
 
 def sweep_lines(sweep: Sweep) -> list[str]:
-    header = [*sweep.keys, *(each.question for each in sweep.cases[0].odds.answers), "method"]
-    rows = [[*case.values, *map(cell, case.odds.answers), case.odds.method] for case in sweep.cases]
-    return columns([header, *rows], range(len(header) - 1))
+    return columns(sweep.rows, range(len(sweep.rows[0]) - 1))
 
 
 def fate_cells(fate: Fate) -> list[str]:
@@ -118,7 +98,11 @@ def prospects_lines(prospects: Prospects) -> list[str]:
     rows = [[each.label, *fate_cells(each.settled), each.forecast] for each in courses]
     lines += columns([["After ten minutes", "dead", "dying", "stable", "up", "Forecast"], *rows], range(1, 5))
     if len(alone.rounds) > 1:
-        rows = [[f"round {at}" if at else "now", *fate_cells(fate)] for at, fate in enumerate(alone.rounds)]
+        rows = [
+            [f"round {at}" if at else "now", *fate_cells(fate)]
+            for at, fate in enumerate(alone.rounds)
+            if at <= 5 or at % 5 == 0 or at == len(alone.rounds) - 1
+        ]
         lines += ["", *columns([[alone.label, "dead", "dying", "stable", "up"], *rows], range(1, 5))]
     method = "Exact." if all(each.method == "exact" for each in courses) else "Sampled."
     return [*lines, "", styled(" ".join([method, *prospects.assumptions]))]

@@ -34,3 +34,11 @@ def complain(problem: object) -> None:
 
 def print_json(document: object) -> None:
     click.echo(json.dumps(document))
+
+
+def print_markdown(text: str) -> None:
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    console = Console()
+    console.print(Markdown(text), width=min(console.width, 110))

@@ -14,7 +14,8 @@ from bloodied.campaign.documents import entry_json, table_json
 from bloodied.cli import parameters
 from bloodied.cli.explaining import print_entry
 from bloodied.cli.odds import odds
-from bloodied.cli.output import complain, print_json, say
+from bloodied.cli.output import complain, print_json, print_markdown, say
+from bloodied.cli.serving import serve
 from bloodied.cli.showing import print_table
 from bloodied.engine.registry import installed, system_named
 from bloodied.files import read_text
@@ -36,12 +37,19 @@ class Program(click.Group):
             ctx.exit(2)
 
 
-@click.group(cls=Program, name="bloodied", context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Program, name="bloodied", invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="bloodied", prog_name="bloodied")
-def main() -> None:
-    """Hit points, wounds, dying and healing for tabletop RPGs."""
+@click.pass_context
+def main(context: click.Context, /, **options: Any) -> None:
+    """Hit points, wounds, dying and healing for tabletop RPGs. By itself, it opens the last campaign in the browser."""
+    if not context.invoked_subcommand:
+        context.invoke(serve, **options)
 
 
+main.params += [each for each in serve.params if isinstance(each, click.Option)]
+main.add_command(serve)
 main.add_command(odds)
 
 
@@ -51,9 +59,12 @@ main.add_command(odds)
 @click.option("--sample", is_flag=True, help="Set up a ready-made fight.")
 def new(file: Path, system: str, sample: bool) -> None:
     """Make a campaign file. It never overwrites one."""
+    from bloodied import home
+
     with Campaign.new(file, system) as campaign:
         if sample:
             campaign.add_sample()
+    home.remember_campaign(file)
     say(f"Made {file}. Next: bloodied play {file}")
 
 
@@ -81,13 +92,13 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, as_json: bool) -> No
 )
 def play(file: Path | None, sample: str | None) -> None:
     """Play at a prompt, with completion, history and live bars."""
+    from bloodied import home
     from bloodied.cli import prompt
 
     if bool(file) == bool(sample):
         raise click.UsageError("Give either a FILE or --sample ID.")
     with Campaign.open(file) if file else Campaign(sample or "") as campaign:
-        if sample:
-            campaign.add_sample()
+        home.remember_campaign(file) if file else campaign.add_sample()
         prompt.play(campaign)
 
 
@@ -139,8 +150,8 @@ def run(script: Path, seed: int | None, strict: bool, as_json: bool) -> None:
 @parameters.as_json
 def rules(system: str | None, rule: str | None, as_json: bool) -> None:
     """Show the rules, our rulings, and the options that change them."""
-    from bloodied.cli import reference
     from bloodied.engine.catalogue import find_rule
+    from bloodied.language import reference
 
     systems, problems = installed()
     if system and not rule and system[-1].isdigit() and system.lower() not in bloodied.system_ids():
@@ -159,7 +170,7 @@ def rules(system: str | None, rule: str | None, as_json: bool) -> None:
         )
         for problem in problems:
             complain(problem)
-    print_json(document) if as_json else reference.print_markdown(text)
+    print_json(document) if as_json else print_markdown(text)
 
 
 @main.command()

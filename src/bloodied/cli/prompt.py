@@ -1,25 +1,25 @@
 """`bloodied play`."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from typing import Annotated
 
 import click
-from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
-from bloodied import Campaign, Refused
-from bloodied.cli import reference
+from bloodied import Campaign, Refused, home
 from bloodied.cli.explaining import print_entry
-from bloodied.cli.output import complain, harmless, say
+from bloodied.cli.output import complain, harmless, print_markdown, say
 from bloodied.cli.showing import print_table
 from bloodied.engine.catalogue import find_rule
 from bloodied.errors import unknown
 from bloodied.kit import Frozen, Text, Whole
 from bloodied.kit.fields import fields_of
+from bloodied.language import reference
 from bloodied.language.arguments import read
 from bloodied.language.completion import complete
 from bloodied.language.help import usages
@@ -65,7 +65,7 @@ def log(campaign: Campaign, count: str) -> None:
 def rules(campaign: Campaign, id: str) -> None:
     """Shows one rule by its id, or all of them."""
     systems = campaign.table().systems
-    reference.print_markdown(reference.rule_text(*find_rule(systems, id)) if id else reference.system_text(systems[0]))
+    print_markdown(reference.rule_text(*find_rule(systems, id)) if id else reference.system_text(systems[0]))
 
 
 def help(campaign: Campaign, verb: str) -> None:
@@ -80,7 +80,7 @@ def help(campaign: Campaign, verb: str) -> None:
         say("Quick forms: 'g2 12' is a hit, and 'g2 +5' is healing.")
     elif fitting := [reference.usage_text(usage) for usage in known if usage.verb == verb.lower()]:
         sheet = reference.fields_table(fields_of(systems[0].sheet).values()) * (verb.lower() == "add")
-        reference.print_markdown(reference.paragraphs(*fitting, sheet))
+        print_markdown(reference.paragraphs(*fitting, sheet))
     else:
         raise unknown("command", verb, [usage.verb for usage in known])
 
@@ -123,7 +123,8 @@ def respond(campaign: Campaign, text: str) -> None:
 def reader(campaign: Campaign) -> Callable[[], str]:
     if not sys.stdin.isatty():
         return input
-    history = FileHistory(user_state_path("bloodied", ensure_exists=True) / "history")
+    kept = home.state_file("history")
+    history = FileHistory(kept) if os.access(kept.parent, os.W_OK) else None
     session: PromptSession[str] = PromptSession("> ", history=history, completer=Commands(campaign))
     return session.prompt
 

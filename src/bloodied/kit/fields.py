@@ -1,5 +1,6 @@
 """A type's one list of fields. It drives parsing, help, completion, forms and the reference."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, get_type_hints
 
@@ -29,8 +30,7 @@ class Field(NamedTuple):
         return "" if value is None or value is NODEFAULT else self.kind.show(value)
 
 
-@cache
-def fields_of(struct: type[Struct]) -> dict[str, Field]:
+def _fields_of(struct: type[Struct]) -> dict[str, Field]:
     """The fields annotated with a `Kind`, by the name that users type: `for_` is `for`, `con_mod` is `con-mod`."""
     hints = get_type_hints(struct, include_extras=True)
     attributes, defaults = struct.__struct_fields__, struct.__struct_defaults__
@@ -41,6 +41,9 @@ def fields_of(struct: type[Struct]) -> dict[str, Field]:
                 name = attribute.rstrip("_").replace("_", "-")
                 fields[name] = Field(name, attribute, kind, default)
     return fields
+
+
+fields_of: Callable[[type[Struct]], dict[str, Field]] = cache(_fields_of)
 
 
 def changed_fields(value: Struct) -> dict[str, str]:

@@ -124,5 +124,10 @@ class System(Generic[S]):
     """How many Wounds or the like it has. A blow that raises this has wounded it."""
     mended: Callable[[Any], bool] = lambda state: state.hp >= state.max_hp
     """Whether a living creature has nothing left that time could heal."""
+    failing: Callable[[S], bool] = lambda state: False
+    """Whether it is in danger of dying though still on its feet."""
     sample: Path | None = None
     """A script that sets up a fight to try."""
+
+    def in_danger(self, state: Any) -> bool:
+        return not state.dead and (self.plight(state) != "up" or self.failing(state))

@@ -8,6 +8,7 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from bloodied.kit import Value
+from bloodied.language.run import spell
 
 Z_95 = 1.959963984540054
 
@@ -65,6 +66,13 @@ class Answer(Struct, frozen=True):
         numbers = [(value, each) for value, each in self.spread.items() if not isinstance(value, str | bool)]
         return sum(value * each.probability for value, each in numbers) if numbers else None
 
+    @property
+    def summary(self) -> str:
+        if self.chance:
+            return str(self.chance)
+        shares = ", ".join(f"{spell(value)} {each}" for value, each in self.spread.items())
+        return shares if self.mean is None else f"mean {self.mean:.2f}"
+
 
 class Skipped(Struct, frozen=True):
     """A command that the rules refuse in some outcomes. `times` is how often in one run, on average."""
@@ -72,6 +80,9 @@ class Skipped(Struct, frozen=True):
     line: int
     command: str
     times: float
+
+    def __str__(self) -> str:
+        return f"Line {self.line} is refused and skipped {self.times:.4g} times a run, on average: {self.command}"
 
 
 class Odds(Struct, frozen=True):
@@ -81,3 +92,12 @@ class Odds(Struct, frozen=True):
     skipped: tuple[Skipped, ...] = ()
     samples: int = 0
     seed: int = 0
+
+    @property
+    def how(self) -> str:
+        runs = f"{self.samples:,} runs with seed {self.seed}"
+        return (
+            f"Sampled, as it is past the budget for an exact answer: {runs}. The ranges are 95% intervals."
+            if self.samples
+            else "Exact."
+        )

@@ -17,7 +17,7 @@ from bloodied.odds.answers import Chance, Odds, percent
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.table import Scene, Table
 
-ROUNDS = 10
+ROUNDS = 40
 SETTLED = 10 * MINUTE
 HORIZONS = (12, 120)
 """Days to look ahead: the second only if the first leaves anything open."""
@@ -150,15 +150,21 @@ def course(table: Table, creature: Creature, remedy: Remedy) -> Course:
     return Course(remedy.label, method, tuple(rounds), settled, tuple(zip(dead, whole, strict=True)), forecast)
 
 
+def chance_of_dying(table: Table) -> Chance:
+    """For a creature that is `alone`, if it is left so."""
+    (creature,) = table.creatures.values()
+    return _days(table, creature, [])[1][-1]
+
+
 def _assumptions(creature: Creature) -> list[str]:
     owed = ["Its open roll, and all that waits behind it, come first."] if creature.question else []
     return [*owed, "Decisions take their defaults."]
 
 
-def prospects(table: Table, creature: Creature, bonus: int, potion: str, remedies: bool = True) -> Prospects:
+def prospects(table: Table, creature: Creature, bonus: int, potion: str) -> Prospects:
     offer = Offer(Whole().parse(str(bonus)), str(Dice.parse(potion)))
     system, table = creature.system, alone(table, creature)
-    helpable = remedies and not creature.state.dead and (creature.question or not system.mended(creature.state))
+    helpable = not creature.state.dead and (creature.question or not system.mended(creature.state))
     choices = [LEFT_ALONE, *(system.remedies(creature.state, offer) if helpable else ())]
     day = system.routine().day()
     assumptions = (

@@ -30,6 +30,15 @@ class Sweep(Struct, frozen=True):
     keys: tuple[str, ...]
     cases: tuple[Case, ...]
 
+    @property
+    def rows(self) -> list[list[str]]:
+        """A header, and a line for each case."""
+        header = [*self.keys, *(each.question for each in self.cases[0].odds.answers), "method"]
+        return [
+            header,
+            *([*case.values, *(each.summary for each in case.odds.answers), case.odds.method] for case in self.cases),
+        ]
+
 
 def parse_variation(text: str) -> tuple[str, Iterable[Value]]:
     """`Kara.con=10..18`, `Kara.hp=20..60..10`, `saves-counted=attempted,passed`, or with `|` between whole lists."""

@@ -155,6 +155,11 @@ class Store:
     def entry_for(self, request: str) -> str | None:
         return self._text("SELECT body FROM entries WHERE request = ?", request)
 
+    def changed_by(self, slot: str, most: int) -> list[int]:
+        """The latest entries that changed a slot, newest first."""
+        sql = "SELECT entry FROM versions WHERE slot = ? AND entry > 0 ORDER BY entry DESC LIMIT ?"
+        return [number for (number,) in self._db.execute(sql, (slot, most))]
+
     def slots(self) -> Slots:
         """Every slot that is full now."""
         return dict(self._db.execute("SELECT slot, body FROM slots CROSS JOIN versions USING (slot, entry)"))

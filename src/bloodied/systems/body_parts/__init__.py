@@ -30,5 +30,6 @@ system = System(
     routine=future.Day,
     remedies=future.remedies,
     injuries=future.injuries,
+    failing=lambda you: you.severe,
     mended=lambda you: you.whole,
 )

@@ -1,8 +1,8 @@
-"""The rules and the verbs as Markdown: the terminal renders it, and the manual's pages are made of it."""
+"""The rules and the verbs as Markdown: for the terminal, the browser and the manual."""
 
 from collections.abc import Iterable, Sequence
 
-from bloodied import Rule, rules
+from bloodied.engine.catalogue import Rule, rules
 from bloodied.engine.registry import AnySystem
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import Usage, default_of, spelt
@@ -51,11 +51,3 @@ def system_text(system: AnySystem) -> str:
         "## Rules",
         *(rule_text(system, rule) for rule in catalogue.rules),
     )
-
-
-def print_markdown(text: str) -> None:
-    from rich.console import Console
-    from rich.markdown import Markdown
-
-    console = Console()
-    console.print(Markdown(text), width=min(console.width, 110))

@@ -1,0 +1,100 @@
+"""What players may see. This is the only place that decides it.
+
+Their view is a separate object, built up from nothing, so whatever is not copied into it here cannot leak.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from bloodied.campaign.cards import Card, TableView
+from bloodied.campaign.entries import Entry
+from bloodied.engine.reports import Note, Question, Report
+from bloodied.engine.timers import Running
+from bloodied.kit import Value, View
+
+STORY = 12
+
+
+class Sight(Struct, frozen=True):
+    """A creature as a player sees it. Only their own and a revealed one have `facts` and a `view`."""
+
+    name: str
+    looks: str
+    own: bool = False
+    facts: dict[str, Value] = {}
+    view: View | None = None
+    sheet: dict[str, str] = {}
+    upcoming: Running = ()
+    question: Question | None = None
+    gm_is_asked: bool = False
+
+
+class PlayerView(Struct, frozen=True):
+    """`creatures` are in turn order. `story` is what lately happened to the player's own character, newest first."""
+
+    round: int
+    turn: str | None
+    creatures: tuple[Sight, ...]
+    story: tuple[tuple[Note, ...], ...] = ()
+
+    @property
+    def own(self) -> Sight | None:
+        return next((sight for sight in self.creatures if sight.own), None)
+
+
+def is_for_player(question: Question | None) -> bool:
+    return question is not None and question.kind != "number"
+
+
+def _sight(card: Card, own: bool) -> Sight:
+    if own:
+        question = card.question if is_for_player(card.question) else None
+        return Sight(
+            card.name,
+            card.view.looks,
+            True,
+            card.facts,
+            card.view,
+            card.sheet,
+            card.upcoming,
+            question,
+            card.question != question,
+        )
+    if card.presence.revealed:
+        return Sight(card.name, card.view.looks, facts=card.facts, view=card.view)
+    return Sight(card.name, card.view.looks)
+
+
+def own_reports(entry: Entry, who: str) -> list[Report]:
+    """Never the command's text, which may name others."""
+    return [
+        report
+        for report in entry.reports
+        if report.who == who and (not report.question or is_for_player(report.question))
+    ]
+
+
+def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], ...]:
+    story: list[tuple[Note, ...]] = []
+    in_force: dict[int, bool] = {}
+    for entry in latest_first:
+        if entry.kind in ("undo", "redo"):
+            in_force.setdefault(entry.target, entry.kind == "redo")
+        elif in_force.get(entry.number, True):
+            story += [report.notes for report in reversed(own_reports(entry, who)) if not report.question]
+        if len(story) >= STORY:
+            break
+    return tuple(story[:STORY])
+
+
+def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] = ()) -> PlayerView:
+    """`who` is the id of the viewer's own character. The shared screen has none."""
+    order = table.turn_order
+    visible = [card for card in order if card.id == who or not card.presence.hidden]
+    # A gap in the turn order would give a hidden creature away, so its turn shows as the last visible one.
+    at = next((at for at, card in enumerate(order) if card.name == table.turn), None)
+    earlier = [] if at is None else (order[at + 1 :] if table.round > 1 else []) + order[: at + 1]
+    turn = next((card.name for card in reversed(earlier) if card.id == who or not card.presence.hidden), None)
+    sights = tuple(_sight(card, card.id == who) for card in visible)
+    return PlayerView(table.round, turn, sights, _story(latest_first, who))

@@ -1,0 +1,104 @@
+"""Choosing a campaign, and handing out its links."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+import segno
+from markupsafe import Markup
+from msgspec import Struct
+from starlette.requests import Request
+
+from bloodied import Campaign, home, rules
+from bloodied.engine.registry import installed, system_named
+from bloodied.errors import FileProblem, Invalid
+from bloodied.web.hosting import Host
+from bloodied.web.links import GM, SHARED, Viewer
+from bloodied.web.rendering import macro
+from bloodied.web.requests import Routes, body_of, in_thread, session_of
+
+routes = Routes()
+
+
+class Wanted(Struct):
+    """A recent campaign by its path, or a new one."""
+
+    recent: str = ""
+    name: str = ""
+    system: str = ""
+    sample: str = ""
+
+
+class Revocation(Struct):
+    slot: str
+
+
+def campaigns_page() -> Markup:
+    systems, problems = installed()
+    about = [(system, rules(system.id).about) for system in systems]
+    return Markup(macro("dialogs", "campaigns", about, problems, home.recent_campaigns(), home.campaigns_folder()))
+
+
+def _free_path(name: str) -> Path:
+    stem, folder = "-".join(re.findall(r"\w+", name))[:50] or "campaign", home.campaigns_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileProblem(f"{folder} cannot be made: {error.strerror}.") from None
+    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.bloodied" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _open(wanted: Wanted) -> tuple[Campaign, Path]:
+    """The browser never names a file: it picks a recent one, or gets a new one in bloodied's own folder."""
+    if wanted.recent:
+        for path in home.recent_campaigns():
+            if str(path) == wanted.recent:
+                return Campaign.open(path), path
+        raise Invalid("That is not one of the recent campaigns.")
+    system = system_named(wanted.system)
+    path = _free_path(wanted.name or (f"{system.id}-sample" if wanted.sample else ""))
+    campaign = Campaign.new(path, system.id)
+    if wanted.sample and system.sample:
+        campaign.add_sample()
+    return campaign, path
+
+
+@routes.add("GET", "/campaigns")
+async def choices(request: Request) -> str:
+    return macro("dialogs", "titled", "Campaigns", campaigns_page())
+
+
+@routes.add("POST", "/campaigns")
+async def switch(request: Request) -> dict[str, str]:
+    host: Host = request.state.host
+    host.switch_to(*await in_thread(_open, await body_of(request, Wanted)))
+    return {"go": f"/?key={host.session.links.key(GM)}"}
+
+
+async def _links(request: Request) -> str:
+    host: Host = request.state.host
+    view = await in_thread(session_of(request).campaign.view)
+    viewers = [(card.name, Viewer("player", card.id)) for card in view.creatures if card.player]
+    links = [(name, viewer.slot, host.link(viewer)) for name, viewer in [*viewers, ("Shared screen", SHARED)]]
+    codes = [(*link, segno.make(link[2]).svg_data_uri(scale=4, light="white")) for link in links]
+    return macro("dialogs", "links", codes, host.lan, host.addresses[1:-1])
+
+
+@routes.add("GET", "/links")
+async def links(request: Request) -> str:
+    return await _links(request)
+
+
+@routes.add("POST", "/links")
+async def revoke(request: Request) -> dict[str, str]:
+    slot, session = (await body_of(request, Revocation)).slot, session_of(request)
+    slots = session.links.player_slots if slot == "players" else [slot]
+    for client in session.hub.clients:
+        if client.audience.viewer.slot in slots:
+            client.dismiss()
+    session.links.revoke(slots)
+    if slot == GM.slot:
+        request.state.host.announce(request.state.host)
+        return {"go": f"/?key={session.links.key(GM)}"}
+    return {"dialog": await _links(request)}

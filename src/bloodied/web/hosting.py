@@ -1,0 +1,63 @@
+"""The campaign being served, and all that lives as long as it does."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from bloodied import Campaign, home
+from bloodied.errors import Refused
+from bloodied.web.hub import Hub
+from bloodied.web.links import GM, SHARED, Links, Viewer
+from bloodied.web.proposals import Proposals
+from bloodied.web.screens import Screens
+from bloodied.web.solves import CardOdds
+
+
+class Session:
+    """With no campaign, it is the first page."""
+
+    def __init__(self, campaign: Campaign | None) -> None:
+        self._campaign = campaign
+        self.links = Links(f"{campaign.path.resolve()} {campaign.identity}" if campaign and campaign.path else None)
+        self.hub = Hub(lambda: self.screens)
+
+    @cached_property
+    def proposals(self) -> Proposals:
+        return Proposals(self.campaign)
+
+    @cached_property
+    def screens(self) -> Screens:
+        return Screens(self.campaign, self.proposals, CardOdds(self.campaign, self.hub.poke))
+
+    @property
+    def is_open(self) -> bool:
+        return self._campaign is not None
+
+    @property
+    def campaign(self) -> Campaign:
+        if not self._campaign:
+            raise Refused("No campaign is open yet.")
+        return self._campaign
+
+
+class Host:
+    """`addresses` are the ones that links are made with, the best for phones first."""
+
+    def __init__(
+        self, campaign: Campaign | None, lan: bool, addresses: list[str], announce: Callable[["Host"], None]
+    ) -> None:
+        self.session, self.lan, self.addresses, self.announce = Session(campaign), lan, addresses, announce
+
+    def link(self, viewer: Viewer, address: str = "") -> str:
+        address = address or self.addresses[-1 if viewer == GM else 0]
+        return f"http://{address}/?key={self.session.links.key(viewer)}"
+
+    @property
+    def shared_link(self) -> str:
+        return self.link(SHARED)
+
+    def switch_to(self, campaign: Campaign, path: Path) -> None:
+        old, self.session = self.session, Session(campaign)
+        old.hub.close()
+        home.remember_campaign(path)
+        self.announce(self)

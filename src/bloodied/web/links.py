@@ -1,0 +1,66 @@
+"""The keys that open the table. They are kept apart from the campaign file, so sharing the file shares no access."""
+
+import secrets
+from contextlib import suppress
+from hashlib import sha256
+from threading import Lock
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from bloodied import home
+from bloodied.errors import FileProblem
+
+
+class Viewer(NamedTuple):
+    """`who` is the id of a player's character."""
+
+    role: Literal["gm", "shared", "player"]
+    who: str = ""
+
+    @property
+    def slot(self) -> str:
+        return self.who or self.role
+
+
+GM, SHARED = Viewer("gm"), Viewer("shared")
+
+
+class Links:
+    def __init__(self, campaign: str | None) -> None:
+        """`campaign` tells one campaign from every other. With none, the keys last only as long as this process."""
+        self._file = campaign and f"links-{sha256(campaign.encode(errors='replace')).hexdigest()[:24]}.json"
+        self._keys: dict[str, str] = {}
+        self._lock = Lock()
+        with suppress(msgspec.MsgspecError):
+            self._keys = msgspec.json.decode(home.recall(self._file) if self._file else b"", type=dict[str, str])
+
+    def _save(self) -> None:
+        if self._file:
+            home.keep(self._file, msgspec.json.encode(self._keys))
+
+    def key(self, viewer: Viewer) -> str:
+        with self._lock:
+            if viewer.slot not in self._keys:
+                self._keys = self._keys | {viewer.slot: secrets.token_urlsafe(18)}
+                with suppress(OSError):  # The link then works until the table is closed.
+                    self._save()
+            return self._keys[viewer.slot]
+
+    def revoke(self, slots: list[str]) -> None:
+        with self._lock:
+            self._keys = {slot: key for slot, key in self._keys.items() if slot not in slots}
+            try:
+                self._save()
+            except OSError as error:
+                raise FileProblem(f"The link is revoked only until the table is closed: {error.strerror}.") from None
+
+    @property
+    def player_slots(self) -> list[str]:
+        return [slot for slot in self._keys if slot != GM.slot]
+
+    def viewer(self, key: str) -> Viewer | None:
+        for slot, known in self._keys.items():
+            if secrets.compare_digest(known.encode(), key.encode(errors="replace")):
+                return GM if slot == GM.slot else SHARED if slot == SHARED.slot else Viewer("player", slot)
+        return None

@@ -1,0 +1,138 @@
+"""The pages, and the pieces of the GM's screen that are fetched when wanted."""
+
+from typing import Any
+
+from msgspec import Struct
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from bloodied import limits, rules
+from bloodied.engine.catalogue import find_rule
+from bloodied.engine.registry import installed, system_named
+from bloodied.kit import Whole
+from bloodied.language.completion import complete
+from bloodied.language.help import system_usages, usages
+from bloodied.language.reference import rule_text, system_text
+from bloodied.web import forms, solves
+from bloodied.web.api import GONE, OddsWanted, odds_call
+from bloodied.web.campaigns import campaigns_page
+from bloodied.web.hosting import Session
+from bloodied.web.links import Viewer
+from bloodied.web.rendering import macro, page
+from bloodied.web.requests import Routes, body_of, in_thread, session_of
+
+routes = Routes()
+LOG_PAGE = 100
+
+
+class Verdict(Struct):
+    proposal: str
+    approve: str = ""
+
+
+def ids_in(request: Request) -> list[str]:
+    return request.query_params.get("ids", "").split()
+
+
+def _screen(session: Session, viewer: Viewer) -> str:
+    campaign = session.campaign
+    view = campaign.view()
+    parts = session.screens.parts(viewer, view)
+    if parts is None:
+        raise HTTPException(401, GONE)
+    if viewer.role == "gm":
+        return page("gm", parts=parts, title=campaign.path.stem if campaign.path else "Sample")
+    table = campaign.table() if viewer.who else None
+    picks = forms.quick_picks(table, table.creatures[viewer.who]) if table else ("", [])
+    return page("player", parts=parts, picks=picks)
+
+
+@routes.add("GET", "/", players=True)
+async def front(request: Request) -> str:
+    session = session_of(request)
+    if session.is_open:
+        return await in_thread(_screen, session, request.state.viewer)
+    return page("welcome", choices=campaigns_page()) if request.state.viewer.role == "gm" else page("waiting")
+
+
+@routes.add("GET", "/panel")
+async def panel(request: Request) -> dict[str, str]:
+    campaign = session_of(request).campaign
+    table, view = await in_thread(campaign.table), await in_thread(campaign.view)
+    first, *others = forms.targets_of(table, ids_in(request) or [""])
+    cards = [card for card in view.creatures if card.id in ids_in(request)]
+    return {
+        "picks": macro("gm_parts", "picks", *forms.quick_picks(table, first), cards if others else []),
+        "about": macro("gm_parts", "about", cards, system_usages(first.system)),
+    }
+
+
+@routes.add("GET", "/form")
+async def form(request: Request) -> str:
+    table, query = await in_thread(session_of(request).campaign.table), request.query_params
+    ids = ids_in(request)
+    made = forms.form_for(table, query.get("verb", ""), ids, query.get("system", ""))
+    return macro("dialogs", "form", made, forms.targets_of(table, ids))
+
+
+@routes.add("GET", "/complete")
+async def completions(request: Request) -> dict[str, Any]:
+    table = await in_thread(session_of(request).campaign.table)
+    return {"offers": [each._asdict() for each in complete(table, request.query_params.get("text", "")[:500])[:12]]}
+
+
+@routes.add("GET", "/rule", players=True)
+async def rule(request: Request) -> str:
+    """The rules as published. They hold none of this campaign's options."""
+    query = request.query_params
+    if "system" in query:
+        return macro("dialogs", "prose", "Rules", system_text(system_named(query["system"])))
+    system, found = find_rule(installed()[0], query.get("id", ""))
+    return macro("dialogs", "prose", system.title, rule_text(system, found))
+
+
+@routes.add("GET", "/help")
+async def help(request: Request) -> str:
+    systems = (await in_thread(session_of(request).campaign.table)).systems
+    return macro("dialogs", "help", usages(systems), [(each, rules(each.id)) for each in systems])
+
+
+@routes.add("GET", "/log")
+async def log(request: Request) -> str:
+    last = Whole(least=1).parse(request.query_params.get("last", str(LOG_PAGE)))
+    entries = await in_thread(session_of(request).campaign.log, last)
+    return macro("dialogs", "log", entries[:LOG_PAGE][::-1], last + LOG_PAGE)
+
+
+@routes.add("POST", "/proposals")
+async def settle(request: Request) -> dict[str, Any]:
+    verdict = await body_of(request, Verdict)
+    await in_thread(session_of(request).proposals.settle, verdict.proposal, bool(verdict.approve))
+    return {}
+
+
+@routes.add("GET", "/odds")
+async def odds_form(request: Request) -> str:
+    table = await in_thread(session_of(request).campaign.table)
+    creatures = forms.targets_of(table, ids_in(request))
+    return macro("odds", "of_creature", creatures[0].name) if creatures else macro("odds", "of_script")
+
+
+@routes.add("POST", "/odds")
+async def odds(request: Request) -> dict[str, str]:
+    values = await body_of(request, dict[str, Any], 2 * limits.SCRIPT_BYTES)
+    text = {
+        name: str(values.get(name, "")).strip()
+        for name in ("name", "script", "vary", "from-table", "bonus", "potion", "blow")
+    }
+    wanted = OddsWanted(
+        text["script"],
+        text["vary"].split(),
+        text["from-table"] == "yes",
+        text["name"],
+        Whole().parse(text["bonus"] or "0"),
+        text["potion"] or "2d4+2",
+        text["blow"],
+    )
+    result, chart = await solves.elsewhere(solves.charted, *await odds_call(session_of(request), wanted))
+    return {"result": macro("odds", type(result).__name__.lower(), result, chart)}

@@ -1,0 +1,67 @@
+"""What a player's key may do: answer their own character's questions, and propose damage or healing for it."""
+
+from typing import Any
+
+from starlette.exceptions import HTTPException
+
+from bloodied import Campaign, FileProblem, Refused
+from bloodied.campaign.audience import is_for_player, own_reports
+from bloodied.campaign.entries import Entry, explanation
+from bloodied.engine.runner import Endless
+from bloodied.language.binding import Binder
+from bloodied.language.line import Arg, Line
+from bloodied.table import orders
+from bloodied.table.table import Table
+from bloodied.web.proposals import Proposals
+
+NOT_YOURS = "This link can only answer your own character's rolls, and propose damage or healing for it."
+
+
+def _own_order(table: Table, who: str, line: Line) -> tuple[Line, orders.Order]:
+    """It is read at a table of that character alone, so that no error can tell of anyone else."""
+    if who not in table.creatures or not table.creatures[who].player:
+        raise HTTPException(403, NOT_YOURS)
+    binder = Binder(Table(table.scene, table.options, {who: table.creatures[who]}))
+    try:
+        line = binder.spelt_out(line)
+        allowed = (
+            line.verb in ("roll", "choose", "damage", "heal")
+            and line.args[1:]
+            and binder.finder.only(line.args[1].text)
+        )
+    except Refused:
+        allowed = False
+    if not allowed or any(arg.key in ("rolls", "choose", "chance", "half") for arg in line.args):
+        raise HTTPException(403, NOT_YOURS)
+    return Line((line.args[0], *line.args[2:])), binder.bind(line)
+
+
+def _told(entry: Entry, who: str) -> dict[str, Any]:
+    return {"explanation": list(explanation(own_reports(entry, who)))}
+
+
+def _command(campaign: Campaign, proposals: Proposals, who: str, typed: Line, request: str | None) -> dict[str, Any]:
+    if request and (earlier := campaign.entry_for(request)):
+        return _told(earlier, who)
+    table = campaign.table()
+    line, order = _own_order(table, who, typed)
+    if line.verb in ("damage", "heal"):
+        proposal = proposals.propose(who, line, request)
+        return {"proposal": str(proposal.line), "explanation": ["Sent to the GM."]}
+    creature = table.creatures[who]
+    if not creature.question or not is_for_player(creature.question):
+        raise Refused("Nothing is asked of you now.")
+    # A spare face would go on to whoever rolls next.
+    if isinstance(order.command, orders.Roll) and len(order.command.faces) > len(creature.question.sides) > 0:
+        raise Refused(f"Too many faces. {creature.question}")
+    return _told(campaign.do(Line((line.args[0], Arg(creature.name), *line.args[1:])), id=request), who)
+
+
+def player_command(
+    campaign: Campaign, proposals: Proposals, who: str, line: Line, request: str | None
+) -> dict[str, Any]:
+    try:
+        with campaign.together():
+            return _command(campaign, proposals, who, line, request)
+    except (Endless, FileProblem):
+        raise Refused("The table cannot take that now. Tell the GM.") from None

@@ -1,0 +1,71 @@
+"""What every endpoint needs of a request."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from bloodied import limits
+from bloodied.errors import Invalid
+from bloodied.web.hosting import Session
+
+T = TypeVar("T")
+Endpoint = Callable[[Request], Awaitable[Any]]
+
+
+class Routes(list[Route]):
+    """An endpoint is the GM's alone unless it says otherwise. It returns HTML as text, or JSON as a dict."""
+
+    def add(self, method: str, path: str, *, players: bool = False) -> Callable[[Endpoint], Endpoint]:
+        def register(endpoint: Endpoint) -> Endpoint:
+            async def respond(request: Request) -> Response:
+                if not players and request.state.viewer.role != "gm":
+                    raise HTTPException(403, "Only the GM may do that.")
+                result = await endpoint(request)
+                if method == "POST":
+                    request.state.session.hub.poke()
+                return (
+                    HTMLResponse(result)
+                    if isinstance(result, str)
+                    else result
+                    if isinstance(result, Response)
+                    else json_response(result)
+                )
+
+            self.append(Route(path, respond, methods=[method]))
+            return endpoint
+
+        return register
+
+
+def json_response(document: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(document), status, media_type="application/json")
+
+
+def session_of(request: Request) -> Session:
+    session: Session = request.state.session
+    return session
+
+
+async def body_of(request: Request, type: type[T], limit: int = limits.REQUEST_BYTES) -> T:
+    too_large = HTTPException(413, f"The request is too large: the limit is {limit:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large
+    try:
+        return msgspec.json.decode(body, type=type)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise Invalid(f"The request cannot be read: {error}.") from None
+
+
+in_thread = run_in_threadpool
+"""The campaign file may be locked for seconds, so it is never touched on the event loop."""

@@ -1,0 +1,80 @@
+"""What each kind of viewer's screen holds now."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bloodied import Campaign, TableView
+from bloodied.campaign.audience import PlayerView
+from bloodied.campaign.documents import player_json, table_json
+from bloodied.errors import Refused
+from bloodied.web.links import Viewer
+from bloodied.web.proposals import Proposals
+from bloodied.web.rendering import macro
+from bloodied.web.solves import CardOdds
+
+LOG = 25
+
+
+class Audience(NamedTuple):
+    """A bot gets JSON, and a browser the parts of its page."""
+
+    viewer: Viewer
+    bot: bool = False
+
+
+def encoded(document: object) -> str:
+    return msgspec.json.encode(document).decode()
+
+
+def trouble(audience: Audience, error: Refused) -> str:
+    return encoded({"error": str(error) if audience.viewer.role == "gm" else "The GM's table has a problem."})
+
+
+class Screens:
+    def __init__(self, campaign: Campaign, proposals: Proposals, odds: CardOdds) -> None:
+        self.campaign, self.proposals, self.odds = campaign, proposals, odds
+
+    def seen_by(self, viewer: Viewer, table: TableView) -> PlayerView | None:
+        """None once a player's character has left the table, or is no longer a player's."""
+        if viewer.who and not any(card.id == viewer.who and card.player for card in table.creatures):
+            return None
+        return self.campaign.seen_from(table, viewer.who)
+
+    def document(self, viewer: Viewer, table: TableView) -> dict[str, Any] | None:
+        if viewer.role == "gm":
+            return table_json(table)
+        seen = self.seen_by(viewer, table)
+        return player_json(seen) if seen else None
+
+    def parts(self, viewer: Viewer, table: TableView) -> dict[str, str] | None:
+        """The inside of each live element of the page, by its id."""
+        if viewer.role == "gm":
+            log, odds = self.campaign.log(LOG), self.odds.known(table)
+            return {
+                "scene": macro("gm_parts", "scene", table),
+                "cards": macro("gm_parts", "cards", table, odds),
+                "tray": macro("gm_parts", "tray", table, self.proposals.waiting(table)),
+                "log": macro("gm_parts", "log", log[::-1]),
+            }
+        seen = self.seen_by(viewer, table)
+        if not seen:
+            return None
+        parts = {"scene": macro("player_parts", "scene", seen), "others": macro("player_parts", "others", seen)}
+        if seen.own:
+            parts |= {name: macro("player_parts", name, seen) for name in ("own", "asked", "story")}
+            parts["proposed"] = macro("player_parts", "proposed", self.proposals.of(viewer.who))
+        return parts
+
+    def draw(self, audiences: Iterable[Audience], unless: int | None) -> tuple[int, dict[Audience, str | None]]:
+        """The campaign's version and each audience's message, or no messages if the version is still `unless`."""
+        with self.campaign.unchanging():
+            version = self.campaign.version
+            if version == unless:
+                return version, {}
+            table, messages = self.campaign.view(), {}
+            for audience in audiences:
+                content = (self.document if audience.bot else self.parts)(audience.viewer, table)
+                messages[audience] = encoded({"table" if audience.bot else "parts": content}) if content else None
+            return version, messages

@@ -1,0 +1,95 @@
+"""Starlette under uvicorn, in this process."""
+
+import asyncio
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import ifaddr
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from bloodied import Campaign, FileProblem, Refused
+from bloodied.web import api, campaigns, pages
+from bloodied.web.access import Gate
+from bloodied.web.hosting import Host
+from bloodied.web.requests import json_response
+
+USUAL_PORT = 8420
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return json_response({"error": error.detail}, error.status_code)
+    if isinstance(error, FileProblem):
+        return json_response(
+            {"error": str(error) if request.state.viewer.role == "gm" else "The GM's table has a problem."}, 503
+        )
+    return json_response({"error": str(error)}, 400)
+
+
+def application(host: Host) -> ASGIApp:
+    sockets = [WebSocketRoute(path, api.updates) for path in ("/updates", "/api/updates")]
+    static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    routes = [*api.routes, *pages.routes, *campaigns.routes, *sockets, static]
+    handlers = dict.fromkeys((Refused, HTTPException, ClientDisconnect), _explain)
+    return Gate(Starlette(routes=routes, exception_handlers=handlers), host)
+
+
+def listen(port: int | None, lan: bool) -> socket.socket:
+    address = "0.0.0.0" if lan else "127.0.0.1"
+    try:
+        listener = socket.create_server((address, USUAL_PORT if port is None else port), backlog=512)
+    except OSError as error:
+        if port is None:
+            return listen(0, lan)
+        raise Refused(f"Port {port} cannot be used: {os.strerror(error.errno or 0)}.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Connections inherit it.
+    return listener
+
+
+def lan_addresses() -> list[str]:
+    """Home networks first, since those of containers and VPNs are no use to a phone."""
+    found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
+    usable = (ip for ip in found if not ip.startswith(("127.", "169.254.")))
+    return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10."), ip))
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Waits for nobody: a stalled phone or a long solve would hold up Ctrl-C. Every entry is already on disk."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await asyncio.sleep(0.05)
+        self.config.timeout_graceful_shutdown = 1
+        for task in self.server_state.tasks:
+            task.cancel()
+        await super().shutdown(sockets)
+
+
+def serve(campaign: Campaign | None, port: int | None, lan: bool, announce: Callable[[Host], None]) -> None:
+    with listen(port, lan) as listener:
+        ips = [*(lan_addresses() if lan else ()), "127.0.0.1"]
+        host = Host(campaign, lan, [f"{ip}:{listener.getsockname()[1]}" for ip in ips], announce)
+        config = uvicorn.Config(
+            application(host),
+            log_level="error",
+            lifespan="off",
+            ws="websockets-sansio",
+            ws_max_size=1024,
+            ws_per_message_deflate=False,
+            proxy_headers=False,
+            server_header=False,
+        )
+        config.load()
+        with suppress(KeyboardInterrupt):
+            announce(host)
+            Server(config).run([listener])

@@ -1,0 +1,128 @@
+"""Odds are worked out in another process, at low priority, so that a long solve never stalls the table."""
+
+import asyncio
+import os
+import pickle
+import sys
+from base64 import b64encode
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from bloodied import Campaign, TableView
+from bloodied.campaign.solving import solve_from, sweep_script
+from bloodied.errors import ExpectationFailed, Invalid, Refused
+from bloodied.odds.answers import Chance
+from bloodied.odds.documents import Result
+from bloodied.odds.prospects import alone, blow, chance_of_dying, prospects
+from bloodied.odds.sweeps import parse_variation
+from bloodied.table.table import Table
+
+T = TypeVar("T")
+PATIENCE = 120
+AT_ONCE = 3
+_running: set[object] = set()
+
+
+async def elsewhere(function: Callable[..., T], *arguments: Any) -> T:
+    if len(_running) >= AT_ONCE:
+        raise Refused("Other odds are still being worked out. Try again in a moment.")
+    _running.add(token := object())
+    try:
+        call = sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"
+        pipe = asyncio.subprocess.PIPE
+        child = await asyncio.create_subprocess_exec(*call, stdin=pipe, stdout=pipe, start_new_session=True)
+        try:
+            reply, _ = await asyncio.wait_for(child.communicate(pickle.dumps((function, arguments))), PATIENCE)
+        except TimeoutError:
+            raise Refused(f"That takes over {PATIENCE} seconds. Use bloodied odds in a terminal.") from None
+        finally:
+            if child.returncode is None:
+                child.kill()
+                await child.wait()
+    finally:
+        _running.remove(token)
+    result: T | Exception = pickle.loads(reply) if reply else Refused("The solver stopped unexpectedly.")
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def serve() -> None:
+    """The other process's main. Only its parent ever writes to it."""
+    if hasattr(os, "nice"):
+        os.nice(15)
+    function, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        result = function(*arguments)
+    except (Refused, ExpectationFailed) as error:
+        result = Refused(str(error))
+    sys.stdout.buffer.write(pickle.dumps(result))
+
+
+def charted(function: Callable[..., Result], *arguments: Any) -> tuple[Result, str]:
+    """The result, and its chart as an image's address."""
+    from bloodied.charts import drawn, panels_of
+
+    result = function(*arguments)
+    panels = panels_of(result)
+    return result, f"data:image/svg+xml;base64,{b64encode(drawn(panels, 'svg')).decode()}" if panels else ""
+
+
+def of_creature(table: Table, id: str, bonus: int, potion: str, hit: str) -> Result:
+    return blow(table, table.creatures[id], hit) if hit else prospects(table, table.creatures[id], bonus, potion)
+
+
+def of_script(table: Table | None, script: str, vary: list[str]) -> Result:
+    if vary and table:
+        raise Invalid("A comparison starts from an empty table.")
+    return sweep_script(script, dict(map(parse_variation, vary))) if vary else solve_from(table or Table(), script, {})
+
+
+def chances_of_dying(tables: list[Table]) -> list[Chance | None]:
+    chances: list[Chance | None] = [None] * len(tables)
+    for at, table in enumerate(tables):
+        with suppress(Refused):
+            chances[at] = chance_of_dying(table)
+    return chances
+
+
+class CardOdds:
+    """The chance of dying on the card of each creature in danger. It appears once it has been worked out."""
+
+    def __init__(self, campaign: Campaign, on_change: Callable[[], None]) -> None:
+        self.campaign, self.on_change = campaign, on_change
+        self._chances: dict[Any, Chance | None] = {}
+        self._wanted: dict[Any, Table] = {}
+        self._task: asyncio.Task[None] | None = None
+
+    def known(self, view: TableView) -> dict[str, Chance | None]:
+        """By id. None stands for one that is not known yet."""
+        try:
+            table = self.campaign.table()
+        except Refused:
+            return {}
+        chances, wanted, rulings = {}, {}, table.scene.rulings
+        for id, creature in table.creatures.items():
+            if creature.system.in_danger(creature.state):
+                options, phase = table.options[creature.system_id], table.scene.clock % rulings.round_seconds
+                key = creature.state, creature.timers, creature.queue, creature.kept, options, rulings, phase
+                chances[id] = self._chances.get(key)
+                if key not in self._chances:
+                    wanted[key] = alone(table, creature)
+        self._wanted = wanted
+        return chances
+
+    def catch_up(self) -> None:
+        if self._wanted and (not self._task or self._task.done()):
+            self._task = asyncio.create_task(self._solve(dict(list(self._wanted.items())[:20])))
+
+    async def _solve(self, wanted: dict[Any, Table]) -> None:
+        try:
+            chances = await elsewhere(chances_of_dying, list(wanted.values()))
+        except Refused:
+            await asyncio.sleep(5)
+            return
+        self._chances = dict(list(self._chances.items())[-2000:]) | dict(zip(wanted, chances, strict=True))
+        self._wanted = {}
+        self.on_change()

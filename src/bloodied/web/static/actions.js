@@ -1,0 +1,126 @@
+// What buttons and forms do, as their data attributes say. Every page shares this.
+import { request } from "./server.js";
+
+export const dialog = document.getElementById("dialog");
+const toast = document.getElementById("toast");
+const attempts = new WeakMap();
+let fading, queue = Promise.resolve();
+
+export function say(text) {
+  toast.textContent = text;
+  clearTimeout(fading);
+  if (text) fading = setTimeout(say, 7000, "");
+}
+
+const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+// Commands go one at a time, so that they arrive in the order given.
+function inOrder(path, body) {
+  const sent = queue.then(() => request(path, body));
+  queue = sent.catch(() => {});
+  return sent;
+}
+
+export function send(path, body) {
+  return inOrder(path, { ...body, id: newId() }).then(() => say(""), (error) => say(error.message));
+}
+
+function show(html) {
+  dialog.innerHTML = html;
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+  (dialog.querySelector("[autofocus]") ?? dialog.querySelector("button")).focus();
+  dialog.querySelector("[data-at-once]")?.requestSubmit();
+}
+
+export const openDialog = (path) => request(path).then(show, (error) => say(error.message));
+
+function changed(control) {
+  if (control.type === "checkbox") return control.checked !== control.defaultChecked;
+  return control.options ? !control.selectedOptions[0].defaultSelected : control.value !== control.defaultValue;
+}
+
+function valuesOf(form, button) {
+  const values = {};
+  for (const control of button?.hasAttribute("data-alone") ? [] : form.elements) {
+    if (!control.name || control.matches("button, [type=file], [type=radio]:not(:checked)")) continue;
+    if (form.hasAttribute("data-changes-only") && !control.required && !changed(control)) continue;
+    values[control.name] = control.type === "checkbox" ? (control.checked ? "yes" : "no") : control.value;
+  }
+  if (button?.name) values[button.name] = button.value;
+  return values;
+}
+
+function submission(form, button) {
+  const values = valuesOf(form, button);
+  if (form.dataset.post) return [form.dataset.post, values];
+  if (!form.dataset.verb) return ["/api/commands", values];
+  let verb = button?.dataset.verb ?? form.dataset.verb;
+  if (verb === "damage" && /^\+/.test(values.amount)) [verb, values.amount] = ["heal", values.amount.slice(1)];
+  if (verb === "heal") delete values.type;
+  const half = [...form.querySelectorAll("[data-half]:checked")].map((box) => box.dataset.half);
+  return ["/forms", { verb, values, half, targets: form.dataset.targets?.split(" ").filter(Boolean) }];
+}
+
+function finish(form, reply) {
+  if (reply.go) location.assign(reply.go);
+  else if (reply.dialog) show(reply.dialog);
+  else if (reply.result) form.querySelector(".result").innerHTML = reply.result;
+  else if (dialog.contains(form)) dialog.close();
+}
+
+// A form outside a dialog empties at once, so that the next command can be typed while this one is on its way.
+function empty(form) {
+  const typed = [...form.querySelectorAll("input:not([type])")].map((input) => [input, input.value]);
+  if (!form.closest("dialog, .welcome")) form.reset();
+  return () => typed.forEach(([input, value]) => (input.value ||= value));
+}
+
+document.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const form = event.target, complaint = form.querySelector(".error");
+  if (form.hasAttribute("aria-busy") && !form.matches("#bar, #quick")) return;
+  const [path, body] = submission(form, event.submitter);
+  // Sending the same thing again after a lost reply reuses its id, so it counts once.
+  const last = attempts.get(form), text = JSON.stringify(body);
+  const id = last?.text === text ? last.id : newId();
+  attempts.delete(form);
+  const refill = empty(form);
+  form.setAttribute("aria-busy", "true");
+  form.dispatchEvent(new CustomEvent("sent", { detail: body }));
+  try {
+    const reply = await (form.dataset.post ? request : inOrder)(path, { ...body, id });
+    say("");
+    complaint?.replaceChildren();
+    finish(form, reply);
+  } catch (error) {
+    if (error.unsent) attempts.set(form, { text, id });
+    refill();
+    form.dispatchEvent(new CustomEvent("refused"));
+    complaint ? (complaint.textContent = error.message) : say(error.message);
+  } finally {
+    form.removeAttribute("aria-busy");
+  }
+});
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (!button) return;
+  button.closest("[popover]")?.hidePopover();
+  if (button.dataset.dialog) openDialog(button.dataset.dialog);
+  else if (button.dataset.command) send("/api/commands", { text: button.dataset.command });
+  else if (button.hasAttribute("data-close")) dialog.close();
+});
+
+// The second tap of a double tap would land on whatever took the first one's place, such as the next roll.
+let tapped = { at: -Infinity };
+document.addEventListener("click", (event) => {
+  if (!event.detail || !event.target.closest(".owed button, #propose button")) return;
+  const again = event.timeStamp - tapped.at < 450 && Math.hypot(event.clientX - tapped.x, event.clientY - tapped.y) < 30;
+  if (again) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else tapped = { at: event.timeStamp, x: event.clientX, y: event.clientY };
+}, true);
+
+if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;

@@ -1,0 +1,53 @@
+// The GM's screen: its keys, and what joins its parts.
+import { dialog, openDialog, send } from "./actions.js";
+import { command } from "./bar.js";
+import { anyChosen, choose, refresh, step } from "./selection.js";
+import { stayInTouch } from "./server.js";
+
+let turn;
+
+stayInTouch(() => {
+  refresh();
+  const card = document.querySelector(".card.turn");
+  if (card?.id !== turn) card?.scrollIntoView({ block: "nearest" });
+  turn = card?.id;
+});
+
+function shortcut(event) {
+  const field = event.target.matches("input:not([type]), textarea"), typing = field && event.target.value;
+  if ((event.ctrlKey || event.metaKey) && !event.altKey) {
+    const text = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+    return text && !typing && (() => send("/api/commands", { text }));
+  }
+  if (event.altKey && !event.ctrlKey) {
+    if (event.code === "KeyR") return () => document.querySelector("#tray input:not([type]), #tray .row button")?.focus();
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key], button = document.querySelector(`[data-key="${event.code}"]`);
+    return by ? () => step(by) : button && (() => button.click());
+  }
+  if (event.key === "Escape" && !document.querySelector(":popover-open")) return () => choose([]);
+  if (event.key === "?" && !typing) return () => openDialog("/help");
+  // The key itself then lands in the field that it is meant for.
+  const amount = document.getElementById("amount");
+  if (/^\S$/u.test(event.key) && !field && !event.target.matches("select")) (anyChosen() && /[\d+]/.test(event.key) ? amount : command).focus();
+}
+
+document.addEventListener("keydown", (event) => {
+  const act = !dialog.open && shortcut(event);
+  if (!act) return;
+  event.preventDefault();
+  act();
+});
+
+// Each system has its own sheet, so choosing another one fetches its form.
+dialog.addEventListener("change", async (event) => {
+  if (!event.target.matches("form[data-verb=add] [name=system]")) return;
+  const typed = ["name", "count"].map((name) => [name, event.target.form.elements[name].value]);
+  await openDialog(`/form?verb=add&system=${encodeURIComponent(event.target.value)}`);
+  for (const [name, value] of typed) dialog.querySelector(`[name=${name}]`).value = value;
+  dialog.querySelector("[name=system]").focus();
+});
+
+document.querySelector("button[data-theme]").addEventListener("click", () => {
+  const dark = (localStorage.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+  document.documentElement.dataset.theme = localStorage.theme = dark ? "light" : "dark";
+});
