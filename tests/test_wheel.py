@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from served_tables import Served
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,3 +33,25 @@ def test_the_wheel_holds_every_file_and_plays_from_anywhere(installed, tmp_path)
     python("-m", "bloodied", "do", "a.bloodied", "Boar", "17")
     table = json.loads(python("-m", "bloodied", "show", "a.bloodied", "--json"))
     assert table["creatures"][-1]["facts"]["berserk"] is True
+
+
+def test_the_wheel_serves_every_asset_that_its_pages_refer_to(installed, tmp_path):
+    call = [sys.executable, "-m", "bloodied", "--port", "0", "--no-browser"]
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    with subprocess.Popen(call, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True) as process:
+
+        def announced():
+            gm, shared, _ = (process.stdout.readline().split()[1] for _ in range(3))
+            return Served(gm, shared)
+
+        try:
+            with announced() as first:
+                pages = [first.get("/", key).text for key in (first.gm, first.shared)]
+                first.post("/campaigns", system="body-parts", sample="yes").raise_for_status()
+            with announced() as table:
+                assets = table.assets(*pages, *(table.get("/", key).text for key in (table.gm, table.shared)))
+        finally:
+            process.terminate()
+    static = installed / "bloodied" / "web" / "static"
+    files = [path for path in static.rglob("*") if path.suffix in (".css", ".js", ".svg")]
+    assert assets >= {f"/static/{path.relative_to(static).as_posix()}" for path in files}

@@ -88,13 +88,18 @@ def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], .
     return tuple(story[:STORY])
 
 
+def _round_and_turn(table: TableView, visible: list[Card]) -> tuple[int, str | None]:
+    """A gap would give a hidden creature away, so on its turn all stays as on the last visible one, round included."""
+    names, shown = [card.name for card in table.turn_order], {card.name for card in visible}
+    if table.turn not in names or not shown:
+        return table.round, None
+    if so_far := [name for name in names[: names.index(table.turn) + 1] if name in shown]:
+        return table.round, so_far[-1]
+    return table.round - 1, visible[-1].name if table.round > 1 else None
+
+
 def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] = ()) -> PlayerView:
     """`who` is the id of the viewer's own character. The shared screen has none."""
-    order = table.turn_order
-    visible = [card for card in order if card.id == who or not card.presence.hidden]
-    # A gap in the turn order would give a hidden creature away, so its turn shows as the last visible one.
-    at = next((at for at, card in enumerate(order) if card.name == table.turn), None)
-    earlier = [] if at is None else (order[at + 1 :] if table.round > 1 else []) + order[: at + 1]
-    turn = next((card.name for card in reversed(earlier) if card.id == who or not card.presence.hidden), None)
+    visible = [card for card in table.turn_order if card.id == who or not card.presence.hidden]
     sights = tuple(_sight(card, card.id == who) for card in visible)
-    return PlayerView(table.round, turn, sights, _story(latest_first, who))
+    return PlayerView(*_round_and_turn(table, visible), sights, _story(latest_first, who))

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bloodied import Campaign
+from bloodied import Campaign, FileProblem
 from bloodied.cli import parameters
-from bloodied.cli.output import say
+from bloodied.cli.output import complain, say
 
 if TYPE_CHECKING:
     from bloodied.web.hosting import Host
@@ -27,6 +27,17 @@ def print_links(host: "Host") -> None:
     say(f"Serving {host.session.campaign.path if host.session.is_open else 'the first page'}. Ctrl-C stops it.")
 
 
+def last_campaign() -> Campaign | None:
+    """One that cannot be opened must not bar the way to the first page."""
+    from bloodied import home
+
+    try:
+        return next(map(Campaign.open, home.recent_campaigns()), None)
+    except FileProblem as error:
+        complain(error)
+        return None
+
+
 @click.command()
 @click.argument("file", type=parameters.PATH, required=False)
 @click.option("--port", type=click.IntRange(0, 65535), help="The port (default 8420, or any free one).")
@@ -40,8 +51,7 @@ def serve(file: Path | None, port: int | None, lan: bool, no_browser: bool) -> N
     from bloodied.web import server
     from bloodied.web.links import GM
 
-    file = file or next(iter(home.recent_campaigns()), None)
-    campaign, opened = Campaign.open(file) if file else None, no_browser
+    campaign, opened = Campaign.open(file) if file else last_campaign(), no_browser
     if file:
         home.remember_campaign(file)
 

@@ -2,6 +2,8 @@
 
 import socket
 import time
+from asyncio import CancelledError
+from contextlib import suppress
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -12,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from bloodied import limits
 from bloodied.web.hosting import Host
 
+NO_KEY = "This link has no key, or has been revoked. Ask the GM for a new one."
 LOOPBACK = {"localhost", "127.0.0.1", "[::1]"}
 HEADERS = [
     (
@@ -62,6 +65,8 @@ class Gate:
         if connection.headers.get("origin", f"http://{address}").lower() != f"http://{address}":
             raise HTTPException(403, "Another site may not use this table.")
         if scope["path"].startswith("/static/"):
+            if scope["type"] != "http":
+                raise HTTPException(404)
             return
         session = self.host.session
         viewer = session.links.viewer(key_of(connection))
@@ -69,7 +74,7 @@ class Gate:
         if not self.allowances.setdefault(viewer, Allowance(rate)).take():
             raise HTTPException(429, f"Too many requests: the limit is {rate} a second.")
         if not viewer:
-            raise HTTPException(401, "This link has no key, or has been revoked. Ask the GM for a new one.")
+            raise HTTPException(401, NO_KEY)
         scope["state"] = {"viewer": viewer, "session": session, "host": self.host}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -90,4 +95,5 @@ class Gate:
             )
             await response(scope, receive, send_with_headers)
             return
-        await self.app(scope, receive, send_with_headers)
+        with suppress(CancelledError):  # Ctrl-C cancels requests, and uvicorn would print a traceback for each.
+            await self.app(scope, receive, send_with_headers)

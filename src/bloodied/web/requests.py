@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from bloodied import limits
 from bloodied.errors import Invalid
+from bloodied.web.access import NO_KEY, key_of
 from bloodied.web.hosting import Session
 
 T = TypeVar("T")
@@ -61,6 +62,9 @@ async def body_of(request: Request, type: type[T], limit: int = limits.REQUEST_B
         body += chunk
         if len(body) > limit:
             raise too_large
+    # A body can be held back for as long as its sender likes.
+    if request.state.host.session.links.viewer(key_of(request)) != request.state.viewer:
+        raise HTTPException(401, NO_KEY)
     try:
         return msgspec.json.decode(body, type=type)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:

@@ -75,21 +75,26 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
+def configuration(host: Host) -> uvicorn.Config:
+    config = uvicorn.Config(
+        application(host),
+        log_level="error",
+        lifespan="off",
+        ws="websockets-sansio",
+        ws_max_size=1024,
+        ws_per_message_deflate=False,
+        proxy_headers=False,
+        server_header=False,
+    )
+    config.load()
+    return config
+
+
 def serve(campaign: Campaign | None, port: int | None, lan: bool, announce: Callable[[Host], None]) -> None:
     with listen(port, lan) as listener:
         ips = [*(lan_addresses() if lan else ()), "127.0.0.1"]
         host = Host(campaign, lan, [f"{ip}:{listener.getsockname()[1]}" for ip in ips], announce)
-        config = uvicorn.Config(
-            application(host),
-            log_level="error",
-            lifespan="off",
-            ws="websockets-sansio",
-            ws_max_size=1024,
-            ws_per_message_deflate=False,
-            proxy_headers=False,
-            server_header=False,
-        )
-        config.load()
+        config = configuration(host)
         with suppress(KeyboardInterrupt):
             announce(host)
             Server(config).run([listener])

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import signal
 import sys
 from base64 import b64encode
 from collections.abc import Callable
@@ -24,6 +25,14 @@ AT_ONCE = 3
 _running: set[object] = set()
 
 
+def _kill_with_its_workers(child: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        if hasattr(os, "killpg"):
+            os.killpg(child.pid, signal.SIGKILL)
+        else:
+            child.kill()
+
+
 async def elsewhere(function: Callable[..., T], *arguments: Any) -> T:
     if len(_running) >= AT_ONCE:
         raise Refused("Other odds are still being worked out. Try again in a moment.")
@@ -31,14 +40,15 @@ async def elsewhere(function: Callable[..., T], *arguments: Any) -> T:
     try:
         call = sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"
         pipe = asyncio.subprocess.PIPE
-        child = await asyncio.create_subprocess_exec(*call, stdin=pipe, stdout=pipe, start_new_session=True)
+        # A group of its own keeps Ctrl-C from it. A session of its own would also, on Linux, undo its low priority.
+        child = await asyncio.create_subprocess_exec(*call, stdin=pipe, stdout=pipe, process_group=0)
         try:
             reply, _ = await asyncio.wait_for(child.communicate(pickle.dumps((function, arguments))), PATIENCE)
         except TimeoutError:
             raise Refused(f"That takes over {PATIENCE} seconds. Use bloodied odds in a terminal.") from None
         finally:
             if child.returncode is None:
-                child.kill()
+                _kill_with_its_workers(child)
                 await child.wait()
     finally:
         _running.remove(token)

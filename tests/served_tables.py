@@ -1,0 +1,90 @@
+"""A client for a table that a test has started."""
+
+import json
+import re
+from contextlib import ExitStack
+from urllib.parse import parse_qs, urlsplit
+
+import httpx
+from websockets.sync.client import connect
+
+from bloodied import Campaign
+from bloodied.web.links import Viewer
+
+PATIENCE = 60
+
+
+def key_in(link):
+    return parse_qs(urlsplit(link).query)["key"][0]
+
+
+class Served(ExitStack):
+    """`gm` and `shared` are keys. A request is the GM's unless it gives another key, or None for no key."""
+
+    def __init__(self, gm_link, shared_link, path=None):
+        super().__init__()
+        self.address, self.gm, self.shared = urlsplit(gm_link).netloc, key_in(gm_link), key_in(shared_link)
+        self.path, self.port = path, urlsplit(gm_link).port
+        self.client = httpx.Client(base_url=f"http://{self.address}", timeout=PATIENCE, trust_env=False, verify=False)
+        self.enter_context(self.client)
+
+    def request(self, method, path, key="gm", headers=None, **more):
+        bearer = {"Authorization": f"Bearer {self.gm if key == 'gm' else key}"} if key else {}
+        return self.client.request(method, path, headers=bearer | (headers or {}), **more)
+
+    def get(self, path, key="gm", **more):
+        return self.request("GET", path, key, **more)
+
+    def post(self, path, key="gm", **body):
+        return self.request("POST", path, key, json=body)
+
+    def send(self, text, key="gm", **more):
+        return self.post("/api/commands", key, text=text, **more)
+
+    def do(self, text, key="gm", **more):
+        response = self.send(text, key, **more)
+        assert response.status_code == 200, (text, response.text)
+        return response.json()
+
+    def facts(self, name, key="gm"):
+        return next(each for each in self.get("/api/table", key).json()["creatures"] if each["name"] == name)["facts"]
+
+    def id_of(self, name):
+        with Campaign.open(self.path) as campaign:
+            return campaign[name].id
+
+    def player(self, name):
+        """That character's key. Only a table served from a thread has this."""
+        return self.host.session.links.key(Viewer("player", self.id_of(name)))
+
+    def socket(self, key="gm", path="/api/updates", **more):
+        query = f"?key={self.gm if key == 'gm' else key}" if key else ""
+        return self.enter_context(connect(f"ws://{self.address}{path}{query}", proxy=None, close_timeout=0.1, **more))
+
+    def handshake(self, path, host=None):
+        """The bytes that open a socket as the GM."""
+        return (
+            f"GET {path}?key={self.gm} HTTP/1.1\r\nHost: {host or self.address}\r\nConnection: Upgrade\r\n"
+            f"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n\r\n"
+        ).encode()
+
+    def assets(self, *pages):
+        """Fetches all that the pages refer to, and all that that does. Returns the paths."""
+        found, texts = set(), list(pages)
+        while texts:
+            text = texts.pop()
+            paths = re.findall(r"""["'(](/static/[^"')]+)""", text)
+            paths += [f"/static/{name}" for name in re.findall(r'(?:import|from) "\./([^"]+)"', text)]
+            for path in set(paths) - found:
+                response = self.get(path, None)
+                assert response.status_code == 200 and response.content, path
+                found.add(path)
+                texts.append(response.text)
+        return found
+
+
+def update(socket):
+    """The next frame that is not a heartbeat."""
+    while (frame := socket.recv(PATIENCE)) == "{}":
+        pass
+    return json.loads(frame)

@@ -1,0 +1,193 @@
+"""Two campaigns that differ only in a secret must send players the very same bytes."""
+
+import pytest
+from served_tables import PATIENCE
+
+from bloodied import Campaign, limits
+from bloodied.web import solves
+
+SHEETS = {
+    "body-parts": "hp=40",
+    "death-saves": "hp=40",
+    "mortal-wounds": "con=12 spirit=10 hp=40",
+    "negative-hp": "hp=40 wis=10",
+}
+GUESSES = ["Lurker 3", "Lur 3", "Lurkr 3", "L 3", "heal Lurker 1", "roll Lurker 5", "choose Lurker x", "Cora,Lurker 3"]
+GUESSES += ["Cora 3 half=Lurker", "foes 3", "damage Lurker", "Cora 3 Lurker", "add Lurker hp=1", "undo", "redo"]
+GUESSES += ["amend 1 Lurker 3", "odds Lurker", "Lurker", "Ogre 1", "roll all 5"]
+
+
+@pytest.fixture(autouse=True)
+def no_rate_limit(monkeypatch):
+    monkeypatch.setattr(limits, "PLAYER_REQUESTS", 1000)
+
+
+class Onlookers:
+    """Cora's phone and the shared screen, each with both kinds of socket. `seen` is all that they have received."""
+
+    def __init__(self, table):
+        self.table, self.seen = table, []
+        self.keys = [table.player("Cora"), table.shared]
+        self.sockets = {}
+        for key in self.keys:
+            for path in "/updates", "/api/updates":
+                before = set(table.host.session.hub.clients)
+                socket = table.socket(key, path)
+                (client,) = table.host.session.hub.clients - before
+                self.sockets[socket] = client.audience
+        self.latest = dict.fromkeys(self.sockets)
+        self.look("at first")
+
+    def keep(self, when, response):
+        headers = [pair for pair in response.headers.items() if pair[0] != "date"]
+        self.seen.append((when, response.status_code, headers, response.text))
+
+    def look(self, when):
+        """Reads each socket until it is up to date, keeping every frame on the way."""
+        _, due = self.table.host.session.screens.draw(self.sockets.values(), None)
+        for socket, audience in self.sockets.items():
+            while self.latest[socket] != due[audience]:
+                if (frame := socket.recv(PATIENCE)) != "{}":
+                    self.latest[socket] = frame
+                    self.seen.append((when, frame))
+        for key in self.keys:
+            for path in "/", "/api/table":
+                self.keep(when, self.table.get(path, key))
+
+    def pry(self):
+        for key in self.keys:
+            for text in GUESSES:
+                self.keep(text, self.table.send(text, key))
+            self.keep("the GM's id", self.table.send("Lurker 3", key, id="secret"))
+            self.keep("odds", self.table.post("/api/odds", key, name="Lurker"))
+            for path in "/api/log", "/complete?text=L", "/rule?id=Lurker", "/panel?ids=1.1", "/odds":
+                self.keep(path, self.table.get(path, key))
+
+
+@pytest.fixture
+def play_both(serve_here, make_campaign):
+    """Each line is for both campaigns, or is `FIRST | SECOND`. Those after `Cora:` are sent with her key."""
+
+    def play(system, setup, steps, pry=False):
+        def side(lines, at):
+            return [(line.split("|") * 2)[at].strip() for line in lines.strip().splitlines()]
+
+        traffic = []
+        for at in range(2):
+            table = serve_here(make_campaign("\n".join(filter(None, side(setup, at))), system))
+            onlookers = Onlookers(table)
+            for step, command in zip(steps.strip().splitlines(), side(steps, at), strict=True):
+                if command.startswith("Cora:"):
+                    onlookers.keep(step, reply := table.send(command.removeprefix("Cora:"), onlookers.keys[0]))
+                    assert reply.status_code == 200, reply.text
+                elif command:
+                    table.do(command, id="secret" if command == "Lurker 9" else None)
+                onlookers.look(step)
+            if pry:
+                onlookers.pry()
+            traffic.append(onlookers.seen)
+        for first, second in zip(*traffic, strict=True):
+            assert first == second
+        return str([received for _, *received in traffic[0]])
+
+    return play
+
+
+@pytest.mark.parametrize("system", SHEETS)
+def test_a_hidden_foe_changes_nothing_that_players_receive(play_both, system):
+    sheet, part = SHEETS[system], " torso" * (system == "body-parts")
+    setup = f"""
+        add Lurker {sheet.replace("40", "7331")} hidden |
+        add Cora {sheet} player
+        add Ogre {sheet}
+    """
+    steps = f"""
+        Lurker 9{part} |
+        undo |
+        redo |
+        damage all 2{part}
+        damage Lurker,Cora,Ogre 3{part} half=Lurker | damage Cora,Ogre 3{part}
+        damage Lurker,Cora 1d4{part} rolls=2 | damage Cora 1d4{part} rolls=2
+        damage all 1{part} chance=50% rolls=7
+        undo
+        redo
+        Cora: Cora 2{part}
+        pass 1h
+        remove Lurker |
+        undo |
+    """
+    seen = play_both(system, setup, steps, pry=system == "death-saves")
+    assert "Ogre" in seen and "7331" not in seen
+
+
+@pytest.mark.parametrize("place", [30, 15, 1])
+def test_a_hidden_foes_turn_does_not_show(play_both, place):
+    setup = f"""
+        add Cora hp=9 player
+        add Ogre hp=40
+        add Lurker hp=7331 hidden |
+        initiative Cora 20
+        initiative Ogre 10
+        initiative Lurker {place} |
+        encounter start
+    """
+    one_round = ["next" if each != place else "next |" for each in sorted([20, 10, place], reverse=True)]
+    assert "Round 2" in play_both("death-saves", setup, "\n".join(one_round * 2))
+
+
+def test_a_players_questions_tell_nothing_of_a_hidden_foe_who_is_dying_too(play_both):
+    setup = """
+        add Lurker hp=7331 hidden |
+        add Cora hp=6 wound-threshold=10 player
+    """
+    steps = """
+        set all hp=0
+        pass 2r
+        Cora: roll Cora 10
+        Cora: roll Cora 10
+    """
+    assert "d20" in play_both("death-saves", setup, steps)
+
+
+def test_foes_in_one_health_band_look_the_same(play_both):
+    setup = """
+        add Cora con=12 spirit=10 hp=40 player
+        add Ogre con=12 spirit=10 hp=100 dr=natural:5 | add Ogre con=18 spirit=8 hp=120
+    """
+    steps = """
+        Ogre 9 slashing
+        damage all 6 slashing
+        effect Ogre Ward temp=5 for=3r |
+        Ogre 65 slashing
+        undo
+        Ogre 2 slashing
+    """
+    assert "hurt" in play_both("mortal-wounds", setup, steps, pry=True)
+
+
+def test_the_gms_notes_stay_the_gms(play_both):
+    setup = """
+        add Cora hp=9 player note=poisoner | add Cora hp=9 player
+        add Ogre hp=40 revealed note=poisoner | add Ogre hp=40 revealed
+    """
+    steps = """
+        set Cora note="the poisoner" |
+        set Ogre note="a poisoner" |
+        set Cora hp=3 note=poisoner | set Cora hp=3
+    """
+    play_both("death-saves", setup, steps)
+
+
+def test_a_revealed_foe_that_is_hidden_is_hidden(make_campaign):
+    with Campaign.open(make_campaign("add Lurker hp=7331 hidden revealed")) as campaign:
+        assert campaign.player_view().creatures == ()
+
+
+def test_odds_on_a_card_reach_only_the_gm(table):
+    table.do("set Cora hp=0")
+    onlookers, odds = Onlookers(table), table.host.session.screens.odds
+    before = table.get("/").text, onlookers.seen[-4:]
+    odds._chances = dict(zip(odds._wanted, solves.chances_of_dying(list(odds._wanted.values())), strict=True))
+    onlookers.look("at first")
+    assert table.get("/").text != before[0]
+    assert onlookers.seen[-8:] == before[1] * 2

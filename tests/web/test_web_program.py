@@ -1,0 +1,76 @@
+"""The real program: how it starts, and how it stops."""
+
+import re
+import signal
+import socket
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from served_tables import PATIENCE, key_in, update
+
+from bloodied import home
+
+LONG_SOLVE = Path(__file__).parents[2] / "benchmarks" / "odds" / "melee.txt"
+
+
+def living():
+    """Each running process's parent."""
+    rows = map(str.split, subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True).splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+
+
+def descendants(pid):
+    children = [each for each, parent in living().items() if parent == pid]
+    return children + [each for child in children for each in descendants(child)]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+def test_ctrl_c_is_clean_with_a_stalled_client_and_a_long_solve(run_program, make_campaign):
+    table = run_program("serve", make_campaign("add Goblin hp=900 count=300"))
+    with socket.socket() as stalled, ThreadPoolExecutor() as pool:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        stalled.connect(("127.0.0.1", table.port))
+        stalled.sendall(table.handshake("/updates"))
+        pool.submit(table.post, "/api/odds", script=LONG_SOLVE.read_text())
+        lively = table.socket(max_size=None)
+        update(lively)
+        for _ in range(15):
+            table.do("Goblin1 1")
+            update(lively)
+        eventually(lambda: len(descendants(table.process.pid)) > 1)
+        solvers = descendants(table.process.pid)
+        table.process.send_signal(signal.SIGINT)
+        _, errors = table.process.communicate(timeout=PATIENCE)
+    assert (table.process.returncode, errors) == (0, "")
+    eventually(lambda: not living().keys() & solvers)
+
+
+def test_by_itself_it_offers_a_first_page_and_then_the_last_campaign(run_program):
+    first = run_program()
+    assert first.address.startswith("127.0.0.1:")
+    assert "death-saves" in first.get("/").text and "death-saves" not in first.get("/", first.shared).text
+    assert first.get("/api/table").status_code == 400
+    key = key_in(first.post("/campaigns", system="death-saves", sample="yes").json()["go"])
+    first.do("set Cora hp=0", key)
+    gm = first.socket(key, "/updates")
+    while "%" not in re.sub("<[^>]*>", "", first.get("/", key).text):  # Its odds are on their way.
+        update(gm)
+    again = run_program()
+    assert again.gm == key and again.facts("Cora")["hp"] == 0
+
+
+def test_a_damaged_last_campaign_does_not_bar_the_first_page(run_program, tmp_path):
+    (path := tmp_path / "old.bloodied").write_text("not a campaign")
+    home.remember_campaign(path)
+    table = run_program()
+    assert "death-saves" in table.get("/").text
+    assert "not a campaign file" in table.process.stderr.readline()
