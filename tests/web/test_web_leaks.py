@@ -191,3 +191,19 @@ def test_odds_on_a_card_reach_only_the_gm(table):
     onlookers.look("at first")
     assert table.get("/").text != before[0]
     assert onlookers.seen[-8:] == before[1] * 2
+
+
+@pytest.mark.parametrize(
+    ("initiative", "turns", "shown"), [(30, 1, (0, None)), (15, 2, (1, "Cora")), (5, 3, (1, "Ogre"))]
+)
+def test_removing_a_hidden_foe_on_its_turn_shows_nothing(initiative, turns, shown):
+    campaign = Campaign("death-saves")
+    for name, score in ("Cora", 20), ("Ogre", 10), ("Lurker", initiative):
+        campaign.add(name, hp=9, hidden=name == "Lurker")
+        campaign.initiative(name, score)
+    for _ in range(turns):
+        campaign.next()
+    before = campaign.player_view()
+    campaign.remove("Lurker")
+    assert campaign.player_view() == before
+    assert (before.round, before.turn) == shown

@@ -90,10 +90,10 @@ def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], .
 
 def _round_and_turn(table: TableView, visible: list[Card]) -> tuple[int, str | None]:
     """A gap would give a hidden creature away, so on its turn all stays as on the last visible one, round included."""
-    names, shown = [card.name for card in table.turn_order], {card.name for card in visible}
-    if table.turn not in names or not shown:
+    shown = {card.name for card in visible}
+    if not table.round or not shown:
         return table.round, None
-    if so_far := [name for name in names[: names.index(table.turn) + 1] if name in shown]:
+    if so_far := [card.name for card in table.turn_order[: table.turns_begun] if card.name in shown]:
         return table.round, so_far[-1]
     return table.round - 1, visible[-1].name if table.round > 1 else None
 

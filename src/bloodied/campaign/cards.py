@@ -51,6 +51,8 @@ class TableView(Struct, frozen=True):
     time_kept: int
     """Seconds that a stopped `pass` has still to run."""
     creatures: tuple[Card, ...]
+    turns_begun: int = 0
+    """How many creatures have begun their turn in this round."""
 
     def __getitem__(self, name: str) -> Card:
         for card in self.creatures:
@@ -93,7 +95,9 @@ def table_view(scene: Scene, cards: list[Card]) -> TableView:
     turn = next((card.name for card in cards if card.id == scene.turn and scene.turn_begun), None)
     kept = scene.passage.until - scene.clock if scene.passage else 0
     in_order = tuple(sorted(cards, key=lambda card: card.place))
-    return TableView(scene.system_id, scene.clock, scene.round, turn, scene.encounter, kept, in_order)
+    order = [*(card.id for card in in_turn_order(in_order)), ""]
+    begun = order.index(scene.turn) + scene.turn_begun if scene.round and scene.turn in order else 0
+    return TableView(scene.system_id, scene.clock, scene.round, turn, scene.encounter, kept, in_order, begun)
 
 
 def view_of(table: Table) -> TableView:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import system_ids
 from bloodied.engine.steps import settable
@@ -81,7 +83,7 @@ def _more_fields(table: Table, verb: str, creature: Creature | None) -> dict[str
     if verb == "add" and table.systems:
         return fields_of(table.systems[0].sheet)
     if verb == "option":
-        types = (TableOptions, *(system.options for system in table.systems))
+        types: list[type[Struct]] = [TableOptions, *(system.options for system in table.systems)]
         return {name: field for each in types for name, field in fields_of(each).items()}
     if verb == "set" and creature:
         stored, sheet = settable(creature.system, creature.state)

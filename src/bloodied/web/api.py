@@ -21,7 +21,7 @@ from bloodied.web.hosting import Session
 from bloodied.web.hub import Client
 from bloodied.web.links import Viewer
 from bloodied.web.players import NOT_YOURS, player_command
-from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
 from bloodied.web.screens import Audience
 
 routes = Routes()
@@ -113,7 +113,7 @@ async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
 @routes.add("POST", "/api/odds")
 async def odds(request: Request) -> dict[str, Any]:
     wanted = await body_of(request, OddsWanted, 2 * limits.SCRIPT_BYTES)
-    return result_json(await solves.elsewhere(*await odds_call(session_of(request), wanted)))
+    return result_json(await while_wanted(request, solves.elsewhere(*await odds_call(session_of(request), wanted))))
 
 
 async def _send_updates(socket: WebSocket, client: Client) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from threading import Thread
 
 from bloodied import Campaign, home
 from bloodied.errors import Refused
@@ -59,5 +60,7 @@ class Host:
     def switch_to(self, campaign: Campaign, path: Path) -> None:
         old, self.session = self.session, Session(campaign)
         old.hub.close()
+        if old.is_open:
+            Thread(target=old.campaign.close, daemon=True).start()  # It waits for any command in progress.
         home.remember_campaign(path)
         self.announce(self)

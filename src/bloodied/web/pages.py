@@ -19,7 +19,7 @@ from bloodied.web.campaigns import campaigns_page
 from bloodied.web.hosting import Session
 from bloodied.web.links import Viewer
 from bloodied.web.rendering import macro, page
-from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
 
 routes = Routes()
 LOG_PAGE = 100
@@ -134,5 +134,7 @@ async def odds(request: Request) -> dict[str, str]:
         text["potion"] or "2d4+2",
         text["blow"],
     )
-    result, chart = await solves.elsewhere(solves.charted, *await odds_call(session_of(request), wanted))
+    result, chart = await while_wanted(
+        request, solves.elsewhere(solves.charted, *await odds_call(session_of(request), wanted))
+    )
     return {"result": macro("odds", type(result).__name__.lower(), result, chart)}

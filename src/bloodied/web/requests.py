@@ -1,12 +1,13 @@
 """What every endpoint needs of a request."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
 import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
@@ -30,13 +31,9 @@ class Routes(list[Route]):
                 result = await endpoint(request)
                 if method == "POST":
                     request.state.session.hub.poke()
-                return (
-                    HTMLResponse(result)
-                    if isinstance(result, str)
-                    else result
-                    if isinstance(result, Response)
-                    else json_response(result)
-                )
+                if isinstance(result, Response):
+                    return result
+                return HTMLResponse(result) if isinstance(result, str) else json_response(result)
 
             self.append(Route(path, respond, methods=[method]))
             return endpoint
@@ -69,6 +66,20 @@ async def body_of(request: Request, type: type[T], limit: int = limits.REQUEST_B
         return msgspec.json.decode(body, type=type)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise Invalid(f"The request cannot be read: {error}.") from None
+
+
+async def while_wanted(request: Request, work: Coroutine[Any, Any, T]) -> T:
+    """Gives the work up if the client leaves. The body must have been read."""
+    task, leaving = asyncio.create_task(work), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([task, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not task.done():
+            raise ClientDisconnect
+        return task.result()
+    finally:
+        task.cancel()
+        leaving.cancel()
+        await asyncio.gather(task, leaving, return_exceptions=True)
 
 
 in_thread = run_in_threadpool
