@@ -110,12 +110,16 @@ document.addEventListener("click", (event) => {
   if (button.dataset.dialog) openDialog(button.dataset.dialog);
   else if (button.dataset.command) send("/api/commands", { text: button.dataset.command });
   else if (button.hasAttribute("data-close")) dialog.close();
+  else if (button.hasAttribute("data-digit")) {
+    const field = button.form.querySelector("input[required]"), { digit } = button.dataset;
+    field.value = digit ? field.value + digit : field.value.slice(0, -1);
+  }
 });
 
 // The second tap of a double tap would land on whatever took the first one's place, such as the next roll.
 let tapped = { at: -Infinity };
 document.addEventListener("click", (event) => {
-  if (!event.detail || !event.target.closest(".owed button, #propose button")) return;
+  if (!event.detail || !event.target.closest(":is(.owed, #propose) button:not([data-digit])")) return;
   const again = event.timeStamp - tapped.at < 450 && Math.hypot(event.clientX - tapped.x, event.clientY - tapped.y) < 30;
   if (again) {
     event.preventDefault();

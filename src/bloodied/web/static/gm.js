@@ -4,13 +4,17 @@ import { command } from "./bar.js";
 import { anyChosen, choose, refresh, step } from "./selection.js";
 import { stayInTouch } from "./server.js";
 
-let turn;
+let turn, owed = [];
 
 stayInTouch(() => {
   refresh();
   const card = document.querySelector(".card.turn");
   if (card?.id !== turn) card?.scrollIntoView({ block: "nearest" });
   turn = card?.id;
+  // Something new in the tray comes into sight, unless that would move an amount that is being entered.
+  const now = [...document.querySelectorAll("#tray form")], fresh = now.find((form) => !owed.includes(form.id));
+  if (!document.getElementById("amount").value) fresh?.closest(".owed").scrollIntoView({ block: "nearest" });
+  owed = now.map((form) => form.id);
 });
 
 function shortcut(event) {
@@ -28,7 +32,8 @@ function shortcut(event) {
   if (event.key === "?" && !typing) return () => openDialog("/help");
   // The key itself then lands in the field that it is meant for.
   const amount = document.getElementById("amount");
-  if (/^\S$/u.test(event.key) && !field && !event.target.matches("select")) (anyChosen() && /[\d+]/.test(event.key) ? amount : command).focus();
+  if (event.target === amount && !typing && /^\p{L}$/u.test(event.key)) command.focus();
+  else if (/^\S$/u.test(event.key) && !field && !event.target.matches("select")) (anyChosen() && /[\d+]/.test(event.key) ? amount : command).focus();
 }
 
 document.addEventListener("keydown", (event) => {

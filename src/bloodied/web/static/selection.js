@@ -39,7 +39,7 @@ export function choose(ids, clickedPart = "", keepTyped = false) {
   refresh();
   if (anyChosen()) {
     amount.focus();
-    panel.scrollIntoView({ block: "nearest" });
+    quick.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -59,11 +59,10 @@ document.getElementById("cards").addEventListener("click", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const { select, digit, do: verb } = event.target.closest("button")?.dataset ?? {};
+  const { select, do: verb } = event.target.closest("button")?.dataset ?? {};
   if (select) choose(cards().filter((card) => card.classList.contains(select)).map((card) => card.dataset.id));
   else if (verb) send("/forms", { verb, targets: chosen });
-  else if (digit !== undefined) amount.value = digit ? amount.value + digit : amount.value.slice(0, -1);
-  if (digit !== undefined || (event.detail && event.target.closest("#picks"))) amount.focus();
+  if (event.detail && event.target.closest("#picks, #quick .keypad")) amount.focus();
 });
 
 quick.addEventListener("sent", () => picks.querySelector("[type=hidden]")?.remove());
