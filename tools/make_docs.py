@@ -65,8 +65,17 @@ def system_page(system):
         )
         for name, fact in facts_of(system, first.state).items()
     )
+    routine = fields_table(fields_of(system.routine).values())
     facts = table(("Fact", "Meaning", "Can be `set`"), rows)
-    return paragraphs(system_text(system), "## Facts", facts, "## Verbs", *map(usage_text, system_usages(system)))
+    return paragraphs(
+        system_text(system),
+        "## Facts",
+        facts,
+        "## Routine" * bool(routine),
+        routine,
+        "## Verbs",
+        *map(usage_text, system_usages(system)),
+    )
 
 
 def pages():

@@ -7,12 +7,14 @@ from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.scripts import run_script
+from bloodied.campaign.verbs import compose
 from bloodied.engine.catalogue import Catalogue, Rule, rules
 from bloodied.engine.registry import system_ids
 from bloodied.engine.reports import Question
 from bloodied.errors import Ambiguous, ExpectationFailed, FileProblem, Invalid, Refused
 
 if TYPE_CHECKING:
+    from bloodied.campaign.recap import Recap
     from bloodied.campaign.solving import solve_script, sweep_script
     from bloodied.charts import plot
     from bloodied.odds.answers import Chance, Odds
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 # These load on first use, so that a single command starts quickly.
 _LATER = {
+    "campaign.recap": ("Recap",),
     "campaign.solving": ("solve_script", "sweep_script"),
     "charts": ("plot",),
     "odds.answers": ("Chance", "Odds"),
@@ -50,10 +53,12 @@ __all__ = [
     "Odds",
     "Prospects",
     "Question",
+    "Recap",
     "Refused",
     "Rule",
     "Sweep",
     "TableView",
+    "compose",
     "plot",
     "rules",
     "run_script",

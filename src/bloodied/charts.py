@@ -14,9 +14,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from bloodied.campaign.recap import Recap
 from bloodied.errors import Invalid
 from bloodied.files import write_bytes
-from bloodied.kit import Value
+from bloodied.kit import DAY, HOUR, Value
 from bloodied.language.run import spell
 from bloodied.odds.answers import Answer, Chance, Odds, percent
 from bloodied.odds.documents import Result
@@ -32,11 +33,20 @@ STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right"
 _drawing = Lock()  # The style is global.
 
 
-def lines(title: str, across: str, up: str, series: Series, axes: Axes, shares: bool = True) -> None:
+def lines(
+    title: str, across: str, up: str, series: Series, axes: Axes, shares: bool = True, drawstyle: str = "default"
+) -> None:
     looks = zip(cycle(COLOURS), cycle(("-", "--", "-.", ":")), cycle("os^Dv*P"))
     drawn = [
         axes.plot(
-            xs, ys, color=colour, linestyle=dashes, marker=marker, markevery=max(1, len(xs) // 20), clip_on=False
+            xs,
+            ys,
+            color=colour,
+            linestyle=dashes,
+            marker=marker,
+            drawstyle=drawstyle,
+            markevery=max(1, len(xs) // 20),
+            clip_on=False,
         )[0]
         for (xs, ys), (colour, dashes, marker) in zip(series.values(), looks, strict=False)
     ]
@@ -144,7 +154,21 @@ def _prospects(prospects: Prospects) -> list[Panel]:
     return [*panels, partial(lines, f"{name}: recovery", "Days from now", "Chance of being whole", whole)]
 
 
-def panels_of(result: Result) -> list[Panel]:
+def _recap(recap: Recap) -> list[Panel]:
+    length = recap.ended - recap.began
+    unit, seconds = next(
+        ((name, size) for name, size in (("Days", DAY), ("Hours", HOUR)) if length >= 2 * size), ("Seconds", 1)
+    )
+    series: Series = {}
+    for each in recap.creatures[:MOST_PANELS]:
+        points = [(recap.began, each.hp[0][1]), *each.hp[1:], (recap.ended, each.hp[-1][1])]
+        series[each.name] = [(clock - recap.began) / seconds for clock, _ in points], [hp for _, hp in points]
+    return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")] * bool(series)
+
+
+def panels_of(result: Result | Recap) -> list[Panel]:
+    if isinstance(result, Recap):
+        return _recap(result)
     if isinstance(result, Blow):
         chances = [(name, getattr(result, name)) for name in ("hurts", "wounds", "fells", "kills")]
         return [
@@ -162,7 +186,7 @@ def panels_of(result: Result) -> list[Panel]:
 
 def drawn(panels: Sequence[Panel], format: str) -> bytes:
     if not panels:
-        raise Invalid("There is nothing to plot: no question has a number for its answer.")
+        raise Invalid("There is nothing to plot: nothing here is a number.")
     with _drawing, rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout")
         panels = panels[:MOST_PANELS]
@@ -179,6 +203,6 @@ def format_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def plot(result: Result, path: str | os.PathLike[str]) -> None:
-    """Draws any result of the solver, as PNG, SVG or PDF."""
+def plot(result: Result | Recap, path: str | os.PathLike[str]) -> None:
+    """Draws any result of the solver, or a recap, as PNG, SVG or PDF."""
     write_bytes(Path(path), drawn(panels_of(result), format_of(Path(path))))

@@ -82,7 +82,10 @@ def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], .
         if entry.kind in ("undo", "redo"):
             in_force.setdefault(entry.target, entry.kind == "redo")
         elif in_force.get(entry.number, True):
-            story += [report.notes for report in reversed(own_reports(entry, who)) if not report.question]
+            told = [report.notes for report in reversed(own_reports(entry, who)) if not report.question]
+            story += [
+                (Note("", "The GM corrected an earlier entry."), *notes) if entry.revision else notes for notes in told
+            ]
         if len(story) >= STORY:
             break
     return tuple(story[:STORY])

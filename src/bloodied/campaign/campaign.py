@@ -16,6 +16,7 @@ from bloodied.campaign.slots import changed_slots, decode, stored_view
 from bloodied.campaign.verbs import Verbs
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
+from bloodied.language.help import HISTORY
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
 from bloodied.language.targets import Finder
@@ -23,6 +24,7 @@ from bloodied.store import Store
 from bloodied.table.table import Scene, Table
 
 if TYPE_CHECKING:
+    from bloodied.campaign.recap import Recap
     from bloodied.campaign.solving import How
     from bloodied.odds.answers import Odds
     from bloodied.odds.prospects import Blow, Prospects
@@ -111,6 +113,10 @@ class Campaign(Verbs):
             if len(line.args) > 1:
                 raise Invalid(f"{line.verb} takes nothing after it. Repeat it to go further.")
             return self._journal.undo() if line.verb == "undo" else self._journal.redo()
+        if line.verb in HISTORY:
+            from bloodied.campaign.amending import amend
+
+            return amend(self._journal, line)
         return play_lines(self._journal, str(line), [line])
 
     def add_sample(self) -> None:
@@ -144,6 +150,23 @@ class Campaign(Verbs):
         """The entries in order, or only the `last` few."""
         with self._store.reading():
             return list(islice(self._journal.backwards(), last))[::-1]
+
+    def log_from(self, number: int) -> list[Entry]:
+        with self._store.reading():
+            return self.log(max(0, self.version - number + 1))
+
+    def recap(self, span: str | int = "fight") -> "Recap":
+        """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on."""
+        from bloodied.campaign.recap import recap
+
+        with self._store.reading():
+            return recap(self._journal.backwards(), self.view(), int(span) if str(span).isdecimal() else span)
+
+    def party_sheet(self) -> str:
+        """The party's state on one page, as Markdown."""
+        from bloodied.campaign.recap import party_sheet
+
+        return party_sheet(self.view())
 
     def prospects(self, name: str, *, bonus: int = 0, potion: str = "2d4+2") -> "Prospects":
         """What becomes of a creature if left alone, and with each kind of help that its system names."""

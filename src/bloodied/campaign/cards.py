@@ -1,12 +1,13 @@
 """The table as people see it. Cards are stored, so showing a campaign runs no rule."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bloodied.engine.creature import Creature, Presence
+from bloodied.engine.creature import Affliction, Anchor, Creature, Presence
 from bloodied.engine.reports import Question
 from bloodied.engine.timers import Running, outlook
 from bloodied.errors import Invalid, unknown
-from bloodied.kit import DAY, HOUR, MINUTE, Value, View, changed_fields
+from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
 from bloodied.table.table import Scene, Table
 from bloodied.table.turns import in_turn_order
 
@@ -33,6 +34,9 @@ class Card(Struct, frozen=True):
     question: Question | None = None
     waiting: int = 0
     """How many steps wait behind the question."""
+    anchors: tuple[tuple[str, Anchor], ...] = ()
+    """What ends on another creature's turn. It is for the GM alone, as that creature may be hidden."""
+    routine: str = ""
 
     def __getitem__(self, fact: str) -> Value:
         if fact not in self.facts:
@@ -60,6 +64,13 @@ class TableView(Struct, frozen=True):
                 return card
         raise NotThere(str(unknown("creature", name, [card.name for card in self.creatures])))
 
+    def endings(self, card: Card) -> list[str]:
+        names = {each.id: each.name for each in self.creatures} if card.anchors else {}
+        return [
+            f"{label} ends as {names.get(anchor.who)}'s turn {'ends' if anchor.end else 'starts'}."
+            for label, anchor in card.anchors
+        ]
+
     @property
     def turn_order(self) -> list[Card]:
         return in_turn_order(self.creatures)
@@ -70,10 +81,23 @@ class TableView(Struct, frozen=True):
         return {card.name: card.question for card in self.creatures if card.question}
 
 
+def _tag(creature: Creature, condition: Affliction) -> Tag:
+    anchor = condition.anchor
+    own = anchor and anchor.who == creature.id and not anchor.end
+    return Tag(condition.label + (f" ({counted(anchor.turns, 'round')})" if anchor and own else ""), "warning")
+
+
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     options, round_seconds = table.options[system.id], table.scene.rulings.round_seconds
     idle = outlook(system, options, round_seconds, state).idle_periods if creature.timers else {}
+    view, named = system.view(state), [each for each in creature.conditions if not each.effect]
+    endings = tuple((f"{each.label} ends", each.seconds) for each in named if each.seconds)
+    anchored = (
+        each
+        for each in creature.conditions
+        if each.anchor and (each.effect or each.anchor.end or each.anchor.who != creature.id)
+    )
     return Card(
         creature.id,
         creature.name,
@@ -83,11 +107,13 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.presence,
         creature.initiative,
         {fact.name: fact.read(state) for fact in system.facts(state)},
-        system.view(state),
+        replace(view, tags=(*view.tags, *(_tag(creature, each) for each in named))),
         changed_fields(state.sheet),
-        tuple(timer for timer in creature.timers if timer[0] not in idle),
+        tuple(timer for timer in creature.timers if timer[0] not in idle) + endings,
         creature.question,
         max(0, len(creature.queue) - 1),
+        tuple((each.label, each.anchor) for each in anchored if each.anchor),
+        ", ".join(command.typed() for command in creature.day.day()),
     )
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from bloodied.campaign.audience import PlayerView, Sight
 from bloodied.campaign.cards import Card, TableView
-from bloodied.campaign.entries import Entry, explanation
+from bloodied.campaign.entries import Entry
 from bloodied.engine.reports import Question
 
 Json = dict[str, Any]
@@ -27,6 +27,7 @@ def card_json(card: Card) -> Json:
         "facts": card.facts,
         "sheet": card.sheet,
         "view": to_builtins(card.view),
+        "routine": card.routine,
         "upcoming": dict(card.upcoming),
         "question": question_json(card.question),
     }
@@ -51,7 +52,8 @@ def entry_json(entry: Entry) -> Json:
         "kind": entry.kind,
         "clock": entry.clock,
         "undone": entry.undone,
-        "explanation": list(explanation(entry.reports)),
+        "remarks": entry.remarks,
+        "explanation": str(entry).splitlines(),
         "reports": [
             {"name": report.name, "clock": report.clock, "notes": to_builtins(report.notes)} for report in entry.reports
         ],

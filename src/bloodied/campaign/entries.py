@@ -5,8 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bloodied.campaign.accounts import Day, accounts
 from bloodied.engine.reports import Question, Report, sentences
 from bloodied.engine.tray import Throw
+from bloodied.kit import DAY, MINUTE
 from bloodied.language.line import Line
 from bloodied.language.targets import Pins
 
@@ -20,6 +22,36 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     elapsed: int = 0
     stopped: bool = False
     """Time was still to pass when it ended."""
+    went_on: bool = False
+    began: int | None = None
+    """The clock at which the time that passed in it began."""
+
+
+class Revision(Struct, frozen=True, omit_defaults=True):
+    """What an `amend`, `strike` or `insert` did. `throws` are all the dice of the entries from `start` on."""
+
+    action: Literal["amend", "strike", "insert"]
+    target: int
+    start: int
+    text: str
+    deed: Deed
+    throws: tuple[Throw, ...] = ()
+    void: tuple[Throw, ...] = ()
+    reached: tuple[str, ...] = ()
+    """The creatures whose story changed. `retold` is their part in each entry now."""
+    retold: dict[int, tuple[Report, ...]] = {}
+    changed: tuple[int, ...] = ()
+    refused: dict[int, str] = {}
+
+    def remarks(self, by: int) -> Iterator[tuple[int, str]]:
+        """What the log says beside each earlier entry that this touched."""
+        did = {"amend": f"Amended by entry {by} to: {self.text}", "strike": f"Struck by entry {by}."}
+        yield self.target, did.get(self.action, f"Entry {by} put before it: {self.text}")
+        for number in self.changed:
+            if now := " ".join(explanation(self.retold.get(number, ())[:4])):
+                yield number, f"{'As played' if number == by else f'Since entry {by}'}: {now}"
+        yield from ((number, f"Refused since entry {by}. {why}") for number, why in self.refused.items())
+        yield from ((throw.entry, f"Void since entry {by}: {throw}.") for throw in self.void)
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -27,7 +59,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     number: int
     text: str
-    kind: Literal["command", "undo", "redo"]
+    kind: Literal["command", "undo", "redo", "amend"]
     when: int
     """The real time, in seconds since 1970."""
     clock: int
@@ -35,6 +67,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     reports: tuple[Report, ...] = ()
     throws: tuple[Throw, ...] = ()
     deed: Deed | None = None
+    revision: Revision | None = None
     # The entries in force form a chain, and so do the undos that can be redone.
     top: int = 0
     """The latest entry in force once this one was made."""
@@ -44,8 +77,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     """The undo that a redo would take back."""
     target: int = 0
     """The entry that it undid or redid."""
+    # These two are filled in when the log is read.
     undone: bool = False
-    """Set when the log is read."""
+    remarks: tuple[str, ...] = ()
+    """What later corrections have made of it."""
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -53,8 +88,21 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         last = {report.name: report for report in self.reports if report.question or report.after}
         return {name: report.question for name, report in last.items() if report.question}
 
+    @property
+    def accounts(self) -> dict[str, list[Day]]:
+        """If much time passed, each creature's days in short. Otherwise it is empty."""
+        if not self.deed or self.deed.began is None or self.deed.elapsed < MINUTE:
+            return {}
+        return accounts(self.reports, self.deed.began) if self.deed.elapsed >= DAY or len(self.reports) > 20 else {}
+
+    @property
+    def beside_accounts(self) -> list[Report]:
+        """The reports that `accounts` leave out: the table's own words, and questions."""
+        return [report for report in self.reports if not (report.before and report.after)]
+
     def __str__(self) -> str:
-        return "\n".join(explanation(self.reports))
+        days = [f"{name}: {day}" for name, each in self.accounts.items() for day in each]
+        return "\n".join([*days, *explanation(self.beside_accounts if days else self.reports)])
 
 
 def explanation(reports: Sequence[Report]) -> Iterator[str]:

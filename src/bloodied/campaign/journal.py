@@ -45,12 +45,17 @@ class Journal:
         return table
 
     def backwards(self) -> Iterator[Entry]:
-        """Every entry from the latest to the first, with `undone` filled in."""
+        """Every entry from the latest to the first, with `undone` and `remarks` filled in."""
         in_force = self.last().top
+        remarks: dict[int, list[str]] = {}
         for number in range(self.store.last_number(), 0, -1):
             entry = self.entry(number)
             if number == in_force:
                 in_force = entry.follows
+                for about, remark in reversed(list(entry.revision.remarks(number))) if entry.revision else ():
+                    remarks.setdefault(about, []).append(remark)
+                if number in remarks:
+                    entry = replace(entry, remarks=tuple(reversed(remarks.pop(number))))
             elif entry.kind not in ("undo", "redo"):
                 entry = replace(entry, undone=True)
             yield entry

@@ -45,6 +45,8 @@ def play_lines(journal: Journal, text: str, lines: Sequence[Line]) -> Change:
     for throw in put_away(play, fate, tray.unused()):
         play.say(f"Void, as it is no longer needed: {throw}.", throw.who)
     elapsed = play.scene.clock - table.scene.clock
-    deed = Deed(tuple(lines), binder.finder.pins, tuple(play.deferred), elapsed, play.scene.passage is not None)
+    began = (table.scene.passage.began if table.scene.passage else table.scene.clock) if elapsed else None
+    stopped = play.scene.passage is not None
+    deed = Deed(tuple(lines), binder.finder.pins, tuple(play.deferred), elapsed, stopped, play.went_on, began)
     reports = tuple(play.runner.reports)
     return journal.change(text, "command", table, play.table, reports=reports, throws=tuple(tray.fresh), deed=deed)

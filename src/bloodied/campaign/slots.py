@@ -48,7 +48,10 @@ def _creature(text: str) -> Creature:
     creature = decode(text, Creature)
     system = _system(creature.system_id)
     state = decode(encode(creature.state), system.state)
-    return replace(creature, state=state, queue=tuple(_job(system, job) for job in creature.queue))
+    routine = creature.routine is not None and decode(encode(creature.routine), system.routine)
+    return replace(
+        creature, state=state, routine=routine or None, queue=tuple(_job(system, job) for job in creature.queue)
+    )
 
 
 def with_slots(table: Table, slots: Slots) -> Table:

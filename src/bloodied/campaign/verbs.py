@@ -93,3 +93,33 @@ class Verbs:
 
     def redo(self) -> Entry:
         return self.command("redo")
+
+    def days(self, count: int, /, **keys: Given) -> Entry:
+        return self.command("days", None, count, **keys)
+
+    def routine(self, target: Target, /, **fields: Given) -> Entry:
+        return self.command("routine", target, **fields)
+
+    def condition(self, target: Target, label: str, /, **keys: Given) -> Entry:
+        return self.command("condition", target, label, **keys)
+
+    def resume(self, auto: bool = False) -> Entry:
+        return self.command("resume", auto=auto or None)
+
+    def abandon(self) -> Entry:
+        return self.command("abandon")
+
+    def amend(self, entry: int, command: str | Line, *, dry_run: bool = False) -> Entry:
+        """Replaces a past entry. A `dry_run` is the preview."""
+        return self._correct("amend", entry, command, dry_run)
+
+    def insert(self, entry: int, command: str | Line, *, dry_run: bool = False) -> Entry:
+        """Puts a forgotten command before a past entry."""
+        return self._correct("insert", entry, command, dry_run)
+
+    def strike(self, entry: int, *, dry_run: bool = False) -> Entry:
+        return self._correct("strike", entry, Line(()), dry_run)
+
+    def _correct(self, verb: str, entry: int, command: str | Line, dry_run: bool) -> Entry:
+        line = Line.parse(command) if isinstance(command, str) else command
+        return self.do(Line((Arg(verb), Arg(str(entry)), *line.args)), dry_run=dry_run)

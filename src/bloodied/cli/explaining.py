@@ -24,8 +24,8 @@ def report_lines(report: Report, timed: bool) -> list[str]:
     if not report.name:
         return [styled(text) for _, text in sentences(report.notes)]
     name = styled(report.name, bold=True)
-    if len(rows) == 1 and report.notes and not report.notes[0].rule:
-        return [f"{name}: {styled(report.notes[0].text)}"]
+    if not question and not any(note.rule for note in report.notes):
+        return [f"{name}: {styled(report.notes[0].text)}", *rows[1:]]
     return [name + (styled(f" ({clock_face(report.clock)})", dim=True) if timed else ""), *rows]
 
 
@@ -33,9 +33,12 @@ def text_row(rules: str, text: str, colour: str | None = None) -> str:
     return f"  {styled(f'{rules:<6}', dim=True)} {styled(text, colour)}"
 
 
-def print_entry(entry: Entry) -> None:
+def print_entry(entry: Entry, steps: bool = False) -> None:
+    """A long stretch of time is told day by day, unless every step is wanted."""
     heading = styled(f"{entry.number}. {entry.text}", "cyan", strikethrough=entry.undone or None)
-    lines = [heading + " (undone)" * entry.undone]
-    for report in entry.reports:
+    lines, accounts = [heading + " (undone)" * entry.undone], {} if steps else entry.accounts
+    for name, days in accounts.items():
+        lines += [styled(name, bold=True), *(styled(f"  {day}") for day in days)]
+    for report in entry.beside_accounts if accounts else entry.reports:
         lines += report_lines(report, timed=report.clock != entry.clock)
-    click.echo("\n".join(lines))
+    click.echo("\n".join([*lines, *(styled(f"  ↳ {remark}", "magenta") for remark in entry.remarks)]))

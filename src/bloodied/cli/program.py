@@ -115,8 +115,9 @@ def show(file: Path, as_json: bool) -> None:
 @main.command()
 @parameters.campaign_file
 @click.option("--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N entries.")
+@click.option("--steps", is_flag=True, help="Show every step of a long stretch of time, not each day in short.")
 @parameters.as_json
-def log(file: Path, last: int | None, as_json: bool) -> None:
+def log(file: Path, last: int | None, steps: bool, as_json: bool) -> None:
     """Show the numbered entries."""
     with Campaign.open(file) as campaign:
         entries = campaign.log(last)
@@ -124,7 +125,28 @@ def log(file: Path, last: int | None, as_json: bool) -> None:
         print_json({"entries": [entry_json(entry) for entry in entries]})
         return
     for entry in entries:
-        print_entry(entry)
+        print_entry(entry, steps)
+
+
+@main.command()
+@parameters.campaign_file
+@click.argument("span", default="fight")
+@click.option("--plot", type=parameters.PATH, help="Also draw HP over time, to a .png, .svg or .pdf file.")
+def recap(file: Path, span: str, plot: Path | None) -> None:
+    """Sum up the last fight, evening or days, or all, or everything from an entry's number on, as Markdown."""
+    with Campaign.open(file) as campaign:
+        summary = campaign.recap(span)
+    say(summary.markdown().rstrip())
+    if plot:
+        bloodied.plot(summary, plot)
+
+
+@main.command()
+@parameters.campaign_file
+def party(file: Path) -> None:
+    """Print the party's state on one page, as Markdown."""
+    with Campaign.open(file) as campaign:
+        say(campaign.party_sheet().rstrip())
 
 
 @main.command()

@@ -10,6 +10,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
+from prompt_toolkit.shortcuts import confirm
 
 from bloodied import Campaign, Refused, home
 from bloodied.cli.explaining import print_entry
@@ -97,13 +98,18 @@ def odds(campaign: Campaign, words: str) -> None:
     print_result(campaign.prospects(target.text, bonus=offer.bonus, potion=offer.potion))
 
 
+def recap(campaign: Campaign, span: str) -> None:
+    """Sums up the last fight, or: recap evening, recap days, recap ENTRY."""
+    print_markdown(campaign.recap(span or "fight").markdown())
+
+
 def quit(campaign: Campaign, _: str) -> None:
     """Leaves. Everything is already saved."""
     raise EOFError
 
 
 ASIDES: dict[str, Callable[[Campaign, str], None]] = {
-    each.__name__: each for each in (show, log, odds, rules, help, quit)
+    each.__name__: each for each in (show, log, odds, recap, rules, help, quit)
 }
 
 
@@ -114,6 +120,10 @@ def respond(campaign: Campaign, text: str) -> None:
     elif not word:
         print_table(campaign.view(), set())
     elif not word.startswith("#"):
+        if word.lower() in ("amend", "strike", "insert") and sys.stdin.isatty():
+            print_entry(campaign.do(text, dry_run=True))
+            if not confirm("Make this correction?"):
+                return
         entry = campaign.do(text)
         print_entry(entry)
         click.echo()

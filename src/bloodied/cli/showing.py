@@ -50,17 +50,17 @@ def body_lines(regions: tuple[Region, ...]) -> list[str]:
     return ["".join(paired[at : at + 2]).rstrip() for at in range(0, len(paired), 2)]
 
 
-def details(card: Card) -> list[str]:
+def details(table: TableView, card: Card) -> list[str]:
     view = card.view
     lines = body_lines(view.regions) if view.regions else []
     if len(view.meters) > 1:
         lines.append(styled(", ".join(f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])))
-    lines += [styled(text) for text in view.reminders]
+    lines += [styled(text) for text in (*view.reminders, *table.endings(card))]
     lines += [styled(f"In {spell_time(seconds)}: {what}.") for what, seconds in card.upcoming if seconds]
     return lines + ([styled(f"Note: {card.presence.note}")] if card.presence.note else [])
 
 
-def card_lines(card: Card, turn: bool, width: int, brief: bool) -> list[str]:
+def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[str]:
     view, hp = card.view, card.view.meters[0]
     status = str(card["status"])
     marks = [
@@ -71,11 +71,11 @@ def card_lines(card: Card, turn: bool, width: int, brief: bool) -> list[str]:
         "hidden" * card.presence.hidden,
         styled(view.ahead, dim=True) if view.ahead else "",
     ]
-    lead = f"{'▶' if turn else ' '} {'' if card.initiative is None else card.initiative:>3}"
+    lead = f"{'▶' if card.name == table.turn else ' '} {'' if card.initiative is None else card.initiative:>3}"
     name = styled(card.name.ljust(width), bold=card.player or None)
     gauge = f"{bar(hp.value, hp.most, 14, hp.least)} {hp.value:>4}/{hp.most:<4}"
     lines = [f"{lead} {name} {gauge} {' · '.join(filter(None, marks))}"]
-    more = [] if brief else details(card)
+    more = [] if brief else details(table, card)
     if question := card.question:
         more += [styled(text, "yellow") for _, text in sentences(question.notes)]
         more += [styled(f"{question} ({how_to_answer(card.name, question)})", "yellow")]
@@ -89,5 +89,5 @@ def print_table(table: TableView, in_full: set[str] | None = None) -> None:
     lines = [styled(" · ".join(filter(None, heading)), dim=True)]
     width = max((len(card.name) for card in table.creatures), default=0)
     for card in table.turn_order:
-        lines += card_lines(card, card.name == table.turn, width, in_full is not None and card.name not in in_full)
+        lines += card_lines(table, card, width, in_full is not None and card.name not in in_full)
     click.echo("\n".join(lines if table.creatures else [*lines, "Nobody is at the table yet. Use add."]))

@@ -9,7 +9,7 @@ from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.reports import Question, Standing
 from bloodied.engine.timers import Running
 from bloodied.engine.tray import Throw
-from bloodied.kit import OneOf, Text, YesNo
+from bloodied.kit import OneOf, Routine, Text, YesNo
 
 
 class Presence(Struct, frozen=True, omit_defaults=True):
@@ -21,6 +21,23 @@ class Presence(Struct, frozen=True, omit_defaults=True):
         None
     )
     note: Annotated[str, Text("the GM's own note", limits.TEXT, least=0)] = ""
+
+
+class Anchor(Struct, frozen=True):
+    """The start or `end` of a creature's turn, once it has begun that many more."""
+
+    who: str
+    end: bool = False
+    turns: int = 1
+
+
+class Affliction(Struct, frozen=True, omit_defaults=True):
+    """A named condition, or the ending of one of its system's effects. With no anchor and no seconds it stays."""
+
+    label: str
+    anchor: Anchor | None = None
+    seconds: int = 0
+    effect: bool = False
 
 
 class Job(Struct, frozen=True, tag_field="job", tag=str.lower):
@@ -53,6 +70,8 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     timers: Running = ()
     presence: Presence = Presence()
     initiative: int | None = None
+    conditions: tuple[Affliction, ...] = ()
+    routine: Any = None
     queue: tuple[Act | Wait, ...] = ()
     """Empty unless a question is open: then the step that asked it, and all that has come since."""
     question: Question | None = None
@@ -64,6 +83,11 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     @property
     def system(self) -> AnySystem:
         return system_named(self.system_id)
+
+    @property
+    def day(self) -> Routine:
+        routine: Routine = self.routine or self.system.routine()
+        return routine
 
     @property
     def player(self) -> bool:

@@ -41,11 +41,11 @@ class Runner:
         """Runs the abandoned step again, and then all that waited behind it."""
         jobs, creature = creature.queue, replace(creature, queue=(), question=None)
         for at, job in enumerate(jobs):
-            given = len(self.tray.fresh), len(self.tray.faces), len(self.tray.choices)
+            given = len(self.tray.fresh), self.tray.unspent
             try:
                 creature = self.submit(creature, job)
             except Refused as error:
-                drew = given != (len(self.tray.fresh), len(self.tray.faces), len(self.tray.choices))
+                drew = given != (len(self.tray.fresh), self.tray.unspent)
                 if drew or not isinstance(job, Act):  # The fault is in the answer, not in the job.
                     raise
                 self.say(creature, job.clock, f"The {job.verb} of entry {job.origin} no longer applies. {error}")

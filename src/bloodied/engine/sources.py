@@ -36,5 +36,5 @@ class Fated(Source):
         return 1 + int.from_bytes(digest) % want.throw.sides
 
     def forget(self, throw: Throw) -> None:
-        if throw.face:
+        if throw.face and self.rolled.get(throw.who):
             self.rolled[throw.who] -= 1

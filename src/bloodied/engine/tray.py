@@ -31,6 +31,8 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     bonus: int = 0
     total: int | None = None
     word: str = ""
+    given: bool = False
+    """A person supplied it, or asked for it to be rolled."""
 
     @property
     def key(self) -> Key:
@@ -99,10 +101,17 @@ class Tray:
         self.entry = 0
         self.overrules = False
         """Whether a given face displaces a kept one, as in an amendment."""
+        self.may_spare = False
+        """Whether given faces may be left over."""
         self.used: list[Throw] = []
         self.fresh: list[Throw] = []
         self.displaced: list[Throw] = []
         self._auto = False
+
+    @property
+    def unspent(self) -> int:
+        """How many given faces and choices are left."""
+        return len(self.faces) + len(self.choices)
 
     def keep(self, throws: Iterable[Throw]) -> None:
         for throw in throws:
@@ -119,10 +128,12 @@ class Tray:
                 return old
             self.displaced.append(old)
         try:
-            throw = replace(self._obtain(want, owed=old is not None and old.blank), entry=self.entry)
+            supply = len(given), self.call
+            throw = self._obtain(want, owed=old is not None and old.blank)
+            throw = replace(throw, entry=self.entry, given=self._auto or supply != (len(given), self.call))
         except Unanswered:
             if held or (old and old.blank):
-                self.kept[want.throw.key].appendleft(want.throw)
+                self.kept[want.throw.key].appendleft(old if old and old.blank else want.throw)
             raise
         self.used.append(throw)
         self.fresh.append(throw)
@@ -172,6 +183,9 @@ class Tray:
         return [throw for held in self.kept.values() for throw in held]
 
     def refuse_leftovers(self) -> None:
+        if self.may_spare:
+            self.faces.clear()
+            self.choices.clear()
         if self.faces:
             raise Refused(f"No roll needed {listed(map(str, self.faces))}: too many faces were given.")
         if self.choices:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bloodied.errors import Invalid
 from bloodied.kit.checks import Check
 from bloodied.kit.context import Context
-from bloodied.kit.fields import fields_of
+from bloodied.kit.fields import changed_fields, fields_of
 from bloodied.kit.kinds import Parts, Rolled, Whole
 from bloodied.kit.values import Amount, Duration
 
@@ -23,6 +23,14 @@ class Command(Struct, frozen=True):
     @classmethod
     def verb(cls) -> str:
         return re.sub(r"(?<!^)(?=[A-Z])", "-", cls.__name__).lower()
+
+    def typed(self) -> str:
+        """The command as it would be typed, without its target."""
+        fields = fields_of(type(self))
+        words = (
+            text if fields[name].kind.positional else f"{name}={text}" for name, text in changed_fields(self).items()
+        )
+        return " ".join([self.verb(), *words])
 
     def takes(self) -> Duration | None:
         """How much time then passes for everyone, as in a rest."""

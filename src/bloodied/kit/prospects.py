@@ -1,8 +1,10 @@
-"""What a system tells the solver about a creature's future. Commands here are typed without their target."""
+"""What a system tells the solver about a creature's future."""
 
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
+
+from bloodied.kit.commands import Command
 
 Plight = Literal["up", "stable", "dying", "dead"]
 
@@ -10,7 +12,7 @@ Plight = Literal["up", "stable", "dying", "dead"]
 class Routine(Struct, frozen=True):
     """How a creature spends each day. A system's own subclass adds the fields."""
 
-    def day(self) -> list[str]:
+    def day(self) -> list[Command]:
         """The day's commands. Those that take no time come at its start, and the rests in order at its end."""
         return []
 
@@ -23,7 +25,7 @@ class Offer(NamedTuple):
 
 
 class Remedy(NamedTuple):
-    """Something that could be done for a creature now."""
+    """Something that could be done for a creature now. Its commands are typed without their target."""
 
     label: str
     commands: tuple[str, ...]

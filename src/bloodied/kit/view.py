@@ -64,6 +64,8 @@ class View(Struct, frozen=True, omit_defaults=True):
     regions: tuple[Region, ...] = ()
     reminders: tuple[str, ...] = ()
     suggestions: tuple[str, ...] = ()
+    lasting: tuple[str, ...] = ()
+    """Injuries that outlast a fight, for a recap."""
 
 
 def looks(hp: int, max_hp: int, conscious: bool, dead: bool) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
-from bloodied.engine.creature import Presence
+from bloodied.engine.creature import Anchor, Presence
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.steps import settable, typed_verbs
 from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.kit import Command
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import parsed, pick, read, refuse_others, require
-from bloodied.language.help import HISTORY
+from bloodied.language.help import HISTORY, MORE_FIELDS, UNTIL
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder, Pins, Targets
 from bloodied.table import orders
@@ -34,7 +34,26 @@ class Binder:
     def bind(self, line: Line) -> Order:
         line = self.spelt_out(line)
         given, args = pick(LUCK, line.args[1:])
-        return replace(self._order(line.verb, args), luck=Luck(**parsed(LUCK, given)))
+        until, args = pick({"until": UNTIL} if UNTIL in MORE_FIELDS.get(line.verb, ()) else {}, args)
+        if until and any(arg.key == "for" for arg in args):
+            raise Invalid("Give for= or until=, not both.")
+        anchor = self._anchor(until["until"]) if until else None
+        return replace(self._order(line.verb, args), luck=Luck(**parsed(LUCK, given)), until=anchor)
+
+    def _anchor(self, text: str) -> Anchor:
+        edge, _, name = text.partition(":")
+        if edge.lower() not in ("start", "end") or not name:
+            raise Invalid(f"until: {quoted(text)} is not start:NAME or end:NAME.")
+        return Anchor(self.finder.only(name.strip()).id, edge.lower() == "end")
+
+    def _routine(self, targets: Targets, args: Sequence[Arg]) -> orders.Routine:
+        systems = {self.table.creatures[id].system for id in targets.ids}
+        fields = {name: field for system in systems for name, field in fields_of(system.routine).items()}
+        changes, others = pick(fields, args)
+        if others and not fields:
+            raise Invalid("Under its rules a day has nothing to arrange.")
+        refuse_others(others, fields)
+        return orders.Routine(tuple(changes.items()))
 
     def spelt_out(self, line: Line) -> Line:
         """`g2 12 fire` is a hit, and `g2 +5` is healing."""
@@ -73,6 +92,8 @@ class Binder:
         command: Command
         if not own:
             command = self._apply(verb, targets, args)
+        elif own.command is orders.Routine:
+            command = self._routine(targets, args)
         else:
             command = self._set(targets, args) if own.command is orders.Set else read(own.command, args, LUCK)
         return Order(command, *targets)
@@ -153,6 +174,8 @@ class Binder:
         if verb not in typed_verbs(system):
             return Aim(None, objection=f"The {system.id} rules have no {verb}.")
         try:
-            return Aim(read(typed_verbs(system)[verb], args, [*LUCK, *["half"] * (verb == "damage")]))
+            return Aim(
+                read(typed_verbs(system)[verb], args, [*LUCK, *(field.name for field in MORE_FIELDS.get(verb, ()))])
+            )
         except Invalid as error:
             return Aim(None, objection=str(error))

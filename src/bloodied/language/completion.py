@@ -65,6 +65,12 @@ def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str
     if not usage:
         quick = len(words) > 1 and Dice.fits(words[1])
         return _offers(table, ["heal" if words[1][0] == "+" else "damage", *words], key) if quick else []
+    if usage.verb in ("amend", "insert") and len(words) > 1:
+        return _offers(table, words[2:], key)
+    if key == "until":
+        return (
+            (f"{edge}:{name}", "") for name, about in _names(table) if name not in GROUPS for edge in ("start", "end")
+        )
     if (usage.targeted and len(words) == 1) or key == "half":
         return _names(table)
     if "system" in (usage.verb, key):
@@ -85,6 +91,8 @@ def _more_fields(table: Table, verb: str, creature: Creature | None) -> dict[str
     if verb == "option":
         types: list[type[Struct]] = [TableOptions, *(system.options for system in table.systems)]
         return {name: field for each in types for name, field in fields_of(each).items()}
+    if verb == "routine" and creature:
+        return fields_of(creature.system.routine)
     if verb == "set" and creature:
         stored, sheet = settable(creature.system, creature.state)
         return stored | sheet

@@ -4,18 +4,38 @@ from collections.abc import Iterable
 from inspect import cleandoc
 from typing import NamedTuple
 
+from msgspec import NODEFAULT
+
 from bloodied.engine.creature import Presence
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.steps import typed_verbs
-from bloodied.kit import Command, ListOf, OneOf, Text, YesNo
+from bloodied.kit import Command, ListOf, OneOf, Text, Word, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.table.verbs import TABLE_VERBS
 
 HISTORY = {
     "undo": "Takes back the latest entry. Repeat it to go further.",
     "redo": "Takes back the latest undo.",
+    "amend": "Replaces a past entry, and replays all that came after it.",
+    "strike": "Removes a past entry, and replays all that came after it.",
+    "insert": "Puts a forgotten command before a past entry, and replays all that came after it.",
 }
 HALF = Field("half", "half", ListOf("the targets that take half of each part", Text()), ())
+
+UNTIL = Field(
+    "until", "until", Text("start:NAME or end:NAME: it ends with that edge of that creature's next turn"), None
+)
+ENTRY = Field("entry", "entry", Word("the entry's number", positional=True), NODEFAULT)
+COMMAND = Field("command", "command", Text("what should have been typed", positional=True), NODEFAULT)
+MORE_FIELDS: dict[str, tuple[Field, ...]] = {
+    "damage": (HALF,),
+    "effect": (UNTIL,),
+    "condition": (UNTIL,),
+    "strike": (ENTRY,),
+}
+MORE_FIELDS |= dict.fromkeys(("amend", "insert"), (ENTRY, COMMAND)) | dict.fromkeys(
+    ("add", "set"), tuple(fields_of(Presence).values())
+)
 
 
 class Usage(NamedTuple):
@@ -45,20 +65,18 @@ def default_of(field: Field) -> str:
     return "" if isinstance(field.kind, OneOf) and not field.default else field.show(field.default)
 
 
-def _usage(command: type[Command], targeted: bool, *more: Field) -> Usage:
-    return Usage(command.verb(), cleandoc(command.__doc__ or ""), targeted, (*fields_of(command).values(), *more))
+def _usage(command: type[Command], targeted: bool) -> Usage:
+    fields = (*fields_of(command).values(), *MORE_FIELDS.get(command.verb(), ()))
+    return Usage(command.verb(), cleandoc(command.__doc__ or ""), targeted, fields)
 
 
 def table_usages() -> list[Usage]:
-    presence = tuple(fields_of(Presence).values())
-    own = [
-        _usage(verb.command, verb.targeted, *presence * (name in ("add", "set"))) for name, verb in TABLE_VERBS.items()
-    ]
-    return own + [Usage(verb, about) for verb, about in HISTORY.items()]
+    own = [_usage(verb.command, verb.targeted) for verb in TABLE_VERBS.values()]
+    return own + [Usage(verb, about, fields=MORE_FIELDS.get(verb, ())) for verb, about in HISTORY.items()]
 
 
 def system_usages(system: AnySystem) -> list[Usage]:
-    return [_usage(command, True, *[HALF] * (verb == "damage")) for verb, command in typed_verbs(system).items()]
+    return [_usage(command, True) for command in typed_verbs(system).values()]
 
 
 def usages(systems: Iterable[AnySystem]) -> list[Usage]:

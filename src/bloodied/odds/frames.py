@@ -5,10 +5,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from bloodied.engine.creature import Affliction, Creature
 from bloodied.engine.steps import facts_of
 from bloodied.odds.bodies import Bodies, Rules
 from bloodied.odds.slicing import Slice
 from bloodied.table.table import Scene, Table
+
+
+def anchored_effects(creature: Creature) -> tuple[Affliction, ...]:
+    """Named conditions change no rule, so only these tell one frame from another."""
+    return tuple(each for each in creature.conditions if each.effect)
 
 
 class Pending(NamedTuple):
@@ -43,7 +49,8 @@ class Frames:
         scene = replace(table.scene, clock=table.scene.clock % self.cycle, round=min(1, table.scene.round))
         followed = [id for id in table.creatures if self.follows(id)]
         roster = tuple(
-            (each.id, each.name, each.player, each.initiative, each.queue) for each in table.creatures.values()
+            (each.id, each.name, each.player, each.initiative, each.queue, each.routine, anchored_effects(each))
+            for each in table.creatures.values()
         )
         facts = tuple(tuple(facts_of(table.creatures[id].system, table.creatures[id].state)) for id in followed)
         key = scene, tuple(table.options.items()), roster, facts, pending

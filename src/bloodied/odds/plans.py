@@ -15,7 +15,7 @@ from bloodied.language.script import Statement
 from bloodied.language.targets import NoSuchCreature
 from bloodied.odds.budget import CREATURE, TABLE
 from bloodied.odds.contexts import Forks
-from bloodied.odds.frames import Frame, Frames, Pending
+from bloodied.odds.frames import Frame, Frames, Pending, anchored_effects
 from bloodied.odds.slicing import FIRST_ENTRY, ROSTER, is_scripted
 from bloodied.odds.weights import Mass
 from bloodied.table import orders
@@ -139,7 +139,9 @@ def plan_for(frames: Frames, frame: Frame, statement: Statement) -> Plan:
         return Roster([_playing(Order(single), entry) for single in singles])
     if isinstance(command, ROSTER):
         return Roster([_playing(order, entry)])
-    if is_scripted(order):
+    if isinstance(command, orders.Condition):
+        return Fan(100, [], [], True, frame)
+    if is_scripted(order) or any(map(anchored_effects, frame.table.creatures.values())):
         return Whole(_playing(order, entry))
     if isinstance(command, orders.Pass):
         pending = Pending(command.duration.total(scene.rulings.round_seconds), turns=True)

@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
+from bloodied.engine.routines import chores
 from bloodied.engine.steps import facts_of
 from bloodied.errors import Refused
 from bloodied.kit import DAY, MINUTE, Dice, Offer, Remedy, Value, Whole
 from bloodied.language.line import Line
-from bloodied.language.routines import chores
 from bloodied.language.script import Statement, parse_script
 from bloodied.odds.answers import Chance, Odds, percent
 from bloodied.odds.solving import Effort, solve
@@ -75,7 +75,9 @@ class Blow(Struct, frozen=True):
 def alone(table: Table, creature: Creature) -> Table:
     """A table of this creature only, under the name `it`."""
     scene = Scene(creature.system_id, table.scene.rulings, table.scene.clock, passage=table.scene.passage)
-    return Table(scene, table.options, {creature.id: replace(creature, name="it")})
+    effects = (each for each in creature.conditions if each.effect and each.anchor)
+    own = tuple(replace(each, anchor=replace(each.anchor, who=creature.id)) for each in effects if each.anchor)
+    return Table(scene, table.options, {creature.id: replace(creature, name="it", conditions=own)})
 
 
 def _ask(table: Table, lines: list[str]) -> Odds:
@@ -94,8 +96,8 @@ def _fate(odds: Odds, spread: dict[Value, Chance]) -> Fate:
 
 def _day(table: Table, creature: Creature) -> list[str]:
     lines, now = [], 0
-    for chore in chores(creature.system, creature.system.routine(), table.scene.rulings.round_seconds):
-        lines += [f"pass {chore.at - now}s"] * (chore.at > now) + [_aimed(chore.text)]
+    for chore in chores(creature.day, table.scene.rulings.round_seconds):
+        lines += [f"pass {chore.at - now}s"] * (chore.at > now) + [_aimed(chore.command.typed())]
         now = chore.at + chore.seconds
     return lines + [f"pass {DAY - now}s"] * (now < DAY)
 
@@ -166,7 +168,7 @@ def prospects(table: Table, creature: Creature, bonus: int, potion: str) -> Pros
     system, table = creature.system, alone(table, creature)
     helpable = not creature.state.dead and (creature.question or not system.mended(creature.state))
     choices = [LEFT_ALONE, *(system.remedies(creature.state, offer) if helpable else ())]
-    day = system.routine().day()
+    day = [command.typed() for command in creature.day.day()]
     assumptions = (
         "Nobody harms it further. Any help comes now, before its next turn, and none comes later.",
         *_assumptions(creature),

@@ -20,7 +20,7 @@ from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
 
 Slice = frozenset[str]
-ROSTER = (orders.System, orders.Option, orders.Add, orders.Remove, orders.Initiative)
+ROSTER = (orders.System, orders.Option, orders.Add, orders.Remove, orders.Initiative, orders.Routine)
 FIRST_ENTRY = 10**9
 """Added to a line's number to make its creatures' ids, clear of any that a campaign has given out."""
 
@@ -34,7 +34,7 @@ def walk(statements: list[Statement]) -> Iterator[Statement]:
 def takes_time(order: Order) -> bool:
     if isinstance(order.command, orders.Apply):
         return any(aim.command and aim.command.takes() for aim in order.command.aims)
-    return isinstance(order.command, orders.Pass | orders.Next)
+    return isinstance(order.command, orders.Pass | orders.Next | orders.Days)
 
 
 def is_hit(order: Order) -> bool:
@@ -45,7 +45,11 @@ def is_hit(order: Order) -> bool:
 
 def is_scripted(order: Order) -> bool:
     """Its given faces go to whichever creature needs them first, which ties those creatures together."""
-    return bool(order.luck.rolls or order.luck.choose) or order.command == orders.Next(living=True)
+    return (
+        bool(order.luck.rolls or order.luck.choose or order.until)
+        or isinstance(order.command, orders.Days)
+        or order.command == orders.Next(living=True)
+    )
 
 
 class Shifting(Exception):
@@ -76,6 +80,8 @@ class Survey:
         """The clock matters only by its remainder on division by this."""
         self.shifting = self.time_passes = False
         try:
+            if any(each.effect for creature in table.creatures.values() for each in creature.conditions):
+                raise Shifting
             self._block(statements, frozenset(), nested=False)
         except Shifting:
             self.shifting, self.time_passes, self.concerns, self.last_wait = True, True, {}, 0
@@ -139,6 +145,11 @@ class Survey:
             self.seeds[number] = guards
             return
         command, targets = order.command, frozenset(order.targets)
+        if isinstance(command, orders.Condition):
+            self.concerns[number] = frozenset()
+            return
+        if order.until:
+            raise Shifting
         if isinstance(command, orders.Set) and (command.name or "player" in dict(command.changes)):
             raise Shifting
         if isinstance(command, ROSTER) and (nested or order.luck.chance < 100):

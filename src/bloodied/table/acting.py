@@ -1,9 +1,10 @@
 """A system's command on one or more creatures. Its dice are rolled once, and then it is fanned out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from bloodied.errors import Refused
-from bloodied.kit import Amount, Command
+from bloodied.kit import Amount, Command, Turn
+from bloodied.table import conditions
 from bloodied.table.clock import pass_time
 from bloodied.table.orders import Aim, Apply, Order
 from bloodied.table.play import Play
@@ -28,31 +29,31 @@ def dealt(command: Command, totals: Sequence[int], half: bool) -> Command:
     )
 
 
-def _objection(play: Play, id: str, aim: Aim, act: Callable[[Command], None]) -> Refused | None:
-    creature = play.creatures[id]
-    if aim.command is None:
+def _objection(play: Play, order: Order, id: str, aim: Aim) -> Refused | None:
+    """Carries out one creature's share, or says why not."""
+    command = aim.command
+    if command is None:
         return Refused(aim.objection)
-    if creature.question and aim.command.takes() and play.pace.for_people:
+    if play.creatures[id].question and command.takes() and play.pace.for_people:
         return Refused("It has an open question. Answer that first.")
+    if isinstance(command, Turn):
+        conditions.turn_starts(play, id)
     try:
-        act(aim.command)
+        play.act(id, command)
     except Refused as error:
         return error
+    if command.verb() in ("effect", "dispel") and (label := getattr(command, "label", "")):
+        conditions.anchor_effect(play, id, label, order.until)
     return None
 
 
 def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
     objections = []
     for id, aim in zip(order.targets, aims, strict=True):
-        creature, told, given = (
-            play.creatures[id],
-            len(play.runner.reports),
-            len(play.tray.faces) + len(play.tray.choices),
-        )
-        objection = _objection(play, id, aim, lambda command: play.act(id, command))  # noqa: B023
-        if objection:
+        creature, told, given = play.creatures[id], len(play.runner.reports), play.tray.unspent
+        if objection := _objection(play, order, id, aim):
             objections.append(type(objection)(f"{creature.name}: {objection}"))
-            if id not in order.optional or given != len(play.tray.faces) + len(play.tray.choices):
+            if id not in order.optional or given != play.tray.unspent:
                 raise objections[-1]
             play.say(f"Passed over. {objection}", id)
         elif creature.question:

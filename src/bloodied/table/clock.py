@@ -1,5 +1,7 @@
 """Passing time. It jumps from one instant at which something is due to the next, so a quiet month costs nothing."""
 
+from msgspec.structs import replace
+
 from bloodied import limits
 from bloodied.engine.runner import quiet_for
 from bloodied.engine.sources import Fated
@@ -7,7 +9,8 @@ from bloodied.engine.steps import Interrupt
 from bloodied.engine.timers import NEVER
 from bloodied.errors import Refused, listed
 from bloodied.kit import DAY, spell_time
-from bloodied.table.orders import Abandon, Order, Pass, Resume
+from bloodied.table import conditions, days
+from bloodied.table.orders import Abandon, Days, Order, Pass, Resume
 from bloodied.table.play import Play
 from bloodied.table.table import Passage
 
@@ -21,8 +24,17 @@ def pass_time(play: Play, seconds: int) -> None:
     passage = play.scene.passage
     if seconds > limits.DAYS * DAY:
         raise Refused(f"At most {limits.DAYS:,} days can pass at once.")
-    play.change_scene(passage=Passage((passage.until if passage else play.scene.clock) + seconds))
+    begun = passage or Passage(play.scene.clock, play.scene.clock)
+    play.change_scene(passage=replace(begun, until=begun.until + seconds))
     go_on(play, past_a_death=bool(passage and passage.held))
+
+
+def pass_days(play: Play, order: Order, command: Days) -> None:
+    days.check_days(play, command.count)
+    until = play.scene.clock + command.count * DAY
+    play.change_scene(passage=Passage(play.scene.clock, until, routine_until=until))
+    days.do_chores(play)
+    go_on(play)
 
 
 def require_passage(play: Play) -> Passage:
@@ -51,10 +63,24 @@ def abandon(play: Play, order: Order, command: Abandon) -> None:
 
 def go_on(play: Play, past_a_death: bool = False) -> None:
     """Lets the passage's time pass, as far as the pace allows."""
-    start, until = play.scene.clock, require_passage(play).until
+    start, passage = play.scene.clock, require_passage(play)
+    until = passage.until
     goal = until if play.pace.stop_after is None else min(until, start + play.pace.stop_after)
-    clock, doomed = (start, []) if play.pace.for_people and play.asking else _advance(play, goal, past_a_death)
-    play.change_scene(clock=clock, passage=Passage(until, held=bool(doomed)) if clock < until else None)
+    doomed: list[str] = []
+    if goal > start:
+        conditions.turn_ends(play)
+    while not (play.pace.for_people and play.asking):
+        since = play.scene.clock
+        stage = min(goal, since + min(conditions.next_ending(play), days.next_chore(play)))
+        reached, doomed = _advance(play, stage, past_a_death and since == start)
+        play.change_scene(clock=reached)
+        if reached > since:
+            conditions.time_passed(play, since, turns=True)
+            days.do_chores(play)
+        if doomed or reached == goal:
+            break
+    clock = play.scene.clock
+    play.change_scene(passage=replace(passage, held=bool(doomed)) if clock < until else None)
     if clock > start or clock == until:
         play.say(f"{spell_time(clock - start)} passed.")
     if doomed:

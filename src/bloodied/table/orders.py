@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from bloodied import limits
 from bloodied.dice import Dice
-from bloodied.engine.creature import Presence
+from bloodied.engine.creature import Anchor, Presence
+from bloodied.errors import Invalid
 from bloodied.kit import Command, Duration, Lasting, ListOf, OneOf, Percent, Text, Whole, Word, YesNo
 
 
@@ -33,6 +34,7 @@ class Order(Struct, frozen=True):
     targets: tuple[str, ...] = ()
     optional: frozenset[str] = frozenset()
     luck: Luck = Luck()
+    until: Anchor | None = None
 
 
 class Aim(Struct, frozen=True):
@@ -107,6 +109,30 @@ class Pass(Command, frozen=True):
     """Time passes for everyone. Each full round is a turn for each creature."""
 
     duration: Annotated[Duration, Lasting("how long", positional=True)]
+
+
+class Days(Command, frozen=True):
+    """Whole days pass, and each creature spends them by its routine."""
+
+    count: Annotated[int, Whole("how many days", 1, limits.DAYS, positional=True)] = 1
+
+
+class Routine(Command, frozen=True):
+    """Sets how it spends each day, and remembers it. Takes KEY=VALUE for each of its system's routine fields."""
+
+    changes: tuple[tuple[str, str], ...] = ()
+
+
+class Condition(Command, frozen=True):
+    """Puts a named condition on it, as a reminder. One with the same name is replaced."""
+
+    label: Annotated[str, Text("the condition's name", positional=True)]
+    for_: Annotated[Duration | None, Lasting("how long; rounds count the bearer's turns")] = None
+    off: Annotated[bool, YesNo("takes it off instead")] = False
+
+    def __post_init__(self) -> None:
+        if self.for_ == Duration():
+            raise Invalid("A condition must last some time. Leave out for= to keep it until it is taken off.")
 
 
 class Resume(Command, frozen=True):

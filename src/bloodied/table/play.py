@@ -29,6 +29,8 @@ class Play:
         self.runner = Runner(tray, len(table.creatures))
         self.names = {creature.name.casefold() for creature in table.creatures.values()}
         self.added = 0
+        self.went_on = False
+        """Whether kept time ran on by itself, once the last question was answered."""
         self.deferred: list[str] = []
         """The creatures whose share of this command waits behind a question."""
 

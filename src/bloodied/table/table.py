@@ -16,8 +16,11 @@ class TableOptions(Struct, frozen=True):
 class Passage(Struct, frozen=True):
     """Time that is still to pass. It goes on by itself once every roll is in, unless it is `held` for the GM."""
 
+    began: int
     until: int
     held: bool = False
+    routine_until: int = 0
+    """Up to this clock, creatures follow their routines, a day at a time from when it began."""
 
 
 class Scene(Struct, frozen=True):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bloodied.engine.steps import Boundary
 from bloodied.engine.timers import TURN
 from bloodied.errors import Refused
+from bloodied.table import conditions
 from bloodied.table.orders import Encounter, Initiative, Next, Order
 from bloodied.table.play import Play
 from bloodied.table.table import Scene
@@ -42,9 +43,11 @@ def turn_order(play: Play) -> list[str]:
 
 
 def leave_turn_order(play: Play, id: str) -> None:
+    order = [*turn_order(play), ""]
+    follower = order[order.index(id) + 1]
+    conditions.hand_on(play, id, follower or order[0])
     if play.scene.turn == id:
-        order = [*turn_order(play), ""]
-        play.change_scene(turn=order[order.index(id) + 1], turn_begun=False)
+        play.change_scene(turn=follower, turn_begun=False)
 
 
 def hold_passage(play: Play) -> None:
@@ -63,13 +66,16 @@ def next_turn(play: Play, order: Order, command: Next) -> None:
     ids = turn_order(play)
     for remaining in reversed(range(len(ids) or 1)):
         clock = play.scene.clock
+        conditions.turn_ends(play)
         play.scene, wraps = following(play.scene, ids)
         if wraps:
             for id in play.creatures:
                 play.wait(id, clock, play.round_seconds, turns=False)
             play.change_scene(clock=clock + play.round_seconds)
+            conditions.time_passed(play, clock, turns=False)
         id, told = play.scene.turn, len(play.runner.reports)
         play.say(f"Its turn, in round {play.scene.round}.", id)
+        conditions.turn_starts(play, id)
         play.act(id, TURN)
         if not (command.living and play.creatures[id].state.dead and remaining):
             break
@@ -79,6 +85,7 @@ def next_turn(play: Play, order: Order, command: Next) -> None:
 
 def encounter(play: Play, order: Order, command: Encounter) -> None:
     play.change_scene(encounter=command.edge == "start", round=0, turn="", turn_begun=True)
+    conditions.turn_ends(play)
     play.say(f"The encounter {command.edge}s.")
     for id in play.creatures:
         play.act(id, Boundary())

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bloodied.errors import Refused
 from bloodied.kit import Command, at_most
-from bloodied.table import acting, answers, clock, orders, roster, turns
+from bloodied.table import acting, answers, clock, conditions, days, orders, roster, turns
 from bloodied.table.orders import Order
 from bloodied.table.play import Play
 
@@ -29,6 +29,9 @@ TABLE_VERBS = {
         TableVerb(orders.Next, turns.next_turn),
         TableVerb(orders.Encounter, turns.encounter),
         TableVerb(orders.Pass, clock.pass_duration),
+        TableVerb(orders.Days, clock.pass_days),
+        TableVerb(orders.Routine, days.set_routine, targeted=True),
+        TableVerb(orders.Condition, conditions.condition, targeted=True),
         TableVerb(orders.Resume, clock.resume, campaign_only=True),
         TableVerb(orders.Abandon, clock.abandon, campaign_only=True),
         TableVerb(orders.Roll, answers.roll, targeted=True, campaign_only=True),
@@ -47,7 +50,11 @@ def happens(play: Play, order: Order) -> bool:
 
 
 def carry_out(play: Play, order: Order) -> None:
-    tray, command, was_asking = play.tray, order.command, bool(play.scene.passage and play.asking)
+    tray, command, was_asking = (
+        play.tray,
+        order.command,
+        bool(play.pace.for_people and play.scene.passage and play.asking),
+    )
     tray.faces.extend(order.luck.rolls)
     tray.choices.extend(order.luck.choose)
     if not happens(play, order):
@@ -57,6 +64,7 @@ def carry_out(play: Play, order: Order) -> None:
     else:
         TABLE_VERBS[command.verb()].run(play, order, command)
     if was_asking and play.scene.passage and not play.scene.passage.held and not play.asking:
+        play.went_on = True
         clock.go_on(play)
     if play.deferred and (tray.faces or tray.choices):
         name = play.creatures[play.deferred[0]].name

@@ -10,7 +10,7 @@ from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.binding import PRESENCE
-from bloodied.language.help import Usage, system_usages, table_usages
+from bloodied.language.help import UNTIL, Usage, system_usages, table_usages
 from bloodied.language.line import Arg, Line, plain
 from bloodied.table.table import Table
 
@@ -106,6 +106,11 @@ def _option_groups(table: Table) -> dict[str, list[Control]]:
     return groups
 
 
+def routine_controls(table: Table, creature: Creature) -> list[Control]:
+    fields = fields_of(creature.system.routine)
+    return controls(table, creature, fields, _values(fields, creature.day))
+
+
 def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "") -> Form:
     creature = next(iter(targets_of(table, ids)), None)
     usage = usage_of(verb, creature)
@@ -125,8 +130,15 @@ def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "") -
         groups = _set_groups(table, creature, fields)
     elif verb == "option":
         groups = _option_groups(table)
+    elif verb == "routine" and creature:
+        groups = {"": routine_controls(table, creature)}
     else:
-        groups = {"": controls(table, creature, fields)}
+        groups = {"": controls(table, creature, {name: field for name, field in fields.items() if field is not UNTIL})}
+        if UNTIL in usage.fields:
+            edges = [f"{edge}:{each.name}" for each in table.creatures.values() for edge in ("start", "end")]
+            groups[""].insert(
+                2, Control("until", "or the start or end of a creature's next turn", choices=["", *edges])
+            )
     return Form(verb, usage.about.partition(" Takes KEY")[0], {title: each for title, each in groups.items() if each})
 
 
@@ -160,7 +172,7 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
             args.append(Arg(text.replace(" ", ",") if field.name == "faces" else text))
     flags = {field.name for field in usage.fields if isinstance(field.kind, YesNo)} | {"player", "minion"}
     for name, text in values.items():
-        if text or verb in ("set", "option"):
+        if text or verb in ("set", "option", "routine"):
             args.append(Arg(name) if text == "yes" and name in flags else Arg(text, name))
     return Line((*args, *[Arg(_names(targets_of(table, half)), "half")] * bool(half and verb == "damage")))
 

@@ -63,7 +63,7 @@ async def panel(request: Request) -> dict[str, str]:
     cards = [card for card in view.creatures if card.id in ids_in(request)]
     return {
         "picks": macro("gm_parts", "picks", *forms.quick_picks(table, first), cards if others else []),
-        "about": macro("gm_parts", "about", cards, system_usages(first.system)),
+        "about": macro("gm_parts", "about", cards, system_usages(first.system), view.endings(cards[0])),
     }
 
 

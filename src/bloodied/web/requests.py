@@ -45,6 +45,12 @@ def json_response(document: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(document), status, media_type="application/json")
 
 
+def download(name: str, text: str) -> Response:
+    return Response(
+        text, media_type="application/octet-stream", headers={"content-disposition": f"attachment; filename={name}"}
+    )
+
+
 def session_of(request: Request) -> Session:
     session: Session = request.state.session
     return session

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from bloodied import Campaign, TableView
+from bloodied.campaign.recap import Recap
 from bloodied.campaign.solving import solve_from, sweep_script
 from bloodied.errors import ExpectationFailed, Invalid, Refused
 from bloodied.odds.answers import Chance
@@ -70,13 +71,17 @@ def serve() -> None:
     sys.stdout.buffer.write(pickle.dumps(result))
 
 
-def charted(function: Callable[..., Result], *arguments: Any) -> tuple[Result, str]:
-    """The result, and its chart as an image's address."""
+def chart_of(result: Result | Recap) -> str:
+    """As an image's address."""
     from bloodied.charts import drawn, panels_of
 
-    result = function(*arguments)
     panels = panels_of(result)
-    return result, f"data:image/svg+xml;base64,{b64encode(drawn(panels, 'svg')).decode()}" if panels else ""
+    return f"data:image/svg+xml;base64,{b64encode(drawn(panels, 'svg')).decode()}" if panels else ""
+
+
+def charted(function: Callable[..., Result], *arguments: Any) -> tuple[Result, str]:
+    result = function(*arguments)
+    return result, chart_of(result)
 
 
 def of_creature(table: Table, id: str, bonus: int, potion: str, hit: str) -> Result:

@@ -69,5 +69,6 @@ def view(you: State) -> View:
         tags=tuple(tags),
         regions=regions,
         reminders=tuple(reminders),
+        lasting=tuple(f"{part.name}: {part.note}" for part in regions if part.note),
         suggestions=("treat", "heal") if you.down or you.severe else (),
     )

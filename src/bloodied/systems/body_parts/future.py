@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from bloodied.kit import Offer, OneOf, Remedy, Routine, potion
+from bloodied.kit import Command, Offer, OneOf, Remedy, Routine, potion
+from bloodied.systems.body_parts.commands import Treat
 from bloodied.systems.body_parts.creature import TREATMENTS, State
 
 
 class Day(Routine, frozen=True):
     treatment: Annotated[str | None, OneOf("the treatment that it gets each morning", *TREATMENTS)] = None
 
-    def day(self) -> list[str]:
-        return [f"treat {self.treatment}"] if self.treatment else []
+    def day(self) -> list[Command]:
+        return [Treat(self.treatment)] if self.treatment else []
 
 
 def remedies(you: State, offer: Offer) -> Iterator[Remedy]:

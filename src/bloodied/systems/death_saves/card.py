@@ -48,5 +48,6 @@ def view(you: State) -> View:
         tuple(counters),
         wounds,
         reminders=tuple(reminders),
+        lasting=tuple(tag.text for tag in wounds),
         suggestions=("aid", "heal") if you.dying else ("heal",) if you.stable else (),
     )

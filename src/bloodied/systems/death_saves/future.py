@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from bloodied.kit import HOUR, Duration, Lasting, Offer, Remedy, Routine, first_aid, potion
+from bloodied.kit import HOUR, Command, Duration, Lasting, Offer, Remedy, Routine, first_aid, potion
+from bloodied.systems.death_saves.commands import Rest, Sleep
 from bloodied.systems.death_saves.creature import POINTS, State
 
 
@@ -11,8 +12,8 @@ class Day(Routine, frozen=True):
     sleep: Annotated[Duration, Lasting("how long it sleeps each night")] = Duration(8 * HOUR)
     rest: Annotated[Duration, Lasting("how long it rests before that")] = Duration()
 
-    def day(self) -> list[str]:
-        return [f"{verb} {time}" for verb, time in (("rest", self.rest), ("sleep", self.sleep)) if time != Duration()]
+    def day(self) -> list[Command]:
+        return [rest for rest in (Rest(self.rest), Sleep(self.sleep)) if rest.duration != Duration()]
 
 
 def remedies(you: State, offer: Offer) -> Iterator[Remedy]:

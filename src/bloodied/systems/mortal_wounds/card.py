@@ -99,6 +99,15 @@ def reminders(you: State) -> Iterator[str]:
         yield f"Dire Reduction {you.mortal_wounds}."
 
 
+def lasting(you: State) -> Iterator[str]:
+    if you.mortal_wounds:
+        yield counted(you.mortal_wounds, "Mortal Wound")
+    for loss in you.traits.losses:
+        yield f"{loss.attribute.title()} −{loss.damage + loss.drain}" + f" ({loss.drain} drained)" * bool(loss.drain)
+    if you.scarred:
+        yield "scarred"
+
+
 def view(you: State) -> View:
     sheet, traits = you.sheet, you.traits
     hp = Meter(
@@ -129,11 +138,12 @@ def view(you: State) -> View:
         + [Tag("healing paused", "warning")] * you.healing_paused
     )
     return View(
-        looks(you.hp, you.max_hp, you.conscious, you.dead),
+        "staggering" if you.status in ("dying", "disabled") else looks(you.hp, you.max_hp, you.conscious, you.dead),
         (hp, *(pool for pool in pools if pool.most)),
         ahead(hp),
         tuple(counter for counter in counters if counter.value),
         (*states, *effects),
         reminders=tuple(reminders(you)),
+        lasting=tuple(lasting(you)),
         suggestions=("aid", "heal") if you.hp < 0 and not you.tended else ("wake",) if you.stupor else (),
     )

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from bloodied.kit import Duration, Lasting, Offer, OneOf, Plight, Remedy, Routine, Whole, first_aid
+from bloodied.kit import Command, Duration, Lasting, Offer, OneOf, Plight, Remedy, Routine, Whole, first_aid
+from bloodied.systems.mortal_wounds.commands import Rest
 from bloodied.systems.mortal_wounds.creature import State
 
 
@@ -14,10 +15,9 @@ class Day(Routine, frozen=True):
     watch: Annotated[Duration, Lasting("time on watch, added to a long rest")] = Duration()
     care: Annotated[int | None, Whole("the Heal check total of whoever tends it")] = None
 
-    def day(self) -> list[str]:
-        watch = f" watch={self.watch}" if self.rest == "long" and self.watch != Duration() else ""
-        care = "" if self.care is None else f" care={self.care}"
-        return [] if self.rest == "none" else [f"rest {self.rest}{watch}{care}"]
+    def day(self) -> list[Command]:
+        watch = self.watch if self.rest == "long" and self.watch != Duration() else None
+        return [] if self.rest == "none" else [Rest(self.rest, watch, self.care)]
 
 
 def remedies(you: State, offer: Offer) -> Iterator[Remedy]:

@@ -1,5 +1,5 @@
 // What buttons and forms do, as their data attributes say. Every page shares this.
-import { request } from "./server.js";
+import { request, withKey } from "./server.js";
 
 export const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");
@@ -109,12 +109,16 @@ document.addEventListener("click", (event) => {
   button.closest("[popover]")?.hidePopover();
   if (button.dataset.dialog) openDialog(button.dataset.dialog);
   else if (button.dataset.command) send("/api/commands", { text: button.dataset.command });
+  else if (button.dataset.page) open(withKey(button.dataset.page), "_blank", "noreferrer");
   else if (button.hasAttribute("data-close")) dialog.close();
   else if (button.hasAttribute("data-digit")) {
     const field = button.form.querySelector("input[required]"), { digit } = button.dataset;
     field.value = digit ? field.value + digit : field.value.slice(0, -1);
   }
 });
+
+// A preview is only true of what was typed when it was asked for.
+dialog.addEventListener("input", () => dialog.querySelector("[data-of-what-is-typed]")?.replaceChildren());
 
 // The second tap of a double tap would land on whatever took the first one's place, such as the next roll.
 let tapped = { at: -Infinity };

@@ -3,6 +3,8 @@
 const key = new URLSearchParams(location.search).get("key");
 const SILENCE = 12000; // The server speaks every five seconds.
 
+export const withKey = (path) => `${path}?key=${encodeURIComponent(key)}`;
+
 export async function request(path, body) {
   const options = { headers: { Authorization: `Bearer ${key}` } };
   if (body) Object.assign(options, { method: "POST", body: JSON.stringify(body) });
@@ -43,7 +45,7 @@ export function stayInTouch(onUpdate = () => {}) {
       socket.onclose = socket.onmessage = null;
       socket.close();
     }
-    socket = new WebSocket(`ws://${location.host}/updates?key=${encodeURIComponent(key)}`);
+    socket = new WebSocket(`ws://${location.host}${withKey("/updates")}`);
     socket.onclose = () => {
       warn("Out of touch with the table. Reconnecting…");
       retryIn(1000);

@@ -1,0 +1,32 @@
+"""A routine's day, laid out in time."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from bloodied.errors import Invalid
+from bloodied.kit import DAY, Command, Routine, spell_time
+
+
+class Chore(NamedTuple):
+    """`at` is seconds into the day."""
+
+    at: int
+    seconds: int
+    command: Command
+
+
+@lru_cache(maxsize=256)
+def chores(routine: Routine, round_seconds: int) -> list[Chore]:
+    day, rests = [], []
+    for command in routine.day():
+        if duration := command.takes():
+            rests.append((duration.total(round_seconds), command))
+        else:
+            day.append(Chore(0, 0, command))
+    at = DAY - sum(seconds for seconds, _ in rests)
+    if at < 0:
+        raise Invalid(f"That routine takes {spell_time(DAY - at)}, which is more than a day.")
+    for seconds, command in rests:
+        day.append(Chore(at, seconds, command))
+        at += seconds
+    return day

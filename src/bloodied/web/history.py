@@ -1,0 +1,122 @@
+"""Correcting the log, letting days pass, and looking back."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import Response
+
+from bloodied import Campaign, Entry, compose
+from bloodied.campaign.accounts import Day, accounts
+from bloodied.campaign.recap import SPANS, Recap
+from bloodied.kit import Whole
+from bloodied.language.line import Line
+from bloodied.web import forms, solves
+from bloodied.web.access import key_of
+from bloodied.web.api import RequestId, carry_out
+from bloodied.web.rendering import macro, page
+from bloodied.web.requests import Routes, body_of, download, in_thread, session_of, while_wanted
+
+routes = Routes()
+
+
+class Correction(Struct):
+    """`confirm` is the command whose preview the GM has just read."""
+
+    entry: str
+    action: Literal["amend", "strike", "insert"]
+    text: str = ""
+    confirm: str = ""
+    id: RequestId = None
+
+
+class Span(Struct):
+    span: str = "fight"
+
+
+def _as_it_reads_now(campaign: Campaign, number: int) -> tuple[int, str]:
+    """The entry that a correction should aim at, and its text after any earlier correction."""
+    later = campaign.log_from(number)[::-1]
+    revision = later[-1].revision if later else None
+    if revision and revision.action != "insert":
+        return _as_it_reads_now(campaign, revision.target)
+    for entry in later:
+        if entry.revision and not entry.undone and entry.revision.target == number and entry.revision.action == "amend":
+            return number, entry.revision.text
+    return number, revision.text if revision else later[-1].text if later else ""
+
+
+@routes.add("GET", "/correct")
+async def correction_form(request: Request) -> str:
+    number = Whole(least=1, most=10**12).parse(request.query_params.get("entry", ""))
+    return macro("history", "correct", *await in_thread(_as_it_reads_now, session_of(request).campaign, number))
+
+
+@routes.add("POST", "/correct")
+async def correct(request: Request) -> dict[str, Any]:
+    wanted, session = await body_of(request, Correction), session_of(request)
+    if wanted.confirm:
+        await in_thread(carry_out, session, request.state.viewer, Line.parse(wanted.confirm), wanted.id)
+        return {}
+    line = Line.parse(f"{wanted.action} {wanted.entry} {wanted.text * (wanted.action != 'strike')}")
+    return {"result": macro("history", "preview", await in_thread(lambda: session.campaign.do(line, dry_run=True)))}
+
+
+@routes.add("GET", "/days")
+async def days_form(request: Request) -> str:
+    table = await in_thread(session_of(request).campaign.table)
+    living = sorted(
+        (each for each in table.creatures.values() if not each.state.dead), key=lambda each: not each.player
+    )
+    return macro(
+        "history", "days", [(each, controls) for each in living if (controls := forms.routine_controls(table, each))]
+    )
+
+
+def _let_days_pass(campaign: Campaign, values: dict[str, str]) -> Entry:
+    """A routine's field comes as `ID FIELD`, and only if it was changed."""
+    request = f"gm {values['id']}" if values.get("id") else None
+    with campaign.together():
+        if request and (earlier := campaign.entry_for(request)):
+            return earlier
+        table, changes = campaign.table(), dict[str, dict[str, str]]()
+        for name, text in values.items():
+            if " " in name:
+                changes.setdefault(name.partition(" ")[0], {})[name.partition(" ")[2]] = text
+        for id, fields in changes.items():
+            campaign.do(forms.line_for(table, "routine", [id], [], fields))
+        return campaign.do(compose("days", None, values.get("count", "")), id=request)
+
+
+@routes.add("POST", "/days")
+async def days(request: Request) -> dict[str, str]:
+    entry = await in_thread(_let_days_pass, session_of(request).campaign, await body_of(request, dict[str, str]))
+    return {} if entry.deed and entry.deed.stopped else {"dialog": macro("history", "look_back", SPANS, "days")}
+
+
+@routes.add("GET", "/recap")
+async def recap_form(request: Request) -> str:
+    return macro("history", "look_back", SPANS, request.query_params.get("span", "fight"))
+
+
+def _day_by_day(recap: Recap) -> dict[str, list[Day]]:
+    return accounts(recap.steps, recap.began) if recap.is_long else {}
+
+
+@routes.add("POST", "/recap")
+async def recap(request: Request) -> dict[str, str]:
+    span = (await body_of(request, Span)).span
+    summary = await in_thread(session_of(request).campaign.recap, span)
+    chart = await while_wanted(request, solves.elsewhere(solves.chart_of, summary)) if summary.creatures else ""
+    return {"result": macro("history", "recap", summary, _day_by_day(summary), chart, span, key_of(request))}
+
+
+@routes.add("GET", "/recap.md")
+async def recap_file(request: Request) -> Response:
+    summary = await in_thread(session_of(request).campaign.recap, request.query_params.get("span", "fight"))
+    return download("recap.md", summary.markdown())
+
+
+@routes.add("GET", "/party")
+async def party(request: Request) -> str:
+    return page("party", sheet=await in_thread(session_of(request).campaign.party_sheet))
