@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bloodied.engine.reports import Report, Standing
 from bloodied.kit import DAY
 
-_ROLL = re.compile(r"(.*?): .*\brolled\b.*: (\D.*)\.")
+_ROLL = re.compile(r"(.*?): .*\brolled\b.*: (.*[^\d.])\.")
 _ARITHMETIC = re.compile(r"→|[×%+] ?\d|\d ?[×%]|\b\d+[dhms]\b|\brolled\b|^\d|\d\.$")
 
 
@@ -30,14 +30,16 @@ class Day(NamedTuple):
 
 def _events(reports: Sequence[Report]) -> list[str]:
     """Notes that give figures are left out, since the day's HP say what they came to. Rolls keep their results."""
-    times: Counter[str] = Counter()
+    told: dict[str, Counter[str]] = {}
     for note in (note for report in reports for note in report.notes if note.amount is None):
-        roll = _ROLL.fullmatch(note.text)
-        if roll:
-            times[f"{roll[1]}: {roll[2]}"] += 1
+        if roll := _ROLL.fullmatch(note.text):
+            told.setdefault(f"{roll[1]}: ", Counter())[roll[2]] += 1
         elif not _ARITHMETIC.search(note.text):
-            times[note.text.removesuffix(".")] += 1
-    return [f"{text}." if count == 1 else f"{text} ×{count}." for text, count in times.items()]
+            told.setdefault(note.text.removesuffix("."), Counter())[""] += 1
+    return [
+        opening + ", ".join(result + f" ×{count}" * (count > 1) for result, count in results.items()) + "."
+        for opening, results in told.items()
+    ]
 
 
 def _days(reports: Sequence[Report], began: int) -> Iterator[Day]:

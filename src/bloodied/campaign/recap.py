@@ -57,8 +57,9 @@ class Recap:
         return self.ended - self.began >= DAY
 
     def _summary(self) -> str:
-        span = f"from {clock_face(self.began)}, for {spell_time(self.ended - self.began)}"
-        return f"Entries {self.first} to {self.last}, {span}."
+        entries = f"Entry {self.first}" if self.first == self.last else f"Entries {self.first} to {self.last}"
+        length = f", for {spell_time(self.ended - self.began)}" * (self.ended > self.began)
+        return f"{entries}, from {clock_face(self.began)}{length}." if self.last else ""
 
     def markdown(self) -> str:
         rows = (

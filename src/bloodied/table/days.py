@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bloodied import limits
 from bloodied.engine.routines import chores
 from bloodied.engine.timers import NEVER
-from bloodied.errors import Refused
+from bloodied.errors import Invalid, Refused
 from bloodied.kit import DAY
 from bloodied.kit.fields import fields_of
 from bloodied.table.orders import Order, Routine
@@ -26,7 +26,10 @@ def set_routine(play: Play, order: Order, command: Routine) -> None:
             if name in fields
         }
         routine = replace(creature.day, **changes)
-        day = ", ".join(chore.command.typed() for chore in chores(routine, play.round_seconds))
+        try:
+            day = ", ".join(chore.command.typed() for chore in chores(routine, play.round_seconds))
+        except Invalid as error:
+            raise Invalid(f"{creature.name}: {error}") from None
         play.change(id, routine=routine)
         play.say(f"Each day: {day or 'nothing but time passing'}.", id)
 

@@ -107,7 +107,8 @@ def _day_by_day(recap: Recap) -> dict[str, list[Day]]:
 async def recap(request: Request) -> dict[str, str]:
     span = (await body_of(request, Span)).span
     summary = await in_thread(session_of(request).campaign.recap, span)
-    chart = await while_wanted(request, solves.elsewhere(solves.chart_of, summary)) if summary.creatures else ""
+    charted = summary.creatures and summary.ended > summary.began
+    chart = await while_wanted(request, solves.elsewhere(solves.chart_of, summary)) if charted else ""
     return {"result": macro("history", "recap", summary, _day_by_day(summary), chart, span, key_of(request))}
 
 

@@ -120,6 +120,15 @@ document.addEventListener("click", (event) => {
 // A preview is only true of what was typed when it was asked for.
 dialog.addEventListener("input", () => dialog.querySelector("[data-of-what-is-typed]")?.replaceChildren());
 
+// A correction's text is the entry's own for a change, blank for a forgotten command, and of no use for a strike.
+dialog.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-at-once] select")) target.form.requestSubmit();
+  if (!target.matches("[data-post='/correct'] [type=radio]")) return;
+  const { text } = target.form.elements;
+  text.value = target.value === "insert" ? "" : text.defaultValue;
+  text.disabled = target.value === "strike";
+});
+
 // The second tap of a double tap would land on whatever took the first one's place, such as the next roll.
 let tapped = { at: -Infinity };
 document.addEventListener("click", (event) => {
