@@ -25,7 +25,7 @@ class Fight(NamedTuple):
 FIGHTS = {
     "body-parts": Fight("Bryn", "Dov", "Ogre", 25, ["33"], []),
     "death-saves": Fight("Dov", "Eda", "Ogre", 33, ["8"], ["none", "12"]),
-    "mortal-wounds": Fight("Bryn", "Eda", "Troll", 86, [], ["3"], "bloodied"),
+    "mortal-wounds": Fight("Bryn", "Eda", "Troll", 86, [], ["3"], "staggering"),
     "negative-hp": Fight("Albert", "Bala", "Boar", 9, ["19"], []),
 }
 
