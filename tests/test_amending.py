@@ -272,3 +272,10 @@ def test_correcting_equals_having_typed_it_right_and_undo_restores_the_table(sys
 @pytest.mark.parametrize("system", system_ids())
 def test_amending_an_entry_to_its_own_text_changes_nothing(system):
     assert sum(check_amending_to_the_same(system, seed, every=3) for seed in range(3)) >= 20
+
+
+def test_the_dice_of_a_pass_stay_with_it_wherever_it_stopped():
+    campaign = played("death-saves", "add Cora hp=6 wound-threshold=9 player", "pass 3s", "Cora 6", "pass 15s")
+    played("", "roll Cora 3", "roll Cora 12", "roll Cora 14", campaign=campaign)
+    assert void(campaign.do("strike 2")) == [14]
+    assert facts(campaign["Cora"], "successes", "failures") == (1, 1)

@@ -113,10 +113,22 @@ def _retelling(old: Replay, new: Replay) -> dict[str, Any]:
     }
 
 
+def _stretch(journal: Journal, target: int, answering: bool) -> tuple[Timeline, Table]:
+    """What to replay, and the table just before it. It goes back to whatever could still call for dice then."""
+    start, end = target, journal.store.last_number() + 1
+    while True:
+        past = timeline(journal, target, start)
+        opening = with_slots(journal.table(), journal.store.slots_at(past.start - 1, range(past.start, end)))
+        origins = [job.origin for each in opening.creatures.values() for job in each.queue if answering]
+        start = min([past.start, *origins, *([opening.scene.passage.origin] if opening.scene.passage else [])])
+        if start == past.start:
+            return past, opening
+
+
 def amend(journal: Journal, line: Line) -> Change:
     action: Any = line.verb
     (target, lines), stored, last = _read(line), journal.table(), journal.store.last_number()
-    past = timeline(journal, target)
+    past, opening = _stretch(journal, target, any(each.verb in ANSWERS for each in lines))
     original, text, throws = past.events[past.place(target)], " ".join(map(str, lines)), past.throws
     if action == "strike" and not original.deed.lines:
         raise Refused(f"Entry {target} is already struck.")
@@ -127,7 +139,6 @@ def amend(journal: Journal, line: Line) -> Change:
         if any(each.verb in ANSWERS for each in original.deed.lines):
             throws = without_answers(throws, target)
 
-    opening = with_slots(stored, journal.store.slots_at(past.start - 1, range(past.start, last + 1)))
     old, new = (Replay(opening, fate_of(journal, stored), each) for each in (past.throws, throws))
     for each in past.events:
         old.again(each)

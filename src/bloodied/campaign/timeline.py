@@ -31,9 +31,9 @@ class Timeline(NamedTuple):
         return [*self.events[:at], new, *self.events[at + (action != "insert") :]]
 
 
-def _since(journal: Journal, target: int) -> tuple[int, list[Entry]]:
-    """The entries in force from the target on, and from as much earlier as makes them stand by themselves."""
-    start, number, entries = target, journal.last().top, []
+def _since(journal: Journal, start: int) -> tuple[int, list[Entry]]:
+    """The entries in force from one on, and from as much earlier as makes them stand by themselves."""
+    number, entries = journal.last().top, []
     while number >= start:
         entry = journal.entry(number)
         start = min(start, *(throw.origin for throw in entry.throws), entry.revision.start if entry.revision else start)
@@ -50,10 +50,10 @@ def _add_throws(throws: list[Throw], blanks: dict[Key, list[int]], fresh: tuple[
             throws.append(throw)
 
 
-def timeline(journal: Journal, target: int) -> Timeline:
+def timeline(journal: Journal, target: int, start: int) -> Timeline:
     if target > journal.store.last_number():
         raise Refused(f"There is no entry {target}: the last is {journal.store.last_number()}.")
-    start, entries = _since(journal, target)
+    start, entries = _since(journal, start)
     line = Timeline(start, [], [])
     blanks: dict[Key, list[int]] = {}
     for entry in entries:

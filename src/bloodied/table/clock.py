@@ -24,7 +24,7 @@ def pass_time(play: Play, seconds: int) -> None:
     passage = play.scene.passage
     if seconds > limits.DAYS * DAY:
         raise Refused(f"At most {limits.DAYS:,} days can pass at once.")
-    begun = passage or Passage(play.scene.clock, play.scene.clock)
+    begun = passage or Passage(play.scene.clock, play.scene.clock, origin=play.entry)
     play.change_scene(passage=replace(begun, until=begun.until + seconds))
     go_on(play, past_a_death=bool(passage and passage.held))
 
@@ -32,7 +32,7 @@ def pass_time(play: Play, seconds: int) -> None:
 def pass_days(play: Play, order: Order, command: Days) -> None:
     days.check_days(play, command.count)
     until = play.scene.clock + command.count * DAY
-    play.change_scene(passage=Passage(play.scene.clock, until, routine_until=until))
+    play.change_scene(passage=Passage(play.scene.clock, until, routine_until=until, origin=play.entry))
     days.do_chores(play)
     go_on(play)
 
@@ -63,6 +63,12 @@ def abandon(play: Play, order: Order, command: Abandon) -> None:
 
 def go_on(play: Play, past_a_death: bool = False) -> None:
     """Lets the passage's time pass, as far as the pace allows."""
+    entry, play.entry = play.entry, require_passage(play).origin or play.entry
+    _go_on(play, past_a_death)
+    play.entry = entry
+
+
+def _go_on(play: Play, past_a_death: bool) -> None:
     start, passage = play.scene.clock, require_passage(play)
     until = passage.until
     goal = until if play.pace.stop_after is None else min(until, start + play.pace.stop_after)

@@ -21,6 +21,8 @@ class Passage(Struct, frozen=True):
     held: bool = False
     routine_until: int = 0
     """Up to this clock, creatures follow their routines, a day at a time from when it began."""
+    origin: int = 0
+    """The entry that began it. Its dice belong to that entry, however often it stops and goes on."""
 
 
 class Scene(Struct, frozen=True):
