@@ -20,6 +20,8 @@ STAMP = "<!-- Made from the code by tools/make_docs.py. -->"
 
 
 def call_text(name, call):
+    if isinstance(call, click.Group):
+        return paragraphs(*(call_text(f"{name} {word}", each) for word, each in call.commands.items()))
     context = click.Context(call, info_name=name)
     options = [each.get_help_record(context) for each in call.params if isinstance(each, click.Option)]
     return paragraphs(

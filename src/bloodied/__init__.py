@@ -15,16 +15,20 @@ from bloodied.errors import Ambiguous, ExpectationFailed, FileProblem, Invalid, 
 
 if TYPE_CHECKING:
     from bloodied.campaign.recap import Recap
-    from bloodied.campaign.solving import solve_script, sweep_script
+    from bloodied.campaign.solving import compare_house_rules, solve_script, sweep_script
     from bloodied.charts import plot
+    from bloodied.language.house_rules import check_house_rules, starter_house_rules
     from bloodied.odds.answers import Chance, Odds
     from bloodied.odds.prospects import Blow, Prospects
     from bloodied.odds.sweeps import Sweep
+    from bloodied.rosters.importing import Roster
 
 # These load on first use, so that a single command starts quickly.
 _LATER = {
     "campaign.recap": ("Recap",),
-    "campaign.solving": ("solve_script", "sweep_script"),
+    "campaign.solving": ("compare_house_rules", "solve_script", "sweep_script"),
+    "language.house_rules": ("check_house_rules", "starter_house_rules"),
+    "rosters.importing": ("Roster",),
     "charts": ("plot",),
     "odds.answers": ("Chance", "Odds"),
     "odds.prospects": ("Blow", "Prospects"),
@@ -55,14 +59,18 @@ __all__ = [
     "Question",
     "Recap",
     "Refused",
+    "Roster",
     "Rule",
     "Sweep",
     "TableView",
+    "check_house_rules",
+    "compare_house_rules",
     "compose",
     "plot",
     "rules",
     "run_script",
     "solve_script",
+    "starter_house_rules",
     "sweep_script",
     "system_ids",
 ]

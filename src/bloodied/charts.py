@@ -161,11 +161,12 @@ def _recap(recap: Recap) -> list[Panel]:
     )
     series: Series = {}
     for each in recap.creatures[:MOST_PANELS]:
+        if not length:  # All within one round, so the clock has nothing to show.
+            unit, series[each.name] = "Changes", (range(len(each.hp)), [hp for _, hp in each.hp])
+            continue
         points = [(recap.began, each.hp[0][1]), *each.hp[1:], (recap.ended, each.hp[-1][1])]
         series[each.name] = [(clock - recap.began) / seconds for clock, _ in points], [hp for _, hp in points]
-    return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")] * bool(
-        series and length
-    )
+    return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")] * bool(series)
 
 
 def panels_of(result: Result | Recap) -> list[Panel]:
@@ -188,7 +189,7 @@ def panels_of(result: Result | Recap) -> list[Panel]:
 
 def drawn(panels: Sequence[Panel], format: str) -> bytes:
     if not panels:
-        raise Invalid("There is nothing to plot: no answer is a number, or no time has passed.")
+        raise Invalid("There is nothing to plot: no answer is a number.")
     with _drawing, rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout")
         panels = panels[:MOST_PANELS]

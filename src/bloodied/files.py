@@ -58,3 +58,15 @@ def as_csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(as_text_cell, row) for row in rows)
     return text.getvalue()
+
+
+def from_text_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and as_text_cell(cell[1:]) == cell else cell
+
+
+def write_new(path: Path, data: bytes) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise FileProblem(f"{path} cannot be made: {error.strerror}.") from None

@@ -140,9 +140,11 @@ def test_it_listens_on_loopback_alone():
 
 
 def test_size_limits(table):
+    larger = dict.fromkeys(("/odds", "/api/odds", "/house-rules"), 2 * limits.SCRIPT_BYTES)
+    larger["/import"] = limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES
     for method, path in CALLS:
         if method == "POST":
-            body = b" " * (1 + (2 * limits.SCRIPT_BYTES if "odds" in path else limits.REQUEST_BYTES))
+            body = b" " * (1 + larger.get(path, limits.REQUEST_BYTES))
             for content in body, iter([body]):
                 assert table.request(method, path, content=content).status_code == 413, path
     update(talker := table.socket())

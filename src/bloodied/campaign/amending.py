@@ -56,7 +56,8 @@ def _corrected(stored: Table, old: Table, new: Table) -> Table:
     scene = stored.scene if old.scene == new.scene else new.scene
     if scene.passage and not any(each.question for each in creatures.values()):
         scene = replace(scene, passage=replace(scene.passage, held=True))
-    return Table(scene, options, creatures)
+    templates = _merged(stored.templates, new.templates, _differing(old.templates, new.templates))
+    return Table(scene, options, creatures, templates)
 
 
 def _read(line: Line) -> tuple[int, tuple[Line, ...]]:

@@ -1,21 +1,24 @@
 """The front door."""
 
 import os
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Literal, Self, Unpack
 
+from bloodied import limits
 from bloodied.campaign.audience import PlayerView, player_view
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.journal import Change, Journal
 from bloodied.campaign.playing import play_lines
 from bloodied.campaign.slots import changed_slots, decode, stored_view
-from bloodied.campaign.verbs import Verbs
+from bloodied.campaign.verbs import Given, Verbs, compose
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
+from bloodied.files import read_bytes
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from bloodied.campaign.solving import How
     from bloodied.odds.answers import Odds
     from bloodied.odds.prospects import Blow, Prospects
+    from bloodied.rosters.importing import Roster
 
 Location = str | os.PathLike[str]
 
@@ -154,6 +158,50 @@ class Campaign(Verbs):
     def log_from(self, number: int) -> list[Entry]:
         with self._store.reading():
             return self.log(max(0, self.version - number + 1))
+
+    def import_roster(
+        self,
+        roster: bytes | str | Path,
+        *,
+        templates: bool = False,
+        columns: Mapping[str, str] | None = None,
+        values: Mapping[str, Given] | None = None,
+        sheet: str = "",
+        dry_run: bool = False,
+    ) -> "Roster":
+        """Imports a `Path`, a file's bytes or pasted text, as one entry. A `dry_run` only returns the preview."""
+        from bloodied.campaign.exchange import record_roster
+        from bloodied.rosters.importing import read_roster
+
+        data = read_bytes(roster, limits.UPLOAD_BYTES) if isinstance(roster, Path) else roster
+        for_all = {arg.key.lower(): arg.text for arg in compose("", None, **(values or {})).args[1:]}
+        read = read_roster(self.table(), data, templates, columns or {}, for_all, sheet)
+        if not dry_run:
+            if read.problems:
+                raise Invalid(" ".join([*read.problems, "Nothing was imported."]))
+            with self._store.writing():
+                record_roster(self._journal, read)
+        return read
+
+    def export(self, what: Literal["roster", "templates", "campaign"] = "roster") -> str:
+        """The roster or the templates as CSV, or the whole campaign as JSON."""
+        from bloodied.campaign.exchange import export
+
+        with self._store.reading():
+            return export(self, what, self._store.slots())
+
+    def house_rules(self) -> str:
+        """The campaign's rulings, as a commented TOML file."""
+        from bloodied.language.house_rules import write_house_rules
+
+        return write_house_rules(self.table())
+
+    def apply_house_rules(self, text: str, *, replace: bool = False, dry_run: bool = False) -> list[str]:
+        """Copies a TOML file's rulings in, and says what changed. With `replace`, all others return to default."""
+        from bloodied.campaign.exchange import apply_house_rules
+
+        with self._store.reading() if dry_run else self._store.writing():
+            return apply_house_rules(self._journal, text, replace, dry_run)
 
     def recap(self, span: str | int = "fight") -> "Recap":
         """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on."""

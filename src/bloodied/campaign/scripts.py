@@ -9,12 +9,25 @@ from bloodied.engine.sources import Seeded
 from bloodied.engine.tray import Source
 from bloodied.language.line import Line
 from bloodied.language.run import Run
-from bloodied.language.script import parse_script
+from bloodied.language.script import Statement, parse_script, with_options
 from bloodied.table.table import Table
 
 
+def script_under(text: str, house_rules: str) -> list[Statement]:
+    if not house_rules:
+        return parse_script(text)
+    from bloodied.language.house_rules import read_house_rules
+
+    return with_options(parse_script(text), [(each.key, each.text) for each in read_house_rules(house_rules)])
+
+
 def run_script(
-    text: str, *, seed: int | None = None, strict: bool = False, on_entry: Callable[[Entry], None] | None = None
+    text: str,
+    *,
+    seed: int | None = None,
+    strict: bool = False,
+    house_rules: str = "",
+    on_entry: Callable[[Entry], None] | None = None,
 ) -> TableView:
     """Plays a script in memory, and returns the table at its end. With `strict`, every die needs a given face.
 
@@ -26,5 +39,5 @@ def run_script(
             on_entry(Entry(number, str(line), "command", 0, clock, tuple(reports)))
 
     run = Run(Source() if strict else Seeded(seed), Table(), tell)
-    run.block(parse_script(text))
+    run.block(script_under(text, house_rules))
     return view_of(run.table)

@@ -1,4 +1,4 @@
-"""A table as the store's slots, and back: `scene`, `options SYSTEM`, and `creature ID` with its `card ID`."""
+"""A table as the store's slots, and back. docs/format.md lists them."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.steps import verbs_of
 from bloodied.errors import FileProblem, Invalid, Refused
 from bloodied.store import Slots
-from bloodied.table.table import Scene, Table
+from bloodied.table.table import Blueprint, Scene, Table
 
 T = TypeVar("T")
 
@@ -56,18 +56,21 @@ def _creature(text: str) -> Creature:
 
 def with_slots(table: Table, slots: Slots) -> Table:
     """The table with those slots put in."""
+    templates = table.templates
     scene, options, creatures = table.scene, dict(table.options), dict(table.creatures)
     for slot, text in slots.items():
         kind, _, name = slot.partition(" ")
         if kind == "scene":
             scene = decode(text, Scene)
+        elif kind == "templates":
+            templates = {each.name.casefold(): each for each in decode(text or "[]", list[Blueprint])}
         elif kind == "options" and text:
             options[name] = decode(text, _system(name).options)
         elif kind == "creature" and text:
             creatures[name] = _creature(text)
         elif kind in ("options", "creature"):
             (options if kind == "options" else creatures).pop(name, None)
-    return Table(scene, options, dict(sorted(creatures.items(), key=lambda item: item[1].place)))
+    return Table(scene, options, dict(sorted(creatures.items(), key=lambda item: item[1].place)), templates)
 
 
 def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
@@ -79,6 +82,8 @@ def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[st
 
 def changed_slots(before: Table, after: Table) -> Slots:
     slots: Slots = {"scene": encode(after.scene)} if before.scene != after.scene else {}
+    if before.templates is not after.templates and before.templates != after.templates:
+        slots["templates"] = encode(list(after.templates.values()))
     for id, options in _differences(before.options, after.options).items():
         slots[f"options {id}"] = None if options is None else encode(options)
     for id, creature in _differences(before.creatures, after.creatures).items():

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import TypedDict, Unpack
 
 from bloodied import limits
+from bloodied.campaign.scripts import script_under
 from bloodied.errors import Invalid
 from bloodied.kit import Value, Whole
-from bloodied.language.script import QUESTIONS, Statement, parse_script
+from bloodied.language.script import QUESTIONS, Statement
 from bloodied.odds.answers import Odds
 from bloodied.odds.solving import Effort, solve
-from bloodied.odds.sweeps import Sweep, sweep
+from bloodied.odds.sweeps import Case, Sweep, sweep
 from bloodied.odds.workers import Progress
 from bloodied.table.table import Table
 
@@ -20,24 +21,26 @@ class How(TypedDict, total=False):
     samples: int
     seed: int
     progress: Progress | None
+    house_rules: str
+    """The text of a house-rules file."""
 
 
 def _effort(how: How) -> Effort:
-    effort = Effort(**how)
+    effort = Effort()._replace(**{name: value for name, value in how.items() if name in Effort._fields})  # type: ignore[arg-type]
     Whole(least=0, most=limits.BUDGET).parse(str(effort.budget))
     Whole(least=1, most=limits.SAMPLES).parse(str(effort.samples))
     return effort
 
 
-def _script(text: str) -> list[Statement]:
-    statements = parse_script(text)
+def _script(text: str, how: How) -> list[Statement]:
+    statements = script_under(text, how.get("house_rules", ""))
     if not statements:
         raise Invalid(f"The script is empty. It needs commands, and a {' or '.join(QUESTIONS)} line.")
     return statements
 
 
 def solve_from(table: Table, text: str, how: How) -> Odds:
-    return solve(_script(text), table, _effort(how))
+    return solve(_script(text, how), table, _effort(how))
 
 
 def solve_script(text: str, **how: Unpack[How]) -> Odds:
@@ -47,4 +50,10 @@ def solve_script(text: str, **how: Unpack[How]) -> Odds:
 
 def sweep_script(text: str, vary: Mapping[str, Iterable[Value]], **how: Unpack[How]) -> Sweep:
     """Solves it for each combination of values. A key is an option, or `NAME.FIELD` for a field on an `add` line."""
-    return sweep(_script(text), Table(), vary, _effort(how))
+    return sweep(_script(text, how), Table(), vary, _effort(how))
+
+
+def compare_house_rules(text: str, **how: Unpack[How]) -> Sweep:
+    """Solves it without its `house_rules`, and with them."""
+    cases = {"without": How(**{**how, "house_rules": ""}), "with": how}
+    return Sweep(("house rules",), tuple(Case((name,), solve_script(text, **each)) for name, each in cases.items()))

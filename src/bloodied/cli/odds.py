@@ -15,12 +15,16 @@ if TYPE_CHECKING:
     from bloodied.odds.documents import Result
 
 
-def _of_script(script: Path, vary: tuple[str, ...], campaign: Path | None, how: dict[str, Any]) -> "Result":
+def _of_script(
+    script: Path, vary: tuple[str, ...], campaign: Path | None, compare: bool, how: dict[str, Any]
+) -> "Result":
     from bloodied.cli.odds_report import progress_bar
     from bloodied.odds.sweeps import parse_variation
 
     text = read_text(script, limits.SCRIPT_BYTES)
     with progress_bar() as progress:
+        if compare:
+            return bloodied.compare_house_rules(text, progress=progress, **how)
         if vary:
             return bloodied.sweep_script(text, dict(map(parse_variation, vary)), progress=progress, **how)
         if not campaign:
@@ -41,6 +45,8 @@ def _of_script(script: Path, vary: tuple[str, ...], campaign: Path | None, how: 
 @click.option("--campaign", type=parameters.PATH, help="Start the script from this campaign's table.")
 @click.option("--budget", type=int, metavar="STATES", help="Sample past this many states (default 300,000).")
 @click.option("--samples", type=int, metavar="N", help="Runs to sample (default 40,000).")
+@parameters.house_rules
+@click.option("--compare", is_flag=True, help="With --house-rules: give the odds without them too.")
 @parameters.seed
 @click.option("--plot", type=parameters.PATH, help="Also draw it, to a .png, .svg or .pdf file.")
 @click.option("--csv", is_flag=True, help="Print CSV.")
@@ -58,6 +64,10 @@ def odds(file: Path, name: str | None, **options: Any) -> None:
         else (options["vary"] and options["campaign"])
     ):
         raise click.UsageError("--vary, --csv and --campaign are for scripts, and --vary starts from an empty table.")
+    if options["compare"] and (not options["house_rules"] or options["vary"] or options["campaign"]):
+        raise click.UsageError("--compare needs --house-rules, and goes with neither --vary nor --campaign.")
+    if name and options["house_rules"]:
+        raise click.UsageError("A creature's odds are under its campaign's own rules. --house-rules is for scripts.")
     if options["plot"]:
         from bloodied.charts import format_of
 
@@ -68,8 +78,8 @@ def odds(file: Path, name: str | None, **options: Any) -> None:
             hit, offer = options["blow"], {key: options[key] for key in ("bonus", "potion")}
             result = campaign.blow(name, hit) if hit else campaign.prospects(name, **offer)
     else:
-        how = {key: options[key] for key in ("budget", "samples", "seed") if options[key] is not None}
-        result = _of_script(file, options["vary"], options["campaign"], how)
+        how = {key: options[key] for key in ("budget", "samples", "seed", "house_rules") if options[key] is not None}
+        result = _of_script(file, options["vary"], options["campaign"], options["compare"], how)
     if options["as_json"]:
         print_json(result_json(result))
     elif options["csv"] and isinstance(result, bloodied.Odds | bloodied.Sweep):

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from bloodied import Campaign, Refused, system_ids
+from bloodied import Campaign, Refused, limits, system_ids
+from bloodied.files import read_text
 from bloodied.language.completion import complete
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -13,6 +14,15 @@ campaign_file = click.argument("file", type=PATH)
 script_file = click.argument("script", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 seed = click.option("--seed", type=int, help="Make the rolls repeatable.")
+
+
+def _house_rules(context: click.Context, parameter: click.Parameter, path: Path | None) -> str:
+    return read_text(path, limits.SCRIPT_BYTES) if path and not context.resilient_parsing else ""
+
+
+house_rules = click.option(
+    "--house-rules", type=PATH, callback=_house_rules, help="Play under this file's house rules."
+)
 
 
 def systems(context: click.Context, parameter: click.Parameter, begun: str) -> list[str]:

@@ -11,7 +11,7 @@ from msgspec import to_builtins
 import bloodied
 from bloodied import Campaign, Entry, ExpectationFailed, Refused, limits
 from bloodied.campaign.documents import entry_json, table_json
-from bloodied.cli import parameters
+from bloodied.cli import exchange, parameters
 from bloodied.cli.explaining import print_entry
 from bloodied.cli.odds import odds
 from bloodied.cli.output import complain, print_json, print_markdown, say
@@ -49,19 +49,24 @@ def main(context: click.Context, /, **options: Any) -> None:
 
 
 main.params += [each for each in serve.params if isinstance(each, click.Option)]
-main.add_command(serve)
-main.add_command(odds)
+for call in serve, odds, exchange.import_, exchange.export, exchange.house_rules:
+    main.add_command(call)
 
 
 @main.command()
 @parameters.campaign_file
 @click.option("--system", required=True, metavar="ID", shell_complete=parameters.systems, help="Its rule system.")
 @click.option("--sample", is_flag=True, help="Set up a ready-made fight.")
-def new(file: Path, system: str, sample: bool) -> None:
+@parameters.house_rules
+def new(file: Path, system: str, sample: bool, house_rules: str) -> None:
     """Make a campaign file. It never overwrites one."""
     from bloodied import home
 
+    if house_rules:
+        bloodied.check_house_rules(house_rules)
     with Campaign.new(file, system) as campaign:
+        if house_rules:
+            campaign.apply_house_rules(house_rules)
         if sample:
             campaign.add_sample()
     home.remember_campaign(file)
@@ -152,13 +157,16 @@ def party(file: Path) -> None:
 @main.command()
 @parameters.script_file
 @parameters.seed
+@parameters.house_rules
 @click.option("--strict", is_flag=True, help="A die with no given face is an error.")
 @parameters.as_json
-def run(script: Path, seed: int | None, strict: bool, as_json: bool) -> None:
+def run(script: Path, seed: int | None, house_rules: str, strict: bool, as_json: bool) -> None:
     """Play a script in memory."""
     entries: list[Entry] = []
     text = read_text(script, limits.SCRIPT_BYTES)
-    table = bloodied.run_script(text, seed=seed, strict=strict, on_entry=entries.append if as_json else print_entry)
+    table = bloodied.run_script(
+        text, seed=seed, strict=strict, house_rules=house_rules, on_entry=entries.append if as_json else print_entry
+    )
     if as_json:
         print_json(table_json(table) | {"entries": [entry_json(entry) for entry in entries]})
     else:

@@ -26,6 +26,7 @@ from bloodied.kit.kinds import (
     YesNo,
 )
 from bloodied.kit.prospects import Offer, Plight, Remedy, Routine, first_aid, potion
+from bloodied.kit.readings import Reading
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
 from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, spell_time
 from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
@@ -62,6 +63,7 @@ __all__ = [
     "Parts",
     "Percent",
     "Plight",
+    "Reading",
     "Refused",
     "Region",
     "Remedy",

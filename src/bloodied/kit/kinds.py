@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 
@@ -19,19 +19,32 @@ class Kind(Generic[T]):
     """Goes in a field's `Annotated[...]`.
 
     A `positional` field is typed without its key. `offers(state, options)` lists likely words for one creature.
+    An option whose default is empty gives an `example`, as a house-rules file would hold it.
     """
 
     hint = "TEXT"
     choices: tuple[str, ...] = ()
 
-    def __init__(self, help: str = "", *, positional: bool = False, offers: Offers | None = None) -> None:
-        self.help, self.positional, self.offers = help, positional, offers
+    def __init__(
+        self, help: str = "", *, positional: bool = False, offers: Offers | None = None, example: Any = None
+    ) -> None:
+        self.help, self.positional, self.offers, self.example = help, positional, offers, example
 
     def parse(self, text: str) -> T:
         raise NotImplementedError
 
     def show(self, value: T) -> str:
         return str(value)
+
+    def from_data(self, data: Any) -> str:
+        """The text for a value in a house-rules file."""
+        if isinstance(data, list | dict):
+            raise Invalid("It takes one value, not a list or a table.")
+        return str(data)
+
+    def to_data(self, value: T) -> Any:
+        """The value as a house-rules file holds it."""
+        return value if isinstance(value, int) else self.show(value)
 
     def take(self, words: list[str]) -> T:
         """Reads a positional value off the front of the words."""
@@ -129,6 +142,16 @@ class ListOf(Kind[tuple[T, ...]]):
     def show(self, value: tuple[T, ...]) -> str:
         return ",".join(map(self.each.show, value))
 
+    def from_data(self, data: Any) -> str:
+        if isinstance(data, dict):
+            return ",".join(f"{name}:{self.each.from_data(each)}" for name, each in data.items())
+        return ",".join(map(self.each.from_data, data)) if isinstance(data, list) else str(data)
+
+    def to_data(self, value: tuple[T, ...]) -> Any:
+        if isinstance(self.each, Pair):
+            return {name: self.each.value.to_data(each) for name, each in cast(Any, value)}
+        return list(map(self.each.to_data, value))
+
 
 class Pair(Kind[tuple[str, T]]):
     """`fire:5`."""
@@ -152,9 +175,17 @@ class Tables(Kind[tuple[tuple[str, T], ...]]):
 
     hint = "TABLES"
 
-    def __init__(self, help: str, each: Kind[T]) -> None:
-        super().__init__(help)
+    def __init__(self, help: str, each: Kind[T], **how: Any) -> None:
+        super().__init__(help, **how)
         self.each = each
+
+    def from_data(self, data: Any) -> str:
+        if not isinstance(data, dict):
+            raise Invalid("It takes named lists, each on a line of its own: NAME = [...].")
+        return msgspec.json.encode({name: self.each.from_data(table) for name, table in data.items()}).decode()
+
+    def to_data(self, value: tuple[tuple[str, T], ...]) -> Any:
+        return {name: self.each.to_data(table) for name, table in value}
 
     def parse(self, text: str) -> tuple[tuple[str, T], ...]:
         try:

@@ -1,7 +1,7 @@
 """A rule system as one value."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
@@ -14,6 +14,7 @@ from bloodied.kit.commands import Command
 from bloodied.kit.context import Context
 from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo
 from bloodied.kit.prospects import Offer, Plight, Remedy, Routine, plight
+from bloodied.kit.readings import Reading
 from bloodied.kit.view import View
 
 S = TypeVar("S", bound=Struct)
@@ -126,6 +127,8 @@ class System(Generic[S]):
     """Whether a living creature has nothing left that time could heal."""
     failing: Callable[[S], bool] = lambda state: False
     """Whether it is in danger of dying though still on its feet."""
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    """By a roster's column: an ability score such as `con`, or `5e-resist`, `5e-immune` or `5e-vulnerable`."""
     sample: Path | None = None
     """A script that sets up a fight to try."""
 

@@ -17,7 +17,7 @@ from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder, Pins, Targets
 from bloodied.table import orders
 from bloodied.table.orders import Aim, Luck, Order
-from bloodied.table.table import Table
+from bloodied.table.table import Blueprint, Table
 from bloodied.table.verbs import TABLE_VERBS
 
 LUCK = fields_of(Luck)
@@ -85,6 +85,8 @@ class Binder:
         if own and not own.targeted:
             if own.command is orders.Add:
                 return Order(self._add(args))
+            if own.command is orders.Template:
+                return Order(self._template(args))
             return Order(self._option(args) if own.command is orders.Option else read(own.command, args, LUCK))
         if not args or args[0].key:
             raise Invalid(f"{verb} needs a target: a name, or one of party, foes and all.")
@@ -103,25 +105,46 @@ class Binder:
             raise Invalid("option takes KEY=VALUE, as in: option round-seconds=10.")
         return orders.Option(tuple((arg.key, arg.text) for arg in args))
 
+    def _blueprint(self, command: orders.Add) -> Blueprint | None:
+        templates = self.table.templates
+        if not command.like:
+            found = templates.get(command.name.casefold())
+            return found if found and command.system in ("", found.system_id) else None
+        if command.like.casefold() != "none" and command.like.casefold() not in templates:
+            raise unknown("template", command.like, [each.name for each in templates.values()])
+        return templates.get(command.like.casefold()) if command.like.casefold() != "none" else None
+
+    def _template(self, args: Sequence[Arg]) -> orders.Template:
+        trial = self._add([*args, Arg("none", "like")] if args else args)
+        fields = fields_of(system_named(trial.system).sheet)
+        given, others = pick(fields, [arg for arg in args[1:] if arg.key != "system"])
+        refuse_others(others, fields)
+        return orders.Template(trial.name, tuple(given.items()), trial)
+
     def _add(self, args: Sequence[Arg]) -> orders.Add:
         if not args or args[0].key:
-            raise Invalid("add needs a name first, as in: add Kara hp=20 player.")
+            raise Invalid("The name comes first, as in: add Kara hp=20 player.")
         own = fields_of(orders.Add)
         given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
         command = orders.Add(**parsed(own, given))
-        if not command.system and not self.table.scene.system_id:
+        blueprint = self._blueprint(command)
+        system_id = blueprint.system_id if blueprint else command.system or self.table.scene.system_id
+        if not system_id:
             raise Invalid("Choose a rule system first, with: system ID.")
-        system = system_named(command.system or self.table.scene.system_id)
+        system = system_named(system_id)
         fields = fields_of(system.sheet)
         presence, others = pick(PRESENCE, others)
         given, others = pick(fields, others)
         refuse_others(others, fields | PRESENCE | own, LUCK)
+        if blueprint:
+            given = {name: text for name, text in (dict(blueprint.fields) | given).items() if text and name in fields}
         rolled = Dice.parse(given["hp"]) if Dice.fits(given.get("hp", "")) else None
         sheet = parsed(fields, given | ({"hp": "1"} if rolled and rolled.terms else {}))
         require(fields, sheet)
         return replace(
             command,
             system=system.id,
+            like=blueprint.name if blueprint else "",
             presence=Presence(**parsed(PRESENCE, presence)),
             sheet=tuple(sheet.items()),
             hp_dice=rolled if rolled and rolled.terms else None,

@@ -14,6 +14,7 @@ from bloodied.kit import Dice, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.binding import LUCK
 from bloodied.language.help import system_usages, usages
+from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
 from bloodied.table.roster import GROUPS
 from bloodied.table.table import Table, TableOptions
@@ -73,6 +74,8 @@ def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str
         )
     if (usage.targeted and len(words) == 1) or key == "half":
         return _names(table)
+    if (usage.verb in ("add", "forget") and len(words) == 1) or key == "like":
+        return ((str(Arg(each.name)), "a template") for each in table.templates.values())
     if "system" in (usage.verb, key):
         return ((id, "") for id in system_ids())
     creature = _first_target(table, words[1]) if usage.targeted else None
@@ -86,7 +89,7 @@ def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str
 
 
 def _more_fields(table: Table, verb: str, creature: Creature | None) -> dict[str, Field]:
-    if verb == "add" and table.systems:
+    if verb in ("add", "template") and table.systems:
         return fields_of(table.systems[0].sheet)
     if verb == "option":
         types: list[type[Struct]] = [TableOptions, *(system.options for system in table.systems)]

@@ -14,7 +14,7 @@ from bloodied.errors import Invalid
 TYPOGRAPHY = str.maketrans("“”„‘’−–\u2011", '"""\'\'---', "\ufeff\u200b")
 _QUOTED_OR_SPACED = re.compile(r'("[^"]*")| ?([<>!]?=|[<>,]) ?')
 _WORD = re.compile(r'(?:"[^"]*"|[^ "])+')
-_KEY = re.compile(r"([^\W\d_][\w-]*)=")
+_KEY = re.compile(r"([^\W\d_][\w.-]*)=")
 
 
 class Arg(Struct, frozen=True, array_like=True, omit_defaults=True):

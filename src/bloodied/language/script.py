@@ -1,6 +1,6 @@
 """A script's text as a tree of statements."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from bloodied import limits
 from bloodied.errors import ExpectationFailed, Invalid, Refused
 from bloodied.kit import Whole
 from bloodied.language.help import HISTORY
-from bloodied.language.line import Line, plain
+from bloodied.language.line import Arg, Line, plain
 from bloodied.table.verbs import TABLE_VERBS
 
 BLOCKS = ("repeat", "while", "if")
@@ -95,3 +95,9 @@ def parse_script(text: str) -> list[Statement]:
     if _length(open_blocks[0].body) > limits.SCRIPT_COMMANDS:
         raise Invalid(f"With its repeats, the script comes to over {limits.SCRIPT_COMMANDS:,} commands.")
     return open_blocks[0].body
+
+
+def with_options(statements: list[Statement], options: Iterable[tuple[str, str]]) -> list[Statement]:
+    """Puts an `option` line before the script, as line 0."""
+    args = [Arg(value, key) for key, value in options]
+    return [Statement(0, "command", Line((Arg("option"), *args)), []), *statements] if args else statements

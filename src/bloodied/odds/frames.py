@@ -53,7 +53,7 @@ class Frames:
             for each in table.creatures.values()
         )
         facts = tuple(tuple(facts_of(table.creatures[id].system, table.creatures[id].state)) for id in followed)
-        key = scene, tuple(table.options.items()), roster, facts, pending
+        key = scene, tuple(table.templates.values()), tuple(table.options.items()), roster, facts, pending
         if key not in self._frames:
             self._frames[key] = Frame(replace(table, scene=scene), followed, pending)
         return self._frames[key]

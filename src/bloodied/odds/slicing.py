@@ -20,7 +20,16 @@ from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
 
 Slice = frozenset[str]
-ROSTER = (orders.System, orders.Option, orders.Add, orders.Remove, orders.Initiative, orders.Routine)
+ROSTER = (
+    orders.System,
+    orders.Option,
+    orders.Add,
+    orders.Remove,
+    orders.Initiative,
+    orders.Routine,
+    orders.Template,
+    orders.Forget,
+)
 FIRST_ENTRY = 10**9
 """Added to a line's number to make its creatures' ids, clear of any that a campaign has given out."""
 
@@ -148,7 +157,7 @@ class Survey:
         if isinstance(command, orders.Condition):
             self.concerns[number] = frozenset()
             return
-        if order.until:
+        if order.until or isinstance(command, orders.Save):
             raise Shifting
         if isinstance(command, orders.Set) and (command.name or "player" in dict(command.changes)):
             raise Shifting

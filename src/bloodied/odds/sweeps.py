@@ -12,7 +12,7 @@ from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.kit import Value
 from bloodied.language.line import Arg, Line
 from bloodied.language.run import spell
-from bloodied.language.script import Statement
+from bloodied.language.script import Statement, with_options
 from bloodied.odds.answers import Odds
 from bloodied.odds.slicing import walk
 from bloodied.odds.solving import Effort, solve
@@ -61,17 +61,11 @@ def _varied(statements: list[Statement], name: str, key: str, value: str) -> lis
     def line(statement: Statement) -> Line:
         verb, args = statement.line.verb, statement.line.args
         if not name and verb == "option":
-            return Line(tuple(Arg(value, key) if arg.key == key else arg for arg in args))
+            return Line(tuple(Arg(value, arg.key) if arg.key.rpartition(".")[2] == key else arg for arg in args))
         adds_it = verb == "add" and len(args) > 1 and args[1].text.casefold() == name.casefold()
         return _with(statement.line, key, value) if name and adds_it else statement.line
 
     return [each._replace(line=line(each), body=_varied(each.body, name, key, value)) for each in statements]
-
-
-def with_options(statements: list[Statement], options: Iterable[tuple[str, str]]) -> list[Statement]:
-    """Puts an `option` line before the script, as line 0."""
-    args = [Arg(value, key) for key, value in options]
-    return [Statement(0, "command", Line((Arg("option"), *args)), []), *statements] if args else statements
 
 
 def sweep(statements: list[Statement], table: Table, vary: Mapping[str, Iterable[Value]], effort: Effort) -> Sweep:

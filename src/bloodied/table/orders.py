@@ -8,11 +8,16 @@ from bloodied import limits
 from bloodied.dice import Dice
 from bloodied.engine.creature import Anchor, Presence
 from bloodied.errors import Invalid
-from bloodied.kit import Command, Duration, Lasting, ListOf, OneOf, Percent, Text, Whole, Word, YesNo
+from bloodied.kit import Command, Duration, Lasting, ListOf, OneOf, Pair, Percent, Text, Whole, Word, YesNo
 
 
 class Name(Text):
     hint = "NAME"
+
+    def parse(self, text: str) -> str:
+        if '"' in text or not text.strip(", "):
+            raise Invalid("A name cannot hold a double quote, or be only commas: it could not be typed.")
+        return super().parse(text)
 
 
 class Answers(ListOf[str]):
@@ -70,9 +75,33 @@ class Add(Command, frozen=True):
     count: Annotated[int | None, Whole("adds this many, numbered", 1, limits.COUNT)] = None
     from_: Annotated[int, Whole("the first number, for a second wave", 1)] = 1
     system: Annotated[str, Word("its rule system, if not the chosen one")] = ""
+    like: Annotated[str, Name("the template to start from, or none; else the one with its name")] = ""
+    now: Annotated[
+        tuple[tuple[str, str], ...], ListOf("stored facts, if it arrives hurt: hp:4", Pair(Text()), 1000)
+    ] = ()
     presence: Presence = Presence()
     sheet: tuple[tuple[str, Any], ...] = ()
     hp_dice: Dice | None = None
+
+
+class Template(Command, frozen=True):
+    """Puts a sheet in the bestiary, for `add` to start from. Takes KEY=VALUE as `add` does."""
+
+    name: Annotated[str, Name("what it is called", positional=True)]
+    fields: tuple[tuple[str, str], ...] = ()
+    trial: Add | None = None
+
+
+class Save(Command, frozen=True):
+    """Puts its sheet in the bestiary, as a template."""
+
+    as_: Annotated[str, Name("the template's name; else its own, less any number")] = ""
+
+
+class Forget(Command, frozen=True):
+    """Takes a template out of the bestiary."""
+
+    name: Annotated[str, Name("the template", positional=True)]
 
 
 class Remove(Command, frozen=True):

@@ -12,7 +12,7 @@ from bloodied.engine.reports import Report
 from bloodied.engine.runner import Runner
 from bloodied.engine.tray import Tray
 from bloodied.kit import Command
-from bloodied.table.table import Table
+from bloodied.table.table import Blueprint, Table
 
 
 class Pace(NamedTuple):
@@ -25,6 +25,7 @@ class Pace(NamedTuple):
 class Play:
     def __init__(self, table: Table, tray: Tray, entry: int, pace: Pace) -> None:
         self.scene, self.options, self.creatures = table.scene, dict(table.options), dict(table.creatures)
+        self.templates = self._templates_before = table.templates
         self.tray, self.entry, self.pace = tray, entry, pace
         self.runner = Runner(tray, len(table.creatures))
         self.names = {creature.name.casefold() for creature in table.creatures.values()}
@@ -36,7 +37,7 @@ class Play:
 
     @property
     def table(self) -> Table:
-        return Table(self.scene, self.options, self.creatures)
+        return Table(self.scene, self.options, self.creatures, self.templates)
 
     @property
     def round_seconds(self) -> int:
@@ -51,6 +52,12 @@ class Play:
 
     def change(self, id: str, **changes: Any) -> None:
         self.creatures[id] = replace(self.creatures[id], **changes)
+
+    def own_templates(self) -> dict[str, Blueprint]:
+        """A bestiary may be long and seldom changes, so it is copied only then."""
+        if self.templates is self._templates_before:
+            self.templates = dict(self.templates)
+        return self.templates
 
     def options_of(self, system: AnySystem) -> Any:
         if system.id not in self.options:

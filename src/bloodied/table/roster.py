@@ -28,17 +28,19 @@ def choose_system(play: Play, order: Order, command: orders.System) -> None:
 
 
 def change_options(play: Play, order: Order, command: orders.Option) -> None:
-    """An option that several systems share by name changes in all of them."""
+    """An option that several systems share by name changes in all of them, unless it is written `SYSTEM.OPTION`."""
     everywhere = installed()[0]
     own = fields_of(TableOptions)
     known = {*own, *(name for system in play.table.systems or everywhere for name in fields_of(system.options))}
-    for name, text in command.changes:
-        if name not in known:
-            raise unknown("option", name, sorted(known))
+    known |= {f"{system.id}.{name}" for system in everywhere for name in fields_of(system.options)}
+    for key, text in command.changes:
+        if key not in known:
+            raise unknown("option", key, sorted(each for each in known if ("." in each) == ("." in key)))
+        only, _, name = key.rpartition(".")
         if name in own:
             play.change_scene(rulings=replace(play.scene.rulings, **{own[name].attribute: own[name].parse(text)}))
         for system in everywhere:
-            if field := fields_of(system.options).get(name):
+            if only in ("", system.id) and (field := fields_of(system.options).get(name)):
                 play.options[system.id] = replace(play.options_of(system), **{field.attribute: field.parse(text)})
         play.say(f"From here on, {name} is {text if 0 < len(text) <= 200 else 'changed'}.")
 
@@ -67,10 +69,14 @@ def add(play: Play, order: Order, command: orders.Add) -> None:
         if command.hp_dice:
             sheet["hp"] = max(1, ctx.roll("", "HP", command.hp_dice))
         state = system.create(ctx, system.sheet(**sheet))
-        ctx.note("", "Joins the table with {} HP.", state.hp)
+        ctx.note(
+            "", "Joins the table with {} HP{}.", state.hp, f", from the template {command.like}" * bool(command.like)
+        )
         creature = Creature(id, name, place, system.id, state, reconcile(system, state, ()), command.presence)
         play.creatures[id] = creature
         play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))
+        if command.now:
+            play.act(id, Override(command.now))
 
 
 def remove(play: Play, order: Order, command: orders.Remove) -> None:

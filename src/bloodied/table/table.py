@@ -39,12 +39,22 @@ class Scene(Struct, frozen=True):
     passage: Passage | None = None
 
 
+class Blueprint(Struct, frozen=True):
+    """A template: a sheet's fields as they would be typed."""
+
+    name: str
+    system_id: str
+    fields: tuple[tuple[str, str], ...]
+
+
 class Table(Struct, frozen=True):
     scene: Scene = Scene()
     options: dict[str, Any] = {}
     """Each system's options, in full, from when the table first used it."""
     creatures: dict[str, Creature] = {}
     """By id, in the order added."""
+    templates: dict[str, Blueprint] = {}
+    """By name, in lower case."""
 
     @property
     def systems(self) -> list[AnySystem]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bloodied.errors import Refused
 from bloodied.kit import Command, at_most
-from bloodied.table import acting, answers, clock, conditions, days, orders, roster, turns
+from bloodied.table import acting, answers, bestiary, clock, conditions, days, orders, roster, turns
 from bloodied.table.orders import Order
 from bloodied.table.play import Play
 
@@ -23,6 +23,9 @@ TABLE_VERBS = {
         TableVerb(orders.System, roster.choose_system),
         TableVerb(orders.Option, roster.change_options),
         TableVerb(orders.Add, roster.add),
+        TableVerb(orders.Template, bestiary.define),
+        TableVerb(orders.Save, bestiary.save, targeted=True),
+        TableVerb(orders.Forget, bestiary.forget),
         TableVerb(orders.Remove, roster.remove, targeted=True),
         TableVerb(orders.Set, roster.override, targeted=True),
         TableVerb(orders.Initiative, turns.initiative, targeted=True),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from bloodied import limits
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import system_ids, system_named
 from bloodied.engine.steps import facts_of, settable
@@ -119,12 +120,19 @@ def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "") -
         system = system_named(system_id or table.scene.system_id)
         sheet = fields_of(system.sheet)
         first = {name: (fields | sheet)[name] for name in ("name", "count", "player", "minion", "hidden")}
+        names = [each.name for each in table.templates.values()][: limits.COUNT]
+        like = [Control("like", "a template to start from; else the one with its name", offers=names)] * bool(names)
+        rest = controls(table, None, {name: field for name, field in sheet.items() if name not in first})
         groups = {
             "": [
-                *controls(table, None, first),
+                *(
+                    each._replace(offers=names) if each.name == "name" else each
+                    for each in controls(table, None, first)
+                ),
+                *like,
                 Control("system", "its rules", system.id, choices=system_ids(), required=True),
             ],
-            "Sheet": controls(table, None, {name: field for name, field in sheet.items() if name not in first}),
+            "Sheet": [each._replace(required=each.required and not names) for each in rest],
         }
     elif verb == "set" and creature:
         groups = _set_groups(table, creature, fields)

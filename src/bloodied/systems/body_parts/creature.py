@@ -6,11 +6,14 @@ from bloodied.kit import BaseSheet, Context, Frozen, OneOf, Percent, Tables, Who
 from bloodied.systems.body_parts.body import Anatomy, BodyList, BodyListKind
 
 TREATMENTS = ("none", "mending", "skill", "magic")
+SERPENT = {"serpent": ["head:20:head", "coils:55:torso", "tail:25:limb"]}
 
 
 class Options(Frozen, frozen=True):
     severe_magic_rate: Annotated[int, Percent("daily healing when severe and under magic (BP-11)", 0, 100)] = 20
-    bodies: Annotated[tuple[tuple[str, BodyList], ...], Tables("the GM's own body lists (BP-1)", BodyListKind())] = ()
+    bodies: Annotated[
+        tuple[tuple[str, BodyList], ...], Tables("the GM's own body lists (BP-1)", BodyListKind(), example=SERPENT)
+    ] = ()
 
 
 Ctx = Context[Options]

@@ -1,6 +1,6 @@
 """The sheet, the state, and what follows from them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from bloodied.kit import (
     BaseSheet,
@@ -20,6 +20,7 @@ from bloodied.kit import (
 )
 
 POINTS = ("might", "stamina", "willpower")
+EXAMPLE_WOUNDS = {"fire": [f"What a {face} on the d10 does" for face in range(1, 11)]}
 
 
 class WoundTable(Kind[tuple[str, ...]]):
@@ -34,17 +35,26 @@ class WoundTable(Kind[tuple[str, ...]]):
     def show(self, value: tuple[str, ...]) -> str:
         return "\n".join(value)
 
+    def from_data(self, data: Any) -> str:
+        return "\n".join(" ".join(str(entry).split()) for entry in data) if isinstance(data, list) else str(data)
+
+    def to_data(self, value: tuple[str, ...]) -> Any:
+        return list(value)
+
 
 class Options(Frozen, frozen=True):
     size_hp: Annotated[
-        tuple[tuple[str, int], ...], ListOf("starting HP by Size (DS-1)", Pair(Whole(least=0), "SIZE"))
+        tuple[tuple[str, int], ...],
+        ListOf("starting HP by Size (DS-1)", Pair(Whole(least=0), "SIZE"), example={"medium": 10, "large": 14}),
     ] = ()
     size_die: Annotated[
-        tuple[tuple[str, Dice], ...], ListOf("level-up die by Size (DS-2)", Pair(DiceToRoll(), "SIZE"))
+        tuple[tuple[str, Dice], ...],
+        ListOf("level-up die by Size (DS-2)", Pair(DiceToRoll(), "SIZE"), example={"medium": "1d8"}),
     ] = ()
     least_rest_healing: Annotated[int, Whole("the least that an hour's rest restores (DS-12)", least=0)] = 0
     wound_table: Annotated[
-        tuple[tuple[str, tuple[str, ...]], ...], Tables("ten Wounds for each damage type (DS-4)", WoundTable())
+        tuple[tuple[str, tuple[str, ...]], ...],
+        Tables("ten Wounds for each damage type (DS-4)", WoundTable(), example=EXAMPLE_WOUNDS),
     ] = ()
 
 

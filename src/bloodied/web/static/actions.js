@@ -51,6 +51,16 @@ function valuesOf(form, button) {
   return values;
 }
 
+function encoded(file) {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), {
+      onload: () => resolve(reader.result.split(",")[1] ?? ""),
+      onerror: () => reject(new Error("That file cannot be read. Choose it again.")),
+    });
+    reader.readAsDataURL(file);
+  });
+}
+
 function submission(form, button) {
   const values = valuesOf(form, button);
   if (form.dataset.post) return [form.dataset.post, values];
@@ -89,6 +99,7 @@ document.addEventListener("submit", async (event) => {
   form.setAttribute("aria-busy", "true");
   form.dispatchEvent(new CustomEvent("sent", { detail: body }));
   try {
+    for (const input of form.querySelectorAll("[type=file]")) if (input.files[0]) body[input.name] = await encoded(input.files[0]);
     const reply = await (form.dataset.post ? request : inOrder)(path, { ...body, id });
     say("");
     complaint?.replaceChildren();
@@ -118,11 +129,14 @@ document.addEventListener("click", (event) => {
 });
 
 // A preview is only true of what was typed when it was asked for.
-dialog.addEventListener("input", () => dialog.querySelector("[data-of-what-is-typed]")?.replaceChildren());
+dialog.addEventListener("input", () => {
+  const stale = dialog.querySelector("[data-of-what-is-typed]");
+  stale?.matches("button") ? stale.remove() : stale?.replaceChildren();
+});
 
 // A correction's text is the entry's own for a change, blank for a forgotten command, and of no use for a strike.
 dialog.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-at-once] select")) target.form.requestSubmit();
+  if (target.matches("[data-at-once] select, [data-previews]")) target.form.requestSubmit();
   if (!target.matches("[data-post='/correct'] [type=radio]")) return;
   const { text } = target.form.elements;
   text.value = target.value === "insert" ? "" : text.defaultValue;

@@ -1,0 +1,54 @@
+"""Rosters and house rules coming into a campaign, and the campaign going out."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from bloodied.campaign.documents import entry_json, table_json
+from bloodied.campaign.journal import Journal
+from bloodied.campaign.playing import play_lines
+from bloodied.engine.reports import Note, Report
+from bloodied.files import as_csv
+from bloodied.language.house_rules import defaults, read_house_rules
+from bloodied.language.line import Arg, Line
+from bloodied.rosters.exporting import creature_rows, template_rows
+from bloodied.rosters.importing import Roster
+from bloodied.store.schema import FORMAT
+
+if TYPE_CHECKING:
+    from bloodied.campaign.campaign import Campaign
+
+
+def _record(journal: Journal, text: str, lines: list[Line], said: list[str]) -> None:
+    """One entry, which sums up its lines instead of explaining each."""
+    entry, slots = play_lines(journal, text, lines)
+    reports = tuple(Report("", "", entry.clock, (Note("", each),)) for each in said)
+    journal.record((replace(entry, reports=reports), slots), None)
+
+
+def record_roster(journal: Journal, roster: Roster) -> None:
+    if roster.lines:
+        _record(journal, f"import {roster.what}", roster.lines, list(roster.summary()))
+
+
+def apply_house_rules(journal: Journal, text: str, replacing: bool, dry_run: bool) -> list[str]:
+    table = journal.table()
+    wanted = {ruling.key: ruling for ruling in [*(defaults() if replacing else ()), *read_house_rules(text)]}
+    changed = [ruling for ruling in wanted.values() if ruling != ruling.in_force(table)]
+    said = [f"{each.key}: {each.in_force(table)} → {each}" for each in changed]
+    if changed and not dry_run:
+        _record(journal, "house rules", [Line((Arg("option"), *(Arg(each.text, each.key) for each in changed)))], said)
+    return said
+
+
+def export(
+    campaign: "Campaign", what: Literal["roster", "templates", "campaign"], slots: Mapping[str, str | None]
+) -> str:
+    if what != "campaign":
+        return as_csv((creature_rows if what == "roster" else template_rows)(campaign.table()))
+    stored = {slot: msgspec.Raw(text) for slot, text in slots.items() if text and not slot.startswith("card ")}
+    entries = [entry_json(entry) | {"when": entry.when, "dice": entry.throws} for entry in campaign.log()]
+    document = {"format": FORMAT, **table_json(campaign.view()), "stored": stored, "entries": entries}
+    return msgspec.json.encode(document).decode() + "\n"

@@ -1,0 +1,139 @@
+"""`bloodied import`, `export` and `house-rules`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+import bloodied
+from bloodied import Campaign, Refused, limits
+from bloodied.cli import parameters
+from bloodied.cli.output import say
+from bloodied.files import read_bytes, read_text, write_bytes, write_new
+
+
+def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if any("=" not in each for each in given):
+        raise click.BadParameter(f"write it as {parameter.metavar}.")
+    return {key: value for key, _, value in (each.partition("=") for each in given)}
+
+
+def _agreed(question: str, dry_run: bool, yes: bool) -> bool:
+    """Only a person at a terminal is asked."""
+    if dry_run:
+        say("A dry run: nothing was saved.")
+        return False
+    return yes or not (sys.stdin.isatty() and sys.stdout.isatty()) or click.confirm(question, default=True)
+
+
+dry_run = click.option("--dry-run", is_flag=True, help="Only show the preview.")
+yes = click.option("--yes", is_flag=True, help="Do not ask first.")
+
+
+@click.command("import")
+@parameters.campaign_file
+@click.argument("roster", type=parameters.PATH)
+@click.option("--templates", is_flag=True, help="Put them in the bestiary, not at the table.")
+@click.option(
+    "--map",
+    "columns",
+    multiple=True,
+    metavar="COLUMN=FIELD",
+    callback=_pairs,
+    help="Say what a column is. With no FIELD it is left out.",
+)
+@click.option(
+    "--set",
+    "values",
+    multiple=True,
+    metavar="FIELD=VALUE",
+    callback=_pairs,
+    help="A value for every row that has none.",
+)
+@click.option("--sheet", default="", metavar="NAME", help="Which sheet of a workbook.")
+@dry_run
+@yes
+def import_(
+    file: Path,
+    roster: Path,
+    templates: bool,
+    columns: dict[str, str],
+    values: dict[str, str],
+    sheet: str,
+    dry_run: bool,
+    yes: bool,
+) -> None:
+    """Add the creatures in a spreadsheet, or in 5e SRD, Improved Initiative or Foundry JSON."""
+    data = read_bytes(roster, limits.UPLOAD_BYTES)
+    with Campaign.open(file) as campaign:
+        preview = campaign.import_roster(
+            data, templates=templates, columns=columns, values=values, sheet=sheet, dry_run=True
+        )
+        say("\n".join(preview.summary()))
+        if preview.problems:
+            hint = "Nothing was imported. --set FIELD=VALUE fills every gap; --map COLUMN=FIELD says what a column is."
+            raise Refused("\n".join([*preview.problems, hint]))
+        if preview.new and _agreed(f"Import {preview.what}?", dry_run, yes):
+            done = campaign.import_roster(data, templates=templates, columns=columns, values=values, sheet=sheet)
+            say(f"Imported {done.what}.")
+
+
+@click.command()
+@parameters.campaign_file
+@click.argument("out", type=parameters.PATH, required=False)
+@click.option("--templates", is_flag=True, help="The bestiary as CSV.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="The whole campaign as JSON. An OUT that ends in .json does the same."
+)
+def export(file: Path, out: Path | None, templates: bool, as_json: bool) -> None:
+    """Write the roster as CSV, to OUT or to standard output."""
+    whole = as_json or (out is not None and out.suffix.lower() == ".json")
+    with Campaign.open(file) as campaign:
+        text = campaign.export("campaign" if whole else "templates" if templates else "roster")
+    if out:
+        write_bytes(out, text.encode("utf-8" if whole else "utf-8-sig"))  # Excel needs the mark to see UTF-8.
+    else:
+        say(text.removesuffix("\n"))
+
+
+@click.group("house-rules")
+def house_rules() -> None:
+    """Write, check and apply a TOML file of options and tables."""
+
+
+@house_rules.command("new")
+@click.argument("out", type=parameters.PATH, required=False)
+@click.option("--campaign", type=parameters.PATH, help="Start from this campaign's rulings.")
+def starter(out: Path | None, campaign: Path | None) -> None:
+    """Write a commented starter file, to OUT or to standard output. It never overwrites one."""
+    if campaign:
+        with Campaign.open(campaign) as opened:
+            text = opened.house_rules()
+    else:
+        text = bloodied.starter_house_rules()
+    write_new(out, text.encode()) if out else say(text.removesuffix("\n"))
+
+
+@house_rules.command()
+@click.argument("rules", type=parameters.PATH)
+def check(rules: Path) -> None:
+    """Check a file, and list what it sets."""
+    sets = bloodied.check_house_rules(read_text(rules, limits.SCRIPT_BYTES))
+    say("\n".join(f"{key}: {value}" for key, value in sets.items()) or "It is sound, and sets nothing.")
+
+
+@house_rules.command()
+@parameters.campaign_file
+@click.argument("rules", type=parameters.PATH)
+@click.option("--replace", is_flag=True, help="Also put each option that the file leaves out back to its default.")
+@dry_run
+@yes
+def apply(file: Path, rules: Path, replace: bool, dry_run: bool, yes: bool) -> None:
+    """Show what a file would change in a campaign, and then copy it in."""
+    text = read_text(rules, limits.SCRIPT_BYTES)
+    with Campaign.open(file) as campaign:
+        changes = campaign.apply_house_rules(text, replace=replace, dry_run=True)
+        say("\n".join(changes) or "It changes nothing.")
+        if changes and _agreed("Apply these?", dry_run, yes):
+            campaign.apply_house_rules(text, replace=replace)
+            say("Applied, from here on.")

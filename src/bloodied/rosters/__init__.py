@@ -1,0 +1,1 @@
+"""Rosters in and out: spreadsheets, and the JSON of other tools."""

@@ -1,0 +1,114 @@
+"""The JSON of the 5e SRD database, Improved Initiative and Foundry's dnd5e actors, as rows under headings."""
+
+import json
+import re
+from typing import Any
+
+from bloodied.errors import Invalid
+from bloodied.language.line import plain
+from bloodied.rosters.columns import SCORES, Row, Sheet
+from bloodied.rosters.defences import as_prose
+
+DEFENCES = {"dr": "Damage Resistances", "di": "Damage Immunities", "dv": "Damage Vulnerabilities"}
+BYPASSES = {"mgc": "magical", "sil": "silver", "ada": "adamantine"}
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
+_SAVED = re.compile(r"(?:ImprovedInitiative\.)?(PersistentCharacters|Creatures|PlayerCharacters)\..+")
+
+
+def dig(value: Any, *path: str) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _words(value: Any) -> list[str]:
+    return [str(each) for each in value] if isinstance(value, list) else [str(value)] if value else []
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return plain(as_prose(value))
+    return "" if value is None else "…" if isinstance(value, list | dict) else plain(str(value))
+
+
+def _improved_initiative(saved: dict[str, Any]) -> dict[str, Any]:
+    """`HP.Notes` is often a placeholder, so it is never rolled."""
+    block = saved["StatBlock"] if isinstance(saved.get("StatBlock"), dict) else saved
+    cells = {key: value for key, value in block.items() if key not in ("HP", "Abilities", "Player", "Name")}
+    cells |= {score.title(): dig(block, "Abilities", score.title()) for score in SCORES.values()}
+    player = bool(block.get("Player")) and block["Player"] != "npc"
+    own = {"Name": saved.get("Name") or block.get("Name"), "Max HP": dig(block, "HP", "Value")}
+    return own | {"Current HP": saved.get("CurrentHP"), "Player": player} | cells
+
+
+def _foundry_defence(trait: Any) -> list[str]:
+    tags = "".join(f"/{BYPASSES.get(tag, tag)}" for tag in _words(dig(trait, "bypasses")))
+    types = [kind + tags * (kind in PHYSICAL) for kind in _words(dig(trait, "value")) if kind != "physical"]
+    older = [f"{kind}/magical" for kind in PHYSICAL if "physical" in _words(dig(trait, "value"))]
+    return types + older + _words(dig(trait, "custom"))
+
+
+def _foundry(actor: dict[str, Any]) -> dict[str, Any]:
+    data = actor.get("system", actor.get("data"))
+    hp = dig(data, "attributes", "hp")
+    if not isinstance(hp, dict) or not isinstance(dig(data, "abilities", "con"), dict):
+        raise Invalid("It is not a dnd5e actor: other game systems keep their numbers elsewhere.")
+    cells = {
+        "Name": actor.get("name"),
+        "Max HP": hp.get("max"),
+        "Current HP": hp.get("value"),
+        "Temp HP": hp.get("temp"),
+    }
+    cells |= {score.title(): dig(data, "abilities", score, "value") for score in SCORES.values()}
+    cells |= {heading: _foundry_defence(dig(data, "traits", key)) for key, heading in DEFENCES.items()}
+    return (
+        cells
+        | {"Player": actor.get("type") == "character"}
+        | {key: [{}] for key in ("items", "effects") if actor.get(key)}
+    )
+
+
+def _record(record: Any) -> tuple[str, dict[str, Any]]:
+    if not isinstance(record, dict):
+        raise Invalid("It is not a creature.")
+    if "StatBlock" in record or isinstance(record.get("HP"), dict):
+        return "Improved Initiative", _improved_initiative(record)
+    if isinstance(record.get("system", record.get("data")), dict):
+        return "Foundry", _foundry(record)
+    return "5e SRD JSON" if "hit_points" in record else "JSON", record
+
+
+def _loaded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Invalid(f"Line {error.lineno}: this is not whole JSON ({error.msg}).") from None
+    except (RecursionError, ValueError):
+        raise Invalid("The JSON is nested too deeply, or holds a number that is too long.") from None
+
+
+def _records(document: Any) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    saved = {key: value for key, value in document.items() if _SAVED.fullmatch(key)}
+    if not saved and any(key.startswith(("ImprovedInitiative.", "User.", "SavedEncounters")) for key in document):
+        return []
+    return [_loaded(value) if isinstance(value, str) else value for value in saved.values()] or [document]
+
+
+def from_json(text: str) -> Sheet:
+    formats, rows = dict[str, None](), []
+    for number, record in enumerate(_records(_loaded(text)), 1):
+        try:
+            format, values = _record(record)
+        except Invalid as error:
+            rows.append(Row(f"item {number}", {}, str(error)))
+            continue
+        formats[format] = None
+        rows.append(
+            Row(f"item {number}", {plain(key): cell for key, value in values.items() if (cell := _text(value))})
+        )
+    headings = dict.fromkeys(heading for row in rows for heading in row.cells)
+    return Sheet(" and ".join(formats) or "JSON", list(headings), rows)

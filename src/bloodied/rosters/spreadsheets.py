@@ -1,0 +1,92 @@
+"""CSV, TSV, pasted rows and workbooks, as rows under headings."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from bloodied import limits
+from bloodied.errors import Invalid
+from bloodied.files import from_text_cell
+from bloodied.language.line import plain
+from bloodied.rosters.columns import Row, Sheet
+
+Lines = Iterable[tuple[int, list[str]]]
+Known = Callable[[str], bool]
+"""Whether a heading means anything."""
+TOP = 40
+"""How many filled lines down the headings may be."""
+
+
+def _filled(lines: Lines) -> Iterator[tuple[int, list[str]]]:
+    for number, cells in lines:
+        if any(cleaned := [plain(cell) for cell in cells]):
+            yield number, cleaned
+
+
+def _likeness(cells: list[str], known: Known) -> tuple[int, int]:
+    """How much a line looks like the headings."""
+    return sum(map(known, set(cells))), sum(map(bool, cells))
+
+
+def _best(lines: Lines, known: Known) -> tuple[int, int]:
+    return max((_likeness(cells, known) for _, cells in islice(_filled(lines), TOP)), default=(0, 0))
+
+
+def _row(where: str, headings: list[str], cells: list[str]) -> Row:
+    if any(cells[len(headings) :]):
+        return Row(where, {}, "It has more cells than there are headings. Put quotes round a cell that holds a comma.")
+    return Row(where, {heading: from_text_cell(cell) for heading, cell in zip(headings, cells, strict=False) if cell})
+
+
+def _sheet(format: str, unit: str, lines: Lines, known: Known) -> Sheet:
+    filled = list(islice(_filled(lines), limits.CREATURES + TOP + 1))
+    if not filled:
+        raise Invalid("The roster is empty.")
+    top = max(range(min(TOP, len(filled))), key=lambda at: _likeness(filled[at][1], known))
+    written = filled[top][1]
+    if len(written) > limits.COLUMNS and any(written[limits.COLUMNS :]):
+        raise Invalid(f"A roster has at most {limits.COLUMNS} columns.")
+    headings = [
+        f"column {at + 1}" if not heading else f"{heading} ({at + 1})" if heading in written[:at] else heading
+        for at, heading in enumerate(written[: limits.COLUMNS])
+    ]
+    for heading in (each for at, each in enumerate(written) if each in written[:at] and known(each)):
+        raise Invalid(f"{unit.title()} {filled[top][0]} has two columns called {heading}. Rename one.")
+    rows = [_row(f"{unit} {number}", headings, cells) for number, cells in filled[top + 1 :] if cells != written]
+    used = {heading for row in rows for heading in row.cells}
+    return Sheet(format, [new for new, old in zip(headings, written, strict=False) if old or new in used], rows)
+
+
+def _split(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    reader, start = (
+        csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=strict),
+        1,
+    )
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise Invalid(f"Line {start}: a double quote is not closed, or text follows one ({error}).") from None
+
+
+def from_text(text: str, known: Known) -> Sheet:
+    """The delimiter is the one that makes most sense of the headings."""
+    if stated := re.match(r'"?sep=(.)"?[^\r\n]*', text, re.IGNORECASE):
+        delimiter, text = stated[1], text[stated.end() :]
+    else:
+        delimiter = max(",;\t|", key=lambda each: _best(_split(text, each, strict=False), known))
+    if delimiter in '"\r\n ':
+        raise Invalid("Line 1 names a separator that cannot be one.")
+    return _sheet("spreadsheet", "line", _split(text, delimiter, strict=True), known)
+
+
+def from_workbook(sheets: dict[str, list[list[str]]], wanted: str, known: Known) -> Sheet:
+    likely = [name for name, rows in sheets.items() if _best(enumerate(rows), known)[0] > 1] or list(sheets)[:1]
+    chosen = [name for name in sheets if name.casefold() == wanted.casefold()] if wanted else likely
+    if len(chosen) != 1:
+        raise Invalid(f"Say which sheet of the workbook to read: {', '.join(likely if chosen else sheets)}.")
+    return _sheet(f"workbook, sheet {chosen[0]}", "row", enumerate(sheets[chosen[0]], 1), known)

@@ -1,0 +1,96 @@
+"""Rosters and house rules in the browser. Files come and go only as uploads and downloads."""
+
+from base64 import b64decode
+from typing import Any, Literal
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from bloodied import Campaign, limits
+from bloodied.errors import Invalid
+from bloodied.files import as_text
+from bloodied.kit.fields import fields_of
+from bloodied.web import forms
+from bloodied.web.access import key_of
+from bloodied.web.rendering import macro
+from bloodied.web.requests import Routes, body_of, download, in_thread, session_of
+
+routes = Routes()
+Export = Literal["roster", "templates", "campaign"]
+EXPORTS: dict[str, Export] = {"roster.csv": "roster", "bestiary.csv": "templates", "campaign.json": "campaign"}
+
+
+def _uploaded(values: dict[str, str]) -> bytes:
+    try:
+        return b64decode(values.get("file", ""), validate=True)
+    except ValueError:
+        raise Invalid("The upload cannot be read.") from None
+
+
+def _prefixed(values: dict[str, str], prefix: str) -> dict[str, str]:
+    return {name.removeprefix(prefix): text for name, text in values.items() if name.startswith(prefix)}
+
+
+@routes.add("GET", "/import")
+async def import_form(request: Request) -> str:
+    return macro("exchange", "roster_form", key_of(request))
+
+
+def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
+    """A mapping comes as `column HEADING`, where `?` means as usual, and a value for all as `all FIELD`."""
+    columns = {heading: field for heading, field in _prefixed(values, "column ").items() if field != "?"}
+    for_all = {name: text for name, text in _prefixed(values, "all ").items() if text}
+    roster = campaign.import_roster(
+        _uploaded(values) or values.get("pasted", ""),
+        templates=values.get("templates") == "yes",
+        columns=columns,
+        values=for_all,
+        sheet=values.get("sheet", ""),
+        dry_run=not values.get("confirm"),
+    )
+    if values.get("confirm"):
+        return {}
+    table = campaign.table()
+    fields = fields_of(table.systems[0].sheet)
+    unfilled = {name: field for name, field in fields.items() if name not in roster.columns.values()}
+    controls = [
+        each._replace(
+            value=for_all.get(each.name, ""),
+            required=False,
+            flag=False,
+            choices=("", *filter(None, each.choices)) if each.choices else (),
+        )
+        for each in forms.controls(table, None, unfilled)
+    ]
+    return {"result": macro("exchange", "roster_preview", roster, ["name", "current-hp", *fields], columns, controls)}
+
+
+@routes.add("POST", "/import")
+async def import_roster(request: Request) -> dict[str, Any]:
+    values = await body_of(request, dict[str, str], limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES)
+    return await in_thread(_import, session_of(request).campaign, values)
+
+
+@routes.add("GET", "/export")
+async def export(request: Request) -> Response:
+    name, campaign = request.query_params.get("file", ""), session_of(request).campaign
+    if name == "house-rules.toml":
+        return download(name, await in_thread(campaign.house_rules))
+    if name not in EXPORTS:
+        raise Invalid(f"The files to export are {', '.join(EXPORTS)} and house-rules.toml.")
+    return download(name, "\ufeff" * name.endswith(".csv") + await in_thread(campaign.export, EXPORTS[name]))
+
+
+@routes.add("GET", "/house-rules")
+async def house_rules_form(request: Request) -> str:
+    return macro("exchange", "house_rules", await in_thread(session_of(request).campaign.house_rules), key_of(request))
+
+
+@routes.add("POST", "/house-rules")
+async def house_rules(request: Request) -> dict[str, Any]:
+    """The editor holds every ruling, so one deleted from it returns to its default. A file only adds to them."""
+    values, campaign = await body_of(request, dict[str, str], 2 * limits.SCRIPT_BYTES), session_of(request).campaign
+    uploaded, confirmed = _uploaded(values), bool(values.get("confirm"))
+    text = as_text(uploaded, "The upload") if uploaded else values.get("text", "")
+    changes = await in_thread(lambda: campaign.apply_house_rules(text, replace=not uploaded, dry_run=not confirmed))
+    return {} if confirmed else {"result": macro("exchange", "rulings_preview", changes)}
