@@ -71,8 +71,9 @@ def hit_points(text: str) -> tuple[str, str]:
         raise Invalid(
             f"hp: {quoted(text)} is a date. A spreadsheet turns 12/20 into one, so format that column as text."
         )
-    current, _, most = text.replace(" ", "").rpartition("/")
-    return whole(most), whole(current)
+    if pair := re.fullmatch(r"([+-]?[\d.,]+) ?/ ?(\d.*)", text):
+        return whole(pair[2]), whole(pair[1])
+    return whole(re.sub(r" ?([+-]) ?", r"\1", text)), ""
 
 
 def whole(text: str) -> str:

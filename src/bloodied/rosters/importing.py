@@ -1,5 +1,6 @@
 """A roster as the commands that would add it, each one tried, with all that a GM should know before saying yes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from bloodied import limits
 from bloodied.engine.registry import AnySystem, installed, system_named
 from bloodied.engine.sources import Seeded
 from bloodied.engine.tray import Tray
-from bloodied.errors import Invalid, Refused, listed, unknown
+from bloodied.errors import Invalid, Refused, listed, quoted, unknown
 from bloodied.files import as_text
 from bloodied.kit import Whole, YesNo, counted
 from bloodied.kit.fields import fields_of
@@ -23,6 +24,11 @@ from bloodied.table.orders import Add
 from bloodied.table.play import Pace, Play
 from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
+
+
+def _harmless(text: str) -> str:
+    """A file's own words, without the control characters that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def _some(items: list[str], most: int = 8) -> str:
@@ -53,10 +59,10 @@ class Roster:
             for heading, name in self.columns.items()
             if name
         )
-        yield f"Read ({self.format}): {listed(read)}."
+        yield f"Read ({self.format}): {_harmless(listed(read))}."
         if left_out := [heading for heading, name in self.columns.items() if not name]:
-            yield f"Left out: {listed(left_out)}."
-        yield from (f"Could not be expressed, so left out: {each}" for each in self.unexpressed)
+            yield f"Left out: {_harmless(listed(left_out))}."
+        yield from (f"Could not be expressed, so left out: {_harmless(each)}" for each in self.unexpressed)
         if self.already:
             yield f"Already here, and left as they are: {_some(self.already)}."
         if not self.problems:
@@ -74,6 +80,18 @@ def _sheet(data: bytes | str, sheet: str, meanings: Meanings) -> Sheet:
     text = (data if isinstance(data, str) else as_text(data, "The roster")).removeprefix("\ufeff")
     is_json = text.lstrip().startswith("{") or "".join(text[:200].split()).startswith(("[{", "[]", "[["))
     return other_tools.from_json(text) if is_json else spreadsheets.from_text(text, meanings.known)
+
+
+def _split_hit_points(given: dict[str, str]) -> None:
+    """Either column may hold `12/20`. Where both tell the same number, they must agree."""
+    most, current = hit_points(given.get("hp", ""))
+    last, first = hit_points(given.get("current-hp", ""))
+    other = {"hp": last, "current-hp": first} if first else {"hp": "", "current-hp": last}
+    for key, text in ("hp", most), ("current-hp", current):
+        if text and other[key] and text != other[key]:
+            raise Invalid(f"It gives {key} as both {quoted(text)} and {quoted(other[key])}.")
+        if text or other[key]:
+            given[key] = text or other[key]
 
 
 class Importer:
@@ -118,14 +136,14 @@ class Importer:
         assert isinstance(add, Add)
         state = trial(self.play, add)
         facts = {fact.name: fact for fact in system.facts(state) if fact.stored and fact.name in current}
+        for name in (name for name in facts if "," in current[name]):
+            raise Invalid(f"{CURRENT}{name}: {quoted(current[name])} is not one value. Take out the comma.")
         self.used.update(CURRENT + name for name in facts)
         return ",".join(f"{name}:{current[name]}" for name in facts)
 
     def _line(self, name: str, given: dict[str, str]) -> Line:
         system = system_named(given.get("system") or self.table.scene.system_id)
-        if "hp" in given:
-            given["hp"], current = hit_points(given["hp"])
-            given.setdefault("current-hp", current)
+        _split_hit_points(given)
         fields = self._fields(system, name, given)
         more = {
             "system": system.id,
@@ -144,15 +162,18 @@ class Importer:
         name = given.pop("name", "").replace('"', "'")
         if row.problem or not name:
             raise Invalid(row.problem or "It has no name.")
-        key = f"{name}{'1' * bool(given.get('count') and not self.roster.templates)}".casefold()
+        if squashed(name) in ("total", "totals", "grandtotal") and "system" not in given:
+            raise Invalid("It looks like a row of totals. Delete it, or give the creature another name.")
+        count = "" if self.roster.templates else whole(given.get("count", ""))
+        key = f"{name}{'1' * bool(count)}".casefold()
+        numbers = range(2, int(count) + 1) if re.fullmatch(r"[0-9]{1,4}", count) else ()
+        here = key in self.here or any(f"{name}{number}".casefold() in self.here for number in numbers)
         if self.seen.setdefault(key, row.where) != row.where:
             raise Invalid(f"{self.seen[key].capitalize()} has the same name. Number them, or add a count column.")
         line = self._line(name, given)
-        if self.roster.templates or key not in self.here:
+        if self.roster.templates or not here:
             carry_out(self.play, self.binder.bind(line))
-        unchanged = (
-            self.play.templates.get(key) == self.table.templates.get(key) if self.roster.templates else key in self.here
-        )
+        unchanged = self.play.templates.get(key) == self.table.templates.get(key) if self.roster.templates else here
         (self.roster.already if unchanged else self.roster.new).append(name)
         self.roster.lines += [line] * (not unchanged)
 
@@ -185,7 +206,7 @@ def read_roster(
             importer.take(row)
         except Refused as error:
             name = row.cells.get(names, "")
-            problems[str(error)].append(f"{row.where} ({name[: limits.NAME]})" if name else row.where)
+            problems[str(error)].append(f"{row.where} ({_harmless(name[: limits.NAME])})" if name else row.where)
     roster.columns = {heading: name if name in importer.used else "" for heading, name in roster.columns.items()}
     told = [f"{_some(rows, 4)}: {problem}" for problem, rows in problems.items()]
     roster.problems += [each[0].upper() + each[1:] for each in told[:20]] + [

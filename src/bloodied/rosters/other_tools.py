@@ -6,7 +6,7 @@ from typing import Any
 
 from bloodied.errors import Invalid
 from bloodied.language.line import plain
-from bloodied.rosters.columns import SCORES, Row, Sheet
+from bloodied.rosters.columns import SCORES, Row, Sheet, squashed
 from bloodied.rosters.defences import as_prose
 
 DEFENCES = {"dr": "Damage Resistances", "di": "Damage Immunities", "dv": "Damage Vulnerabilities"}
@@ -65,7 +65,7 @@ def _foundry(actor: dict[str, Any]) -> dict[str, Any]:
     cells |= {heading: _foundry_defence(dig(data, "traits", key)) for key, heading in DEFENCES.items()}
     return (
         cells
-        | {"Player": actor.get("type") == "character"}
+        | {"Player": squashed(str(actor.get("type"))) == "character"}
         | {key: [{}] for key in ("items", "effects") if actor.get(key)}
     )
 

@@ -69,6 +69,8 @@ def _split(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
+        if strict and "field limit" in str(error):
+            raise Invalid(f"Line {start}: a cell is too long, or a double quote is not closed.") from None
         if strict:
             raise Invalid(f"Line {start}: a double quote is not closed, or text follows one ({error}).") from None
 

@@ -31,6 +31,8 @@ def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
 
 
 def _text(cell: object) -> str:
+    """An error cell reads as `#REF!` and the like, so that it is never taken for a gap."""
+    cell = getattr(cell, "value", cell)
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
@@ -46,7 +48,7 @@ def _unpack() -> None:
         sheet = workbook.get_sheet_by_name(name)
         if sheet.total_height * sheet.total_width > limits.CREATURES * limits.COLUMNS:
             sys.exit(1)
-        sheets[name] = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=False)]
+        sheets[name] = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
     json.dump(sheets, sys.stdout)
 
 
