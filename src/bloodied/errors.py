@@ -15,6 +15,10 @@ class Ambiguous(Invalid):
     """A target fits more than one creature."""
 
 
+class Broken(Invalid):
+    """A plug-in is at fault, not the command."""
+
+
 class FileProblem(Refused):
     """A file could not be read or written."""
 

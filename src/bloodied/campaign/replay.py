@@ -12,7 +12,7 @@ from bloodied.campaign.timeline import Event
 from bloodied.engine.reports import Report
 from bloodied.engine.sources import Fated
 from bloodied.engine.tray import Throw, Tray
-from bloodied.errors import Refused
+from bloodied.errors import Broken, Refused
 from bloodied.language.binding import Binder
 from bloodied.language.targets import Pins
 from bloodied.table.clock import go_on
@@ -55,6 +55,8 @@ class Replay:
                 optional = order.optional | set(event.deed.deferred)
                 carry_out(play, replace(order, luck=Luck(chance=order.luck.chance), optional=optional))
             self._finish(play, event)
+        except Broken:
+            raise
         except Refused as error:
             rewind()
             self.refusals[event.number] = str(error)

@@ -1,6 +1,7 @@
 """A table as the store's slots, and back. docs/format.md lists them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -58,6 +59,7 @@ def with_slots(table: Table, slots: Slots) -> Table:
     """The table with those slots put in."""
     templates = table.templates
     scene, options, creatures = table.scene, dict(table.options), dict(table.creatures)
+    unread = {}
     for slot, text in slots.items():
         kind, _, name = slot.partition(" ")
         if kind == "scene":
@@ -65,11 +67,15 @@ def with_slots(table: Table, slots: Slots) -> Table:
         elif kind == "templates":
             templates = {each.name.casefold(): each for each in decode(text or "[]", list[Blueprint])}
         elif kind == "options" and text:
-            options[name] = decode(text, _system(name).options)
+            unread[name] = text
         elif kind == "creature" and text:
             creatures[name] = _creature(text)
         elif kind in ("options", "creature"):
             (options if kind == "options" else creatures).pop(name, None)
+    for name, text in unread.items():
+        # The options of a missing system that nobody plays by stay in the file, and stop nothing.
+        with suppress(Invalid):
+            options[name] = decode(text, (_system if name == scene.system_id else system_named)(name).options)
     return Table(scene, options, dict(sorted(creatures.items(), key=lambda item: item[1].place)), templates)
 
 

@@ -8,7 +8,7 @@ from bloodied.campaign.slots import changed_slots, decode, encode, with_slots
 from bloodied.conformance.games import Fault, game_of
 from bloodied.engine.catalogue import rules
 from bloodied.engine.sources import Fated
-from bloodied.errors import Refused
+from bloodied.errors import Broken, Refused
 from bloodied.kit import DAY, HOUR, MINUTE
 from bloodied.language.line import Arg, Line
 from bloodied.language.run import play_line
@@ -74,6 +74,8 @@ def pausing_for_dice_changes_nothing(system_id: str, seed: int) -> None:
                 continue
             try:
                 _settle(rolling)
+            except Broken:
+                raise
             except Refused:  # The time that was left never settles.
                 return
             asking.do(text)
@@ -98,6 +100,8 @@ def split_time_equals_whole_time(system_id: str, seed: int) -> None:
             first = random.choice((whole // 2, random.randrange(1, whole)))
             try:
                 at_once, split = _after(table, seed, whole), _after(table, seed, first, whole - first)
+            except Broken:
+                raise
             except Refused:
                 continue
             _same(f"Next, passing {first}s and {whole - first}s differs from passing {whole}s.", at_once, split)

@@ -9,7 +9,7 @@ from bloodied.campaign.entries import Entry
 from bloodied.conformance.playing import Player
 from bloodied.engine.reports import Report
 from bloodied.engine.sources import Seeded
-from bloodied.errors import FileProblem, Refused
+from bloodied.errors import Broken, FileProblem, Refused
 from bloodied.language.line import Line
 from bloodied.language.run import play_line
 from bloodied.table.table import Table
@@ -38,6 +38,8 @@ class Game:
             self.commands.append(text)
             try:
                 play = play_line(table, Line.parse(text), source, entry)
+            except Broken:
+                raise
             except Refused:
                 self.commands[-1] = f"refused {text}"
                 continue
@@ -62,7 +64,7 @@ class Game:
         self.commands.append(text)
         try:
             return campaign.do(text)
-        except FileProblem:
+        except (Broken, FileProblem):
             raise
         except Refused:
             self.commands[-1] = f"refused {text}"
@@ -80,6 +82,7 @@ def game_of(system_id: str, seed: int) -> Iterator[Game]:
     try:
         yield game
     except Exception as error:
-        problem = str(error) if isinstance(error, Fault) else f"{type(error).__name__} was raised: {error}"
+        cause = error.__cause__ or error if isinstance(error, Broken) else error
+        problem = str(cause) if isinstance(cause, Fault | Broken) else f"{type(cause).__name__} was raised: {cause}"
         commands = "".join(f"\n    {text}" for text in game.commands)
         raise AssertionError(f"{system_id}, seed {seed}: {problem}\nThe commands were:{commands}") from error

@@ -8,7 +8,7 @@ from bloodied.engine.creature import Creature
 from bloodied.engine.registry import system_named
 from bloodied.engine.sources import Seeded
 from bloodied.engine.steps import settable, typed_verbs
-from bloodied.errors import Invalid, Refused
+from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import Dice, DiceToRoll, Height, Kind, Lasting, ListOf, Pair, Parts, Rolled, Text, Whole, Word
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.binding import Binder
@@ -44,6 +44,8 @@ class Player:
             text = self._command(table, self.random.choice(list(table.creatures.values())))
             try:
                 Binder(table).bind(Line.parse(text))
+            except Broken:
+                raise
             except Refused:
                 continue
             return text
@@ -75,11 +77,15 @@ class Player:
                     given[arg.key or arg.text] = arg.text if arg.key else "yes"
             if self.small_dice and Dice.fits(given.get("hp", "")):
                 given["hp"] = str(max(1, Dice.parse(given["hp"]).least))
+            if self.small_dice:
+                given |= {key: words[key] for key in given if isinstance(fields[key].kind, DiceToRoll)}
             if name == NAMES[0]:
                 given |= {"player": "yes", "minion": "no"}
             text = " ".join(["add", name, *(str(Arg(value, key)) for key, value in given.items())])
             try:
                 play_line(self.empty, Line.parse(text), Seeded(0), 1)
+            except Broken:
+                raise
             except Refused as error:
                 objection = error
                 continue
@@ -190,6 +196,8 @@ def random_script(
         text, luck = player.command(table), source.random.getstate()
         try:
             table = play_line(table, Line.parse(text), source, len(lines) + 1).table
+        except Broken:
+            raise
         except Refused:
             source.random.setstate(luck)
         else:

@@ -4,7 +4,8 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
-from bloodied.errors import Invalid, Refused, unknown
+from bloodied.engine.plug_ins import broken, guarded, is_ours
+from bloodied.errors import Broken, Refused, unknown
 from bloodied.kit import System
 
 AnySystem = System[Any]
@@ -12,7 +13,9 @@ AnySystem = System[Any]
 
 @cache
 def _entry_points() -> dict[str, EntryPoint]:
-    return {point.name: point for point in sorted(entry_points(group="bloodied.systems"), key=lambda p: p.name)}
+    """No plug-in can take the name of one of our own."""
+    points = sorted(entry_points(group="bloodied.systems"), key=lambda point: (point.name, is_ours(point.value)))
+    return {point.name.lower(): point for point in points}
 
 
 def system_ids() -> list[str]:
@@ -24,13 +27,17 @@ def system_named(id: str) -> AnySystem:
     point = _entry_points().get(id.lower())
     if point is None:
         raise unknown("system", id, _entry_points())
+    if id != id.lower():
+        return system_named(id.lower())
     try:
         system = point.load()
+        if not isinstance(system, System) or system.id != id:
+            raise broken(id, f"{point.value} is not a System with that id.")
+        return system if is_ours(point.value) else guarded(system)
+    except Broken:
+        raise
     except (Exception, SystemExit) as error:  # A plug-in's fault must stop nothing else.
-        raise Invalid(f"The system {point.name} is broken: {type(error).__name__}: {error}") from error
-    if not isinstance(system, System) or system.id != point.name:
-        raise Invalid(f"The system {point.name} is broken: {point.value} is not a System with that id.")
-    return system
+        raise broken(id, f"{type(error).__name__}: {error}") from error
 
 
 def installed() -> tuple[list[AnySystem], list[str]]:

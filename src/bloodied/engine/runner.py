@@ -12,7 +12,7 @@ from bloodied.engine.reports import Note, Report
 from bloodied.engine.steps import rule_for
 from bloodied.engine.timers import NEVER, TURN, outlook, reconcile, take_due, to_next_round
 from bloodied.engine.tray import Tray
-from bloodied.errors import Invalid, Refused
+from bloodied.errors import Broken, Invalid, Refused
 
 
 class Endless(Invalid):
@@ -44,6 +44,8 @@ class Runner:
             given = len(self.tray.fresh), self.tray.unspent
             try:
                 creature = self.submit(creature, job)
+            except Broken:
+                raise
             except Refused as error:
                 drew = given != (len(self.tray.fresh), self.tray.unspent)
                 if drew or not isinstance(job, Act):  # The fault is in the answer, not in the job.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bloodied import limits
 from bloodied.engine.reports import Report
 from bloodied.engine.tray import Source, Tray
-from bloodied.errors import ExpectationFailed, Invalid, Refused
+from bloodied.errors import Broken, ExpectationFailed, Invalid, Refused
 from bloodied.kit import Value
 from bloodied.language.binding import Binder
 from bloodied.language.conditions import bind_condition, bind_spread, failing
@@ -71,6 +71,8 @@ class Run:
         elif statement.kind == "refused":
             try:
                 play_line(self.table, statement.line, self.source, self.entries + 1)
+            except Broken:
+                raise
             except Refused:
                 return
             raise ExpectationFailed(f"Expected a refusal, but the rules allow: {statement.line}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bloodied.errors import Refused
+from bloodied.errors import Broken, Refused
 from bloodied.kit import Amount, Command, Turn
 from bloodied.table import conditions
 from bloodied.table.clock import pass_time
@@ -40,6 +40,8 @@ def _objection(play: Play, order: Order, id: str, aim: Aim) -> Refused | None:
         conditions.turn_starts(play, id)
     try:
         play.act(id, command)
+    except Broken:
+        raise
     except Refused as error:
         return error
     if command.verb() in ("effect", "dispel") and (label := getattr(command, "label", "")):

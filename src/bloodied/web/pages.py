@@ -1,5 +1,6 @@
 """The pages, and the pieces of the GM's screen that are fetched when wanted."""
 
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from starlette.requests import Request
 from bloodied import limits, rules
 from bloodied.engine.catalogue import find_rule
 from bloodied.engine.registry import installed, system_named
+from bloodied.errors import Refused
 from bloodied.kit import Whole
 from bloodied.language.completion import complete
 from bloodied.language.help import system_usages, usages
@@ -42,8 +44,11 @@ def _screen(session: Session, viewer: Viewer) -> str:
         raise HTTPException(401, GONE)
     if viewer.role == "gm":
         return page("gm", parts=parts, title=campaign.path.stem if campaign.path else "Sample")
-    table = campaign.table() if viewer.who else None
-    picks = forms.quick_picks(table, table.creatures[viewer.who]) if table else ("", [])
+    picks: tuple[str, list[str]] = "", []
+    if viewer.who:
+        with suppress(Refused):  # A campaign whose system is missing can still be read.
+            table = campaign.table()
+            picks = forms.quick_picks(table, table.creatures[viewer.who])
     return page("player", parts=parts, picks=picks)
 
 

@@ -8,6 +8,7 @@ from bloodied import Campaign, FileProblem, Refused
 from bloodied.campaign.audience import is_for_player, own_reports
 from bloodied.campaign.entries import Entry, explanation
 from bloodied.engine.runner import Endless
+from bloodied.errors import Broken
 from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.table import orders
@@ -63,5 +64,5 @@ def player_command(
     try:
         with campaign.together():
             return _command(campaign, proposals, who, line, request)
-    except (Endless, FileProblem):
+    except (Broken, Endless, FileProblem):
         raise Refused("The table cannot take that now. Tell the GM.") from None

@@ -115,11 +115,12 @@ class CardOdds:
         """By id. None stands for one that is not known yet."""
         try:
             table = self.campaign.table()
+            in_danger = {id for id, each in table.creatures.items() if each.system.in_danger(each.state)}
         except Refused:
             return {}
         chances, wanted, rulings = {}, {}, table.scene.rulings
         for id, creature in table.creatures.items():
-            if creature.system.in_danger(creature.state):
+            if id in in_danger:
                 options, phase = table.options[creature.system_id], table.scene.clock % rulings.round_seconds
                 key = creature.state, creature.timers, creature.queue, creature.kept, options, rulings, phase
                 chances[id] = self._chances.get(key)
