@@ -57,6 +57,7 @@ DAYS = {
     "death-saves": death_saves_day,
     "mortal-wounds": mortal_wounds_day,
     "negative-hp": lambda random: ("", [(24, "")]),
+    "srd5": lambda random: random.choice([("rest=none", [(24, "")]), ("rest=long", [(16, ""), (8, "rest WHO long")])]),
 }
 
 

@@ -31,7 +31,13 @@ def test_the_rule_has_a_script(system, rule):
 
 @pytest.mark.parametrize(
     ("system", "prefix", "count"),
-    [("mortal-wounds", "MW", 32), ("death-saves", "DS", 14), ("body-parts", "BP", 12), ("negative-hp", "NH", 10)],
+    [
+        ("mortal-wounds", "MW", 32),
+        ("death-saves", "DS", 14),
+        ("body-parts", "BP", 12),
+        ("negative-hp", "NH", 10),
+        ("srd5", "S5", 9),
+    ],
 )
 def test_the_catalogue_is_whole(system, prefix, count):
     assert [rule.id for rule in bloodied.rules(system).rules] == [f"{prefix}-{n}" for n in range(1, count + 1)]

@@ -11,6 +11,7 @@ SHEETS = {
     "death-saves": "hp=40",
     "mortal-wounds": "con=12 spirit=10 hp=40",
     "negative-hp": "hp=40 wis=10",
+    "srd5": "hp=40",
 }
 GUESSES = ["Lurker 3", "Lur 3", "Lurkr 3", "L 3", "heal Lurker 1", "roll Lurker 5", "choose Lurker x", "Cora,Lurker 3"]
 GUESSES += ["Cora 3 half=Lurker", "foes 3", "damage Lurker", "Cora 3 Lurker", "add Lurker hp=1", "undo", "redo"]

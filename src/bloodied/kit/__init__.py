@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bloodied.dice import Dice
 from bloodied.errors import Invalid, Refused, listed, quoted, unknown
 from bloodied.kit.checks import Check, at_least, at_most
-from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn
+from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn, kill
 from bloodied.kit.context import Context
 from bloodied.kit.fields import changed_fields
 from bloodied.kit.kinds import (
@@ -90,6 +90,7 @@ __all__ = [
     "counted",
     "fact",
     "first_aid",
+    "kill",
     "listed",
     "looks",
     "overwritten",

@@ -15,6 +15,7 @@ from bloodied.kit.kinds import Parts, Rolled, Whole
 from bloodied.kit.values import Amount, Duration
 
 G = TypeVar("G")
+S = TypeVar("S", bound=Struct)
 
 
 class Command(Struct, frozen=True):
@@ -60,6 +61,12 @@ class Heal(Command, frozen=True):
 
 class Kill(Command, frozen=True):
     """The GM's word: it is dead. No HP and no counter changes."""
+
+
+def kill(ctx: Context[Any], state: S, _: Kill) -> S:
+    """The rule for `Kill`, for a state that stores `dead`."""
+    ctx.note("", "Dead, by the GM's word.")
+    return replace(state, dead=True)
 
 
 class Revive(Command, frozen=True):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Kill, Revive, System, Verb
+from bloodied.kit import Kill, Revive, System, Verb, kill
 from bloodied.systems.body_parts import card, commands, creature, future, healing, injury, making
 
 system = System(
@@ -19,7 +19,7 @@ system = System(
         Verb(commands.Heal, healing.heal),
         Verb(commands.Fall, injury.fall),
         Verb(commands.Treat, healing.treat),
-        Verb(Kill, injury.kill),
+        Verb(Kill, kill),
         Verb(Revive, healing.revive),
     ),
     timers=healing.timers,

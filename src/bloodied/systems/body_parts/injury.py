@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from bloodied.kit import Kill, replace
+from bloodied.kit import replace
 from bloodied.systems.body_parts.body import share_out
 from bloodied.systems.body_parts.commands import Damage, Fall
 from bloodied.systems.body_parts.creature import BodyPart, Ctx, State
@@ -93,8 +93,3 @@ def fall(ctx: Ctx, you: State, drop: Fall) -> State:
             portion = anatomy.maxima[at] - 1
         you = hurt(ctx, you, at, portion, "BP-7")
     return replace(you, last_fall="damage")
-
-
-def kill(ctx: Ctx, you: State, _: Kill) -> State:
-    ctx.note("", "Dead, by the GM's word.")
-    return replace(you, dead=True)

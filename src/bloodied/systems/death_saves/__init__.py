@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb
+from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb, kill
 from bloodied.systems.death_saves import card, commands, creature, dying, future, hit_points, resting
 
 system = System(
@@ -25,7 +25,7 @@ system = System(
         Verb(commands.Rest, resting.rest),
         Verb(commands.Sleep, resting.sleep),
         Verb(commands.LevelUp, hit_points.level_up),
-        Verb(Kill, dying.kill),
+        Verb(Kill, kill),
         Verb(Revive, dying.revive),
     ),
     timers=resting.timers,

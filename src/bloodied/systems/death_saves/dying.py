@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bloodied.kit import Aid, Check, Kill, Refused, Revive, Turn, replace
+from bloodied.kit import Aid, Check, Refused, Revive, Turn, replace
 from bloodied.systems.death_saves.commands import Regain, Spend
 from bloodied.systems.death_saves.creature import POINTS, Ctx, State
 from bloodied.systems.death_saves.hit_points import regain_hp
@@ -86,11 +86,6 @@ def spend(ctx: Ctx, you: State, command: Spend) -> State:
 def regain(ctx: Ctx, you: State, command: Regain) -> State:
     refilled = getattr(you, command.pool) + command.amount.total
     return change_points(ctx, you, command.pool, min(getattr(you.sheet, command.pool), refilled))
-
-
-def kill(ctx: Ctx, you: State, _: Kill) -> State:
-    ctx.note("", "Dead, by the GM's word.")
-    return replace(you, dead=True)
 
 
 def revive(ctx: Ctx, you: State, revival: Revive) -> State:

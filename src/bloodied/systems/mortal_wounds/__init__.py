@@ -46,7 +46,7 @@ system = System(
         Verb(commands.MortalWound, dying.take_mortal_wound),
         Verb(commands.Behead, healing.behead, dead="apply"),
         Verb(commands.Rejoin, healing.rejoin, dead="apply"),
-        Verb(Kill, dying.kill, dead="apply"),
+        Verb(Kill, dying.slay, dead="apply"),
         Verb(Revive, magic.revive),
     ),
     timers=resting.timers,

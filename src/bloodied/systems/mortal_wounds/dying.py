@@ -1,6 +1,6 @@
 """Losing HP, and life under 0 (MW-10 to MW-16)."""
 
-from bloodied.kit import Aid, Check, Dice, Kill, Refused, at_least, counted, replace
+from bloodied.kit import Aid, Check, Dice, Kill, Refused, at_least, counted, kill, replace
 from bloodied.systems.mortal_wounds.commands import Act, MortalWound, Wake
 from bloodied.systems.mortal_wounds.creature import State, Stupor
 from bloodied.systems.mortal_wounds.sheet import Ctx
@@ -150,8 +150,7 @@ def act(ctx: Ctx, you: State, action: Act) -> State:
     return damaged(ctx, replace(you, defiant=you.defiant or action.offensive), 1, you, "MW-10")
 
 
-def kill(ctx: Ctx, you: State, _: Kill) -> State:
+def slay(ctx: Ctx, you: State, command: Kill) -> State:
     if you.dead and not you.regenerates:
         raise Refused("It is already dead.")
-    ctx.note("", "Dead, by the GM's word.")
-    return replace(you, dead=True, slain=True)
+    return replace(kill(ctx, you, command), slain=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Heal, Kill, Revive, System, Verb
+from bloodied.kit import Heal, Kill, Revive, System, Verb, kill
 from bloodied.systems.negative_hp import card, commands, creature, future, rules
 
 system = System(
@@ -18,7 +18,7 @@ system = System(
         Verb(commands.Damage, rules.damage, dead="ignore"),
         Verb(Heal, rules.heal),
         Verb(commands.Act, rules.act),
-        Verb(Kill, rules.kill),
+        Verb(Kill, kill),
         Verb(Revive, rules.revive),
     ),
     timers=rules.timers,

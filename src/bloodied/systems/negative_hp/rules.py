@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bloodied.kit import DAY, Heal, Invalid, Kill, Refused, Revive, Timer, at_most, counted, overwritten, replace
+from bloodied.kit import DAY, Heal, Invalid, Refused, Revive, Timer, at_most, counted, overwritten, replace
 from bloodied.systems.negative_hp.commands import Act, Damage
 from bloodied.systems.negative_hp.creature import Ctx, Sheet, State
 
@@ -83,11 +83,6 @@ def heal_for_a_day(ctx: Ctx, you: State) -> State:
 def timers(you: State) -> Iterator[Timer]:
     if not you.dead and you.hp < you.sheet.hp:
         yield Timer("a day's healing", DAY, heal_for_a_day)
-
-
-def kill(ctx: Ctx, you: State, _: Kill) -> State:
-    ctx.note("", "Dead, by the GM's word.")
-    return replace(you, dead=True)
 
 
 def revive(ctx: Ctx, you: State, revival: Revive) -> State:

@@ -1,0 +1,42 @@
+"""What a creature shows."""
+
+from bloodied.kit import Counter, Mark, Meter, Tag, View, Whole, ahead, common_facts, counted, fact, looks
+from bloodied.systems.srd5.creature import Sheet, State
+
+FACTS = (
+    *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0)),
+    fact("temp", Whole("temporary HP", least=0), stored=True),
+    fact("successes", Whole("death saves passed", 0, 3), stored=True),
+    fact("failures", Whole("death saves failed", 0, 4), stored=True),
+    fact("hit-dice", Whole("Hit Dice left", least=0), stored=True),
+)
+
+
+def defences(sheet: Sheet) -> tuple[Tag, ...]:
+    lists = ("Immune", sheet.immune), ("Resists", sheet.resist), ("Vulnerable", sheet.vulnerable)
+    return tuple(Tag(f"{label}: {', '.join(map(str, each))}") for label, each in lists if each)
+
+
+def view(you: State) -> View:
+    sheet, seen = you.sheet, looks(you.hp, you.max_hp, you.conscious, you.dead)
+    zero = Mark(0, "death" if sheet.dies_at_zero else "dying")
+    hp = Meter("HP", you.hp, you.max_hp, marks=(zero,), extra=Mark(you.temp, "temporary") if you.temp else None)
+    if you.dead:
+        return View(seen, (hp,), suggestions=("revive",))
+    counters, reminders = [], []
+    if you.dying:
+        counters += [Counter("Successes", you.successes, 3, "good"), Counter("Failures", you.failures, 3, "bad")]
+        reminders += ["A death save each turn. Damage is a failure, or two if critical. First aid needs 10."]
+    elif you.stable:
+        hours = counted(you.hours_to_wake, "hour") if you.hours_to_wake else "1d4 hours"
+        reminders += [f"Unconscious. It regains 1 HP after {hours} of being stable."]
+    outright = "" if sheet.dies_at_zero else f"a hit of {you.temp + you.hp + you.max_hp} kills outright"
+    return View(
+        seen,
+        (hp, Meter("Hit Dice", you.hit_dice, sheet.most_hit_dice)) if sheet.hit_dice else (hp,),
+        "; ".join(filter(None, [ahead(hp), outright])),
+        tuple(counters),
+        defences(sheet),
+        reminders=tuple(reminders),
+        suggestions=("aid", "heal") if you.dying else ("heal",) if you.stable else (),
+    )
