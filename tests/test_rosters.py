@@ -468,3 +468,23 @@ def test_an_actors_defences_keep_their_bypasses():
     for hit in "4 slashing", "4 fire tags=silver", "4 slashing tags=silver":
         campaign.do(f"damage Ada {hit}")
     assert (campaign["Ada"]["temp"], campaign["Ada"]["hp"]) == (0, 5)
+
+
+@pytest.mark.parametrize(
+    ("system", "commands", "facts"),
+    [
+        ("srd5", ["add Orc hp=9", "damage Orc 9 knock-out"], {"status": "stable"}),
+        ("death-saves", ["add Orc hp=9", "Orc 9", "pass 3r rolls=10,10,10"], {"status": "stable"}),
+        (
+            "mortal-wounds",
+            ["add Orc con=12 spirit=10 multiplier=2", "drain Orc con 2", "attribute-damage Orc spirit 1", "Orc 32"],
+            {"status": "unconscious", "hp": -12, "max-hp": 20, "con": 10, "spirit": 9, "con-drain": 2},
+        ),
+    ],
+)
+def test_the_stable_the_knocked_out_and_the_drained_come_back_as_they_were(system, commands, facts):
+    campaign = Campaign(system)
+    for command in commands:
+        campaign.do(command)
+    orc = imported(campaign.export("roster"), system)["Orc"]
+    assert {name: orc[name] for name in facts} == facts

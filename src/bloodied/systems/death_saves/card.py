@@ -6,6 +6,7 @@ from bloodied.systems.death_saves.dying import MOST_FATE_DICE, first_aid_target
 
 FACTS = (
     *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0)),
+    fact("stable", YesNo("at 0 HP, but no longer dying"), stored=True),
     fact("armor", Whole("what is left of the Armor Pool", least=0), stored=True),
     Fact("wounds", Whole("how many Wounds it has", 0, 1000), lambda you: len(you.wounds), stored=True),
     fact("wound-threshold", Whole("damage of one type that deals a Wound")),
@@ -44,7 +45,7 @@ def view(you: State) -> View:
     return View(
         looks(you),
         (hp, *pools),
-        "; ".join(filter(None, [ahead(hp), f"{you.wound_threshold} of one type wounds"])),
+        "; ".join(filter(None, [ahead(hp), f"a Wound at {you.wound_threshold}"])),
         tuple(counters),
         wounds,
         reminders=tuple(reminders),

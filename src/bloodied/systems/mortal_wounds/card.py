@@ -24,6 +24,7 @@ FACTS = (
     while_alive("stable", "under 0, but no longer dying"),
     while_alive("tended", "stable, and looked after"),
     while_alive("recovering", "healing by itself under 0"),
+    fact("knocked-out", YesNo("unconscious from going far under 0"), stored=True),
     fact("defeated", YesNo("dying, and it has not acted offensively")),
     fact("scarred", YesNo("marked by a Wound or by going under 0"), stored=True),
     fact("knockouts", Whole("knock-outs since its last Long Rest", 0, 100), stored=True),
@@ -31,6 +32,7 @@ FACTS = (
     fact("mana", Whole("Mana left", least=0), stored=True),
     fact("stamina", Whole("Stamina left", least=0), stored=True),
 )
+LOSSES = {"damage": "points of that score that rest will heal", "drain": "points of that score that only magic heals"}
 DYING = (
     "One limited Basic Action a turn, which costs 1 HP. Half speed, and a 5 ft step uses the action.",
     "No reactions, immediate actions or change of initiative. Strenuous acts need Concentration.",
@@ -41,10 +43,17 @@ def score(attribute: str, you: State) -> int:
     return you.traits.scores[attribute]
 
 
+def lost(attribute: str, way: str, you: State) -> int:
+    points: int = getattr(you.traits.loss(attribute), way)
+    return points
+
+
 def facts(you: State) -> Iterator[Fact]:
     yield from FACTS
     for attribute in you.traits.scores:
         yield Fact(attribute, Whole("the score now"), partial(score, attribute))
+        for way, help in LOSSES.items():
+            yield Fact(f"{attribute}-{way}", Whole(help, least=0), partial(lost, attribute, way), stored=True)
 
 
 def remark(ctx: Ctx, before: State, after: State) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bloodied.kit import Invalid, listed, overwritten, quoted, replace
 from bloodied.systems.mortal_wounds.attributes import become
-from bloodied.systems.mortal_wounds.card import FACTS
+from bloodied.systems.mortal_wounds.card import FACTS, LOSSES
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.dying import die_if_frail, scarred
 from bloodied.systems.mortal_wounds.effects import check_defences, require_known, without
@@ -23,7 +23,7 @@ def check_sheet(ctx: Ctx, sheet: Sheet) -> None:
     require_known("energy", [sheet.healed_by], (*ctx.options.energy_types, "positive"))
     taken = ["con", "spirit", "mortal-wound", *(fact.name for fact in FACTS)]
     for name, _ in sheet.attributes:
-        if name in taken:
+        if name in taken or name.endswith(("-damage", "-drain")):
             raise Invalid(f"attributes: {quoted(name)} is already in use.")
         taken.append(name)
 
@@ -69,9 +69,20 @@ def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
     return replace(you, traits=traits, hp=min(you.hp, traits.max_hp) if traits.max_hp < you.max_hp else you.hp)
 
 
+def with_losses(you: State, given: dict[str, Any]) -> State:
+    """Takes the lost attribute points out of `given`. HP follow Constitution, as MW-30 says, but nothing is rolled."""
+    traits = you.traits
+    for attribute in you.traits.scores:
+        ways = {way: given.pop(f"{attribute}-{way}") for way in LOSSES if f"{attribute}-{way}" in given}
+        traits = traits.losing(replace(traits.loss(attribute), **ways))
+    moved = (traits.scores["con"] - you.traits.scores["con"]) * (traits.sheet.multiplier or 0)
+    return replace(you, traits=traits, hp=you.hp + moved)
+
+
 def override(ctx: Ctx, before: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
     you = before if sheet == before.sheet else with_sheet(ctx, before, sheet)
     given = dict(facts)
+    you = with_losses(you, given)
     you = with_temp(you, given.pop("temp", you.traits.temp))
     you = overwritten(you, given, mana=sheet.mana, stamina=sheet.stamina, nonlethal=max(you.max_hp, you.nonlethal))
     stable = given.get("stable", you.stable or you.tended or you.recovering)

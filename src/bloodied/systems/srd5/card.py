@@ -1,10 +1,11 @@
 """What a creature shows."""
 
-from bloodied.kit import Counter, Mark, Meter, Tag, View, Whole, ahead, common_facts, counted, fact, looks
+from bloodied.kit import Counter, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
 from bloodied.systems.srd5.creature import Sheet, State
 
 FACTS = (
     *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0)),
+    fact("stable", YesNo("at 0 HP, but no longer dying"), stored=True),
     fact("temp", Whole("temporary HP", least=0), stored=True),
     fact("successes", Whole("death saves passed", 0, 3), stored=True),
     fact("failures", Whole("death saves failed", 0, 4), stored=True),

@@ -28,4 +28,4 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
         return replace(you, dead=True)
     if you.stable or you.successes >= 3:
         return replace(you, stable=True, successes=0, failures=0)
-    return you
+    return replace(you, hours_to_wake=0)
