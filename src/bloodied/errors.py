@@ -23,6 +23,10 @@ class FileProblem(Refused):
     """A file could not be read or written."""
 
 
+class Damaged(FileProblem):
+    """A file is not a whole campaign."""
+
+
 class ExpectationFailed(Exception):
     """A script's `expect` or `refused` line did not hold."""
 

@@ -1,9 +1,9 @@
 """The front door."""
 
 import os
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from hashlib import sha256
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, Unpack
@@ -11,19 +11,20 @@ from typing import TYPE_CHECKING, Literal, Self, Unpack
 from bloodied import limits
 from bloodied.campaign.audience import PlayerView, player_view
 from bloodied.campaign.cards import Card, TableView
+from bloodied.campaign.checking import check
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.journal import Change, Journal
 from bloodied.campaign.playing import play_lines
 from bloodied.campaign.slots import changed_slots, decode, stored_view
 from bloodied.campaign.verbs import Given, Verbs, compose
 from bloodied.engine.registry import system_named
-from bloodied.errors import Invalid
+from bloodied.errors import FileProblem, Invalid
 from bloodied.files import read_bytes
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
 from bloodied.language.targets import Finder
-from bloodied.store import Store
+from bloodied.store import Store, backups
 from bloodied.table.table import Scene, Table
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class Campaign(Verbs):
 
     @classmethod
     def open(cls, path: Location) -> Self:
-        return cls(Store.open(Path(path)))
+        return cls(backups.open_current(Path(path)))
 
     @property
     def path(self) -> Path | None:
@@ -71,7 +72,7 @@ class Campaign(Verbs):
     def do(self, command: str | Line, *, id: str | None = None, dry_run: bool = False) -> Entry:
         """Carries out one command. A repeated `id` returns the first result, and a `dry_run` saves nothing."""
         line = Line.parse(command) if isinstance(command, str) else command
-        with self._store.reading() if dry_run else self._store.writing():
+        with self.unchanging() if dry_run else self.together():
             if id is not None and (earlier := self.entry_for(id)):
                 return earlier
             change = self._change(line)
@@ -79,9 +80,38 @@ class Campaign(Verbs):
                 self._journal.record(change, id)
         return change[0]
 
-    def together(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def together(self) -> Iterator[None]:
         """All that is done inside is saved at its end, or not at all, and no other program comes in between."""
-        return self._store.writing()
+        with self._store.writing():
+            yield
+            entries = self._store.last_number()
+        if not self._store.in_transaction:
+            try:
+                backups.back_up_if_due(self._store, entries)
+            except FileProblem as problem:  # What was done is saved, and must not seem refused.
+                print(f"The automatic backup failed: {problem}", file=sys.stderr)
+
+    def backup(self, to: Location | None = None) -> Path:
+        """Copies the campaign, by default into its folder of backups. It never overwrites."""
+        return backups.back_up(self._store, "by-hand", Path(to) if to else None)
+
+    @staticmethod
+    def backups(path: Location) -> list[Path]:
+        """Those beside a campaign file, the oldest first."""
+        return [each.path for each in backups.backups_of(Path(path)) if each.reason != "unreadable"]
+
+    @staticmethod
+    def restore(path: Location, backup: Location) -> Path | None:
+        """Checks the backup, and puts it in the file's place. Returns where the file that was there is kept."""
+        with closing(Store.open(Path(backup))) as source:
+            if not source.is_old:
+                check(Journal(source))
+            return backups.restore(Path(path), source)
+
+    def check(self) -> int:
+        """Reads the whole file, and returns the number of entries. Any damage raises `FileProblem`."""
+        return check(self._journal)
 
     def unchanging(self) -> AbstractContextManager[None]:
         """All that is read inside is of one moment."""
@@ -95,8 +125,7 @@ class Campaign(Verbs):
 
     @property
     def identity(self) -> str:
-        """The same for every copy of this campaign. It does not give away the secret that it is made from."""
-        return sha256(f"identity {self.setting('seed')}".encode()).hexdigest()
+        return self._store.identity
 
     def setting(self, name: str) -> str | None:
         with self._store.reading():
@@ -128,7 +157,7 @@ class Campaign(Verbs):
         system = system_named(self.view().system)
         if not system.sample:
             raise Invalid(f"The system {system.id} has no sample fight.")
-        with self._store.writing():
+        with self.together():
             for statement in parse_script(system.sample.read_text("utf-8")):
                 self._journal.record(self._change(statement.line), None)
 
@@ -152,8 +181,7 @@ class Campaign(Verbs):
 
     def log(self, last: int | None = None) -> list[Entry]:
         """The entries in order, or only the `last` few."""
-        with self._store.reading():
-            return list(islice(self._journal.backwards(), last))[::-1]
+        return list(islice(self._journal.backwards(), last))[::-1]
 
     def log_from(self, number: int) -> list[Entry]:
         with self._store.reading():
@@ -179,7 +207,7 @@ class Campaign(Verbs):
         if not dry_run:
             if read.problems:
                 raise Invalid(" ".join([*read.problems, "Nothing was imported."]))
-            with self._store.writing():
+            with self.together():
                 record_roster(self._journal, read)
         return read
 
@@ -200,15 +228,14 @@ class Campaign(Verbs):
         """Copies a TOML file's rulings in, and says what changed. With `replace`, all others return to default."""
         from bloodied.campaign.exchange import apply_house_rules
 
-        with self._store.reading() if dry_run else self._store.writing():
+        with self.unchanging() if dry_run else self.together():
             return apply_house_rules(self._journal, text, replace, dry_run)
 
     def recap(self, span: str | int = "fight") -> "Recap":
         """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on."""
         from bloodied.campaign.recap import recap
 
-        with self._store.reading():
-            return recap(self._journal.backwards(), self.view(), int(span) if str(span).isdecimal() else span)
+        return recap(self._journal.backwards(), self.view(), int(span) if str(span).isdecimal() else span)
 
     def party_sheet(self) -> str:
         """The party's state on one page, as Markdown."""

@@ -1,4 +1,4 @@
-"""The store, in the campaign's own types. Call it inside one of the store's transactions."""
+"""The store, in the campaign's own types. Call all but `backwards` inside one of the store's transactions."""
 
 from collections.abc import Iterator
 from time import time
@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.slots import changed_slots, decode, encode, with_slots
 from bloodied.engine.reports import Note, Report
-from bloodied.errors import FileProblem, Refused
+from bloodied.errors import Damaged, Refused
 from bloodied.store import Slots, Store
 from bloodied.table.table import Table
 
+PAGE = 25
 Change = tuple[Entry, Slots]
 
 
@@ -24,7 +25,7 @@ class Journal:
     def entry(self, number: int) -> Entry:
         entry = decode(self.store.entry(number), Entry)
         if entry.number != number or max(entry.top, entry.redo, entry.follows + 1, entry.target + 1) > number:
-            raise FileProblem(f"The campaign file is damaged at entry {number}. Restore a backup.")
+            raise Damaged(f"The campaign file is damaged at entry {number}. See: bloodied restore.")
         return entry
 
     def last(self) -> Entry:
@@ -44,12 +45,21 @@ class Journal:
         self._loaded = (number, self.store.entry(number), table) if number else None
         return table
 
+    def _down_from(self, number: int) -> Iterator[Entry]:
+        """A few at a time, so that reading a long log never keeps a writer waiting."""
+        for top in range(number, 0, -PAGE):
+            with self.store.reading():
+                page = [self.entry(each) for each in range(top, max(0, top - PAGE), -1)]
+            yield from page
+
     def backwards(self) -> Iterator[Entry]:
         """Every entry from the latest to the first, with `undone` and `remarks` filled in."""
-        in_force = self.last().top
+        with self.store.reading():
+            last = self.last()
+        in_force = last.top
         remarks: dict[int, list[str]] = {}
-        for number in range(self.store.last_number(), 0, -1):
-            entry = self.entry(number)
+        for entry in self._down_from(last.number):
+            number = entry.number
             if number == in_force:
                 in_force = entry.follows
                 for about, remark in reversed(list(entry.revision.remarks(number))) if entry.revision else ():

@@ -11,7 +11,7 @@ from bloodied.campaign.cards import Card, TableView, card_of, table_view
 from bloodied.engine.creature import Act, Creature, Wait
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.steps import verbs_of
-from bloodied.errors import FileProblem, Invalid, Refused
+from bloodied.errors import Damaged, FileProblem, Invalid, Refused
 from bloodied.store import Slots
 from bloodied.table.table import Blueprint, Scene, Table
 
@@ -26,7 +26,7 @@ def decode(text: str | None, type: type[T]) -> T:
     try:
         return msgspec.json.decode(text or "", type=type)
     except (msgspec.MsgspecError, RecursionError, TypeError) as error:
-        raise FileProblem(f"The campaign file is damaged: {error}. Restore a backup.") from None
+        raise Damaged(f"The campaign file is damaged: {error}. See: bloodied restore.") from None
 
 
 def _system(id: str) -> AnySystem:

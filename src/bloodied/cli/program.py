@@ -11,7 +11,7 @@ from msgspec import to_builtins
 import bloodied
 from bloodied import Campaign, Entry, ExpectationFailed, Refused, limits
 from bloodied.campaign.documents import entry_json, table_json
-from bloodied.cli import exchange, parameters
+from bloodied.cli import exchange, parameters, safekeeping
 from bloodied.cli.explaining import print_entry
 from bloodied.cli.odds import odds
 from bloodied.cli.output import complain, print_json, print_markdown, say
@@ -49,7 +49,16 @@ def main(context: click.Context, /, **options: Any) -> None:
 
 
 main.params += [each for each in serve.params if isinstance(each, click.Option)]
-for call in serve, odds, exchange.import_, exchange.export, exchange.house_rules:
+for call in (
+    serve,
+    odds,
+    exchange.import_,
+    exchange.export,
+    exchange.house_rules,
+    safekeeping.backup,
+    safekeeping.restore,
+    safekeeping.check,
+):
     main.add_command(call)
 
 

@@ -6,13 +6,14 @@ It uses a rollback journal, not WAL: people copy their files, and a copy of a WA
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from threading import RLock
 from typing import Self
 
-from bloodied.errors import FileProblem
-from bloodied.store.schema import APPLICATION_ID, FORMAT, TABLES
+from bloodied.errors import Damaged, FileProblem
+from bloodied.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS, TABLES
 
 Slots = dict[str, str | None]
 """Each slot's JSON, or None where it is empty."""
@@ -20,18 +21,27 @@ Slots = dict[str, str | None]
 PATIENCE = 10.0
 """Seconds to wait for another program that has the file locked."""
 
+DAMAGE = {"SQLITE_NOTADB": "is not a campaign file", "SQLITE_CORRUPT": "is damaged or cut short. See: bloodied restore"}
 TROUBLES = {
-    "SQLITE_NOTADB": "is not a campaign file",
-    "SQLITE_CORRUPT": "is damaged or cut short. Restore a backup",
-    "SQLITE_BUSY": "is locked by another program. Nothing was changed",
-    "SQLITE_FULL": "cannot be saved, as the disk is full. Nothing was changed",
-    "SQLITE_READONLY": "is read-only, or its folder is. Nothing was changed",
-    "SQLITE_CANTOPEN": "cannot be opened, or its folder cannot be written to. Nothing was changed",
-    "SQLITE_IOERR": "could not be read or written: the disk is full or failing. Nothing was changed",
+    "SQLITE_BUSY": "is locked by another program",
+    "SQLITE_FULL": "cannot be saved, as the disk is full",
+    "SQLITE_READONLY": "is read-only, or its folder is",
+    "SQLITE_CANTOPEN": "cannot be opened, or its folder cannot be written to",
+    "SQLITE_IOERR": "could not be read or written: the disk is full or failing",
 }
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _make_private(path: Path) -> None:
+    """An empty file that only this user can read, since it will hold the GM's secrets."""
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        raise FileProblem(f"{path} already exists, and is left as it is.") from None
+    except OSError as error:
+        raise FileProblem(f"{path} cannot be made: {error.strerror}.") from None
+
+
+def _inode(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
     except OSError:
@@ -42,7 +52,9 @@ def _identity(path: Path) -> tuple[int, int] | None:
 class Store:
     def __init__(self, path: Path | None) -> None:
         self.path, self._lock = path, RLock()
-        self._identity = _identity(path) if path else None
+        self._inode = _inode(path) if path else None
+        self._seed: str | None = None
+        self.is_old = False
         with self._explaining():
             address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
             self._db = sqlite3.connect(address, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
@@ -51,13 +63,8 @@ class Store:
     @classmethod
     def create(cls, path: Path | None, settings: Mapping[str, str], slots: Slots) -> Self:
         """Never overwrites. With no path, the store is in memory."""
-        try:
-            if path:
-                os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))  # It will hold the GM's secrets.
-        except FileExistsError:
-            raise FileProblem(f"{path} already exists, and is left as it is.") from None
-        except OSError as error:
-            raise FileProblem(f"{path} cannot be made: {error.strerror}.") from None
+        if path:
+            _make_private(path)
         try:
             store = cls(path)
             with store.writing():
@@ -65,6 +72,7 @@ class Store:
                     store._db.execute(statement)
                 store._db.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
                 store._write_slots(0, slots)
+            store._seed = settings["seed"]
         except FileProblem:
             if path:
                 path.unlink()
@@ -86,12 +94,64 @@ class Store:
     def _inspect(self) -> None:
         with self.reading():
             if self._one("PRAGMA application_id") != APPLICATION_ID:
-                raise FileProblem(f"{self.path} is not a campaign file.")
+                raise Damaged(f"{self.path} is not a campaign file.")
             if (version := self._one("PRAGMA user_version")) > FORMAT:
                 raise FileProblem(f"{self.path} is in format {version}, from a newer bloodied. Upgrade to open it.")
+            self.is_old = version < FORMAT
             # A stranger's trigger or view would be code.
-            if {sql for (sql,) in self._db.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")} != set(TABLES):
-                raise FileProblem(f"{self.path} has been altered: its tables are not a campaign's.")
+            found = dict(self._db.execute("SELECT sql, type FROM sqlite_master WHERE sql NOT NULL"))
+            known = (
+                version in MIGRATIONS and {*found.values()} <= {"table", "index"}
+                if self.is_old
+                else {*found} == {*TABLES}
+            )
+            if not known:
+                raise Damaged(f"{self.path} has been altered: its tables are not a campaign's.")
+            self._seed = self.setting("seed")
+
+    @property
+    def identity(self) -> str:
+        """The same for every copy of one campaign. It does not give away the secret that it is made from."""
+        return sha256(f"identity {self._seed}".encode()).hexdigest()
+
+    def migrate(self) -> None:
+        with self.writing():
+            for version in range(self._one("PRAGMA user_version"), FORMAT):
+                MIGRATIONS[version](self._db)
+            self._db.execute(f"PRAGMA user_version={FORMAT}")
+
+    def verify(self) -> None:
+        """That SQLite finds it sound, that no entry is missing, and that each slot points at its latest version."""
+        latest = "SELECT slot, entry FROM (SELECT slot, max(entry) AS entry, body FROM versions GROUP BY slot) WHERE body NOT NULL"
+        with self.reading():
+            if (
+                self._text("PRAGMA integrity_check(1)") != "ok"
+                or self._one("SELECT count(*) FROM entries WHERE number > 0") != self.last_number()
+                or self._one("SELECT max(entry) FROM versions") > self.last_number()
+                or set(self._db.execute(latest)) != set(self._db.execute("SELECT slot, entry FROM slots"))
+            ):
+                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+
+    def copy_to(self, path: Path) -> None:
+        """A copy of one moment, whatever other programs are writing. A damaged one is refused."""
+        _make_private(path)
+        with closing(Store(path)) as copy, copy._explaining():
+            with self.reading():
+                self.last_number()  # Takes the lock, with patience. The backup itself would wait for ever.
+                self._db.backup(copy._db)
+            if copy._text("PRAGMA quick_check(1)") != "ok":
+                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+
+    def hold(self) -> None:
+        """Keeps every other program out until this is closed."""
+        with self._explaining():
+            self._db.executescript("BEGIN EXCLUSIVE; PRAGMA locking_mode=EXCLUSIVE; COMMIT")
+
+    def overwrite_with(self, other: "Store") -> None:
+        """In one transaction, so a program that has the file open simply sees the change."""
+        with other.reading(), self._explaining():
+            other.last_number()
+            other._db.backup(self._db)
 
     def close(self) -> None:
         with self._lock:
@@ -103,8 +163,11 @@ class Store:
             yield
         except sqlite3.Error as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            name = self.path or "The campaign"
+            if code in DAMAGE:
+                raise Damaged(f"{name} {DAMAGE[code]}.") from None
             raise FileProblem(
-                f"{self.path or 'The campaign'} {TROUBLES.get(code, f'cannot be used: {error}')}."
+                f"{name} {TROUBLES.get(code, f'cannot be used: {error}')}. Nothing was changed."
             ) from None
 
     @contextmanager
@@ -113,14 +176,32 @@ class Store:
             if self._db.in_transaction:
                 yield
                 return
-            if self.path and _identity(self.path) != self._identity:
-                raise FileProblem(f"{self.path} was moved, deleted or replaced while open. Open it again.")
+            self._require_same_file()
             self._db.execute(begin)
             try:
+                self._require_same_campaign()
                 yield
                 self._db.execute("COMMIT")
             finally:
                 self._db.rollback()
+
+    def _require_same_file(self) -> None:
+        if self.path and _inode(self.path) != self._inode:
+            raise FileProblem(f"{self.path} was moved, deleted or replaced while open. Open it again.")
+
+    def _require_same_campaign(self) -> None:
+        if self._seed is not None and self.setting("seed") != self._seed:
+            raise FileProblem(f"{self.path} was replaced by another campaign while open. Open it again.")
+        # SQLite reads a last page that was cut short as if it ended in zeros.
+        pages, size = self._one("PRAGMA page_count"), self._one("PRAGMA page_size")
+        with suppress(OSError):
+            if self.path and 0 < self.path.stat().st_size < pages * size:
+                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+
+    @property
+    def in_transaction(self) -> bool:
+        with self._lock, self._explaining():
+            return self._db.in_transaction
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -1,5 +1,8 @@
 """What a campaign file is made of. docs/format.md describes it."""
 
+from collections.abc import Callable
+from sqlite3 import Connection
+
 APPLICATION_ID = int.from_bytes(b"Bldy")
 FORMAT = 1
 
@@ -10,3 +13,6 @@ TABLES = (
     "CREATE INDEX versions_by_entry ON versions (entry)",
     "CREATE TABLE slots (slot TEXT PRIMARY KEY, entry INTEGER NOT NULL) WITHOUT ROWID",
 )
+
+MIGRATIONS: dict[int, Callable[[Connection], None]] = {}
+"""For each earlier format, what brings a file from it to the next. It runs inside one transaction."""

@@ -1,0 +1,132 @@
+"""Copies of a campaign: on request, by themselves in rotation, and before anything replaces the file."""
+
+import os
+import re
+import time
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from bloodied.errors import Damaged, FileProblem
+from bloodied.store.file import Store
+
+INTERVAL = 30 * 60
+"""Seconds of real time between automatic backups. A young campaign gets them sooner, each time that it doubles."""
+LATEST, DAYS = 4, 6
+"""The automatic backups kept: the latest few, and the last of each of the last few days of play."""
+_NAME = re.compile(r"(\d{8}-\d{6})-entry-(\d+)-([a-z-]+)-([0-9a-f]{8})(?:-\d+)?\.bloodied")
+_STAMP = "%Y%m%d-%H%M%S"
+
+
+class Backup(NamedTuple):
+    """`stamp` is the time in UTC, and `campaign` tells apart those that have had the same file name."""
+
+    stamp: str
+    entries: int
+    reason: str
+    campaign: str
+    path: Path
+
+
+def folder_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.backups")
+
+
+def backups_of(path: Path) -> list[Backup]:
+    """The oldest first."""
+    try:
+        named = [(_NAME.fullmatch(each.name), each) for each in folder_of(path).iterdir()]
+    except OSError:
+        return []
+    return sorted(Backup(name[1], int(name[2]), name[3], name[4], each) for name, each in named if name)
+
+
+def _fresh_path(path: Path, entries: int, reason: str, identity: str) -> Path:
+    folder, stem = folder_of(path), f"{time.strftime(_STAMP, time.gmtime())}-entry-{entries}-{reason}-{identity[:8]}"
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise FileProblem(f"{folder} cannot be made: {error.strerror}.") from None
+    paths = (folder / f"{stem}{f'-{number}' if number else ''}.bloodied" for number in count())
+    return next(each for each in paths if not each.exists())
+
+
+def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
+    """It is written under another name and checked first, so a file with a backup's name is always whole."""
+    if to is None:
+        if not store.path:
+            raise FileProblem("A campaign in memory has no folder for backups. Say where to put one.")
+        with store.reading():
+            to = _fresh_path(store.path, store.last_number(), reason, store.identity)
+    elif os.path.lexists(to):
+        raise FileProblem(f"{to} already exists, and is left as it is.")
+    draft = to.with_name(f".{to.name}.{os.getpid()}.partial")
+    try:
+        store.copy_to(draft)
+        draft.rename(to)
+    except OSError as error:
+        raise FileProblem(f"{to} cannot be made: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    return to
+
+
+def _rotate(path: Path, automatic: list[Backup]) -> None:
+    last_of_day = list({each.stamp[:8]: each for each in automatic}.values())
+    with suppress(OSError):
+        for old in set(automatic) - {*automatic[-LATEST:], *last_of_day[-DAYS:]}:
+            old.path.unlink()
+        for draft in folder_of(path).glob(".*.partial*"):  # Left by a writer that was killed.
+            if draft.stat().st_mtime < time.time() - INTERVAL:
+                draft.unlink()
+
+
+def back_up_if_due(store: Store, entries: int) -> None:
+    def automatic(path: Path) -> list[Backup]:
+        return [each for each in backups_of(path) if (each.reason, each.campaign) == ("automatic", store.identity[:8])]
+
+    if not store.path:
+        return
+    latest = next(reversed(automatic(store.path)), None)
+    recent = [time.strftime(_STAMP, time.gmtime(time.time() + ahead)) for ahead in (-INTERVAL, 60)]
+    if not latest or not recent[0] < latest.stamp < recent[1] or entries >= 2 * latest.entries + 10:
+        made = back_up(store, "automatic")
+        # One stamped in the future, by a clock that was wrong, must not count as the latest for ever.
+        _rotate(store.path, [each for each in automatic(store.path) if each.stamp < recent[1] or each.path == made])
+
+
+def open_current(path: Path) -> Store:
+    """Opens a campaign, first bringing an older format up to date."""
+    store = Store.open(path)
+    if store.is_old:
+        with closing(store):
+            back_up(store, "before-migration")
+            store.migrate()
+        return Store.open(path)
+    return store
+
+
+def restore(path: Path, backup: Store) -> Path | None:
+    """Returns where the file that was there has been kept."""
+    if backup.path and path.exists() and path.samefile(backup.path):
+        raise FileProblem(f"{path} cannot be restored from itself.")
+    kept = None
+    if os.path.lexists(path):
+        with suppress(Damaged), closing(Store.open(path)) as store:
+            store.verify()
+            store.hold()
+            kept = back_up(store, "before-restore")
+            store.overwrite_with(backup)
+            return kept
+        kept = _fresh_path(path, 0, "unreadable", "0" * 8)
+    draft = back_up(backup, "", path.with_name(f".{path.name}.{os.getpid()}.restored"))
+    try:
+        for suffix in "-journal", "":  # An old journal would be played back into the new file.
+            if (old := Path(f"{path}{suffix}")).exists():
+                old.rename(f"{kept or _fresh_path(path, 0, 'unreadable', '0' * 8)}{suffix}")
+        draft.rename(path)
+    except OSError as error:
+        raise FileProblem(f"{path} cannot be replaced: {error.strerror}. The restored copy is {draft}.") from None
+    return kept
