@@ -156,10 +156,10 @@ def test_log_numbers_the_entries(file):
     ],
 )
 def test_a_refusal_is_one_line_on_stderr_with_status_2(file, words, said):
-    before, result = file.read_bytes(), call(*words, status=2)
+    before, result = (file.read_bytes(), sorted(file.parent.rglob("*"))), call(*words, status=2)
     assert (result.stdout, len(result.stderr.splitlines())) == ("", 1)
     assert said in result.stderr
-    assert (file.read_bytes(), os.listdir()) == (before, ["game"])  # noqa: PTH208
+    assert (file.read_bytes(), sorted(file.parent.rglob("*"))) == before
 
 
 def test_run_plays_a_script(script):
@@ -302,3 +302,11 @@ def test_play_at_a_terminal_completes_recalls_and_saves(file):
         screen.type("\x04")
         screen.read()
     assert [entry["text"] for entry in document("log", file)["entries"][1:]] == ["damage Kara 5"] * 2
+
+
+def test_an_unforeseen_fault_is_one_line_and_saves_nothing(file, monkeypatch):
+    monkeypatch.delenv("BLOODIED_TRACEBACK")
+    monkeypatch.setattr("bloodied.store.Store._write_slots", lambda *_: 1 / 0)
+    before, result = file.read_bytes(), call("do", file, "pass", "1h", status=2)
+    assert "ZeroDivisionError" in result.stderr
+    assert (len(result.stderr.splitlines()), file.read_bytes()) == (1, before)

@@ -52,3 +52,8 @@ def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
     if 0 < len(by_lower) <= 24:
         return Invalid(f"Unknown {what} {quoted(word)}. Use {listed(by_lower.values(), 'or')}.")
     return Invalid(f"Unknown {what} {quoted(word)}.")
+
+
+def unforeseen(error: Exception) -> str:
+    """The last resort. A command is one transaction, so even then none is half saved."""
+    return f"A fault in bloodied or a plug-in stopped that ({type(error).__name__}: {quoted(str(error))})."

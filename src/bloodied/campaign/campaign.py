@@ -1,31 +1,27 @@
 """The front door."""
 
-import os
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from bloodied import limits
 from bloodied.campaign.audience import PlayerView, player_view
 from bloodied.campaign.cards import Card, TableView
-from bloodied.campaign.checking import check
 from bloodied.campaign.entries import Entry
-from bloodied.campaign.journal import Change, Journal
+from bloodied.campaign.journal import Change
 from bloodied.campaign.playing import play_lines
-from bloodied.campaign.slots import changed_slots, decode, stored_view
+from bloodied.campaign.saving import Saved
+from bloodied.campaign.slots import stored_view
 from bloodied.campaign.verbs import Given, Verbs, compose
 from bloodied.engine.registry import system_named
-from bloodied.errors import FileProblem, Invalid
+from bloodied.errors import Invalid
 from bloodied.files import read_bytes
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
 from bloodied.language.targets import Finder
-from bloodied.store import Store, backups
-from bloodied.table.table import Scene, Table
+from bloodied.table.table import Table
 
 if TYPE_CHECKING:
     from bloodied.campaign.recap import Recap
@@ -34,40 +30,12 @@ if TYPE_CHECKING:
     from bloodied.odds.prospects import Blow, Prospects
     from bloodied.rosters.importing import Roster
 
-Location = str | os.PathLike[str]
 
-
-class Campaign(Verbs):
+class Campaign(Saved, Verbs):
     """A table that is saved at every command. `Campaign("death-saves")` is in memory; see also `new` and `open`.
 
     The same `seed` makes the same automatic rolls.
     """
-
-    def __init__(self, system: str | Store, *, seed: int | None = None) -> None:
-        self._store = system if isinstance(system, Store) else _new_store(None, system, seed)
-        self._journal = Journal(self._store)
-
-    @classmethod
-    def new(cls, path: Location, system: str, *, seed: int | None = None) -> Self:
-        """Makes a campaign file. It never overwrites one."""
-        return cls(_new_store(Path(path), system, seed))
-
-    @classmethod
-    def open(cls, path: Location) -> Self:
-        return cls(backups.open_current(Path(path)))
-
-    @property
-    def path(self) -> Path | None:
-        return self._store.path
-
-    def close(self) -> None:
-        self._store.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def do(self, command: str | Line, *, id: str | None = None, dry_run: bool = False) -> Entry:
         """Carries out one command. A repeated `id` returns the first result, and a `dry_run` saves nothing."""
@@ -80,74 +48,13 @@ class Campaign(Verbs):
                 self._journal.record(change, id)
         return change[0]
 
-    @contextmanager
-    def together(self) -> Iterator[None]:
-        """All that is done inside is saved at its end, or not at all, and no other program comes in between."""
-        with self._store.writing():
-            yield
-            entries = self._store.last_number()
-        if not self._store.in_transaction:
-            try:
-                backups.back_up_if_due(self._store, entries)
-            except FileProblem as problem:  # What was done is saved, and must not seem refused.
-                print(f"The automatic backup failed: {problem}", file=sys.stderr)
-
-    def backup(self, to: Location | None = None) -> Path:
-        """Copies the campaign, by default into its folder of backups. It never overwrites."""
-        return backups.back_up(self._store, "by-hand", Path(to) if to else None)
-
-    @staticmethod
-    def backups(path: Location) -> list[Path]:
-        """Those beside a campaign file, the oldest first."""
-        return [each.path for each in backups.backups_of(Path(path)) if each.reason != "unreadable"]
-
-    @staticmethod
-    def restore(path: Location, backup: Location) -> Path | None:
-        """Checks the backup, and puts it in the file's place. Returns where the file that was there is kept."""
-        with closing(Store.open(Path(backup))) as source:
-            if not source.is_old:
-                check(Journal(source))
-            return backups.restore(Path(path), source)
-
-    def check(self) -> int:
-        """Reads the whole file, and returns the number of entries. Any damage raises `FileProblem`."""
-        return check(self._journal)
-
-    def unchanging(self) -> AbstractContextManager[None]:
-        """All that is read inside is of one moment."""
-        return self._store.reading()
-
-    @property
-    def version(self) -> int:
-        """The number of the latest entry."""
-        with self._store.reading():
-            return self._store.last_number()
-
-    @property
-    def identity(self) -> str:
-        return self._store.identity
-
-    def setting(self, name: str) -> str | None:
-        with self._store.reading():
-            return self._store.setting(name)
-
-    def change_setting(self, name: str, value: str) -> None:
-        with self._store.writing():
-            self._store.change_setting(name, value)
-
-    def entry_for(self, id: str) -> Entry | None:
-        """The entry that was made with this request id."""
-        with self._store.reading():
-            earlier = self._store.entry_for(id)
-        return decode(earlier, Entry) if earlier else None
-
     def _change(self, line: Line) -> Change:
         if line.verb in ("undo", "redo"):
             if len(line.args) > 1:
                 raise Invalid(f"{line.verb} takes nothing after it. Repeat it to go further.")
             return self._journal.undo() if line.verb == "undo" else self._journal.redo()
         if line.verb in HISTORY:
-            from bloodied.campaign.amending import amend
+            from bloodied.campaign.corrections.amending import amend
 
             return amend(self._journal, line)
         return play_lines(self._journal, str(line), [line])
@@ -267,11 +174,3 @@ class Campaign(Verbs):
         """The table as the rules see it. Unlike `view`, its shape may change between releases."""
         with self._store.reading():
             return self._journal.table()
-
-
-def _new_store(path: Path | None, system_id: str, seed: int | None) -> Store:
-    system = system_named(system_id)
-    table = Table(Scene(system.id), {system.id: system.options()})
-    return Store.create(
-        path, {"seed": os.urandom(16).hex() if seed is None else str(seed)}, changed_slots(Table(), table)
-    )

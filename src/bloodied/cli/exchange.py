@@ -137,3 +137,6 @@ def apply(file: Path, rules: Path, replace: bool, dry_run: bool, yes: bool) -> N
         if changes and _agreed("Apply these?", dry_run, yes):
             campaign.apply_house_rules(text, replace=replace)
             say("Applied, from here on.")
+
+
+CALLS = (import_, export, house_rules)

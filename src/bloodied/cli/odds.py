@@ -88,3 +88,6 @@ def odds(file: Path, name: str | None, **options: Any) -> None:
         print_result(result)
     if options["plot"]:
         bloodied.plot(result, options["plot"])
+
+
+CALLS = (odds,)

@@ -1,28 +1,24 @@
-"""The calls of the program. What only one call needs is imported inside it, to keep `do` quick."""
+"""The program. What only one of its calls needs is imported inside it, to keep `do` quick."""
 
 import io
+import os
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
-from msgspec import to_builtins
 
-import bloodied
-from bloodied import Campaign, Entry, ExpectationFailed, Refused, limits
-from bloodied.campaign.documents import entry_json, table_json
-from bloodied.cli import exchange, parameters, safekeeping
-from bloodied.cli.explaining import print_entry
-from bloodied.cli.odds import odds
-from bloodied.cli.output import complain, print_json, print_markdown, say
+from bloodied import ExpectationFailed, Refused
+from bloodied.cli import exchange, odds, playing, rules, safekeeping, serving
+from bloodied.cli.output import complain
 from bloodied.cli.serving import serve
-from bloodied.cli.showing import print_table
-from bloodied.engine.registry import installed, system_named
-from bloodied.files import read_text
-from bloodied.language.line import Line
+from bloodied.errors import unforeseen
 
 
 class Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order that a newcomer needs them."""
+        return list(self.commands)
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
@@ -34,6 +30,13 @@ class Program(click.Group):
             ctx.exit(2 if isinstance(error, Refused) else 1)
         except click.UsageError as error:
             complain(f"{error.format_message()} See: {(error.ctx or ctx).command_path} --help")
+            ctx.exit(2)
+        except (click.exceptions.Exit, click.Abort, BrokenPipeError, EOFError):
+            raise
+        except Exception as error:
+            if os.environ.get("BLOODIED_TRACEBACK"):
+                raise
+            complain(f"{unforeseen(error)} Set BLOODIED_TRACEBACK=1 to see where.")
             ctx.exit(2)
 
 
@@ -49,167 +52,9 @@ def main(context: click.Context, /, **options: Any) -> None:
 
 
 main.params += [each for each in serve.params if isinstance(each, click.Option)]
-for call in (
-    serve,
-    odds,
-    exchange.import_,
-    exchange.export,
-    exchange.house_rules,
-    safekeeping.backup,
-    safekeeping.restore,
-    safekeeping.check,
-):
-    main.add_command(call)
-
-
-@main.command()
-@parameters.campaign_file
-@click.option("--system", required=True, metavar="ID", shell_complete=parameters.systems, help="Its rule system.")
-@click.option("--sample", is_flag=True, help="Set up a ready-made fight.")
-@parameters.house_rules
-def new(file: Path, system: str, sample: bool, house_rules: str) -> None:
-    """Make a campaign file. It never overwrites one."""
-    from bloodied import home
-
-    if house_rules:
-        bloodied.check_house_rules(house_rules)
-    with Campaign.new(file, system) as campaign:
-        if house_rules:
-            campaign.apply_house_rules(house_rules)
-        if sample:
-            campaign.add_sample()
-    home.remember_campaign(file)
-    say(f"Made {file}. Next: bloodied play {file}")
-
-
-@main.command(context_settings={"ignore_unknown_options": True})
-@parameters.campaign_file
-@click.argument("command", nargs=-1, required=True, shell_complete=parameters.command_words)
-@click.option("--dry-run", is_flag=True, help="Explain it, but save nothing.")
-@parameters.as_json
-def do(file: Path, command: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
-    """Carry out one command, and explain it."""
-    with Campaign.open(file) as campaign:
-        entry = campaign.do(Line.from_shell(command), dry_run=dry_run)
-    if as_json:
-        print_json(entry_json(entry))
-        return
-    print_entry(entry)
-    if dry_run:
-        say("A dry run: nothing was saved.")
-
-
-@main.command()
-@click.argument("file", type=parameters.PATH, required=False)
-@click.option(
-    "--sample", metavar="ID", shell_complete=parameters.systems, help="Try this system's sample fight, unsaved."
-)
-def play(file: Path | None, sample: str | None) -> None:
-    """Play at a prompt, with completion, history and live bars."""
-    from bloodied import home
-    from bloodied.cli import prompt
-
-    if bool(file) == bool(sample):
-        raise click.UsageError("Give either a FILE or --sample ID.")
-    with Campaign.open(file) if file else Campaign(sample or "") as campaign:
-        home.remember_campaign(file) if file else campaign.add_sample()
-        prompt.play(campaign)
-
-
-@main.command()
-@parameters.campaign_file
-@parameters.as_json
-def show(file: Path, as_json: bool) -> None:
-    """Show the table now."""
-    with Campaign.open(file) as campaign:
-        table = campaign.view()
-    print_json(table_json(table)) if as_json else print_table(table)
-
-
-@main.command()
-@parameters.campaign_file
-@click.option("--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N entries.")
-@click.option("--steps", is_flag=True, help="Show every step of a long stretch of time, not each day in short.")
-@parameters.as_json
-def log(file: Path, last: int | None, steps: bool, as_json: bool) -> None:
-    """Show the numbered entries."""
-    with Campaign.open(file) as campaign:
-        entries = campaign.log(last)
-    if as_json:
-        print_json({"entries": [entry_json(entry) for entry in entries]})
-        return
-    for entry in entries:
-        print_entry(entry, steps)
-
-
-@main.command()
-@parameters.campaign_file
-@click.argument("span", default="fight")
-@click.option("--plot", type=parameters.PATH, help="Also draw HP over time, to a .png, .svg or .pdf file.")
-def recap(file: Path, span: str, plot: Path | None) -> None:
-    """Sum up the last fight, evening or days, or all, or everything from an entry's number on, as Markdown."""
-    with Campaign.open(file) as campaign:
-        summary = campaign.recap(span)
-    say(summary.markdown().rstrip())
-    if plot:
-        bloodied.plot(summary, plot)
-
-
-@main.command()
-@parameters.campaign_file
-def party(file: Path) -> None:
-    """Print the party's state on one page, as Markdown."""
-    with Campaign.open(file) as campaign:
-        say(campaign.party_sheet().rstrip())
-
-
-@main.command()
-@parameters.script_file
-@parameters.seed
-@parameters.house_rules
-@click.option("--strict", is_flag=True, help="A die with no given face is an error.")
-@parameters.as_json
-def run(script: Path, seed: int | None, house_rules: str, strict: bool, as_json: bool) -> None:
-    """Play a script in memory."""
-    entries: list[Entry] = []
-    text = read_text(script, limits.SCRIPT_BYTES)
-    table = bloodied.run_script(
-        text, seed=seed, strict=strict, house_rules=house_rules, on_entry=entries.append if as_json else print_entry
-    )
-    if as_json:
-        print_json(table_json(table) | {"entries": [entry_json(entry) for entry in entries]})
-    else:
-        click.echo()
-        print_table(table)
-
-
-@main.command()
-@click.argument("system", required=False, shell_complete=parameters.systems)
-@click.argument("rule", required=False)
-@parameters.as_json
-def rules(system: str | None, rule: str | None, as_json: bool) -> None:
-    """Show the rules, our rulings, and the options that change them."""
-    from bloodied.engine.catalogue import find_rule
-    from bloodied.language import reference
-
-    systems, problems = installed()
-    if system and not rule and system[-1].isdigit() and system.lower() not in bloodied.system_ids():
-        system, rule = None, system
-    chosen = [system_named(system)] if system else systems
-    if rule:
-        found = find_rule(chosen, rule)
-        document, text = to_builtins(found[1]), reference.rule_text(*found)
-    elif system:
-        document, text = to_builtins(bloodied.rules(system)), reference.system_text(chosen[0])
-    else:
-        about = {each.id: bloodied.rules(each.id).about for each in systems}
-        document = {"systems": about}
-        text = reference.paragraphs(
-            *(f"`{id}`: {text}" for id, text in about.items()), "For more: `bloodied rules SYSTEM [RULE]`"
-        )
-        for problem in problems:
-            complain(problem)
-    print_json(document) if as_json else print_markdown(text)
+for module in playing, serving, odds, rules, exchange, safekeeping:
+    for call in module.CALLS:
+        main.add_command(call)
 
 
 @main.command()

@@ -150,5 +150,5 @@ def play(campaign: Campaign) -> None:
             complain(error)
         except KeyboardInterrupt:
             continue
-        except EOFError:
+        except (EOFError, BrokenPipeError):
             return

@@ -42,3 +42,6 @@ def check(file: Path) -> None:
     with Campaign.open(file) as campaign:
         entries = campaign.check()
     say(f"{file} is sound, with {counted(entries, 'command')}.")
+
+
+CALLS = (backup, restore, check)

@@ -63,3 +63,6 @@ def serve(file: Path | None, port: int | None, lan: bool, no_browser: bool) -> N
         opened = True
 
     server.serve(campaign, port, lan, announce)
+
+
+CALLS = (serve,)

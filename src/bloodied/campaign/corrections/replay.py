@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.playing import put_away
-from bloodied.campaign.timeline import Event
 from bloodied.engine.reports import Report
 from bloodied.engine.sources import Fated
 from bloodied.engine.tray import Throw, Tray

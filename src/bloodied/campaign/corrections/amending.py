@@ -10,13 +10,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bloodied.campaign.corrections.preview import preview
+from bloodied.campaign.corrections.replay import ANSWERS, Replay
+from bloodied.campaign.corrections.timeline import Event, Timeline, as_before, timeline, without_answers
 from bloodied.campaign.entries import Deed, Revision
 from bloodied.campaign.journal import Change, Journal
 from bloodied.campaign.playing import fate_of
-from bloodied.campaign.preview import preview
-from bloodied.campaign.replay import ANSWERS, Replay
 from bloodied.campaign.slots import with_slots
-from bloodied.campaign.timeline import Event, Timeline, as_before, timeline, without_answers
 from bloodied.engine.creature import Creature
 from bloodied.engine.reports import Report
 from bloodied.engine.tray import Throw

@@ -1,0 +1,1 @@
+"""`amend`, `strike` and `insert`: the only replay of history."""
