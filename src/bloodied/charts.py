@@ -1,4 +1,4 @@
-"""Pictures of the odds. Every series differs in its line or marker, so they read without colour."""
+"""Pictures of the odds and of recaps. Every series differs in its line or marker, so they read without colour."""
 
 import io
 import os
@@ -28,6 +28,7 @@ Panel = Callable[[Axes], None]
 Series = dict[str, tuple[Sequence[float | str], Sequence[float]]]
 FORMATS = ("png", "svg", "pdf")
 MOST_PANELS = 12
+UNITS = {"Days": DAY, "Hours": HOUR, "Seconds": 1}
 COLOURS = ("#9c2a24", "#1f5f8b", "#2c6e49", "#8a5a00", "#5b4a8a", "#444444")
 STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
 _drawing = Lock()  # The style is global.
@@ -115,7 +116,7 @@ def _sweep(sweep: Sweep) -> list[Panel]:
     """The key with the most values runs along the bottom, and the others make the lines."""
     along = max(range(len(sweep.keys)), key=lambda at: len({case.values[at] for case in sweep.cases}))
     numeric = all(case.values[along].lstrip("-").isdecimal() for case in sweep.cases)
-    sampled = " (sampled)" * any(case.odds.samples for case in sweep.cases)
+    sampled = " (sampled)" if any(case.odds.samples for case in sweep.cases) else ""
     panels: list[Panel] = []
     for at, first in enumerate(sweep.cases[0].odds.answers):
         points: dict[str, list[tuple[float | str, float]]] = {}
@@ -128,9 +129,9 @@ def _sweep(sweep: Sweep) -> list[Panel]:
                 points.setdefault(", ".join(others), []).append((int(x) if numeric else x, figure))
         series: Series = {label: ([x for x, _ in each], [y for _, y in each]) for label, each in points.items()}
         up = "Probability" if first.chance else "Mean"
-        panels += [
-            partial(lines, first.question + sampled, sweep.keys[along], up, series, shares=bool(first.chance))
-        ] * bool(series)
+        if series:
+            title = first.question + sampled
+            panels.append(partial(lines, title, sweep.keys[along], up, series, shares=bool(first.chance)))
     return panels
 
 
@@ -155,36 +156,34 @@ def _prospects(prospects: Prospects) -> list[Panel]:
 
 
 def _recap(recap: Recap) -> list[Panel]:
-    length = recap.ended - recap.began
-    unit, seconds = next(
-        ((name, size) for name, size in (("Days", DAY), ("Hours", HOUR)) if length >= 2 * size), ("Seconds", 1)
-    )
+    length, shown = recap.ended - recap.began, recap.creatures[:MOST_PANELS]
     series: Series = {}
-    for each in recap.creatures[:MOST_PANELS]:
-        if not length:  # All within one round, so the clock has nothing to show.
-            unit, series[each.name] = "Changes", (range(len(each.hp)), [hp for _, hp in each.hp])
-            continue
-        points = [(recap.began, each.hp[0][1]), *each.hp[1:], (recap.ended, each.hp[-1][1])]
-        series[each.name] = [(clock - recap.began) / seconds for clock, _ in points], [hp for _, hp in points]
-    return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")] * bool(series)
+    if not length:  # All within one round, so the clock has nothing to show.
+        unit, series = "Changes", {each.name: (range(len(each.hp)), [hp for _, hp in each.hp]) for each in shown}
+    else:
+        unit = next((name for name, seconds in UNITS.items() if length >= 2 * seconds), "Seconds")
+        for each in shown:
+            points = [(recap.began, each.hp[0][1]), *each.hp[1:], (recap.ended, each.hp[-1][1])]
+            series[each.name] = [(clock - recap.began) / UNITS[unit] for clock, _ in points], [hp for _, hp in points]
+    return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")] if series else []
+
+
+def _blow(blow: Blow) -> list[Panel]:
+    return [partial(_chances, f"{blow.hit} on {blow.name}", blow.chances), partial(_spread, f"{blow.name} hp", blow.hp)]
 
 
 def panels_of(result: Result | Recap) -> list[Panel]:
-    if isinstance(result, Recap):
-        return _recap(result)
-    if isinstance(result, Blow):
-        chances = [(name, getattr(result, name)) for name in ("hurts", "wounds", "fells", "kills")]
-        return [
-            partial(_chances, f"{result.hit} on {result.name}", chances),
-            partial(_spread, f"{result.name} hp", result.hp),
-        ]
-    return (
-        _odds(result)
-        if isinstance(result, Odds)
-        else _sweep(result)
-        if isinstance(result, Sweep)
-        else _prospects(result)
-    )
+    match result:
+        case Odds():
+            return _odds(result)
+        case Sweep():
+            return _sweep(result)
+        case Prospects():
+            return _prospects(result)
+        case Blow():
+            return _blow(result)
+        case Recap():
+            return _recap(result)
 
 
 def drawn(panels: Sequence[Panel], format: str) -> bytes:

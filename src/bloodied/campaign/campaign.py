@@ -146,7 +146,7 @@ class Campaign(Saved, Verbs):
 
     def party_sheet(self) -> str:
         """The party's state on one page, as Markdown."""
-        from bloodied.campaign.recap import party_sheet
+        from bloodied.campaign.write_ups import party_sheet
 
         return party_sheet(self.view())
 

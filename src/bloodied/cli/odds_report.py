@@ -109,7 +109,7 @@ def prospects_lines(prospects: Prospects) -> list[str]:
 
 
 def blow_lines(blow: Blow) -> list[str]:
-    chances = bars([(name, getattr(blow, name)) for name in ("hurts", "wounds", "fells", "kills")], fractions=True)
+    chances = bars(blow.chances, fractions=True)
     heading = styled(f"{blow.hit} on {blow.name}", bold=True)
     return [
         heading,

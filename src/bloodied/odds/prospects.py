@@ -71,6 +71,10 @@ class Blow(Struct, frozen=True):
     kills: Chance
     hp: dict[Value, Chance]
 
+    @property
+    def chances(self) -> list[tuple[str, Chance]]:
+        return [("hurts", self.hurts), ("wounds", self.wounds), ("fells", self.fells), ("kills", self.kills)]
+
 
 def alone(table: Table, creature: Creature) -> Table:
     """A table of this creature only, under the name `it`."""

@@ -16,7 +16,7 @@ from bloodied.language.line import Line
 from bloodied.language.targets import Finder
 from bloodied.odds.documents import result_json
 from bloodied.web import solves
-from bloodied.web.forms import line_for
+from bloodied.web.filled_forms import line_for
 from bloodied.web.hosting import Session
 from bloodied.web.hub import Client
 from bloodied.web.links import Viewer

@@ -1,4 +1,4 @@
-"""Forms made from the command types, and the line that a filled-in one stands for."""
+"""Forms made from the command types."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -11,8 +11,7 @@ from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.binding import PRESENCE
-from bloodied.language.help import UNTIL, Usage, system_usages, table_usages
-from bloodied.language.line import Arg, Line, plain
+from bloodied.language.help import HALF, UNTIL, Usage, system_usages, table_usages
 from bloodied.table.table import Table
 
 
@@ -46,29 +45,27 @@ def offers_for(table: Table, creature: Creature | None, field: Field) -> list[st
     return list(offers(creature.state, table.options[creature.system_id])) if offers and creature else []
 
 
+def _control(field: Field, value: str, offers: list[str]) -> Control:
+    kind, choices = field.kind, field.kind.choices
+    if choices and field.default in (None, ""):
+        choices = ("", *choices)
+    hint = "" if kind.hint in ("TEXT", "NAME", "WORD", "N") else kind.hint.lower()
+    return Control(field.name, kind.help, value, hint, isinstance(kind, YesNo), choices, offers, field.required)
+
+
 def controls(
     table: Table, creature: Creature | None, fields: Mapping[str, Field], values: Mapping[str, str] = {}
 ) -> list[Control]:
     made = []
     for name, field in fields.items():
-        kind, offers, value = (
-            field.kind,
-            offers_for(table, creature, field),
-            values.get(name, field.show(field.default)),
-        )
-        if isinstance(kind, Parts):
-            made.append(
-                Control(
-                    name,
-                    "a number or dice; several parts as 7 slashing + 2d6 fire" if kind.default else kind.help,
-                    required=True,
-                )
-            )
-            made += [Control("type", "the type of the last part", offers=offers)] * bool(kind.default)
+        kind, offers = field.kind, offers_for(table, creature, field)
+        if isinstance(kind, Parts) and kind.default:
+            made.append(Control(name, "a number or dice; several parts as 7 slashing + 2d6 fire", required=True))
+            made.append(Control("type", "the type of the last part", offers=offers))
+        elif isinstance(kind, Parts):
+            made.append(Control(name, kind.help, required=True))
         elif not isinstance(kind, Tables):
-            choices = (("",) if field.default in (None, "") else ()) + kind.choices if kind.choices else ()
-            hint = "" if kind.hint in ("TEXT", "NAME", "WORD", "N") else kind.hint.lower()
-            made.append(Control(name, kind.help, value, hint, isinstance(kind, YesNo), choices, offers, field.required))
+            made.append(_control(field._replace(name=name), values.get(name, field.show(field.default)), offers))
     return made
 
 
@@ -112,28 +109,34 @@ def routine_controls(table: Table, creature: Creature) -> list[Control]:
     return controls(table, creature, fields, _values(fields, creature.day))
 
 
+def _add_groups(table: Table, own: dict[str, Field], system_id: str) -> dict[str, list[Control]]:
+    system = system_named(system_id or table.scene.system_id)
+    sheet = fields_of(system.sheet)
+    first = {name: (own | sheet)[name] for name in ("name", "count", "player", "minion", "hidden")}
+    who = controls(table, None, first)
+    rest = controls(table, None, {name: field for name, field in sheet.items() if name not in first})
+    if templates := [each.name for each in table.templates.values()][: limits.COUNT]:
+        who[0] = who[0]._replace(offers=templates)
+        who.append(Control("like", "a template to start from; else the one with its name", offers=templates))
+        rest = [each._replace(required=False) for each in rest]
+    who.append(Control("system", "its rules", system.id, choices=system_ids(), required=True))
+    return {"": who, "Sheet": rest}
+
+
+def _verb_controls(table: Table, creature: Creature | None, fields: dict[str, Field]) -> list[Control]:
+    made = controls(table, creature, {name: field for name, field in fields.items() if field not in (HALF, UNTIL)})
+    if UNTIL in fields.values():
+        edges = [f"{edge}:{each.name}" for each in table.creatures.values() for edge in ("start", "end")]
+        made.insert(2, Control("until", "or the start or end of a creature's next turn", choices=["", *edges]))
+    return made
+
+
 def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "") -> Form:
     creature = next(iter(targets_of(table, ids)), None)
     usage = usage_of(verb, creature)
-    fields = {field.name: field for field in usage.fields if field.name != "half"}
+    fields = {field.name: field for field in usage.fields}
     if verb == "add":
-        system = system_named(system_id or table.scene.system_id)
-        sheet = fields_of(system.sheet)
-        first = {name: (fields | sheet)[name] for name in ("name", "count", "player", "minion", "hidden")}
-        names = [each.name for each in table.templates.values()][: limits.COUNT]
-        like = [Control("like", "a template to start from; else the one with its name", offers=names)] * bool(names)
-        rest = controls(table, None, {name: field for name, field in sheet.items() if name not in first})
-        groups = {
-            "": [
-                *(
-                    each._replace(offers=names) if each.name == "name" else each
-                    for each in controls(table, None, first)
-                ),
-                *like,
-                Control("system", "its rules", system.id, choices=system_ids(), required=True),
-            ],
-            "Sheet": [each._replace(required=each.required and not names) for each in rest],
-        }
+        groups = _add_groups(table, fields, system_id)
     elif verb == "set" and creature:
         groups = _set_groups(table, creature, fields)
     elif verb == "option":
@@ -141,48 +144,8 @@ def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "") -
     elif verb == "routine" and creature:
         groups = {"": routine_controls(table, creature)}
     else:
-        groups = {"": controls(table, creature, {name: field for name, field in fields.items() if field is not UNTIL})}
-        if UNTIL in usage.fields:
-            edges = [f"{edge}:{each.name}" for each in table.creatures.values() for edge in ("start", "end")]
-            groups[""].insert(
-                2, Control("until", "or the start or end of a creature's next turn", choices=["", *edges])
-            )
+        groups = {"": _verb_controls(table, creature, fields)}
     return Form(verb, usage.about.partition(" Takes KEY")[0], {title: each for title, each in groups.items() if each})
-
-
-def _names(creatures: Iterable[Creature]) -> str:
-    return ",".join(creature.name for creature in creatures)
-
-
-def next_number(table: Table, name: str) -> int:
-    """So that a second wave is numbered on from the first."""
-    tails = (
-        creature.name.casefold().removeprefix(name.casefold())
-        for creature in table.creatures.values()
-        if creature.name.casefold().startswith(name.casefold())
-    )
-    return 1 + max((int(tail) for tail in tails if tail.isascii() and tail.isdigit()), default=0)
-
-
-def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], filled: Mapping[str, str]) -> Line:
-    targets = targets_of(table, ids)
-    usage = usage_of(verb, next(iter(targets), None))
-    values = {name: plain(text) for name, text in filled.items()}
-    args = [Arg(verb), *[Arg(_names(targets))] * bool(targets)]
-    if verb == "add" and values.get("system") == table.scene.system_id:
-        del values["system"]
-    if verb == "add" and values.get("count") and (first := next_number(table, values.get("name", ""))) > 1:
-        values["from"] = str(first)
-    for field in usage.fields:
-        if isinstance(field.kind, Parts):
-            args += [Arg(word) for word in f"{values.pop(field.name, '')} {values.pop('type', '')}".split()]
-        elif field.kind.positional and (text := values.pop(field.name, "")):
-            args.append(Arg(text.replace(" ", ",") if field.name == "faces" else text))
-    flags = {field.name for field in usage.fields if isinstance(field.kind, YesNo)} | {"player", "minion"}
-    for name, text in values.items():
-        if text or verb in ("set", "option", "routine"):
-            args.append(Arg(name) if text == "yes" and name in flags else Arg(text, name))
-    return Line((*args, *[Arg(_names(targets_of(table, half)), "half")] * bool(half and verb == "damage")))
 
 
 def quick_picks(table: Table, creature: Creature) -> tuple[str, list[str]]:

@@ -14,6 +14,7 @@ from bloodied.language.line import Line
 from bloodied.web import forms, solves
 from bloodied.web.access import key_of
 from bloodied.web.api import RequestId, carry_out
+from bloodied.web.filled_forms import line_for
 from bloodied.web.rendering import macro, page
 from bloodied.web.requests import Routes, body_of, download, in_thread, session_of, while_wanted
 
@@ -84,7 +85,7 @@ def _let_days_pass(campaign: Campaign, values: dict[str, str]) -> Entry:
             if " " in name:
                 changes.setdefault(name.partition(" ")[0], {})[name.partition(" ")[2]] = text
         for id, fields in changes.items():
-            campaign.do(forms.line_for(table, "routine", [id], [], fields))
+            campaign.do(line_for(table, "routine", [id], [], fields))
         return campaign.do(compose("days", None, values.get("count", "")), id=request)
 
 

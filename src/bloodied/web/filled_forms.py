@@ -1,0 +1,46 @@
+"""The command that a filled-in form stands for."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from bloodied.engine.creature import Creature
+from bloodied.kit import Parts, YesNo
+from bloodied.language.line import Arg, Line, plain
+from bloodied.table.table import Table
+from bloodied.web.forms import targets_of, usage_of
+
+
+def _names(creatures: Iterable[Creature]) -> str:
+    return ",".join(creature.name for creature in creatures)
+
+
+def next_number(table: Table, name: str) -> int:
+    """So that a second wave is numbered on from the first."""
+    tails = (
+        creature.name.casefold().removeprefix(name.casefold())
+        for creature in table.creatures.values()
+        if creature.name.casefold().startswith(name.casefold())
+    )
+    return 1 + max((int(tail) for tail in tails if tail.isascii() and tail.isdigit()), default=0)
+
+
+def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], filled: Mapping[str, str]) -> Line:
+    targets = targets_of(table, ids)
+    usage = usage_of(verb, next(iter(targets), None))
+    values = {name: plain(text) for name, text in filled.items()}
+    args = [Arg(verb), Arg(_names(targets))] if targets else [Arg(verb)]
+    if verb == "add" and values.get("system") == table.scene.system_id:
+        del values["system"]
+    if verb == "add" and values.get("count") and (first := next_number(table, values.get("name", ""))) > 1:
+        values["from"] = str(first)
+    for field in usage.fields:
+        if isinstance(field.kind, Parts):
+            args += [Arg(word) for word in f"{values.pop(field.name, '')} {values.pop('type', '')}".split()]
+        elif field.kind.positional and (text := values.pop(field.name, "")):
+            args.append(Arg(text.replace(" ", ",") if field.name == "faces" else text))
+    flags = {field.name for field in usage.fields if isinstance(field.kind, YesNo)} | {"player", "minion"}
+    for name, text in values.items():
+        if text or verb in ("set", "option", "routine"):
+            args.append(Arg(name) if text == "yes" and name in flags else Arg(text, name))
+    if half and verb == "damage":
+        args.append(Arg(_names(targets_of(table, half)), "half"))
+    return Line(tuple(args))
