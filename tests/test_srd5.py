@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from bloodied import Campaign, Invalid, solve_script
-from bloodied.systems.srd5 import system
+from bloodied.engine.registry import system_named
 
 
 def survival(traits):
@@ -79,7 +79,7 @@ def test_an_abandoned_rest_gives_and_spends_nothing():
 
 
 def test_a_rosters_constitution_becomes_its_modifier():
-    field, convert = system.readings["con"]
+    field, convert = system_named("srd5").readings["con"]
     assert (field, [convert(score) for score in ("1", "9", "10", "11", "18")]) == (
         "con-mod",
         ["-5", "-1", "0", "0", "4"],
