@@ -31,8 +31,10 @@ def restore(file: Path, backup: Path | None, latest: bool) -> None:
     if not backup and not latest:
         say("\n".join([*map(str, known), f"Nothing was restored. Name one of these after {file}, or add --latest."]))
         return
-    kept = Campaign.restore(file, backup or known[-1])
-    say(f"Restored {file} from {backup or known[-1]}" + f"\nWhat was there is kept as {kept}" * bool(kept))
+    # What a restore set aside is not the latest, or doing it twice would undo it.
+    backup = backup or next((each for each in reversed(known) if "-before-restore-" not in each.name), known[-1])
+    kept = Campaign.restore(file, backup)
+    say(f"Restored {file} from {backup}" + f"\nWhat was there is kept as {kept}" * bool(kept))
 
 
 @click.command()

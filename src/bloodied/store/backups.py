@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bloodied.errors import Damaged, FileProblem
-from bloodied.store.file import Store
+from bloodied.store.file import Store, TooNew
 
 INTERVAL = 30 * 60
 """Seconds of real time between automatic backups. A young campaign gets them sooner, each time that it doubles."""
 LATEST, DAYS = 4, 6
 """The automatic backups kept: the latest few, and the last of each of the last few days of play."""
 _NAME = re.compile(r"(\d{8}-\d{6})-entry-(\d+)-([a-z-]+)-([0-9a-f]{8})(?:-\d+)?\.bloodied")
-_STAMP = "%Y%m%d-%H%M%S"
 
 
 class Backup(NamedTuple):
@@ -27,6 +26,10 @@ class Backup(NamedTuple):
     reason: str
     campaign: str
     path: Path
+
+
+def _stamp(seconds_ahead: int = 0) -> str:
+    return time.strftime("%Y%m%d-%H%M%S", time.gmtime(time.time() + seconds_ahead))
 
 
 def folder_of(path: Path) -> Path:
@@ -43,13 +46,28 @@ def backups_of(path: Path) -> list[Backup]:
 
 
 def _fresh_path(path: Path, entries: int, reason: str, identity: str) -> Path:
-    folder, stem = folder_of(path), f"{time.strftime(_STAMP, time.gmtime())}-entry-{entries}-{reason}-{identity[:8]}"
+    folder, stem = folder_of(path), f"{_stamp()}-entry-{entries}-{reason}-{identity[:8]}"
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise FileProblem(f"{folder} cannot be made: {error.strerror}.") from None
     paths = (folder / f"{stem}{f'-{number}' if number else ''}.bloodied" for number in count())
     return next(each for each in paths if not each.exists())
+
+
+def _draft_of(path: Path) -> Path:
+    """No other process or thread has the same."""
+    return path.with_name(f".{os.urandom(8).hex()}.partial")
+
+
+def _sync(folder: Path) -> None:
+    """Makes a new name outlast a power cut, where the system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
@@ -61,15 +79,19 @@ def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
             to = _fresh_path(store.path, store.last_number(), reason, store.identity)
     elif os.path.lexists(to):
         raise FileProblem(f"{to} already exists, and is left as it is.")
-    draft = to.with_name(f".{to.name}.{os.getpid()}.partial")
+    draft = _draft_of(to)
     try:
         store.copy_to(draft)
         draft.rename(to)
+        _sync(to.parent)
     except OSError as error:
         raise FileProblem(f"{to} cannot be made: {error.strerror}.") from None
+    except FileProblem as problem:
+        raise type(problem)(str(problem).replace(str(draft), str(to))) from None
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        for leftover in draft, Path(f"{draft}-journal"):
+            with suppress(OSError):
+                leftover.unlink()
     return to
 
 
@@ -85,16 +107,18 @@ def _rotate(path: Path, automatic: list[Backup]) -> None:
 
 def back_up_if_due(store: Store, entries: int) -> None:
     def automatic(path: Path) -> list[Backup]:
-        return [each for each in backups_of(path) if (each.reason, each.campaign) == ("automatic", store.identity[:8])]
+        """One stamped in the future, by a clock that was wrong, must not count as the latest for ever."""
+        own = (each for each in backups_of(path) if (each.reason, each.campaign) == ("automatic", campaign))
+        soon = _stamp(60)
+        return [each for each in own if each.stamp < soon]
 
     if not store.path:
         return
+    campaign = store.identity[:8]
     latest = next(reversed(automatic(store.path)), None)
-    recent = [time.strftime(_STAMP, time.gmtime(time.time() + ahead)) for ahead in (-INTERVAL, 60)]
-    if not latest or not recent[0] < latest.stamp < recent[1] or entries >= 2 * latest.entries + 10:
-        made = back_up(store, "automatic")
-        # One stamped in the future, by a clock that was wrong, must not count as the latest for ever.
-        _rotate(store.path, [each for each in automatic(store.path) if each.stamp < recent[1] or each.path == made])
+    if not latest or latest.stamp <= _stamp(-INTERVAL) or entries >= 2 * latest.entries + 10:
+        back_up(store, "automatic")
+        _rotate(store.path, automatic(store.path))
 
 
 def open_current(path: Path) -> Store:
@@ -114,19 +138,21 @@ def restore(path: Path, backup: Store) -> Path | None:
         raise FileProblem(f"{path} cannot be restored from itself.")
     kept = None
     if os.path.lexists(path):
-        with suppress(Damaged), closing(Store.open(path)) as store:
-            store.verify()
+        with suppress(Damaged, TooNew), closing(Store.open(path)) as store:
+            if not store.is_old:
+                store.verify()
             store.hold()
             kept = back_up(store, "before-restore")
             store.overwrite_with(backup)
             return kept
         kept = _fresh_path(path, 0, "unreadable", "0" * 8)
-    draft = back_up(backup, "", path.with_name(f".{path.name}.{os.getpid()}.restored"))
+    draft = back_up(backup, "", _draft_of(path))
     try:
-        for suffix in "-journal", "":  # An old journal would be played back into the new file.
+        for suffix in "-journal", "-wal", "":  # An old journal would be played back into the new file.
             if (old := Path(f"{path}{suffix}")).exists():
                 old.rename(f"{kept or _fresh_path(path, 0, 'unreadable', '0' * 8)}{suffix}")
         draft.rename(path)
+        _sync(path.parent)
     except OSError as error:
         raise FileProblem(f"{path} cannot be replaced: {error.strerror}. The restored copy is {draft}.") from None
     return kept

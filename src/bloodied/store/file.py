@@ -21,7 +21,10 @@ Slots = dict[str, str | None]
 PATIENCE = 10.0
 """Seconds to wait for another program that has the file locked."""
 
-DAMAGE = {"SQLITE_NOTADB": "is not a campaign file", "SQLITE_CORRUPT": "is damaged or cut short. See: bloodied restore"}
+DAMAGE = {
+    "SQLITE_NOTADB": "is not a campaign file, or is cut short",
+    "SQLITE_CORRUPT": "is damaged or cut short. See: bloodied restore",
+}
 TROUBLES = {
     "SQLITE_BUSY": "is locked by another program",
     "SQLITE_FULL": "cannot be saved, as the disk is full",
@@ -29,6 +32,10 @@ TROUBLES = {
     "SQLITE_CANTOPEN": "cannot be opened, or its folder cannot be written to",
     "SQLITE_IOERR": "could not be read or written: the disk is full or failing",
 }
+
+
+class TooNew(FileProblem):
+    """A file is from a later release."""
 
 
 def _make_private(path: Path) -> None:
@@ -49,12 +56,16 @@ def _inode(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+def _is_plain(sql: object) -> bool:
+    return str(sql).startswith(("CREATE TABLE ", "CREATE INDEX ", "CREATE UNIQUE INDEX "))
+
+
 class Store:
     def __init__(self, path: Path | None) -> None:
         self.path, self._lock = path, RLock()
         self._inode = _inode(path) if path else None
         self._seed: str | None = None
-        self.is_old = False
+        self._format: int | None = None
         with self._explaining():
             address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
             self._db = sqlite3.connect(address, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
@@ -72,7 +83,7 @@ class Store:
                     store._db.execute(statement)
                 store._db.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
                 store._write_slots(0, slots)
-            store._seed = settings["seed"]
+            store._format, store._seed = FORMAT, settings["seed"]
         except FileProblem:
             if path:
                 path.unlink()
@@ -85,29 +96,32 @@ class Store:
             raise FileProblem(f"There is no file {path}. To start a campaign: bloodied new FILE --system ID")
         store = cls(path)
         try:
-            store._inspect()
+            with store.reading():
+                store._format, store._seed = store._inspect(), store.setting("seed")
         except FileProblem:
             store.close()
             raise
         return store
 
-    def _inspect(self) -> None:
-        with self.reading():
-            if self._one("PRAGMA application_id") != APPLICATION_ID:
-                raise Damaged(f"{self.path} is not a campaign file.")
-            if (version := self._one("PRAGMA user_version")) > FORMAT:
-                raise FileProblem(f"{self.path} is in format {version}, from a newer bloodied. Upgrade to open it.")
-            self.is_old = version < FORMAT
-            # A stranger's trigger or view would be code.
-            found = dict(self._db.execute("SELECT sql, type FROM sqlite_master WHERE sql NOT NULL"))
-            known = (
-                version in MIGRATIONS and {*found.values()} <= {"table", "index"}
-                if self.is_old
-                else {*found} == {*TABLES}
-            )
-            if not known:
-                raise Damaged(f"{self.path} has been altered: its tables are not a campaign's.")
-            self._seed = self.setting("seed")
+    def _inspect(self) -> int:
+        """Returns the format, if this is a whole campaign that can be read."""
+        if self._one("PRAGMA application_id") != APPLICATION_ID:
+            raise Damaged(f"{self.path} {DAMAGE['SQLITE_NOTADB']}.")
+        if (version := self._one("PRAGMA user_version")) > FORMAT:
+            raise TooNew(f"{self.path} is in format {version}, from a newer bloodied. Upgrade to open it.")
+        # A stranger's trigger, view or virtual table would be code.
+        found = self._tables()
+        if not (found == {*TABLES} if version == FORMAT else version in MIGRATIONS and all(map(_is_plain, found))):
+            raise Damaged(f"{self.path} has been altered: its tables are not a campaign's.")
+        # SQLite reads a last page that was cut short as if it ended in zeros.
+        with suppress(OSError):
+            if self.path and self.path.stat().st_size % self._one("PRAGMA page_size"):
+                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+        return version
+
+    @property
+    def is_old(self) -> bool:
+        return self._format != FORMAT
 
     @property
     def identity(self) -> str:
@@ -119,25 +133,34 @@ class Store:
             for version in range(self._one("PRAGMA user_version"), FORMAT):
                 MIGRATIONS[version](self._db)
             self._db.execute(f"PRAGMA user_version={FORMAT}")
+            if self._tables() != {*TABLES}:
+                raise Damaged(f"{self.path} cannot be brought up to format {FORMAT}. Nothing was changed.")
+
+    def _tables(self) -> set[str]:
+        return {sql for (sql,) in self._db.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")}
 
     def verify(self) -> None:
-        """That SQLite finds it sound, that no entry is missing, and that each slot points at its latest version."""
-        latest = "SELECT slot, entry FROM (SELECT slot, max(entry) AS entry, body FROM versions GROUP BY slot) WHERE body NOT NULL"
+        """That SQLite finds it sound, no entry is missing, each version is JSON, and each slot has its latest."""
+        latest = """SELECT slot, entry FROM (SELECT slot, max(entry) AS entry, body FROM versions GROUP BY slot)
+            WHERE body NOT NULL"""
         with self.reading():
             if (
                 self._text("PRAGMA integrity_check(1)") != "ok"
                 or self._one("SELECT count(*) FROM entries WHERE number > 0") != self.last_number()
                 or self._one("SELECT max(entry) FROM versions") > self.last_number()
+                or self._text("SELECT slot FROM versions WHERE body NOT NULL AND NOT json_valid(body)")
                 or set(self._db.execute(latest)) != set(self._db.execute("SELECT slot, entry FROM slots"))
             ):
                 raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
 
     def copy_to(self, path: Path) -> None:
         """A copy of one moment, whatever other programs are writing. A damaged one is refused."""
+        if self.in_transaction:  # SQLite would wait for ever for it to end.
+            raise FileProblem("A backup cannot be made in the middle of a transaction.")
         _make_private(path)
         with closing(Store(path)) as copy, copy._explaining():
-            with self.reading():
-                self.last_number()  # Takes the lock, with patience. The backup itself would wait for ever.
+            # Reading takes the lock, with patience. The backup itself would wait for ever.
+            with self.reading(), copy._explaining():
                 self._db.backup(copy._db)
             if copy._text("PRAGMA quick_check(1)") != "ok":
                 raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
@@ -150,7 +173,6 @@ class Store:
     def overwrite_with(self, other: "Store") -> None:
         """In one transaction, so a program that has the file open simply sees the change."""
         with other.reading(), self._explaining():
-            other.last_number()
             other._db.backup(self._db)
 
     def close(self) -> None:
@@ -164,6 +186,8 @@ class Store:
         except sqlite3.Error as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
             name = self.path or "The campaign"
+            if not code and isinstance(error, sqlite3.OperationalError):  # Text that is not UTF-8.
+                code = "SQLITE_CORRUPT"
             if code in DAMAGE:
                 raise Damaged(f"{name} {DAMAGE[code]}.") from None
             raise FileProblem(
@@ -177,6 +201,8 @@ class Store:
                 yield
                 return
             self._require_same_file()
+            # SQLite would trust its cache of a file that was copied over by one of the same size and age.
+            self._db.execute("PRAGMA shrink_memory")
             self._db.execute(begin)
             try:
                 self._require_same_campaign()
@@ -190,13 +216,11 @@ class Store:
             raise FileProblem(f"{self.path} was moved, deleted or replaced while open. Open it again.")
 
     def _require_same_campaign(self) -> None:
-        if self._seed is not None and self.setting("seed") != self._seed:
-            raise FileProblem(f"{self.path} was replaced by another campaign while open. Open it again.")
-        # SQLite reads a last page that was cut short as if it ended in zeros.
-        pages, size = self._one("PRAGMA page_count"), self._one("PRAGMA page_size")
-        with suppress(OSError):
-            if self.path and 0 < self.path.stat().st_size < pages * size:
-                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+        if self.path and self._format is not None:
+            if self._inspect() < self._format:
+                raise FileProblem(f"{self.path} was replaced by an older format while open. Open it again.")
+            if self.setting("seed") != self._seed:
+                raise FileProblem(f"{self.path} was replaced by another campaign while open. Open it again.")
 
     @property
     def in_transaction(self) -> bool:
