@@ -34,14 +34,15 @@ def read_text(path: Path, limit: int) -> str:
     return as_text(read_bytes(path, limit), path)
 
 
-def write_bytes(path: Path, data: bytes) -> None:
+def write_bytes(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replaces the file, unless it is a database: a slip of the hand must not cost a campaign."""
     try:
         if path.is_file():
             with path.open("rb") as old:
                 if old.read(15) == b"SQLite format 3":
                     raise FileProblem(f"{path} is a campaign or another database, and is left as it is.")
-        path.write_bytes(data)
+        with path.open("wb") as new:
+            new.writelines([data] if isinstance(data, bytes) else data)
     except OSError as error:
         raise FileProblem(f"{path} cannot be written: {error.strerror}.") from None
 

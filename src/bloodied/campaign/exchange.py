@@ -1,6 +1,7 @@
 """Rosters and house rules coming into a campaign, and the campaign going out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from bloodied.campaign.documents import entry_json, table_json
 from bloodied.campaign.journal import Journal
 from bloodied.campaign.playing import play_lines
+from bloodied.campaign.slots import encode, stored_view
 from bloodied.engine.reports import Note, Report
 from bloodied.files import as_csv
 from bloodied.language.house_rules import defaults, read_house_rules
@@ -48,7 +50,17 @@ def export(
 ) -> str:
     if what != "campaign":
         return as_csv((creature_rows if what == "roster" else template_rows)(campaign.table()))
+    return "".join(campaign.export_in_pieces())
+
+
+def json_pieces(journal: Journal) -> Iterator[str]:
+    """Any damage is found before the first piece."""
+    with journal.store.reading():
+        slots, last = journal.store.slots(), journal.last()
     stored = {slot: msgspec.Raw(text) for slot, text in slots.items() if text and not slot.startswith("card ")}
-    entries = [entry_json(entry) | {"when": entry.when, "dice": entry.throws} for entry in campaign.log()]
-    document = {"format": FORMAT, **table_json(campaign.view()), "stored": stored, "entries": entries}
-    return msgspec.json.encode(document).decode() + "\n"
+    head = encode({"format": FORMAT, **table_json(stored_view(slots)), "stored": stored, "entries": []})
+    entries = (
+        "," * (entry.number > 1) + encode(entry_json(entry) | {"when": entry.when, "dice": entry.throws})
+        for entry in journal.forwards(last=last)
+    )
+    return chain([head.removesuffix("]}")], entries, ["]}\n"])

@@ -1,6 +1,7 @@
-"""The store, in the campaign's own types. Call all but `backwards` inside one of the store's transactions."""
+"""The store, in the campaign's own types. Call all but `backwards` and `forwards` inside a transaction."""
 
 from collections.abc import Iterator
+from itertools import islice
 from time import time
 from typing import Any
 
@@ -45,20 +46,20 @@ class Journal:
         self._loaded = (number, self.store.entry(number), table) if number else None
         return table
 
-    def _down_from(self, number: int) -> Iterator[Entry]:
+    def _read(self, numbers: range) -> Iterator[Entry]:
         """A few at a time, so that reading a long log never keeps a writer waiting."""
-        for top in range(number, 0, -PAGE):
+        for start in range(0, len(numbers), PAGE):
             with self.store.reading():
-                page = [self.entry(each) for each in range(top, max(0, top - PAGE), -1)]
+                page = [self.entry(each) for each in numbers[start : start + PAGE]]
             yield from page
 
-    def backwards(self) -> Iterator[Entry]:
+    def backwards(self, last: Entry | None = None) -> Iterator[Entry]:
         """Every entry from the latest to the first, with `undone` and `remarks` filled in."""
         with self.store.reading():
-            last = self.last()
+            last = last or self.last()
         in_force = last.top
         remarks: dict[int, list[str]] = {}
-        for entry in self._down_from(last.number):
+        for entry in self._read(range(last.number, 0, -1)):
             number = entry.number
             if number == in_force:
                 in_force = entry.follows
@@ -69,6 +70,18 @@ class Journal:
             elif entry.kind not in ("undo", "redo"):
                 entry = replace(entry, undone=True)
             yield entry
+
+    def forwards(self, most: int | None = None, last: Entry | None = None) -> Iterator[Entry]:
+        """The same in order, or the latest `most`. It reads them twice, and holds only what later ones changed."""
+        with self.store.reading():
+            last = last or self.last()
+        marks: dict[int, dict[str, Any]] = {
+            entry.number: {"undone": entry.undone, "remarks": entry.remarks}
+            for entry in islice(self.backwards(last), most)
+            if entry.undone or entry.remarks
+        }
+        entries = self._read(range(1 if most is None else max(1, last.number - most + 1), last.number + 1))
+        return (replace(entry, **marks[entry.number]) if entry.number in marks else entry for entry in entries)
 
     def change(self, text: str, kind: Any, before: Table, after: Table, **details: Any) -> Change:
         """A new entry on top of those in force. Nothing undone before it can be redone."""

@@ -79,6 +79,16 @@ class Saved:
         """Reads the whole file, and returns the number of entries. Any damage raises `FileProblem`."""
         return check(self._journal)
 
+    def entries(self, last: int | None = None) -> Iterator[Entry]:
+        """The log, one entry at a time, for when it is too long to hold."""
+        return self._journal.forwards(last)
+
+    def export_in_pieces(self) -> Iterator[str]:
+        """The whole campaign as JSON, a piece at a time. It is of one moment, yet keeps no writer waiting."""
+        from bloodied.campaign.exchange import json_pieces
+
+        return json_pieces(self._journal)
+
     def unchanging(self) -> AbstractContextManager[None]:
         """All that is read inside is of one moment."""
         return self._store.reading()

@@ -8,7 +8,7 @@ import click
 import bloodied
 from bloodied import Campaign, Refused, limits
 from bloodied.cli import parameters
-from bloodied.cli.output import say
+from bloodied.cli.output import harmless, say
 from bloodied.files import read_bytes, read_text, write_bytes, write_new
 
 
@@ -89,11 +89,13 @@ def export(file: Path, out: Path | None, templates: bool, as_json: bool) -> None
     """Write the roster as CSV, to OUT or to standard output."""
     whole = as_json or (out is not None and out.suffix.lower() == ".json")
     with Campaign.open(file) as campaign:
-        text = campaign.export("campaign" if whole else "templates" if templates else "roster")
-    if out:
-        write_bytes(out, text.encode("utf-8" if whole else "utf-8-sig"))  # Excel needs the mark to see UTF-8.
-    else:
-        say(text.removesuffix("\n"))
+        pieces = campaign.export_in_pieces() if whole else [campaign.export("templates" if templates else "roster")]
+        if out:
+            encoding = "utf-8" if whole else "utf-8-sig"  # Excel needs the mark to see UTF-8.
+            write_bytes(out, (piece.encode(encoding) for piece in pieces))
+        else:
+            for piece in pieces:
+                click.echo(harmless(piece), nl=False)
 
 
 @click.group("house-rules")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -34,6 +35,14 @@ def complain(problem: object) -> None:
 
 def print_json(document: object) -> None:
     click.echo(json.dumps(document))
+
+
+def print_json_list(name: str, items: Iterable[object]) -> None:
+    """The same as `print_json({name: list(items)})`, without holding them all."""
+    click.echo(f"{{{json.dumps(name)}: [", nl=False)
+    for number, item in enumerate(items):
+        click.echo(", " * bool(number) + json.dumps(item), nl=False)
+    click.echo("]}")
 
 
 def print_markdown(text: str) -> None:

@@ -9,7 +9,7 @@ from bloodied import Campaign, Entry, limits
 from bloodied.campaign.documents import entry_json, table_json
 from bloodied.cli import parameters
 from bloodied.cli.explaining import print_entry
-from bloodied.cli.output import print_json, say
+from bloodied.cli.output import print_json, print_json_list, say
 from bloodied.cli.showing import print_table
 from bloodied.files import read_text
 from bloodied.language.line import Line
@@ -87,12 +87,12 @@ def show(file: Path, as_json: bool) -> None:
 def log(file: Path, last: int | None, steps: bool, as_json: bool) -> None:
     """Show the numbered entries."""
     with Campaign.open(file) as campaign:
-        entries = campaign.log(last)
-    if as_json:
-        print_json({"entries": [entry_json(entry) for entry in entries]})
-        return
-    for entry in entries:
-        print_entry(entry, steps)
+        entries = campaign.entries(last)
+        if as_json:
+            print_json_list("entries", map(entry_json, entries))
+            return
+        for entry in entries:
+            print_entry(entry, steps)
 
 
 @click.command()
