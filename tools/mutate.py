@@ -77,6 +77,8 @@ def variants(node, field):
     if field in ("test", "ifs"):
         yield from (ast.Constant(True), ast.Constant(False))
     match node:
+        case ast.Expr(value=ast.Call()):
+            yield ast.Pass()
         case ast.Constant(value=bool()):
             yield ast.Constant(not node.value)
         case ast.Constant(value=int()):

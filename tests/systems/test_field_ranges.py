@@ -144,3 +144,7 @@ def test_a_rosters_score_of_0_is_a_modifier_of_minus_5():
     assert system_named("srd5").readings["con"].convert("0") == "-5"
     with pytest.raises(Invalid):
         system_named("srd5").readings["con"].convert("-1")
+
+
+def test_the_example_of_size_hp_is_the_one_in_ds1():
+    assert fields("death-saves", "options")["size-hp"].kind.example == {"medium": 10, "large": 14}

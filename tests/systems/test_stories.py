@@ -74,6 +74,7 @@ def parts_of(creature, table):
         "suggestions": view.suggestions,
         "lasting": view.lasting,
         "upcoming": [f"{name} {seconds}" for name, seconds in card.upcoming],
+        "timers": [timer.name for timer in creature.system.timers(creature.state)],
         "routine": [command.typed() for command in creature.day.day()],
         "remedies": [" ".join(each.commands) for each in creature.system.remedies(creature.state, Offer(3, "7"))],
         "danger": ["in danger"] * creature.system.in_danger(creature.state),

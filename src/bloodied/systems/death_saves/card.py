@@ -30,7 +30,7 @@ def view(you: State) -> View:
     hp = Meter("HP", you.hp, you.max_hp, marks=(zero,), extra=Mark(you.armor, "armor") if you.armor else None)
     wounds = tuple(Tag(f"Wound: {wound}", "warning") for wound in you.wounds)
     if you.dead:
-        return View("dead", (hp,), tags=wounds, suggestions=("revive",))
+        return View(looks(you), (hp,), tags=wounds, suggestions=("revive",))
     pools = (Meter(pool.title(), getattr(you, pool), getattr(sheet, pool)) for pool in POINTS if getattr(sheet, pool))
     counters, reminders = [], []
     if you.dying:

@@ -95,7 +95,8 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
     if "wounds" in given:
         given["wounds"] = (you.wounds + (Wound("by the GM's word", 0),) * given["wounds"])[: given["wounds"]]
     pools = {pool: getattr(sheet, pool) for pool in ("armor", *POINTS)}
-    you = overwritten(replace(you, sheet=sheet), given, hp=sheet.hp or 1, **pools)
+    you = replace(you, sheet=create(ctx, sheet).sheet)  # A total that was cleared comes from its Size again.
+    you = overwritten(you, given, hp=you.max_hp, **pools)
     dead = you.dead or (not you.hp and (sheet.dies_at_zero or you.failures >= sheet.death_saves))
     stable = not you.hp and (you.stable or you.successes >= 3)
     if not dead and (you.hp or stable):

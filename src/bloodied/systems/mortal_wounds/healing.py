@@ -25,7 +25,7 @@ def regain(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False)
     return raised_to(you, hp)
 
 
-def mend(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False) -> State:
+def mend(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool) -> State:
     """MW-17: healing that also stabilises."""
     you = regain(ctx, you, amount, rule, over_max)
     return tend(ctx, you, "MW-17") if amount and you.hp < 0 and not you.dead else you

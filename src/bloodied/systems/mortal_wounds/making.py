@@ -18,6 +18,9 @@ GM_TEMP = "Temporary HP"
 
 
 def check_sheet(ctx: Ctx, sheet: Sheet) -> None:
+    needed = {"con=": sheet.con, "spirit=": sheet.spirit, "multiplier= or hp=": sheet.hp or sheet.multiplier}
+    if missing := [name for name, value in needed.items() if value is None]:
+        raise Invalid(f"Give {listed(missing)}.")
     check_defences(ctx, sheet)
     require_known("damage type", sheet.weakness, ctx.options.damage_types)
     require_known("energy", [sheet.healed_by], (*ctx.options.energy_types, "positive"))
@@ -39,12 +42,9 @@ def split_hp(sheet: Sheet, con: int) -> Sheet:
 def create(ctx: Ctx, sheet: Sheet) -> State:
     if sheet.minion:
         sheet = replace(sheet, con=sheet.con or 10, spirit=sheet.spirit or 10)
-    needed = {"con=": sheet.con, "spirit=": sheet.spirit, "multiplier= or hp=": sheet.hp or sheet.multiplier}
-    if missing := [name for name, value in needed.items() if value is None]:
-        raise Invalid(f"Give {listed(missing)}.")
+    check_sheet(ctx, sheet)
     if sheet.hp and (sheet.multiplier is not None or sheet.hp_bonus):
         raise Invalid("Give either hp=, or multiplier= and hp-bonus=.")
-    check_sheet(ctx, sheet)
     sheet = split_hp(sheet, sheet.con or 1)
     traits = Traits(sheet)
     ctx.note("MW-1", "{} Con × {} {:+}: {} HP.", sheet.con, sheet.multiplier, sheet.hp_bonus, traits.max_hp)
@@ -63,7 +63,7 @@ def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
     """A new Constitution moves HP as MW-30 says. Any other new maximum only caps them."""
     check_sheet(ctx, sheet)
     losses = tuple(loss for loss in you.traits.losses if loss.attribute in Traits(sheet).scores)
-    scored = replace(sheet, hp=None, multiplier=you.sheet.multiplier, hp_bonus=you.sheet.hp_bonus)
+    scored = replace(sheet, multiplier=you.sheet.multiplier, hp_bonus=you.sheet.hp_bonus)
     you = become(ctx, you, Traits(scored, you.traits.effects, losses))
     traits = replace(you.traits, sheet=split_hp(sheet, you.traits.scores["con"]))
     return replace(you, traits=traits, hp=min(you.hp, traits.max_hp) if traits.max_hp < you.max_hp else you.hp)
@@ -92,6 +92,8 @@ def override(ctx: Ctx, before: State, sheet: Sheet, facts: Mapping[str, Any]) ->
         you = scarred(before, you)
     if not you.dead:
         you = replace(you, slain=False, beheaded=False)
-    if you.mortal_wounds >= max(1, you.traits.mortal_limit) or min(you.traits.scores.values()) <= 0:
+    if min(you.traits.scores.values()) <= 0:
+        you = replace(you, dead=True, slain=True)
+    if you.mortal_wounds >= max(1, you.traits.mortal_limit):
         you = replace(you, dead=True)
     return die_if_frail(ctx, you)
