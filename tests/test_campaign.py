@@ -247,9 +247,9 @@ def execute(path, sql):
 )
 def test_a_file_that_cannot_be_used_is_explained_and_left_untouched(path, spoil, problem):
     spoil(path)
-    before = path.read_bytes()
+    before = path.read_bytes(), set(path.parent.rglob("*"))
     with pytest.raises(FileProblem, match=problem):
         Campaign.open(path)
     with pytest.raises(FileProblem, match="already exists"):
         Campaign.new(path, "death-saves")
-    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+    assert (path.read_bytes(), set(path.parent.rglob("*"))) == before
