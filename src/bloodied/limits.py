@@ -30,3 +30,8 @@ CREATURE_DAYS = 12_000
 UPLOAD_BYTES = 20_000_000
 UNPACKED_BYTES = 100_000_000
 COLUMNS = 300
+# Cells in the filled rows of a spreadsheet, or values in JSON.
+CELLS = 2_000_000
+# All that a spreadsheet program can save, blanks included.
+SHEET_LINES = 1_048_576
+SHEET_WIDTH = 16_384

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bloodied.engine.reports import Report, Standing
 from bloodied.kit import DAY
 
-_ROLL = re.compile(r"(.*?): .*\brolled\b.*: (.*[^\d.])\.")
+_ROLL = re.compile(r"(?>(.*?): )(?>.*?\brolled\b).*: (.*[^\d.])\.")
 _ARITHMETIC = re.compile(r"→|[×%+] ?\d|\d ?[×%]|\b\d+[dhms]\b|\brolled\b|^\d|\d\.$")
 
 

@@ -11,7 +11,8 @@ from bloodied.campaign.cards import Card, TableView, card_of, table_view
 from bloodied.engine.creature import Act, Creature, Wait
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.steps import verbs_of
-from bloodied.errors import Damaged, FileProblem, Invalid, Refused
+from bloodied.errors import Damaged, FileProblem, Invalid, Refused, quoted
+from bloodied.kit import DAY
 from bloodied.store import Slots
 from bloodied.table.table import Blueprint, Scene, Table
 
@@ -22,11 +23,15 @@ def encode(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def _damaged(problem: object) -> Damaged:
+    return Damaged(f"The campaign file is damaged: {' '.join(str(problem).split())[:200]}. See: bloodied restore.")
+
+
 def decode(text: str | None, type: type[T]) -> T:
     try:
         return msgspec.json.decode(text or "", type=type)
-    except (msgspec.MsgspecError, RecursionError, TypeError) as error:
-        raise Damaged(f"The campaign file is damaged: {error}. See: bloodied restore.") from None
+    except (msgspec.MsgspecError, RecursionError, TypeError, UnicodeError) as error:
+        raise _damaged(error) from None
 
 
 def _system(id: str) -> AnySystem:
@@ -76,7 +81,23 @@ def with_slots(table: Table, slots: Slots) -> Table:
         # The options of a missing system that nobody plays by stay in the file, and stop nothing.
         with suppress(Invalid):
             options[name] = decode(text, (_system if name == scene.system_id else system_named)(name).options)
-    return Table(scene, options, dict(sorted(creatures.items(), key=lambda item: item[1].place)), templates)
+    table = Table(scene, options, dict(sorted(creatures.items(), key=lambda item: item[1].place)), templates)
+    _check_references(table)
+    return table
+
+
+def _check_references(table: Table) -> None:
+    """Slots that each decode may still disagree with one another."""
+    scene, creatures = table.scene, table.creatures
+    if scene.turn and scene.turn not in creatures:
+        raise _damaged("it is the turn of a creature that is not there")
+    if scene.clock < 0 or (scene.passage and not scene.passage.began <= scene.clock <= scene.passage.until):
+        raise _damaged("its clock is out of place")
+    if not 1 <= scene.rulings.round_seconds <= DAY:
+        raise _damaged("its round has an impossible length")
+    for id, creature in creatures.items():
+        if creature.id != id or creature.system_id not in table.options:
+            raise _damaged(f"creature {quoted(id)} is misfiled")
 
 
 def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
@@ -100,4 +121,7 @@ def changed_slots(before: Table, after: Table) -> Slots:
 
 def stored_view(slots: Slots) -> TableView:
     cards = [decode(text, Card) for slot, text in slots.items() if text and slot.startswith("card ")]
+    for card in cards:
+        if not card.view.meters or not card.facts.keys() >= {"hp", "max-hp", "dead", "conscious", "status"}:
+            raise _damaged(f"the card of {quoted(card.name)} is incomplete")
     return table_view(decode(slots.get("scene"), Scene), cards)

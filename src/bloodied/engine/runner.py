@@ -24,6 +24,7 @@ class Runner:
         self.tray = tray
         self.reports: list[Report] = []
         self.steps_left = limits.STEPS + limits.STEPS_EACH * creatures
+        self.steps_taken = 0
 
     def say(self, creature: Creature | None, clock: int, text: str) -> None:
         who, name = (creature.id, creature.name) if creature else ("", "")
@@ -58,6 +59,7 @@ class Runner:
     def _step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
         ctx = Narrator(job.options, job.round_seconds, self.tray, creature.id, job.origin, creature.asks)
         system, drawn = creature.system, len(self.tray.used)
+        self.steps_taken += 1
         try:
             state = rule(ctx, creature.state, *command)
         except Paused as pause:

@@ -18,6 +18,9 @@ PREAMBLE = """\
 # House rules for bloodied. Each option is shown with its default, behind a #. Take the # off to change it.
 # Where there is no default the example is ours, and not the game's own.
 """
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+# The time and memory that tomllib takes over a dotted key grow with the square of its length.
+_DEEP_KEY = re.compile(rf"(?:\.[ \t\xa0]*+(?:{_KEY_PART})[ \t\xa0]*+){{{limits.NESTING}}}")
 
 
 class Ruling(NamedTuple):
@@ -59,6 +62,12 @@ def defaults() -> list[Ruling]:
 def _document(text: str) -> dict[str, Any]:
     if len(text) > limits.SCRIPT_BYTES:
         raise Invalid(f"House rules have at most {limits.SCRIPT_BYTES:,} characters.")
+    if re.search("[\ud800-\udfff]", text):
+        raise Invalid("The house rules hold bytes that are not text. Save them as UTF-8.")
+    if re.search(r"\b0[xob]\w{1000}", text):  # TOML takes these at any length, even one too long to print.
+        raise Invalid(f"A number is too large: the limit is {limits.NUMBER:,}.")
+    if _DEEP_KEY.search(text):
+        raise Invalid("This is not TOML: it nests too deeply.")
     lines = text.removeprefix("\ufeff").replace("\xa0", " ").splitlines()
     try:
         return tomllib.loads("\n".join([*lines, ""]))

@@ -16,6 +16,9 @@ from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
 
 Listener = Callable[[int, Line, int, list[Report]], None]
+GLANCE = 0.25
+"""The steps that a line takes if it is not a command."""
+HAPPENINGS_IN_A_STEP = 3
 
 
 def spell(value: Value) -> str:
@@ -31,12 +34,24 @@ def play_line(table: Table, line: Line, source: Source, entry: int) -> Play:
 class Run:
     def __init__(self, source: Source, table: Table, listener: Listener | None = None) -> None:
         self.source, self.table, self.listener = source, table, listener
-        self.entries = self.passes = 0
+        self.entries, self.steps = 0, 0.0
+        self.loops: list[Statement] = []
+        """The `while` loops that are running, the innermost last."""
+
+    def spend(self, steps: float) -> None:
+        if self.loops:
+            self.steps += steps
+            if self.steps > limits.LOOP_PASSES:
+                raise Invalid(
+                    f"Line {self.loops[-1].number}: the loop has not ended after {limits.LOOP_PASSES:,} steps."
+                )
 
     def block(self, statements: list[Statement]) -> None:
         for statement in statements:
+            self.spend(1 if statement.kind in ("command", "refused") else GLANCE)
             if statement.kind == "repeat":
                 for _ in range(statement.times):
+                    self.spend(GLANCE * (not statement.body))
                     self.block(statement.body)
             elif statement.kind == "if":
                 if self.holds(statement):
@@ -45,38 +60,41 @@ class Run:
                 self.loop(statement)
             else:
                 with at_line(statement.number):
-                    self.simple(statement)
+                    happenings = self.simple(statement)
+                self.spend(happenings // HAPPENINGS_IN_A_STEP)
 
     def holds(self, statement: Statement) -> bool:
         with at_line(statement.number):
             return not failing(self.table, bind_condition(self.table, statement.line))
 
     def loop(self, statement: Statement) -> None:
+        self.loops.append(statement)
         while self.holds(statement):
-            entries = self.entries
+            steps = self.steps
             self.block(statement.body)
-            self.passes += max(1, self.entries - entries)
-            if self.passes > limits.LOOP_PASSES:
-                raise Invalid(f"Line {statement.number}: the loop has not ended after {limits.LOOP_PASSES:,} steps.")
+            self.spend(max(0, steps + 1 - self.steps))
+        self.loops.pop()
 
-    def command(self, statement: Statement) -> None:
+    def command(self, statement: Statement) -> int:
         play = play_line(self.table, statement.line, self.source, self.entries + 1)
         if self.listener:
             self.listener(statement.number, statement.line, self.table.scene.clock, play.runner.reports)
         self.table, self.entries = play.table, self.entries + 1
+        return play.runner.steps_taken
 
-    def simple(self, statement: Statement) -> None:
+    def simple(self, statement: Statement) -> int:
+        """Returns how many things happened to creatures."""
         if statement.kind == "command":
-            self.command(statement)
-        elif statement.kind == "refused":
+            return self.command(statement)
+        if statement.kind == "refused":
             try:
                 play_line(self.table, statement.line, self.source, self.entries + 1)
             except Broken:
                 raise
             except Refused:
-                return
+                return 0
             raise ExpectationFailed(f"Expected a refusal, but the rules allow: {statement.line}")
-        elif statement.kind == "spread-of":
+        if statement.kind == "spread-of":
             bind_spread(self.table, statement.line)
         elif (wrong := failing(self.table, bind_condition(self.table, statement.line))) and statement.kind == "expect":
             creatures = self.table.creatures
@@ -85,3 +103,4 @@ class Run:
                 for each in wrong
             )
             raise ExpectationFailed(f"Expected {statement.line.after(1)}, but found {', '.join(found)}.")
+        return 0

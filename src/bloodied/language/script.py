@@ -70,10 +70,12 @@ def _length(statements: list[Statement]) -> int:
 def parse_script(text: str) -> list[Statement]:
     if len(text) > limits.SCRIPT_BYTES:
         raise Invalid(f"A script has at most {limits.SCRIPT_BYTES:,} characters.")
+    numbered = ((number, plain(raw)) for number, raw in enumerate(text.splitlines(), 1) if raw)
+    lines = [(number, words) for number, words in numbered if words and not words.startswith("#")]
+    if sum(words.lower() != "end" for _, words in lines) > limits.SCRIPT_COMMANDS:
+        raise Invalid(f"A script has at most {limits.SCRIPT_COMMANDS:,} commands.")
     open_blocks = [Statement(0, "script", Line(()), [])]
-    for number, raw in enumerate(text.splitlines(), 1):
-        if not (words := plain(raw)) or words.startswith("#"):
-            continue
+    for number, words in lines:
         with at_line(number):
             statement = _statement(number, words)
             if statement is None:

@@ -1,6 +1,7 @@
 """Which creatures a word means."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from bloodied import limits
@@ -23,6 +24,10 @@ class Targets(NamedTuple):
     optional: frozenset[str]
 
 
+def _unaccented(name: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", name) if not unicodedata.combining(letter))
+
+
 class Finder:
     """`pins` remember the id and name that each word meant, so that a replay means the same creature by it."""
 
@@ -34,17 +39,21 @@ class Finder:
     def find(self, text: str) -> Targets:
         named: set[str] = set()
         grouped: set[str] = set()
-        pieces = text.split(",")
-        if len(pieces) > limits.COUNT:
-            raise Invalid(f"Name at most {limits.COUNT:,} targets.")
+        pieces, count = text.split(","), 0
         while pieces:
             # A name may itself hold commas.
             length = next((n for n in (4, 3, 2) if self._exact(",".join(pieces[:n]).strip())), 1)
             word, pieces = ",".join(pieces[:length]).strip(), pieces[length:]
+            words = self._spread(word)
+            count += len(words)
+            if max(count, len(pieces) + 1) > limits.COUNT:
+                raise Invalid(f"Name at most {limits.COUNT:,} targets.")
             if word.casefold() in GROUPS:
                 grouped.update(self._group(word.casefold()))
+            elif kin := self._plural(word.casefold()):
+                grouped.update(kin)
             else:
-                named.update(self._one(each).id for each in self._spread(word))
+                named.update(self._one(each).id for each in words)
         if not named and not grouped:
             raise Refused(f"Nobody at the table is one of {quoted(text)}.")
         return Targets(tuple(id for id in self.creatures if id in named or id in grouped), frozenset(grouped - named))
@@ -62,6 +71,13 @@ class Finder:
         return [
             id for id, creature in self.creatures.items() if group == "all" or creature.player == (group == "party")
         ]
+
+    def _plural(self, word: str) -> list[str]:
+        """`goblins` is Goblin1, Goblin2 and so on, unless it could be the start of a name."""
+        if not word.endswith("s") or word in self.pins or any(name.startswith(word) for name in self.by_name):
+            return []
+        numbered = ((_NUMBERED.fullmatch(name), creature) for name, creature in self.by_name.items())
+        return [creature.id for has, creature in numbered if has and word in (f"{has[1]}s", f"{has[1]}es")]
 
     def _spread(self, word: str) -> list[str]:
         found = None if self._exact(word) else _RANGE.fullmatch(word)
@@ -96,6 +112,8 @@ class Finder:
             fits = [
                 each for has, each in numbered if has and has[1].startswith(wanted[1]) and has[2] == wanted[2]
             ] or fits
+        if not fits and not key[-1].isdigit():
+            fits = [creature for name, creature in self.by_name.items() if _unaccented(name).startswith(key)]
         if not fits:
             raise NoSuchCreature(str(unknown("creature", word, [each.name for each in self.creatures.values()])))
         if len(fits) > 1:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bloodied import limits
 from bloodied.errors import Invalid, quoted
 
 SCORES = {
@@ -58,6 +59,15 @@ class Sheet(NamedTuple):
     format: str
     headings: list[str]
     rows: list[Row]
+
+
+def check_size(rows: int = 0, columns: int = 0, cells: int = 0) -> None:
+    if rows > limits.CREATURES:
+        raise Invalid(f"The roster is too long: the limit is {limits.CREATURES:,} rows.")
+    if columns > limits.COLUMNS:
+        raise Invalid(f"A roster has at most {limits.COLUMNS} columns.")
+    if cells > limits.CELLS:
+        raise Invalid(f"The roster is too large: the limit is {limits.CELLS:,} values.")
 
 
 def squashed(heading: str) -> str:

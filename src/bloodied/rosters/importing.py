@@ -13,14 +13,14 @@ from bloodied.errors import Invalid, Refused, listed, quoted, unknown
 from bloodied.files import as_text
 from bloodied.kit import Whole, YesNo, counted
 from bloodied.kit.fields import fields_of
-from bloodied.language.binding import PRESENCE, Binder
+from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.rosters import other_tools, spreadsheets, workbooks
-from bloodied.rosters.columns import YES_NO, Row, Sheet, hit_points, squashed, whole
+from bloodied.rosters.columns import YES_NO, Row, Sheet, check_size, hit_points, squashed, whole
 from bloodied.rosters.defences import defences
 from bloodied.rosters.meanings import CURRENT, Meanings
 from bloodied.table.bestiary import trial
-from bloodied.table.orders import Add
+from bloodied.table.orders import PRESENCE, Add
 from bloodied.table.play import Pace, Play
 from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
@@ -53,6 +53,10 @@ class Roster:
     def what(self) -> str:
         return counted(len(self.new), "template" if self.templates else "creature")
 
+    @property
+    def has_players(self) -> bool:
+        return any(arg.key == "player" and YesNo().parse(arg.text) for line in self.lines for arg in line.args)
+
     def summary(self) -> Iterator[str]:
         read = (
             heading if squashed(heading) == squashed(name) else f"{heading} as {name}"
@@ -67,6 +71,8 @@ class Roster:
             yield f"Already here, and left as they are: {_some(self.already)}."
         if not self.problems:
             yield f"{self.what}: {_some(self.new)}." if self.new else "Nothing is new."
+        if self.new and not self.problems and not self.templates and not self.has_players:
+            yield "They all join as foes. If they are the party, give player=yes for all rows."
 
     def __str__(self) -> str:
         return "\n".join([*self.summary(), *self.problems])
@@ -193,8 +199,7 @@ def read_roster(
     sheet = _sheet(data, sheet_name, meanings)
     if not sheet.rows:
         raise Invalid("The roster holds no creatures. It needs a row of headings, and a row under that for each.")
-    if len(sheet.rows) > limits.CREATURES:
-        raise Invalid(f"The roster is too long: the limit is {limits.CREATURES:,} rows.")
+    check_size(rows=len(sheet.rows))
     roster = Roster(sheet.format, templates, meanings.of(sheet))
     if "name" not in roster.columns.values() and not any(row.problem for row in sheet.rows):
         roster.problems.append("No column holds the names. Map one to name.")

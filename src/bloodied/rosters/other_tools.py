@@ -6,7 +6,7 @@ from typing import Any
 
 from bloodied.errors import Invalid
 from bloodied.language.line import plain
-from bloodied.rosters.columns import SCORES, Row, Sheet, squashed
+from bloodied.rosters.columns import SCORES, Row, Sheet, check_size, squashed
 from bloodied.rosters.defences import as_prose
 
 DEFENCES = {"dr": "Damage Resistances", "di": "Damage Immunities", "dv": "Damage Vulnerabilities"}
@@ -100,15 +100,20 @@ def _records(document: Any) -> list[Any]:
 
 def from_json(text: str) -> Sheet:
     formats, rows = dict[str, None](), []
-    for number, record in enumerate(_records(_loaded(text)), 1):
+    check_size(cells=sum(map(text.count, ",[{")))  # Once loaded, each takes far more memory than its text did.
+    records = _records(_loaded(text))
+    check_size(rows=len(records))
+    for number, record in enumerate(records, 1):
         try:
             format, values = _record(record)
         except Invalid as error:
             rows.append(Row(f"item {number}", {}, str(error)))
             continue
+        check_size(columns=len(values))
         formats[format] = None
         rows.append(
             Row(f"item {number}", {plain(key): cell for key, value in values.items() if (cell := _text(value))})
         )
     headings = dict.fromkeys(heading for row in rows for heading in row.cells)
+    check_size(columns=len(headings))
     return Sheet(" and ".join(formats) or "JSON", list(headings), rows)

@@ -10,7 +10,7 @@ from bloodied import limits
 from bloodied.errors import Invalid
 from bloodied.files import from_text_cell
 from bloodied.language.line import plain
-from bloodied.rosters.columns import Row, Sheet
+from bloodied.rosters.columns import Row, Sheet, check_size
 
 Lines = Iterable[tuple[int, list[str]]]
 Known = Callable[[str], bool]
@@ -21,8 +21,19 @@ TOP = 40
 
 def _filled(lines: Lines) -> Iterator[tuple[int, list[str]]]:
     for number, cells in lines:
-        if any(cleaned := [plain(cell) for cell in cells]):
+        if any(cells) and any(cleaned := [cell and plain(cell) for cell in cells]):
             yield number, cleaned
+
+
+def _within_limits(lines: Lines) -> Lines:
+    """Counts before any cell is cleaned, which is the slow part."""
+    kept, count = [], 0
+    for number, cells in lines:
+        if any(map(str.strip, filter(None, cells))):
+            kept.append((number, cells))
+            count += len(cells)
+            check_size(rows=len(kept) - TOP, cells=count)
+    return kept
 
 
 def _likeness(cells: list[str], known: Known) -> tuple[int, int]:
@@ -41,18 +52,17 @@ def _row(where: str, headings: list[str], cells: list[str]) -> Row:
 
 
 def _sheet(format: str, unit: str, lines: Lines, known: Known) -> Sheet:
-    filled = list(islice(_filled(lines), limits.CREATURES + TOP + 1))
+    filled = list(_filled(_within_limits(lines)))
     if not filled:
         raise Invalid("The roster is empty.")
     top = max(range(min(TOP, len(filled))), key=lambda at: _likeness(filled[at][1], known))
     written = filled[top][1]
-    if len(written) > limits.COLUMNS and any(written[limits.COLUMNS :]):
-        raise Invalid(f"A roster has at most {limits.COLUMNS} columns.")
+    check_size(columns=max(at for at, heading in enumerate(written, 1) if heading))
     headings = [
         f"column {at + 1}" if not heading else f"{heading} ({at + 1})" if heading in written[:at] else heading
         for at, heading in enumerate(written[: limits.COLUMNS])
     ]
-    for heading in (each for at, each in enumerate(written) if each in written[:at] and known(each)):
+    for heading in (each for at, each in enumerate(written[: limits.COLUMNS]) if each in written[:at] and known(each)):
         raise Invalid(f"{unit.title()} {filled[top][0]} has two columns called {heading}. Rename one.")
     rows = [_row(f"{unit} {number}", headings, cells) for number, cells in filled[top + 1 :] if cells != written]
     used = {heading for row in rows for heading in row.cells}
@@ -60,10 +70,17 @@ def _sheet(format: str, unit: str, lines: Lines, known: Known) -> Sheet:
 
 
 def _split(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    reader, start = (
-        csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=strict),
-        1,
-    )
+    def measured() -> Iterator[str]:
+        """The reader would hold all of a row before giving any, and one row can run over many lines."""
+        width = 0
+        for number, line in enumerate(io.StringIO(text, newline=None), 1):
+            width = line.count(delimiter) + width * (number > start)
+            if width >= limits.SHEET_WIDTH:
+                raise Invalid(f"Line {start}: a roster has at most {limits.COLUMNS} columns, or a quote is not closed.")
+            yield line
+
+    start = 1
+    reader = csv.reader(measured(), delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for cells in reader:
             yield start, cells
@@ -77,6 +94,8 @@ def _split(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[
 
 def from_text(text: str, known: Known) -> Sheet:
     """The delimiter is the one that makes most sense of the headings."""
+    if max(text.count("\n"), text.count("\r")) > limits.SHEET_LINES:
+        raise Invalid(f"The roster is too long: the limit is {limits.SHEET_LINES:,} lines, blank ones included.")
     if stated := re.match(r'"?sep=(.)"?[^\r\n]*', text, re.IGNORECASE):
         delimiter, text = stated[1], text[stated.end() :]
     else:
@@ -90,5 +109,5 @@ def from_workbook(sheets: dict[str, list[list[str]]], wanted: str, known: Known)
     likely = [name for name, rows in sheets.items() if _best(enumerate(rows), known)[0] > 1] or list(sheets)[:1]
     chosen = [name for name in sheets if name.casefold() == wanted.casefold()] if wanted else likely
     if len(chosen) != 1:
-        raise Invalid(f"Say which sheet of the workbook to read: {', '.join(likely if chosen else sheets)}.")
+        raise Invalid(f"Say which sheet of the workbook to read: {plain(', '.join(likely if chosen else sheets))}.")
     return _sheet(f"workbook, sheet {chosen[0]}", "row", enumerate(sheets[chosen[0]], 1), known)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bloodied.campaign.entries import Deed, Entry
 from bloodied.campaign.journal import Journal
 from bloodied.engine.tray import Key, Throw
-from bloodied.errors import Refused
+from bloodied.errors import Damaged, Refused
 
 
 class Event(NamedTuple):
@@ -24,7 +24,10 @@ class Timeline(NamedTuple):
     throws: list[Throw]
 
     def place(self, number: int) -> int:
-        return [event.number for event in self.events].index(number)
+        numbers = [event.number for event in self.events]
+        if number not in numbers:
+            raise Damaged(f"The campaign file is damaged at entry {number}. See: bloodied restore.")
+        return numbers.index(number)
 
     def revised(self, action: str, target: int, new: Event) -> list[Event]:
         at = self.place(target)

@@ -1,0 +1,445 @@
+"""Feeds bloodied bad input, and reports whatever it does not refuse cleanly. The same seed gives the same cases.
+
+    python tools/fuzz.py [--seed N] [--cases N] [TARGET ...]
+
+It makes its own campaigns in a temporary folder, and its own server on 127.0.0.1.
+"""
+
+import argparse
+import io
+import json
+import logging
+import os
+import shutil
+import signal
+import sqlite3
+import sys
+import tempfile
+import time
+import traceback
+import zipfile
+from base64 import b64encode
+from collections import Counter
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
+from functools import partial
+from pathlib import Path
+from queue import Queue
+from random import Random
+from threading import Thread
+from unittest.mock import patch
+from urllib.parse import urlencode
+
+import httpx
+
+import bloodied
+from bloodied import Campaign, ExpectationFailed, Refused
+from bloodied.cli.explaining import print_entry
+from bloodied.cli.showing import print_table
+from bloodied.conformance.playing import Player
+from bloodied.dice import Dice
+from bloodied.errors import Broken
+from bloodied.language.completion import complete
+from bloodied.table.verbs import TABLE_VERBS
+from bloodied.web import server, solves
+from bloodied.web.hosting import Host
+from bloodied.web.links import GM, SHARED, Viewer
+
+SECONDS = 4
+ODD = (
+    *"\0\x1b\x07\x7f\x85\x9b\n\r\t\u202e\u2066\u2028\u200b\u200d\ufeff\ud800\udcff²٣①\uff11İß💀\u0301\"'\\,:=<>+-%#{}[]",
+    *("", "\x1b[2J", '""', "{0}", "%s", "0", "-1", "1.5", "1e9", "nan", "1000000", "1000001", "-1000000", "9" * 19),
+    *("9" * 31, "9" * 5000, "d0", "0d6", "201d6", "200d1000", "4d6kh0", "0r", "36501d", "all", "none", "1-1000", ".."),
+)
+RUNS = ("1", "a", "1-", "1+", "d", " ", "(", "a,", "1 ", "1d", "fire, ", '"', "[", "a.", ": rolled ")
+VALUES = (None, True, 0, -1, 1.5, 7, 10**6, 10**18, 10**30, -(10**18), "", "x", [], [[]], {}, ["x"], {"x": 1})
+ROSTERS = (
+    "Name,HP,Con,Spirit,Player,Count,Current HP,Damage Resistances\nOgre,30,12,9,no,2,12/30,fire\nImp,2d6,9,9,yes,,,\n",
+    "sep=;\nname;max hp;con;spirit;note\nOgre;30 (4d10);12;9;big\n",
+    '[{"name": "Ogre", "hit_points": 59, "constitution": 16, "damage_resistances": ["fire", "cold"]}]',
+    '{"Creatures.a": {"Name": "Imp", "HP": {"Value": 9}, "Abilities": {"Con": 12}, "DamageImmunities": ["fire"]}}',
+    '{"name": "Imp", "system": {"attributes": {"hp": {"max": 9, "value": 4}}, "abilities": {"con": {"value": 12}}, '
+    '"traits": {"dr": {"value": ["slashing"], "bypasses": ["mgc"]}}}}',
+)
+TABLE_COMMANDS = (
+    *("undo", "redo", "resume", "resume auto", "abandon", "days 2", "routine Ash", "remove Cedar", "Ash 3", "Ash +2"),
+    *("template Imp hp=5", "add Imp count=2", "set Ash name=Oak note=hm", "condition Ash prone until=end:Birch"),
+    *("condition Birch held for=2r", "roll Ash 3", "choose Ash yes", "option round-seconds=10", "system srd5"),
+)
+
+
+class Fault(Exception):
+    pass
+
+
+class TooSlow(BaseException):
+    pass
+
+
+def _too_slow(*_):
+    raise TooSlow
+
+
+class Fuzzer:
+    """Each target yields cases: what to show if it goes wrong, and the call that tries it."""
+
+    TARGETS = ("dice", "commands", "scripts", "rosters", "house_rules", "http", "files")
+
+    def __init__(self, seed, folder, seconds=SECONDS):
+        self.random, self.folder, self.seconds = Random(seed), Path(folder), seconds
+        self.finds, self.outcomes = {}, Counter()
+
+    def run(self, target, count):
+        with closing(getattr(self, target)()) as cases:
+            for _, (shown, call) in zip(range(count), cases, strict=False):
+                try:
+                    with self.patience():
+                        self.outcomes[target, "accepted" if self.accepts(call) else "refused"] += 1
+                except (Exception, TooSlow) as error:
+                    cause = error.__cause__ or error if isinstance(error, Broken) else error
+                    frames = [each for each in traceback.extract_tb(cause.__traceback__) if "bloodied" in each.filename]
+                    where = " < ".join(f"{Path(each.filename).name}:{each.lineno}" for each in frames[:-4:-1])
+                    kind = str(cause)[:80] if isinstance(cause, Fault) else type(cause).__name__
+                    self.outcomes[target, "finds"] += 1
+                    if (find := f"{target}: {kind} at {where}") not in self.finds:
+                        self.finds[find] = f"{cause!a:.200}\n  {shown!a:.400}"
+                        print(f"{find}\n  {self.finds[find]}", flush=True)
+
+    @contextmanager
+    def patience(self):
+        if not self.seconds:
+            yield
+            return
+        signal.signal(signal.SIGPROF, _too_slow)
+        signal.setitimer(signal.ITIMER_PROF, self.seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+    @staticmethod
+    def accepts(call):
+        try:
+            return call() is not False
+        except Broken:
+            raise
+        except (Refused, ExpectationFailed) as error:
+            if len(str(error).splitlines()) != 1:
+                raise Fault("The refusal is not one line") from error
+            return False
+
+    def odd(self):
+        random = self.random
+        if random.random() < 0.1:
+            return random.choice(RUNS) * random.choice((30, 1200, 4500)) + random.choice(("", "!", "x"))
+        return random.choice(ODD)
+
+    def mutated(self, text, chance=0.7):
+        """Changes up to three things: a word, a number, or a few characters."""
+        random = self.random
+        for _ in range(random.choice((1, 1, 2, 3)) if random.random() < chance else 0):
+            start = end = random.randint(0, len(text))
+            how = random.randrange(5)
+            if how < 2:
+                within = str.isdigit if how and any(map(str.isdigit, text[start:])) else str.isalnum
+                while end < len(text) and not within(text[end]):
+                    start = end = end + 1
+                while start and within(text[start - 1]):
+                    start -= 1
+                while end < len(text) and within(text[end]):
+                    end += 1
+            elif how == 2:
+                end += random.randint(1, 8)
+            new = random.choice(text.split() or [""]) if random.random() < 0.15 else self.odd()
+            text = text[:start] + new + text[end:]
+        return text
+
+    def altered(self, data):
+        """JSON data with one value changed or gone."""
+        random = self.random
+        if isinstance(data, dict | list) and data and random.random() < 0.95:
+            data, key = data.copy(), random.choice(list(data) if isinstance(data, dict) else range(len(data)))
+            if random.random() < 0.1:
+                del data[key]
+            else:
+                data[key] = self.altered(data[key])
+            return data
+        if isinstance(data, str) and random.random() < 0.8:
+            return self.mutated(data, 1)
+        alike = [each for each in VALUES if type(each) is type(data)]
+        return random.choice(alike if alike and random.random() < 0.7 else VALUES)
+
+    def games(self):
+        """A fresh campaign in each system in turn, with something to make its commands."""
+        while True:
+            for system in bloodied.system_ids():
+                player = Player(system, self.random.randrange(10**6), small_dice=True)
+                path = Path(tempfile.mkdtemp(dir=self.folder)) / "fuzz.bloodied"
+                with Campaign.new(path, system, seed=1) as campaign:
+                    with campaign.together():
+                        for text in player.opening():
+                            campaign.do(text)
+                    yield campaign, player
+
+    def command(self, campaign, player):
+        random, table = self.random, campaign.table()
+        asking, pick = [each for each in table.creatures.values() if each.question], random.random()
+        if asking and pick < 0.3:
+            return player.answer(asking[0])
+        if not table.creatures or pick > 0.8:
+            return random.choice((*TABLE_COMMANDS, f"{random.choice(list(TABLE_VERBS))} Ash 1"))
+        text, entry = player.command(table), random.randint(1, campaign.version)
+        return (
+            random.choice((f"amend {entry} {text}", f"insert {entry} {text}", f"strike {entry}"))
+            if pick > 0.65
+            else text
+        )
+
+    @staticmethod
+    def wholly_or_not(campaign, call):
+        before = campaign.version, campaign.view(), campaign.table()
+        accepted = Fuzzer.accepts(call)
+        if not accepted and before != (campaign.version, campaign.view(), campaign.table()):
+            raise Fault("A refusal changed the table")
+        return accepted
+
+    def dice(self):
+        def read(text):
+            dice = Dice.parse(text)
+            if Dice.parse(str(dice)).sides != dice.sides or dice.total(dice.sides) < 0:
+                raise Fault("The dice do not read back")
+
+        while True:
+            terms = self.random.choices(("7", "d8", "2D6", "4d6kh3", "2d20kl1", "d%"), k=self.random.randint(1, 4))
+            text = self.mutated(self.random.choice("+-").join(terms))
+            yield text, partial(read, text)
+
+    def commands(self):
+        def do(campaign, text):
+            complete(campaign.table(), text[:500])
+            str(campaign.do(text)).encode()
+
+        for campaign, player in self.games():
+            for _ in range(40):
+                text = self.mutated(self.command(campaign, player), 0.6)
+                yield (player.system.id, text), partial(self.wholly_or_not, campaign, partial(do, campaign, text))
+            span = self.mutated(self.random.choice(("all", "fight", "days", "3")))
+            yield span, lambda campaign=campaign, span=span: campaign.recap(span).markdown()
+            yield "reading it all", partial(self.read_all, campaign)
+
+    def script(self, campaign, player):
+        random = self.random
+        lines = [player.command(campaign.table()) for _ in range(3)]
+        for _ in range(random.randint(0, 2)):
+            at, opening = random.randint(0, 2), random.choice(("repeat 2", "if Ash hp>3", "while Ash hp<0 dead=yes"))
+            lines[at : at + 1] = opening, lines[at], "end"
+        lines += random.sample(("expect Ash hp<99", "refused heal Ash x", "spread-of Ash hp", "# a remark"), 2)
+        opening = [f"system {player.system.id}", *(each.text for each in campaign.log())]
+        return "\n".join([*opening, self.mutated("\n".join([*lines, "chance-of Ash dead=yes"]))])
+
+    def scripts(self):
+        for campaign, player in self.games():
+            for _ in range(4):
+                text = self.script(campaign, player)
+                shown = player.system.id, text.splitlines()[4:]
+                yield shown, partial(bloodied.run_script, text, seed=1)
+                yield shown, partial(bloodied.solve_script, text, budget=300, samples=3)
+            hit, potion = self.mutated("2d6+4 slashing"), self.mutated("2d4+2", 1)
+            yield hit, partial(campaign.blow, "Ash", hit)
+            yield potion, partial(campaign.prospects, "Ash", potion=potion)
+
+    def roster(self):
+        random, text = self.random, self.random.choice(ROSTERS)
+        if random.random() < 0.02:
+            packed = io.BytesIO()
+            with zipfile.ZipFile(packed, "w") as archive:
+                archive.writestr(zipfile.ZipInfo("xl/workbook.xml"), text)
+            data = bytearray(packed.getvalue())
+            data[random.randrange(4, len(data))] = random.randrange(256)
+            return bytes(data)
+        is_json = text[0] in "[{" and random.random() < 0.7
+        text = json.dumps(self.altered(json.loads(text))) if is_json else self.mutated(text, 0.9)
+        return text.encode(random.choice(("utf-8", "utf-16")), "surrogatepass") if random.random() < 0.3 else text
+
+    def rosters(self):
+        for campaign, _ in self.games():
+            for _ in range(20):
+                data, templates = self.roster(), self.random.random() < 0.3
+                call = partial(campaign.import_roster, data, templates=templates)
+                yield data, partial(self.wholly_or_not, campaign, call)
+            yield "reading it all", partial(self.read_all, campaign)
+
+    def rulings(self):
+        blocks = [each.replace("\n# ", "\n") for each in bloodied.starter_house_rules().split("\n\n")[1:]]
+        at = self.random.randrange(len(blocks))
+        section = [each for each in blocks[:at] if each.startswith("[")][-1:]
+        return self.mutated("\n".join(line for line in [*section, *blocks[at].splitlines()] if line[:2] != "##"))
+
+    def house_rules(self):
+        for campaign, player in self.games():
+            for _ in range(20):
+                text = self.rulings()
+                yield text, partial(self.wholly_or_not, campaign, partial(campaign.apply_house_rules, text))
+            text = player.command(campaign.table())
+            yield text, partial(campaign.do, text)
+            yield "writing them out", lambda campaign=campaign: bloodied.check_house_rules(campaign.house_rules())
+
+    def request(self, campaign, player):
+        """What a page might send to each route: a query for a GET, and a body for a POST."""
+        random, text = self.random, self.command(campaign, player)
+        id = random.choice([*campaign.table().creatures, "1.1"])
+        file = b64encode(random.choice(ROSTERS).encode()).decode()
+        query = {"ids": id, "verb": text.split()[0], "text": text, "last": "3", "entry": "2", "span": "2", "id": "D1"}
+        query |= random.choice(({"system": player.system.id}, {"file": "roster.csv"}, {"file": "campaign.json"}))
+        odds = random.choice(({"name": "Ash"}, {"name": "Ash", "blow": "2d6"}, {"script": "chance-of Ash hp<3"}))
+        return query, {
+            "/api/commands": {"text": text, "id": str(random.random()), "dry_run": False},
+            "/forms": {"verb": text.split()[0], "values": {"amount": "3"}, "targets": [id], "half": [id]},
+            "/api/odds": odds | {"from_table": True, "bonus": 1, "vary": []},
+            "/odds": odds | {"from-table": "yes", "bonus": "1", "vary": "round-seconds=6..7"},
+            "/correct": {"entry": "2", "action": "amend", "text": text, "confirm": random.choice(("", text))},
+            "/days": {"count": "2", "id": str(random.random()), f"{id} sleep": "8h"},
+            "/recap": {"span": "2"},
+            "/import": {"file": file, "column Name": "name", "all con": "9", "confirm": random.choice(("", "yes"))},
+            "/house-rules": {"text": self.rulings() if random.random() < 0.2 else "", "confirm": "yes"},
+            "/proposals": {"proposal": "1", "approve": "yes"},
+            "/links": {"slot": "players"},
+            "/campaigns": {"name": "Fuzz", "system": player.system.id, "sample": "yes"},
+        }
+
+    def http(self):
+        def send(client, host, errors, method, path, viewer, body):
+            campaign = host.session.campaign
+            key = host.session.links.key(viewer) if viewer else "none"
+            before = campaign.version
+            response = client.request(method, path, content=body, headers={"authorization": f"Bearer {key}"})
+            if response.status_code == 500:
+                raise errors.get(timeout=60)
+            if response.is_error and campaign.version != before:
+                raise Fault("A refusal changed the table")
+            if response.is_error and path[:2] != "/?" and len(response.json()["error"].splitlines()) != 1:
+                raise Fault(f"The refusal from {path.partition('?')[0]} is not one line")
+            return response.is_success
+
+        random = self.random
+        modules = server.api, server.pages, server.history, server.exchange, server.campaigns
+        routes = [(min(each.methods), each.path) for module in modules for each in module.routes]
+        routes += [("POST", "/api/commands"), ("POST", "/forms"), ("GET", "/static/")] * 3
+        for campaign, player in self.games():
+            with served(campaign.path) as (client, host, errors):
+                for method, path in random.sample(routes, len(routes)) * 2:
+                    query, bodies = self.request(campaign, player)
+                    viewer = random.choice((GM,) * 7 + (Viewer("player", "1.1"),) * 3 + (SHARED, None))
+                    body = b""
+                    if method == "GET":
+                        query = {name: self.mutated(text, 0.4)[:1500] for name, text in query.items()}
+                        path += urlencode({"": self.odd()[:500]}, errors="surrogatepass")[1:] * (path == "/static/")
+                        path += "?" + urlencode(query, errors="surrogatepass")
+                    else:
+                        text = json.dumps(self.altered(bodies.get(path, {})) if random.random() < 0.8 else bodies[path])
+                        body = self.mutated(text, 0.1).encode(errors="surrogatepass")
+                    yield (viewer, path, body), partial(send, client, host, errors, method, path, viewer, body)
+
+    @staticmethod
+    def read_all(campaign):
+        with redirect_stdout(io.StringIO()) as printed:
+            for read in (
+                campaign.check,
+                lambda: print_table(campaign.view()),
+                lambda: list(map(print_entry, campaign.log())),
+                lambda: campaign.recap("all").markdown(),
+                lambda: campaign.player_view("Ash"),
+                lambda: campaign.export("campaign"),
+                campaign.party_sheet,
+                campaign.export,
+                campaign.house_rules,
+            ):
+                Fuzzer.accepts(read)
+        if set(printed.getvalue()) & set("\0\x1b\x07\x9b\r\u202e"):
+            raise Fault("A control character was printed")
+
+    def files(self):
+        def use(path, commands):
+            with Campaign.open(path) as campaign:
+                self.read_all(campaign)
+                return sum(self.accepts(partial(campaign.do, text)) for text in commands) > 0
+
+        for campaign, player in self.games():
+            for _ in range(12):
+                with suppress(Refused):
+                    campaign.do(self.command(campaign, player))
+            original = campaign.backup(campaign.path.with_name("original"))
+            for number in range(20):
+                path = shutil.copy(original, original.with_name(f"altered-{number}"))
+                with closing(sqlite3.connect(path)) as file, file:
+                    table = self.random.choice(("entries", "versions", "versions"))
+                    latest = "natural join slots" * (table == "versions")
+                    rows = file.execute(f"select {table}.rowid, body from {table} {latest} where body is not null")
+                    row, old = self.random.choice(rows.fetchall())
+                    old = json.loads(old)
+                    new = self.altered(old)
+                    file.execute(f"update {table} set body = ? where rowid = ?", (json.dumps(new), row))
+                commands = self.command(campaign, player), "next", "damage all 3", "pass 1m", "undo", "strike 4"
+                yield (player.system.id, table, difference(old, new)), partial(use, path, commands)
+
+
+def difference(old, new):
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: difference(old[key], new.get(key)) for key in old if old[key] != new.get(key)}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [difference(*pair) for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+    return new
+
+
+@contextmanager
+def served(path):
+    """A client, the host, and a queue of the exceptions behind any 500s. Solves are not started."""
+
+    async def not_solved(*_):
+        raise Refused("The scripts target covers the solver.")
+
+    errors = Queue()
+
+    def caught(record):
+        if record.exc_info:
+            errors.put(record.exc_info[1])
+
+    with ExitStack() as stack:
+        stack.enter_context(patch.object(solves.CardOdds, "catch_up", lambda self: None))
+        stack.enter_context(patch.object(solves, "elsewhere", not_solved))
+        listener = stack.enter_context(server.listen(0, lan=False))
+        address = f"127.0.0.1:{listener.getsockname()[1]}"
+        host = Host(Campaign.open(path), False, [address], lambda host: None)
+        stack.callback(lambda: host.session.campaign.close())
+        running = server.Server(server.configuration(host))
+        stack.enter_context(patch.object(logging.getLogger("uvicorn.error"), "filters", [caught]))
+        thread = Thread(target=running.run, args=[[listener]], daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(setattr, running, "should_exit", True)
+        # A 500 closes its connection, so none is used twice.
+        how = {"timeout": 60, "trust_env": False, "verify": False, "headers": {"connection": "close"}}
+        yield stack.enter_context(httpx.Client(base_url=f"http://{address}", **how)), host, errors
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=", ".join(Fuzzer.TARGETS))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--cases", type=int, default=1000, help="for each target")
+    arguments = parser.parse_args()
+    if strange := set(arguments.targets) - set(Fuzzer.TARGETS):
+        parser.error(f"There is no target called {min(strange)}.")
+    finds = 0
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        for target in arguments.targets or Fuzzer.TARGETS:
+            fuzzer, start = Fuzzer(arguments.seed, folder), time.process_time()
+            fuzzer.run(target, arguments.cases)
+            counts = ", ".join(f"{fuzzer.outcomes[target, each]} {each}" for each in ("accepted", "refused", "finds"))
+            print(f"{target}: {counts}, in {time.process_time() - start:.0f} s", flush=True)
+            finds += len(fuzzer.finds)
+    sys.exit(bool(finds))
+
+
+if __name__ == "__main__":
+    main()
