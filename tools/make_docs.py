@@ -9,10 +9,10 @@ from bloodied.cli import main
 from bloodied.engine.registry import installed
 from bloodied.engine.steps import facts_of
 from bloodied.kit.fields import fields_of
-from bloodied.language.binding import LUCK
 from bloodied.language.help import system_usages, table_usages
 from bloodied.language.reference import fields_table, paragraphs, system_text, table, usage_text
 from bloodied.language.script import SCRIPT_LINES
+from bloodied.table.orders import LUCK
 from bloodied.table.table import TableOptions
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

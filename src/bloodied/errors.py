@@ -6,6 +6,10 @@ from collections.abc import Iterable
 class Refused(Exception):
     """A command was not carried out, and nothing changed."""
 
+    def __str__(self) -> str:
+        """One line, even if it repeats a name from a file or a path that holds a line break."""
+        return " ".join(super().__str__().splitlines())
+
 
 class Invalid(Refused):
     """The input makes no sense, however the table stands: a typo, or a value out of range."""

@@ -16,7 +16,8 @@ from bloodied.campaign.slots import stored_view
 from bloodied.campaign.verbs import Given, Verbs, compose
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
-from bloodied.files import read_bytes
+from bloodied.files import as_csv, read_bytes
+from bloodied.language.habits import as_answer
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
@@ -57,6 +58,7 @@ class Campaign(Saved, Verbs):
             from bloodied.campaign.corrections.amending import amend
 
             return amend(self._journal, line)
+        line = as_answer(self._journal.table(), line)
         return play_lines(self._journal, str(line), [line])
 
     def add_sample(self) -> None:
@@ -120,10 +122,11 @@ class Campaign(Saved, Verbs):
 
     def export(self, what: Literal["roster", "templates", "campaign"] = "roster") -> str:
         """The roster or the templates as CSV, or the whole campaign as JSON."""
-        from bloodied.campaign.exchange import export
+        from bloodied.rosters.exporting import creature_rows, template_rows
 
-        with self._store.reading():
-            return export(self, what, self._store.slots())
+        if what == "campaign":
+            return "".join(self.export_in_pieces())
+        return as_csv((creature_rows if what == "roster" else template_rows)(self.table()))
 
     def house_rules(self) -> str:
         """The campaign's rulings, as a commented TOML file."""
@@ -142,7 +145,9 @@ class Campaign(Saved, Verbs):
         """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on."""
         from bloodied.campaign.recap import recap
 
-        return recap(self._journal.backwards(), self.view(), int(span) if str(span).isdecimal() else span)
+        return recap(
+            self._journal.backwards(), self.view(), int(span) if str(span).isdecimal() and len(str(span)) < 20 else span
+        )
 
     def party_sheet(self) -> str:
         """The party's state on one page, as Markdown."""

@@ -1,8 +1,7 @@
 """Rosters and house rules coming into a campaign, and the campaign going out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -12,15 +11,10 @@ from bloodied.campaign.journal import Journal
 from bloodied.campaign.playing import play_lines
 from bloodied.campaign.slots import encode, stored_view
 from bloodied.engine.reports import Note, Report
-from bloodied.files import as_csv
 from bloodied.language.house_rules import defaults, read_house_rules
 from bloodied.language.line import Arg, Line
-from bloodied.rosters.exporting import creature_rows, template_rows
 from bloodied.rosters.importing import Roster
 from bloodied.store.schema import FORMAT
-
-if TYPE_CHECKING:
-    from bloodied.campaign.campaign import Campaign
 
 
 def _record(journal: Journal, text: str, lines: list[Line], said: list[str]) -> None:
@@ -43,14 +37,6 @@ def apply_house_rules(journal: Journal, text: str, replacing: bool, dry_run: boo
     if changed and not dry_run:
         _record(journal, "house rules", [Line((Arg("option"), *(Arg(each.text, each.key) for each in changed)))], said)
     return said
-
-
-def export(
-    campaign: "Campaign", what: Literal["roster", "templates", "campaign"], slots: Mapping[str, str | None]
-) -> str:
-    if what != "campaign":
-        return as_csv((creature_rows if what == "roster" else template_rows)(campaign.table()))
-    return "".join(campaign.export_in_pieces())
 
 
 def json_pieces(journal: Journal) -> Iterator[str]:

@@ -62,6 +62,10 @@ def _is(entry: Entry, words: str) -> bool:
     return not entry.undone and entry.text.lower().startswith(words)
 
 
+def _ends_a_fight(entry: Entry) -> bool:
+    return _is(entry, "encounter end") or _is(entry, "days ")
+
+
 def _opens(entry: Entry, earlier: Entry, span: str | int) -> bool:
     if isinstance(span, int):
         return entry.number <= span
@@ -115,7 +119,7 @@ def recap(latest_first: Iterator[Entry], view: TableView, span: str | int) -> Re
     if not entries:
         return Recap(title, 0, 0, view.clock, view.clock, [], [])
     first = entries[0]
-    end = next((entry for entry in entries if span == "fight" and _is(entry, "encounter end")), None)
-    last, ended = (end.number, end.clock) if end else (entries[-1].number, view.clock)
+    end = next((entry for entry in entries if span == "fight" and _ends_a_fight(entry)), None)
+    last, ended = (end.number - _is(end, "days "), end.clock) if end else (entries[-1].number, view.clock)
     steps = _steps(entries, first.number, last)
     return Recap(title, first.number, last, min(ended, first.clock), ended, _tallies(steps, view), steps)

@@ -69,7 +69,7 @@ class Verbs:
     def turn(self, target: Target, /, **keys: Given) -> Entry:
         return self.command("turn", target, **keys)
 
-    def initiative(self, target: Target, score: int) -> Entry:
+    def initiative(self, target: Target, score: int | str) -> Entry:
         return self.command("initiative", target, score)
 
     def next(self, **keys: Given) -> Entry:

@@ -8,8 +8,13 @@ import click
 import bloodied
 from bloodied import Campaign, Refused, limits
 from bloodied.cli import parameters
-from bloodied.cli.output import harmless, say
+from bloodied.cli.output import complain, harmless, say
 from bloodied.files import read_bytes, read_text, write_bytes, write_new
+
+WAYS_ON = (
+    "Nothing was imported. --set FIELD=VALUE fills every gap; "
+    "--map COLUMN=FIELD reads a column, and --map COLUMN= drops one."
+)
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -71,8 +76,8 @@ def import_(
         )
         say("\n".join(preview.summary()))
         if preview.problems:
-            hint = "Nothing was imported. --set FIELD=VALUE fills every gap; --map COLUMN=FIELD says what a column is."
-            raise Refused("\n".join([*preview.problems, hint]))
+            complain("\n".join(preview.problems))
+            raise Refused(hint)
         if preview.new and _agreed(f"Import {preview.what}?", dry_run, yes):
             done = campaign.import_roster(data, templates=templates, columns=columns, values=values, sheet=sheet)
             say(f"Imported {done.what}.")

@@ -1,10 +1,9 @@
 """Entries, row by row."""
 
-import click
-
 from bloodied import Entry
 from bloodied.campaign.cards import clock_face
 from bloodied.cli.output import styled
+from bloodied.cli.wrapping import print_lines
 from bloodied.engine.reports import Question, Report, sentences
 from bloodied.language.line import Arg
 
@@ -41,4 +40,4 @@ def print_entry(entry: Entry, steps: bool = False) -> None:
         lines += [styled(name, bold=True), *(styled(f"  {day}") for day in days)]
     for report in entry.beside_accounts if accounts else entry.reports:
         lines += report_lines(report, timed=report.clock != entry.clock)
-    click.echo("\n".join([*lines, *(styled(f"  ↳ {remark}", "magenta") for remark in entry.remarks)]))
+    print_lines([*lines, *(styled(f"  ↳ {remark}", "magenta") for remark in entry.remarks)], indent=9)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from bloodied.cli.output import styled
+from bloodied.cli.wrapping import print_lines
 from bloodied.kit import Value
 from bloodied.language.run import spell
 from bloodied.odds.answers import Answer, Chance, Odds, percent
@@ -58,7 +59,7 @@ def bars(chances: Sequence[tuple[str, Chance]], tallest: float = 1, fractions: b
     width = max((len(label) for label, _ in chances), default=0)
     return [
         f"{styled(label.rjust(width))} {bar(each.probability / tallest)} {each!s:>7}"
-        + (f"  = {each.ratio}" if fractions and 3 < len(each.ratio) <= 30 else "")
+        + (f"  = {each.ratio}" if fractions and 3 < len(each.ratio) <= 13 else "")
         for label, each in chances
     ]
 
@@ -124,4 +125,4 @@ def print_result(result: Result) -> None:
         lines = odds_lines(result) if isinstance(result, Odds) else sweep_lines(result)
     else:
         lines = prospects_lines(result) if isinstance(result, Prospects) else blow_lines(result)
-    click.echo("\n".join(lines))
+    print_lines(lines, indent=2)

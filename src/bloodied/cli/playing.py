@@ -42,8 +42,14 @@ def new(file: Path, system: str, sample: bool, house_rules: str) -> None:
 @parameters.as_json
 def do(file: Path, command: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Carry out one command, and explain it."""
+    line = Line.from_shell(command)
     with Campaign.open(file) as campaign:
-        entry = campaign.do(Line.from_shell(command), dry_run=dry_run)
+        if line.verb in ("show", "log", "odds", "recap", "rules", "help") and not as_json:
+            from bloodied.cli.asides import aside
+
+            if aside(campaign, str(line)):
+                return
+        entry = campaign.do(line, dry_run=dry_run)
     if as_json:
         print_json(entry_json(entry))
         return

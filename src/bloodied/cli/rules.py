@@ -1,6 +1,5 @@
 """`bloodied rules`."""
 
-
 import click
 from msgspec import to_builtins
 

@@ -1,11 +1,10 @@
 """The table, drawn from the neutral view."""
 
-import click
-
 from bloodied import Card, TableView
 from bloodied.campaign.cards import clock_face
 from bloodied.cli.explaining import how_to_answer
 from bloodied.cli.output import TONES, styled
+from bloodied.cli.wrapping import print_lines
 from bloodied.engine.reports import sentences
 from bloodied.kit import Counter, Meter, Region, spell_time
 
@@ -68,12 +67,12 @@ def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[st
         styled(figures(hp), "blue") if figures(hp) else "",
         *map(pips, view.counters),
         *(styled(tag.text, TONES[tag.tone]) for tag in view.tags),
-        "hidden" * card.presence.hidden,
-        styled(view.ahead, dim=True) if view.ahead else "",
+        "hidden" if card.presence.hidden else "",
+        styled(view.ahead, dim=True) if view.ahead and not brief and not card.question else "",
     ]
     lead = f"{'▶' if card.name == table.turn else ' '} {'' if card.initiative is None else card.initiative:>3}"
     name = styled(card.name.ljust(width), bold=card.player or None)
-    gauge = f"{bar(hp.value, hp.most, 14, hp.least)} {hp.value:>4}/{hp.most:<4}"
+    gauge = f"{bar(0 if card['dead'] else hp.value, hp.most, 14, hp.least)} {hp.value:>4}/{hp.most:<4}"
     lines = [f"{lead} {name} {gauge} {' · '.join(filter(None, marks))}"]
     more = [] if brief else details(table, card)
     if question := card.question:
@@ -83,11 +82,20 @@ def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[st
 
 
 def print_table(table: TableView, in_full: set[str] | None = None) -> None:
-    """Only the creatures named `in_full` get more than a line, if any are named."""
-    heading = [table.system, clock_face(table.clock), f"round {table.round}" * bool(table.round)]
-    heading += [f"{spell_time(table.time_kept)} still to pass"] * bool(table.time_kept)
-    lines = [styled(" · ".join(filter(None, heading)), dim=True)]
+    """If some are named `in_full`, the others get one line each, and dead foes share one."""
+    heading = [table.system, clock_face(table.clock)]
+    if table.round:
+        heading.append(f"round {table.round}")
+    if table.time_kept:
+        heading.append(f"{spell_time(table.time_kept)} still to pass")
+    lines, fallen = [styled(" · ".join(filter(None, heading)), dim=True)], []
     width = max((len(card.name) for card in table.creatures), default=0)
     for card in table.turn_order:
-        lines += card_lines(table, card, width, in_full is not None and card.name not in in_full)
-    click.echo("\n".join(lines if table.creatures else [*lines, "Nobody is at the table yet. Use add."]))
+        brief = in_full is not None and card.name not in in_full
+        if brief and card["dead"] and not card.player:
+            fallen.append(card.name)
+        else:
+            lines += card_lines(table, card, width, brief)
+    if fallen:
+        lines.append(styled(f"      Dead: {', '.join(fallen)}", dim=True))
+    print_lines(lines if table.creatures else [*lines, "Nobody is at the table yet. Use add."], indent=8)

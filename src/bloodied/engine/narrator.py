@@ -39,7 +39,7 @@ def faces_needed(check: Check[Any]) -> str:
         low, high, _ = bands[bands[1][2]]
         need = f"Needs {low}" + ("" if low == high else " or more") if bands[1][2] else f"Needs {high} or less"
     else:
-        need = ", ".join(f"{low}{f'–{high}' if high > low else ''} {grade_name(grade)}" for low, high, grade in bands)
+        need = "; ".join(f"{low}{f'–{high}' if high > low else ''}: {grade_name(grade)}" for low, high, grade in bands)
     if terms_of(check):
         need += f" (d{check.sides}{terms_of(check)}{against(check)})"
     return need + (f". The {'highest' if check.advantage else 'lowest'} counts" if check.dice > 1 else "")

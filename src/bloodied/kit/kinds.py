@@ -221,7 +221,7 @@ class Rolled(Kind[Amount]):
     def parse(self, text: str) -> Amount:
         dice = Dice.parse(text)
         if not dice.terms and text.startswith("-"):
-            raise Invalid(f"{quoted(text)}: an amount cannot be negative.")
+            raise Invalid(f"{quoted(text)}: an amount cannot be negative. Leave the sign off.")
         return Amount(dice.least, dice.least, dice if dice.terms else None)
 
 
@@ -283,6 +283,11 @@ class Lasting(Kind[Duration]):
         if duration.seconds > limits.DAYS * DAY or duration.rounds > limits.NUMBER:
             raise Invalid(f"{quoted(text)}: the limit is {limits.DAYS:,} days, or {limits.NUMBER:,} rounds.")
         return duration
+
+    def take(self, words: list[str]) -> Duration:
+        if len(words) > 1 and words[1].lower().removesuffix("s") in ("round", "second", "minute", "hour", "day"):
+            words[:2] = [words[0] + words[1][0]]
+        return super().take(words)
 
 
 class Height(Kind[int]):

@@ -5,23 +5,22 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
-from bloodied.engine.creature import Anchor, Presence
-from bloodied.engine.registry import AnySystem, system_named
+from bloodied.engine.creature import Anchor
+from bloodied.engine.registry import AnySystem
 from bloodied.engine.steps import settable, typed_verbs
-from bloodied.errors import Invalid, Refused, quoted, unknown
+from bloodied.errors import Invalid, Refused, quoted
 from bloodied.kit import Command
 from bloodied.kit.fields import Field, fields_of
-from bloodied.language.arguments import parsed, pick, read, refuse_others, require
-from bloodied.language.help import HISTORY, MORE_FIELDS, UNTIL
+from bloodied.language.adding import bind_add, bind_template
+from bloodied.language.arguments import parsed, pick, read, refuse_others
+from bloodied.language.habits import unknown_verb
+from bloodied.language.help import HISTORY, MORE_FIELDS, UNTIL, system_usages
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder, Pins, Targets
 from bloodied.table import orders
-from bloodied.table.orders import Aim, Luck, Order
-from bloodied.table.table import Blueprint, Table
+from bloodied.table.orders import LUCK, PRESENCE, Aim, Luck, Order
+from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
-
-LUCK = fields_of(Luck)
-PRESENCE = fields_of(Presence)
 
 
 class Binder:
@@ -65,12 +64,12 @@ class Binder:
             return Line((Arg("heal" if healing else "damage"), target, Arg(rest[0].text.removeprefix("+")), *rest[1:]))
         if not self.table.systems:
             raise Invalid(f"Unknown command {quoted(target.text)}. Choose a rule system first, with: system ID.")
-        if target.text.casefold() in self.finder.by_name:
+        if target.text.casefold() in self.finder.by_name or (target.text[-1:].isdigit() and rest):
             raise Invalid(f"A command starts with its verb, as in: damage {target} 5.")
         raise self._unknown_verb(str(target))
 
     def _unknown_verb(self, word: str) -> Invalid:
-        return unknown("command", word, [*TABLE_VERBS, *sorted(self.system_verbs), *HISTORY])
+        return unknown_verb(word, [*TABLE_VERBS, *sorted(self.system_verbs), *HISTORY])
 
     def _could_be_target(self, line: Line) -> bool:
         """`pas 8d6` is more likely a slip for a verb than a hit on nobody."""
@@ -84,9 +83,9 @@ class Binder:
         own = TABLE_VERBS.get(verb)
         if own and not own.targeted:
             if own.command is orders.Add:
-                return Order(self._add(args))
+                return Order(bind_add(self.table, args))
             if own.command is orders.Template:
-                return Order(self._template(args))
+                return Order(bind_template(self.table, args))
             return Order(self._option(args) if own.command is orders.Option else read(own.command, args, LUCK))
         if not args or args[0].key:
             raise Invalid(f"{verb} needs a target: a name, or one of party, foes and all.")
@@ -104,51 +103,6 @@ class Binder:
         if not args or not all(arg.key for arg in args):
             raise Invalid("option takes KEY=VALUE, as in: option round-seconds=10.")
         return orders.Option(tuple((arg.key, arg.text) for arg in args))
-
-    def _blueprint(self, command: orders.Add) -> Blueprint | None:
-        templates = self.table.templates
-        if not command.like:
-            found = templates.get(command.name.casefold())
-            return found if found and command.system in ("", found.system_id) else None
-        if command.like.casefold() != "none" and command.like.casefold() not in templates:
-            raise unknown("template", command.like, [each.name for each in templates.values()])
-        return templates.get(command.like.casefold()) if command.like.casefold() != "none" else None
-
-    def _template(self, args: Sequence[Arg]) -> orders.Template:
-        trial = self._add([*args, Arg("none", "like")] if args else args)
-        fields = fields_of(system_named(trial.system).sheet)
-        given, others = pick(fields, [arg for arg in args[1:] if arg.key != "system"])
-        refuse_others(others, fields)
-        return orders.Template(trial.name, tuple(given.items()), trial)
-
-    def _add(self, args: Sequence[Arg]) -> orders.Add:
-        if not args or args[0].key:
-            raise Invalid("The name comes first, as in: add Kara hp=20 player.")
-        own = fields_of(orders.Add)
-        given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
-        command = orders.Add(**parsed(own, given))
-        blueprint = self._blueprint(command)
-        system_id = blueprint.system_id if blueprint else command.system or self.table.scene.system_id
-        if not system_id:
-            raise Invalid("Choose a rule system first, with: system ID.")
-        system = system_named(system_id)
-        fields = fields_of(system.sheet)
-        presence, others = pick(PRESENCE, others)
-        given, others = pick(fields, others)
-        refuse_others(others, fields | PRESENCE | own, LUCK)
-        if blueprint:
-            given = {name: text for name, text in (dict(blueprint.fields) | given).items() if text and name in fields}
-        rolled = Dice.parse(given["hp"]) if Dice.fits(given.get("hp", "")) else None
-        sheet = parsed(fields, given | ({"hp": "1"} if rolled and rolled.terms else {}))
-        require(fields, sheet)
-        return replace(
-            command,
-            system=system.id,
-            like=blueprint.name if blueprint else "",
-            presence=Presence(**parsed(PRESENCE, presence)),
-            sheet=tuple(sheet.items()),
-            hp_dice=rolled if rolled and rolled.terms else None,
-        )
 
     def _set(self, targets: Targets, args: Sequence[Arg]) -> orders.Set:
         if not args:
@@ -201,4 +155,6 @@ class Binder:
                 read(typed_verbs(system)[verb], args, [*LUCK, *(field.name for field in MORE_FIELDS.get(verb, ()))])
             )
         except Invalid as error:
-            return Aim(None, objection=str(error))
+            synopsis = next(usage.synopsis for usage in system_usages(system) if usage.verb == verb)
+            helps = "Did you mean" not in str(error) and len(synopsis) < 120
+            return Aim(None, objection=f"{error} Write it as: {synopsis}" if helps else str(error))

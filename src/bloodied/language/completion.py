@@ -12,10 +12,10 @@ from bloodied.engine.steps import settable
 from bloodied.errors import Refused
 from bloodied.kit import Dice, YesNo
 from bloodied.kit.fields import Field, fields_of
-from bloodied.language.binding import LUCK
 from bloodied.language.help import system_usages, usages
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
+from bloodied.table.orders import LUCK
 from bloodied.table.roster import GROUPS
 from bloodied.table.table import Table, TableOptions
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, unknown
 from bloodied.kit.fields import fields_of
-from bloodied.language.binding import PRESENCE
 from bloodied.rosters.columns import NAMES, SYNONYMS, YES_NO, Sheet, squashed
+from bloodied.table.orders import PRESENCE
 
 CURRENT = "current-"
 """Before a stored fact's name, it is a column of how the creature stands now."""

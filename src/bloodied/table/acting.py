@@ -60,7 +60,7 @@ def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
             play.say(f"Passed over. {objection}", id)
         elif creature.question:
             play.deferred.append(id)
-            play.say("This waits behind its open question.", id)
+            play.say(f"This waits behind its open question ({creature.question.why}). Undo takes it back.", id)
         elif told == len(play.runner.reports):
             play.say("Dead: nothing changes." if creature.state.dead else "Nothing changes.", id)
     if len(objections) == len(aims):

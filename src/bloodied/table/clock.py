@@ -94,7 +94,8 @@ def _go_on(play: Play, past_a_death: bool) -> None:
             f"Time stops, as {listed(doomed)} would die next. {spell_time(until - clock)} are left: resume or abandon."
         )
     elif clock < until:
-        play.say(f"Time waits for an answer, with {spell_time(until - clock)} to go.")
+        way_back = " To help first, undo." if passage.began == start < clock else ""
+        play.say(f"Time waits for an answer, with {spell_time(until - clock)} to go.{way_back}")
 
 
 def _advance(play: Play, goal: int, past_a_death: bool) -> tuple[int, list[str]]:

@@ -8,7 +8,8 @@ from bloodied import limits
 from bloodied.dice import Dice
 from bloodied.engine.creature import Anchor, Presence
 from bloodied.errors import Invalid
-from bloodied.kit import Command, Duration, Lasting, ListOf, OneOf, Pair, Percent, Text, Whole, Word, YesNo
+from bloodied.kit import Command, DiceToRoll, Duration, Lasting, ListOf, OneOf, Pair, Percent, Text, Whole, Word, YesNo
+from bloodied.kit.fields import fields_of
 
 
 class Name(Text):
@@ -20,6 +21,11 @@ class Name(Text):
         return super().parse(text)
 
 
+class Face(Whole):
+    def parse(self, text: str) -> int:
+        return 100 if text == "00" else super().parse(text)  # As percentile dice show it.
+
+
 class Answers(ListOf[str]):
     empty = ("",)  # Here `none` is an answer like any other.
 
@@ -27,9 +33,12 @@ class Answers(ListOf[str]):
 class Luck(Struct, frozen=True):
     """What any command may say of its dice and decisions."""
 
-    rolls: Annotated[tuple[int, ...], ListOf("faces, in the order that they are needed", Whole(), limits.COMMAND)] = ()
+    rolls: Annotated[tuple[int, ...], ListOf("faces, in the order that they are needed", Face(), limits.COMMAND)] = ()
     choose: Annotated[tuple[str, ...], Answers("answers to decisions, in order", Text(), limits.COMMAND)] = ()
     chance: Annotated[int, Percent("it happens only if a d100 shows this or less", 0, 100)] = 100
+
+
+LUCK, PRESENCE = fields_of(Luck), fields_of(Presence)
 
 
 class Order(Struct, frozen=True):
@@ -119,7 +128,7 @@ class Set(Command, frozen=True):
 class Initiative(Command, frozen=True):
     """Gives its place in the turn order. The highest goes first, and those with none go last."""
 
-    score: Annotated[int, Whole("its initiative", positional=True)]
+    score: Annotated[Dice, DiceToRoll("a number, or dice that are rolled once for all the targets", positional=True)]
 
 
 class Next(Command, frozen=True):
@@ -177,7 +186,7 @@ class Abandon(Command, frozen=True):
 class Roll(Command, frozen=True):
     """Answers an open roll."""
 
-    faces: Annotated[tuple[int, ...], ListOf("the faces, one for each die", Whole(), limits.DICE, positional=True)] = ()
+    faces: Annotated[tuple[int, ...], ListOf("the faces, one for each die", Face(), limits.DICE, positional=True)] = ()
     call: Annotated[str, OneOf("a plain result, or have it rolled", "pass", "fail", "auto", positional=True)] = ""
     bonus: Annotated[int, Whole("a situational bonus on a check")] = 0
     total: Annotated[int | None, Whole("a check's total, already added up")] = None

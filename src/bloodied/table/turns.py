@@ -57,9 +57,12 @@ def hold_passage(play: Play) -> None:
 
 
 def initiative(play: Play, order: Order, command: Initiative) -> None:
+    ctx = play.narrator(order.targets[0])
+    score = ctx.roll("", "Initiative", command.score) if command.score.terms else command.score.flat
+    play.tell(ctx)
     for id in order.targets:
-        play.change(id, initiative=command.score)
-        play.say(f"Initiative {command.score}.", id)
+        play.change(id, initiative=score)
+        play.say(f"Initiative {score}.", id)
 
 
 def next_turn(play: Play, order: Order, command: Next) -> None:

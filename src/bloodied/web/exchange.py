@@ -40,6 +40,8 @@ def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
     """A mapping comes as `column HEADING`, where `?` means as usual, and a value for all as `all FIELD`."""
     columns = {heading: field for heading, field in _prefixed(values, "column ").items() if field != "?"}
     for_all = {name: text for name, text in _prefixed(values, "all ").items() if text}
+    if values.get("party") == "yes":
+        for_all["player"] = "yes"
     roster = campaign.import_roster(
         _uploaded(values) or values.get("pasted", ""),
         templates=values.get("templates") == "yes",
@@ -52,7 +54,7 @@ def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
         return {}
     table = campaign.table()
     fields = fields_of(table.systems[0].sheet)
-    unfilled = {name: field for name, field in fields.items() if name not in roster.columns.values()}
+    unfilled = {name: field for name, field in fields.items() if name not in ("player", *roster.columns.values())}
     controls = [
         each._replace(
             value=for_all.get(each.name, ""),

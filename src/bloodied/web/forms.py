@@ -10,8 +10,8 @@ from bloodied.engine.steps import facts_of, settable
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
-from bloodied.language.binding import PRESENCE
 from bloodied.language.help import HALF, UNTIL, Usage, system_usages, table_usages
+from bloodied.table.orders import PRESENCE
 from bloodied.table.table import Table
 
 

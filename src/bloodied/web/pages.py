@@ -7,7 +7,7 @@ from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from bloodied import limits, rules
+from bloodied import Campaign, compose, limits, rules
 from bloodied.engine.catalogue import find_rule
 from bloodied.engine.registry import installed, system_named
 from bloodied.errors import Refused
@@ -15,6 +15,7 @@ from bloodied.kit import Whole
 from bloodied.language.completion import complete
 from bloodied.language.help import system_usages, usages
 from bloodied.language.reference import rule_text, system_text
+from bloodied.language.targets import Finder
 from bloodied.web import forms, solves
 from bloodied.web.api import GONE, OddsWanted, odds_call
 from bloodied.web.campaigns import campaigns_page
@@ -80,6 +81,26 @@ async def form(request: Request) -> str:
     return macro("dialogs", "form", made, forms.targets_of(table, ids))
 
 
+@routes.add("GET", "/initiative")
+async def initiative_form(request: Request) -> str:
+    view = await in_thread(session_of(request).campaign.view)
+    return macro("dialogs", "initiative", sorted(view.creatures, key=lambda card: not card.player))
+
+
+def _give_initiative(campaign: Campaign, values: dict[str, str]) -> None:
+    """Each creature's comes as `ID score`. `others` is for the foes that have none of their own."""
+    with campaign.together():
+        for card in campaign.view().creatures:
+            if score := values.get(f"{card.id} score") or ("" if card.player else values.get("others")):
+                campaign.do(compose("initiative", card.name, score.replace(" ", "")))
+
+
+@routes.add("POST", "/initiative")
+async def initiative(request: Request) -> dict[str, str]:
+    await in_thread(_give_initiative, session_of(request).campaign, await body_of(request, dict[str, str]))
+    return {}
+
+
 @routes.add("GET", "/complete")
 async def completions(request: Request) -> dict[str, Any]:
     table = await in_thread(session_of(request).campaign.table)
@@ -119,7 +140,8 @@ async def settle(request: Request) -> dict[str, Any]:
 @routes.add("GET", "/odds")
 async def odds_form(request: Request) -> str:
     table = await in_thread(session_of(request).campaign.table)
-    creatures = forms.targets_of(table, ids_in(request))
+    name = request.query_params.get("name")
+    creatures = [Finder(table).only(name)] if name else forms.targets_of(table, ids_in(request))
     return macro("odds", "of_creature", creatures[0].name) if creatures else macro("odds", "of_script")
 
 

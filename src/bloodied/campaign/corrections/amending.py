@@ -60,12 +60,14 @@ def _corrected(stored: Table, old: Table, new: Table) -> Table:
     return Table(scene, options, creatures, templates)
 
 
-def _read(line: Line) -> tuple[int, tuple[Line, ...]]:
+def _read(line: Line, latest: int) -> tuple[int, tuple[Line, ...]]:
     if len(line.args) < 2 or (line.verb == "strike") != (len(line.args) == 2):
         raise Invalid(f"Write it as: {line.verb} ENTRY{' COMMAND' * (line.verb != 'strike')}.")
     lines = () if line.verb == "strike" else (line.after(2),)
     if lines and lines[0].verb in HISTORY:
         raise Invalid(f"{lines[0].verb} cannot be put in the past.")
+    if line.args[1].text.lower() == "last" and latest:
+        return latest, lines
     return Whole(least=1, most=10**12).parse(line.args[1].text.lstrip("#")), lines
 
 
@@ -128,7 +130,8 @@ def _stretch(journal: Journal, target: int, answering: bool) -> tuple[Timeline, 
 
 def amend(journal: Journal, line: Line) -> Change:
     action: Any = line.verb
-    (target, lines), stored, last = _read(line), journal.table(), journal.store.last_number()
+    stored, last = journal.table(), journal.store.last_number()
+    target, lines = _read(line, journal.last().top)
     past, opening = _stretch(journal, target, any(each.verb in ANSWERS for each in lines))
     original, text, throws = past.events[past.place(target)], " ".join(map(str, lines)), past.throws
     if action == "strike" and not original.deed.lines:

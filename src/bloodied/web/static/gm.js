@@ -14,6 +14,11 @@ stayInTouch(() => {
   // Something new in the tray comes into sight, unless that would move an amount that is being entered.
   const now = [...document.querySelectorAll("#tray form")], fresh = now.find((form) => !owed.includes(form.id));
   if (!document.getElementById("amount").value) fresh?.closest(".owed").scrollIntoView({ block: "nearest" });
+  // The next number typed is then the die that the hit has just called for, not a second hit.
+  const amount = document.getElementById("amount"), hit = amount.form.dataset.targets.split(" ");
+  if (document.activeElement === amount && !amount.value && hit.includes(fresh?.dataset.targets)) {
+    fresh.querySelector("input[required]")?.focus();
+  }
   owed = now.map((form) => form.id);
 });
 
@@ -32,7 +37,7 @@ function shortcut(event) {
   if (event.key === "?" && !typing) return () => openDialog("/help");
   // The key itself then lands in the field that it is meant for.
   const amount = document.getElementById("amount");
-  if (event.target === amount && !typing && /^\p{L}$/u.test(event.key)) command.focus();
+  if (event.target.matches("#amount, #tray input[required]") && !typing && /^\p{L}$/u.test(event.key)) command.focus();
   else if (/^\S$/u.test(event.key) && !field && !event.target.matches("select")) (anyChosen() && /[\d+]/.test(event.key) ? amount : command).focus();
 }
 
@@ -41,6 +46,18 @@ document.addEventListener("keydown", (event) => {
   if (!act) return;
   event.preventDefault();
   act();
+});
+
+// Words that look rather than act open their dialogs.
+command.form.addEventListener("submit", (event) => {
+  const [, word, rest] = command.value.match(/^\s*(odds|recap|help|rules|log)\b\s*(.*)/i) ?? [];
+  if (!word || /^\+?\d/.test(rest) && word.toLowerCase() !== "recap") return;
+  event.preventDefault();
+  event.stopPropagation();
+  const [name, given] = [word.toLowerCase(), encodeURIComponent(rest.replaceAll('"', "").trim())];
+  const paths = { odds: `/odds?name=${given}`, recap: `/recap?span=${given || "fight"}`, rules: given ? `/rule?id=${given}` : "/help" };
+  command.value = "";
+  openDialog(paths[name] ?? `/${name}`);
 });
 
 // Each system has its own sheet, so choosing another one fetches its form.

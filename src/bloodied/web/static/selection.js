@@ -40,6 +40,7 @@ export function choose(ids, clickedPart = "", keepTyped = false) {
   if (anyChosen()) {
     amount.focus();
     quick.scrollIntoView({ block: "nearest" });
+    document.getElementById(`card-${chosen.at(-1)}`)?.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -1,0 +1,66 @@
+"""`add` and `template`, whose keys are the fields of a sheet."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bloodied.dice import Dice
+from bloodied.engine.creature import Presence
+from bloodied.engine.registry import system_named
+from bloodied.errors import Invalid, quoted, unknown
+from bloodied.kit.fields import fields_of
+from bloodied.language.arguments import parsed, pick, refuse_others, require
+from bloodied.language.line import Arg
+from bloodied.table import orders
+from bloodied.table.orders import LUCK, PRESENCE
+from bloodied.table.table import Blueprint, Table
+
+
+def _blueprint(table: Table, command: orders.Add) -> Blueprint | None:
+    templates = table.templates
+    if not command.like:
+        found = templates.get(command.name.casefold())
+        return found if found and command.system in ("", found.system_id) else None
+    if command.like.casefold() != "none" and command.like.casefold() not in templates:
+        raise unknown("template", command.like, [each.name for each in templates.values()])
+    return templates.get(command.like.casefold()) if command.like.casefold() != "none" else None
+
+
+def bind_template(table: Table, args: Sequence[Arg]) -> orders.Template:
+    trial = bind_add(table, [*args, Arg("none", "like")] if args else args)
+    fields = fields_of(system_named(trial.system).sheet)
+    given, others = pick(fields, [arg for arg in args[1:] if arg.key != "system"])
+    refuse_others(others, fields)
+    return orders.Template(trial.name, tuple(given.items()), trial)
+
+
+def bind_add(table: Table, args: Sequence[Arg]) -> orders.Add:
+    if not args or args[0].key:
+        raise Invalid("The name comes first, as in: add Kara hp=20 player.")
+    own = fields_of(orders.Add)
+    given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
+    command = orders.Add(**parsed(own, given))
+    blueprint = _blueprint(table, command)
+    system_id = blueprint.system_id if blueprint else command.system or table.scene.system_id
+    if not system_id:
+        raise Invalid("Choose a rule system first, with: system ID.")
+    system = system_named(system_id)
+    fields = fields_of(system.sheet)
+    presence, others = pick(PRESENCE, others)
+    given, others = pick(fields, others)
+    if stray := [arg.text for arg in others if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))]:
+        raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin count=6 hp=7.")
+    refuse_others(others, fields | PRESENCE | own, LUCK)
+    if blueprint:
+        given = {name: text for name, text in (dict(blueprint.fields) | given).items() if text and name in fields}
+    rolled = Dice.parse(given["hp"]) if Dice.fits(given.get("hp", "")) else None
+    sheet = parsed(fields, given | ({"hp": "1"} if rolled and rolled.terms else {}))
+    require(fields, sheet)
+    return replace(
+        command,
+        system=system.id,
+        like=blueprint.name if blueprint else "",
+        presence=Presence(**parsed(PRESENCE, presence)),
+        sheet=tuple(sheet.items()),
+        hp_dice=rolled if rolled and rolled.terms else None,
+    )
