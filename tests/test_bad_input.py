@@ -164,3 +164,8 @@ def test_a_refusal_is_one_line_whatever_it_repeats(path):
     with pytest.raises(Refused) as refusal, Campaign.open(path) as campaign:
         campaign.do("next")
     assert "its system a b c is installed" in str(refusal.value)
+
+
+def test_a_stored_report_that_says_nothing_is_still_shown(path):
+    alter(path, "entries", "number = 1", "$.reports[0].notes", [])
+    assert harmless_run("log", path).exit_code == 0

@@ -299,6 +299,7 @@ class Fuzzer:
             "/correct": {"entry": "2", "action": "amend", "text": text, "confirm": random.choice(("", text))},
             "/days": {"count": "2", "id": str(random.random()), f"{id} sleep": "8h"},
             "/recap": {"span": "2"},
+            "/initiative": {f"{id} score": "12", "others": "d20+1"},
             "/import": {"file": file, "column Name": "name", "all con": "9", "confirm": random.choice(("", "yes"))},
             "/house-rules": {"text": self.rulings() if random.random() < 0.2 else "", "confirm": "yes"},
             "/proposals": {"proposal": "1", "approve": "yes"},
@@ -316,7 +317,7 @@ class Fuzzer:
                 raise errors.get(timeout=60)
             if response.is_error and campaign.version != before:
                 raise Fault("A refusal changed the table")
-            if response.is_error and path[:2] != "/?" and len(response.json()["error"].splitlines()) != 1:
+            if response.is_error and response.url.path != "/" and len(response.json()["error"].splitlines()) != 1:
                 raise Fault(f"The refusal from {path.partition('?')[0]} is not one line")
             return response.is_success
 
@@ -335,7 +336,9 @@ class Fuzzer:
                         path += urlencode({"": self.odd()[:500]}, errors="surrogatepass")[1:] * (path == "/static/")
                         path += "?" + urlencode(query, errors="surrogatepass")
                     else:
-                        text = json.dumps(self.altered(bodies.get(path, {})) if random.random() < 0.8 else bodies[path])
+                        text = json.dumps(
+                            self.altered(bodies.get(path, {})) if random.random() < 0.8 else bodies.get(path)
+                        )
                         body = self.mutated(text, 0.1).encode(errors="surrogatepass")
                     yield (viewer, path, body), partial(send, client, host, errors, method, path, viewer, body)
 

@@ -77,7 +77,7 @@ def import_(
         say("\n".join(preview.summary()))
         if preview.problems:
             complain("\n".join(preview.problems))
-            raise Refused(hint)
+            raise Refused(WAYS_ON)
         if preview.new and _agreed(f"Import {preview.what}?", dry_run, yes):
             done = campaign.import_roster(data, templates=templates, columns=columns, values=values, sheet=sheet)
             say(f"Imported {done.what}.")

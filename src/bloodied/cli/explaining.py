@@ -23,7 +23,7 @@ def report_lines(report: Report, timed: bool) -> list[str]:
     if not report.name:
         return [styled(text) for _, text in sentences(report.notes)]
     name = styled(report.name, bold=True)
-    if not question and not any(note.rule for note in report.notes):
+    if report.notes and not question and not any(note.rule for note in report.notes):
         return [f"{name}: {styled(report.notes[0].text)}", *rows[1:]]
     return [name + (styled(f" ({clock_face(report.clock)})", dim=True) if timed else ""), *rows]
 
