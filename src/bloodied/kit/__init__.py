@@ -8,23 +8,8 @@ from bloodied.kit.checks import Check, at_least, at_most
 from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn, kill
 from bloodied.kit.context import Context
 from bloodied.kit.fields import changed_fields
-from bloodied.kit.kinds import (
-    DiceToRoll,
-    Height,
-    Kind,
-    Lasting,
-    ListOf,
-    OneOf,
-    Pair,
-    Parts,
-    Percent,
-    Rolled,
-    Tables,
-    Text,
-    Whole,
-    Word,
-    YesNo,
-)
+from bloodied.kit.game_kinds import DiceToRoll, Height, Lasting, Parts, Rolled
+from bloodied.kit.kinds import Kind, ListOf, OneOf, Pair, Percent, Tables, Text, Whole, Word, YesNo
 from bloodied.kit.prospects import Offer, Plight, Remedy, Routine, first_aid, potion
 from bloodied.kit.readings import Reading
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten

@@ -48,7 +48,8 @@ class Check(Struct, Generic[G], frozen=True, dict=True):
     @property
     def _by_face(self) -> "Check[G]":
         """The same check with its lines drawn among the faces, which many checks have in common."""
-        bonus, past = self.bonus, self.sides + 1
+        bonus = self.bonus
+        past = self.sides + 1
         lines = tuple([min(past, max(1, line - bonus)) for line in self.lines])
         return replace(self, lines=lines, terms=())
 
@@ -74,7 +75,8 @@ def _bands(check: Check[G]) -> list[tuple[int, int, G]]:
 
 def _ways_up_to(check: Check[G], face: int) -> int:
     """In how many ways the kept face is at most this. With `lucky`, the reroll counts as one more die."""
-    count, sides, above = check.dice, check.sides, check.sides - face
+    count, sides = check.dice, check.sides
+    above = sides - face
     if not check.lucky or not face:
         return int(face**count if check.advantage else sides**count - above**count)
     if check.advantage:
@@ -93,7 +95,9 @@ def _odds(check: Check[G]) -> tuple[int, tuple[tuple[G, int], ...]]:
 @lru_cache(maxsize=4096)
 def at_least(target: int, natural_20: bool = False, **terms: int) -> Check[bool]:
     """A d20 plus the named terms, against a target: `at_least(10, Con=2, Wounds=-4)`."""
-    return Check((target,), (False, True), tuple(terms.items()), ((20, True),) if natural_20 else (), (False, True))
+    grades = (False, True)
+    naturals = ((20, True),) if natural_20 else ()
+    return Check((target,), grades, tuple(terms.items()), naturals, verdicts=grades)
 
 
 @lru_cache(maxsize=4096)

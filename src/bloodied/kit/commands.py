@@ -11,7 +11,8 @@ from bloodied.errors import Invalid
 from bloodied.kit.checks import Check
 from bloodied.kit.context import Context
 from bloodied.kit.fields import changed_fields, fields_of
-from bloodied.kit.kinds import Parts, Rolled, Whole
+from bloodied.kit.game_kinds import Parts, Rolled
+from bloodied.kit.kinds import Whole
 from bloodied.kit.values import Amount, Duration
 
 G = TypeVar("G")
@@ -28,10 +29,10 @@ class Command(Struct, frozen=True):
     def typed(self) -> str:
         """The command as it would be typed, without its target."""
         fields = fields_of(type(self))
-        words = (
-            text if fields[name].kind.positional else f"{name}={text}" for name, text in changed_fields(self).items()
-        )
-        return " ".join([self.verb(), *words])
+        words = [self.verb()]
+        for name, text in changed_fields(self).items():
+            words.append(text if fields[name].kind.positional else f"{name}={text}")
+        return " ".join(words)
 
     def takes(self) -> Duration | None:
         """How much time then passes for everyone, as in a rest."""

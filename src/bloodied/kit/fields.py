@@ -33,13 +33,14 @@ class Field(NamedTuple):
 def _fields_of(struct: type[Struct]) -> dict[str, Field]:
     """The fields annotated with a `Kind`, by the name that users type: `for_` is `for`, `con_mod` is `con-mod`."""
     hints = get_type_hints(struct, include_extras=True)
-    attributes, defaults = struct.__struct_fields__, struct.__struct_defaults__
+    attributes = struct.__struct_fields__
+    defaults = dict(zip(reversed(attributes), reversed(struct.__struct_defaults__), strict=False))
     fields = {}
-    for attribute, default in zip(attributes, (NODEFAULT,) * (len(attributes) - len(defaults)) + defaults, strict=True):
+    for attribute in attributes:
         for kind in getattr(hints[attribute], "__metadata__", ()):
             if isinstance(kind, Kind):
                 name = attribute.rstrip("_").replace("_", "-")
-                fields[name] = Field(name, attribute, kind, default)
+                fields[name] = Field(name, attribute, kind, defaults.get(attribute, NODEFAULT))
     return fields
 
 

@@ -7,9 +7,7 @@ from typing import Any, Generic, TypeVar, cast
 import msgspec
 
 from bloodied import limits
-from bloodied.dice import Dice
 from bloodied.errors import Invalid, quoted, unknown
-from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Part
 
 T = TypeVar("T")
 Offers = Callable[[Any, Any], Iterable[str]]
@@ -28,7 +26,10 @@ class Kind(Generic[T]):
     def __init__(
         self, help: str = "", *, positional: bool = False, offers: Offers | None = None, example: Any = None
     ) -> None:
-        self.help, self.positional, self.offers, self.example = help, positional, offers, example
+        self.help = help
+        self.positional = positional
+        self.offers = offers
+        self.example = example
 
     def parse(self, text: str) -> T:
         raise NotImplementedError
@@ -93,7 +94,8 @@ class YesNo(Kind[bool]):
 class OneOf(Kind[str]):
     def __init__(self, help: str, *choices: str, **how: Any) -> None:
         super().__init__(help, **how)
-        self.choices, self.hint = choices, "|".join(choices)
+        self.choices = choices
+        self.hint = "|".join(choices)
 
     def parse(self, text: str) -> str:
         if text.lower() not in self.choices:
@@ -131,7 +133,9 @@ class ListOf(Kind[tuple[T, ...]]):
 
     def __init__(self, help: str, each: Kind[T], longest: int = limits.LIST, **how: Any) -> None:
         super().__init__(help, **how)
-        self.each, self.longest, self.hint = each, longest, f"{each.hint},..."
+        self.each = each
+        self.longest = longest
+        self.hint = f"{each.hint},..."
 
     def parse(self, text: str) -> tuple[T, ...]:
         items = [] if text.lower() in self.empty else text.split(",")
@@ -158,7 +162,8 @@ class Pair(Kind[tuple[str, T]]):
 
     def __init__(self, value: Kind[T], name: str = "NAME") -> None:
         super().__init__()
-        self.value, self.hint = value, f"{name}:{value.hint}"
+        self.value = value
+        self.hint = f"{name}:{value.hint}"
 
     def parse(self, text: str) -> tuple[str, T]:
         name, colon, value = text.partition(":")
@@ -202,110 +207,3 @@ class Tables(Kind[tuple[tuple[str, T], ...]]):
 
     def show(self, value: tuple[tuple[str, T], ...]) -> str:
         return msgspec.json.encode({name: self.each.show(table) for name, table in value}).decode() if value else ""
-
-
-class DiceToRoll(Kind[Dice]):
-    """Dice that a rule rolls when it needs them."""
-
-    hint = "DICE"
-
-    def parse(self, text: str) -> Dice:
-        return Dice.parse(text)
-
-
-class Rolled(Kind[Amount]):
-    """A number, or dice that are rolled once for all the command's targets."""
-
-    hint = "AMOUNT"
-
-    def parse(self, text: str) -> Amount:
-        dice = Dice.parse(text)
-        if not dice.terms and text.startswith("-"):
-            raise Invalid(f"{quoted(text)}: an amount cannot be negative. Leave the sign off.")
-        return Amount(dice.least, dice.least, dice if dice.terms else None)
-
-
-class Parts(Kind[tuple[Part, ...]]):
-    """The parts of a hit: `7 slashing + 2d6 fire`. With no `default` type, parts are bare amounts."""
-
-    def __init__(self, help: str, default: str = "", marks: tuple[str, ...] = (), **how: Any) -> None:
-        super().__init__(help, positional=True, **how)
-        self.default, self.marks = default, marks
-        self.hint = f"AMOUNT{' [TYPE]' if default else ''}{''.join(f' [{mark}]' for mark in marks)} [+ ...]"
-
-    def parse(self, text: str) -> tuple[Part, ...]:
-        words = [text]
-        parts = self.take(words)
-        if words:
-            raise Invalid(f"Did not expect {quoted(words[0])} in a hit.")
-        return parts
-
-    def take(self, words: list[str]) -> tuple[Part, ...]:
-        # A plus beside a word can only join two parts, so it needs no spaces.
-        words[:] = re.sub(r"(?<=[^\W\d]{2})\s*\+", " + ", " ".join(words)).split()
-        parts = [self._part(words)]
-        while words[:1] == ["+"]:
-            words.pop(0)
-            parts.append(self._part(words))
-        if words and Dice.fits(words[0]):
-            raise Invalid(f"Unclear {quoted(words[0])}: write 2d6+3 for one part, or 2d6 + 3 for two.")
-        if len(parts) > limits.LIST:
-            raise Invalid(f"A hit has at most {limits.LIST} parts.")
-        return tuple(parts)
-
-    def _part(self, words: list[str]) -> Part:
-        if not words:
-            raise Invalid("An amount is missing.")
-        amount, kind, marks = Rolled().take(words), "", []
-        while self.default and words and words[0] != "+" and not Dice.fits(words[0]):
-            if words[0].lower() in self.marks:
-                marks.append(words.pop(0).lower())
-            elif not kind:
-                kind = Word().take(words)
-            else:
-                break
-        return Part(amount, kind or self.default, tuple(marks))
-
-    def show(self, value: tuple[Part, ...]) -> str:
-        return " + ".join(" ".join([str(part.amount), part.type, *part.marks]).strip() for part in value)
-
-
-class Lasting(Kind[Duration]):
-    hint = "DURATION"
-
-    def parse(self, text: str) -> Duration:
-        if not re.fullmatch(r"([0-9]{1,12}[rsmhd])+", text.lower()):
-            raise Invalid(f"{quoted(text)} is not a duration, such as 3r, 30s, 10m, 8h, 2d or 1h30m.")
-        units = dict.fromkeys("rsmhd", 0)
-        for count, unit in re.findall(r"(\d+)(\w)", text.lower()):
-            units[unit] += int(count)
-        duration = Duration(units["s"] + MINUTE * units["m"] + HOUR * units["h"] + DAY * units["d"], units["r"])
-        if duration.seconds > limits.DAYS * DAY or duration.rounds > limits.NUMBER:
-            raise Invalid(f"{quoted(text)}: the limit is {limits.DAYS:,} days, or {limits.NUMBER:,} rounds.")
-        return duration
-
-    def take(self, words: list[str]) -> Duration:
-        if len(words) > 1 and words[1].lower().removesuffix("s") in ("round", "second", "minute", "hour", "day"):
-            words[:2] = [words[0] + words[1][0]]
-        return super().take(words)
-
-
-class Height(Kind[int]):
-    """`12m` or `40ft`, in whole millimetres."""
-
-    hint = "HEIGHT"
-
-    def parse(self, text: str) -> int:
-        match = re.fullmatch(r"([0-9]{1,7})(?:\.([0-9]{1,6}))?(m|ft)", text.lower())
-        if not match:
-            raise Invalid(f"{quoted(text)} is not a height, such as 12m or 40ft.")
-        millionths = int(match[1] + (match[2] or "").ljust(6, "0"))
-        return millionths * (10_000 if match[3] == "m" else 3_048) // 10_000_000
-
-    def take(self, words: list[str]) -> int:
-        if len(words) > 1 and words[1].lower() in ("m", "ft"):
-            words[:2] = [words[0] + words[1]]
-        return super().take(words)
-
-    def show(self, value: int) -> str:
-        return f"{value // 1000}.{value % 1000:03}".rstrip("0").rstrip(".") + "m"

@@ -41,4 +41,8 @@ def potion(offer: Offer) -> Remedy:
 
 def plight(state: Any) -> Plight:
     """`stable` stands for any way of being down that is not getting worse by the round."""
-    return "dead" if state.dead else "up" if state.conscious else "dying" if state.status == "dying" else "stable"
+    if state.dead:
+        return "dead"
+    if state.conscious:
+        return "up"
+    return "dying" if state.status == "dying" else "stable"

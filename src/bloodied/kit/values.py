@@ -48,9 +48,9 @@ class Duration(Struct, frozen=True):
         return self.seconds + self.rounds * round_seconds
 
     def __str__(self) -> str:
-        return (spell_time(self.seconds) if self.seconds or not self.rounds else "") + (
-            f"{self.rounds}r" if self.rounds else ""
-        )
+        if not self.rounds:
+            return spell_time(self.seconds)
+        return f"{spell_time(self.seconds)}{self.rounds}r" if self.seconds else f"{self.rounds}r"
 
 
 def spell_time(seconds: int) -> str:

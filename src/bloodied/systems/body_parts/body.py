@@ -59,9 +59,9 @@ class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
     @cached_property
     def places(self) -> dict[str, int]:
         """Where a blow on each named part lands."""
-        return dict.fromkeys((share.name for share in self.listed), 0) | {
-            share.name: at for at, share in enumerate(self.shares)
-        }
+        if self.shares != self.listed:  # Too small for locations, so every name means the whole body.
+            return {share.name: 0 for share in (*self.listed, *self.shares)}
+        return {share.name: at for at, share in enumerate(self.shares)}
 
     @cached_property
     def location(self) -> Check[str]:

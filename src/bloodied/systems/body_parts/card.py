@@ -41,6 +41,23 @@ def condition(part: BodyPart) -> str:
     return "lost" if part.lost else f"{part.zeros} of 3 drops" if part.zeros else ""
 
 
+def tags(you: State) -> Iterator[Tag]:
+    if you.severe:
+        yield Tag("severe", "bad")
+    if you.treatment != "none":
+        yield Tag(f"treatment: {you.treatment}", "good")
+
+
+def reminders(you: State) -> Iterator[str]:
+    if you.down:
+        yield "Down: cannot act until the torso is healed, and it will not heal untreated."
+    for share, part in zip(you.anatomy.shares, you.parts, strict=True):
+        if share.role == "limb" and not part.hp:
+            yield f"The {share.name} is {'lost' if part.lost else 'unusable'}."
+    if you.severe and you.treatment == "none":
+        yield "Loses 10% a day until it is treated."
+
+
 def view(you: State) -> View:
     anatomy = you.anatomy
     hp = Meter("HP", you.hp, you.max_hp, marks=(Mark(sum(you.kept) // 5, "severe"),))
@@ -50,25 +67,15 @@ def view(you: State) -> View:
     )
     if you.dead:
         return View("dead", (hp,), regions=regions, suggestions=("revive",))
-    tags = [Tag("severe", "bad")] * you.severe + [Tag(f"treatment: {you.treatment}", "good")] * (
-        you.treatment != "none"
-    )
-    reminders = ["Down: cannot act until the torso is healed, and it will not heal untreated."] * you.down
-    reminders += [
-        f"The {part.name} is {'lost' if part.note == 'lost' else 'unusable'}."
-        for part in regions
-        if part.role == "limb" and not part.value
-    ]
-    reminders += ["Loses 10% a day until it is treated."] * (you.severe and you.treatment == "none")
     vital = min((part for part in regions if part.role == "head"), key=lambda part: part.value, default=None)
     distances = [ahead(hp), f"{vital.value} to the {vital.name} kills" if vital else ""]
     return View(
         looks(you.hp, sum(you.kept), you.conscious, you.dead),
         (hp,),
         "; ".join(filter(None, distances)),
-        tags=tuple(tags),
+        tags=tuple(tags(you)),
         regions=regions,
-        reminders=tuple(reminders),
+        reminders=tuple(reminders(you)),
         lasting=tuple(f"{part.name}: {part.note}" for part in regions if part.note),
         suggestions=("treat", "heal") if you.down or you.severe else (),
     )

@@ -7,16 +7,19 @@ from bloodied.systems.body_parts.body import Anatomy, BodyList, BodyListKind
 
 TREATMENTS = ("none", "mending", "skill", "magic")
 SERPENT = {"serpent": ["head:20:head", "coils:55:torso", "tail:25:limb"]}
+BODIES = Tables("the GM's own body lists (BP-1)", BodyListKind(), example=SERPENT)
 
 
 class Options(Frozen, frozen=True):
     severe_magic_rate: Annotated[int, Percent("daily healing when severe and under magic (BP-11)", 0, 100)] = 20
-    bodies: Annotated[
-        tuple[tuple[str, BodyList], ...], Tables("the GM's own body lists (BP-1)", BodyListKind(), example=SERPENT)
-    ] = ()
+    bodies: Annotated[tuple[tuple[str, BodyList], ...], BODIES] = ()
 
 
 Ctx = Context[Options]
+
+
+def body_names(_: object, options: Options) -> list[str]:
+    return ["humanoid", *dict(options.bodies)]
 
 
 class Sheet(BaseSheet, frozen=True):
@@ -24,9 +27,7 @@ class Sheet(BaseSheet, frozen=True):
     race: Annotated[int, Whole("HP from its race")] = 0
     history: Annotated[int, Whole("HP from its history")] = 0
     class_: Annotated[int, Whole("HP from its class")] = 0
-    body: Annotated[str, Word("its body list", offers=lambda _, options: ["humanoid", *dict(options.bodies)])] = (
-        "humanoid"
-    )
+    body: Annotated[str, Word("its body list", offers=body_names)] = "humanoid"
     armor: Annotated[str, OneOf("what it wears, for falls", "none", "light", "heavy", "magic")] = "none"
     protection: Annotated[int, Whole("taken off each hit", least=0)] = 0
 

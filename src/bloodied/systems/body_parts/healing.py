@@ -25,7 +25,8 @@ def treat(ctx: Ctx, you: State, command: Treat) -> State:
 
 def restore(ctx: Ctx, you: State, amount: int, wanting: Sequence[int], rule: str) -> State:
     """Shares out a gain by what each part wants. BP-6: a part that is whole again forgets its drops to 0."""
-    parts, anatomy = list(you.parts), you.anatomy
+    parts = list(you.parts)
+    anatomy = you.anatomy
     for at, gain in enumerate(share_out(min(amount, sum(wanting)), wanting, anatomy.shares)):
         if gain:
             hp = parts[at].hp + gain
@@ -57,7 +58,8 @@ def recover_for_a_day(ctx: Ctx, you: State) -> State:
         rate = 15 if you.treatment == "none" else 25
     if not rate:
         return you
-    amount, shares = you.percent(abs(rate)), you.anatomy.shares
+    amount = you.percent(abs(rate))
+    shares = you.anatomy.shares
     how = "severe" if you.severe else "not severe"
     ctx.note("BP-11", "A day, {}, treatment {}: {:+}% of {} is {} HP.", how, you.treatment, rate, sum(you.kept), amount)
     if rate < 0:

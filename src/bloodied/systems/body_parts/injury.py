@@ -23,19 +23,20 @@ OUTCOMES = {
 
 def hurt(ctx: Ctx, you: State, at: int, amount: int, rule: str) -> State:
     """Takes HP off one part, which stops at 0. BP-5 and BP-6 say what a drop to 0 does, and BP-9 ends the treatment."""
-    part, share, dead = you.parts[at], you.anatomy.shares[at], you.dead
+    part, share = you.parts[at], you.anatomy.shares[at]
     if not amount or not part.hp:
         return you
     hp = max(0, part.hp - amount)
     ctx.note(rule, "{}: {} → {} HP.", share.name, part.hp, hp)
-    zeros = part.zeros + (hp == 0)
+    zeros = part.zeros + 1 if hp == 0 else part.zeros
+    dead = you.dead
     lost = hp == 0 and share.role == "limb" and zeros >= 3
     if lost:
         ctx.note("BP-6", "Its third drop to 0: the {} is lost for good.", share.name)
     elif hp == 0 and share.role == "limb":
-        ctx.note("BP-5", "The {} is unusable: drop {} of the 3 that lose it.", share.name, zeros)
+        ctx.note("BP-5", "The {} is unusable (drop {} to 0 HP). At 3 drops it is lost for good.", share.name, zeros)
     elif hp == 0 and share.role == "torso" and zeros < 3 and not you.sheet.minion:
-        ctx.note("BP-5", "Down, with the {} at 0: drop {} of the 3 that kill.", share.name, zeros)
+        ctx.note("BP-5", "Down, with the {} at 0 (drop {}). At 3 drops it dies.", share.name, zeros)
     elif hp == 0:
         ctx.note("BP-5" if zeros < 3 else "BP-6", "Dead, with the {} at 0 (drop {}).", share.name, zeros)
         dead = True
@@ -67,7 +68,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
     at = locate(ctx, you, hit)
     left = you.parts[at].hp
     if amount > left:
-        ctx.row("BP-3", left - amount, "lost, as the {} has only {} HP", you.anatomy.shares[at].name, left)
+        ctx.row("BP-3", left - amount, "past the {}'s {} HP", you.anatomy.shares[at].name, left)
     return hurt(ctx, you, at, amount, "BP-3")
 
 
@@ -76,16 +77,16 @@ def fall(ctx: Ctx, you: State, drop: Fall) -> State:
     column = bisect_right(METRES, drop.height // 1000) - 1
     outcome = FALLS[you.sheet.armor][column] if column >= 0 else None
     what = "Something falls on it from" if drop.object else "Falls"
+    metres = drop.height / 1000
     if outcome is None:
-        ctx.note("BP-7", "{} {:g} m, with armor {}: nothing happens.", what, drop.height / 1000, you.sheet.armor)
+        ctx.note("BP-7", "{} {:g} m, with armor {}: nothing happens.", what, metres, you.sheet.armor)
         return you
-    ctx.note(
-        "BP-7", "{} {:g} m: the {} m column, with armor {}.", what, drop.height / 1000, METRES[column], you.sheet.armor
-    )
+    ctx.note("BP-7", "{} {:g} m: the {} m column, with armor {}.", what, metres, METRES[column], you.sheet.armor)
     if isinstance(outcome, str):
         ctx.note("BP-7", OUTCOMES[outcome])
         return replace(you, last_fall=outcome, dead=outcome == "death")
-    amount, anatomy = you.percent(outcome), you.anatomy
+    amount = you.percent(outcome)
+    anatomy = you.anatomy
     ctx.note("BP-7", "{}% of {} HP is {}, shared out by the parts' maxima.", outcome, sum(you.kept), amount)
     for at, portion in enumerate(share_out(amount, you.kept, anatomy.shares)):
         if anatomy.shares[at].role == "head" and portion >= anatomy.maxima[at]:

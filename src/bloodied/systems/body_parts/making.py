@@ -56,10 +56,12 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
     you = resized(ctx, you, sheet)
     if facts.get("hp", 0) > sum(you.kept):
         raise Invalid(f"hp cannot be above its maximum of {sum(you.kept)}.")
-    shared = spread(you, facts["hp"]) if "hp" in facts else [p.hp for p in you.parts]
-    parts, dead = [], facts.get("dead", you.dead)
+    shared = spread(you, facts["hp"]) if "hp" in facts else [part.hp for part in you.parts]
+    parts = []
+    dead = facts.get("dead", you.dead)
     for share, part, most, hp in zip(you.anatomy.shares, you.parts, you.anatomy.maxima, shared, strict=True):
-        hp, zeros = facts.get(share.name, hp), facts.get(f"{share.name}-zeros", part.zeros)
+        hp = facts.get(share.name, hp)
+        zeros = facts.get(f"{share.name}-zeros", part.zeros)
         lost = facts.get(f"{share.name}-lost", part.lost)
         if lost and share.role != "limb":
             raise Refused("Only a limb can be lost.")
@@ -68,7 +70,9 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
         if hp > most:
             raise Invalid(f"{share.name} cannot be above its maximum of {most}.")
         hp = 0 if lost else hp
-        dead |= not hp and (share.role == "head" or (share.role == "torso" and (zeros >= 3 or sheet.minion)))
+        vital = share.role == "head" or (share.role == "torso" and (zeros >= 3 or sheet.minion))
+        if vital and not hp:
+            dead = True
         parts.append(BodyPart(hp, 0 if hp == most else zeros, lost))
     you = replace(you, parts=tuple(parts), dead=dead, last_fall=facts.get("last-fall", you.last_fall))
     return replace(you, treatment="none" if you.whole else facts.get("treatment", you.treatment))

@@ -1,5 +1,7 @@
 """What a creature shows."""
 
+from collections.abc import Iterator
+
 from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, fact
 from bloodied.systems.death_saves.creature import POINTS, State
 from bloodied.systems.death_saves.dying import MOST_FATE_DICE, first_aid_target
@@ -21,7 +23,32 @@ FACTS = (
 
 def looks(you: State) -> str:
     """DS-4: onlookers see Wounds, not HP."""
-    return "dead" if you.dead else "down" if not you.conscious else "wounded" if you.wounds else "no visible injury"
+    if not you.conscious:
+        return "dead" if you.dead else "down"
+    return "wounded" if you.wounds else "no visible injury"
+
+
+def counters(you: State) -> Iterator[Counter]:
+    if you.dying:
+        yield Counter("Successes", you.successes, 3, "good")
+        yield Counter("Failures", you.failures, you.sheet.death_saves, "bad")
+        if you.fate_dice:
+            yield Counter("Fate Dice", you.fate_dice, you.fate_dice, "warning")
+    if you.hours_slept:
+        yield Counter("Hours slept", you.hours_slept, 8)
+
+
+def reminders(you: State) -> Iterator[str]:
+    if you.dying:
+        yield f"Only a Death Saving Throw each turn. First aid needs {first_aid_target(you)}."
+    elif you.stable:
+        yield "Unconscious until it regains HP. It counts as resting."
+
+
+def suggestions(you: State) -> tuple[str, ...]:
+    if you.dying:
+        return ("aid", "heal")
+    return ("heal",) if you.stable else ()
 
 
 def view(you: State) -> View:
@@ -32,23 +59,13 @@ def view(you: State) -> View:
     if you.dead:
         return View(looks(you), (hp,), tags=wounds, suggestions=("revive",))
     pools = (Meter(pool.title(), getattr(you, pool), getattr(sheet, pool)) for pool in POINTS if getattr(sheet, pool))
-    counters, reminders = [], []
-    if you.dying:
-        counters += [Counter("Successes", you.successes, 3, "good")]
-        counters += [Counter("Failures", you.failures, sheet.death_saves, "bad")]
-        counters += [Counter("Fate Dice", you.fate_dice, you.fate_dice, "warning")] * bool(you.fate_dice)
-        reminders += [f"Only a Death Saving Throw each turn. First aid needs {first_aid_target(you)}."]
-    elif you.stable:
-        reminders += ["Unconscious until it regains HP. It counts as resting."]
-    if you.hours_slept:
-        counters += [Counter("Hours slept", you.hours_slept, 8)]
     return View(
-        looks(you),
-        (hp, *pools),
-        "; ".join(filter(None, [ahead(hp), f"a Wound at {you.wound_threshold}"])),
-        tuple(counters),
-        wounds,
-        reminders=tuple(reminders),
+        looks=looks(you),
+        meters=(hp, *pools),
+        ahead="; ".join(filter(None, [ahead(hp), f"a Wound at {you.wound_threshold}"])),
+        counters=tuple(counters(you)),
+        tags=wounds,
+        reminders=tuple(reminders(you)),
         lasting=tuple(tag.text for tag in wounds),
-        suggestions=("aid", "heal") if you.dying else ("heal",) if you.stable else (),
+        suggestions=suggestions(you),
     )

@@ -42,20 +42,16 @@ class WoundTable(Kind[tuple[str, ...]]):
         return list(value)
 
 
+SIZE_HP = ListOf("starting HP by Size (DS-1)", Pair(Whole(least=0), "SIZE"), example={"medium": 10, "large": 14})
+SIZE_DIE = ListOf("level-up die by Size (DS-2)", Pair(DiceToRoll(), "SIZE"), example={"medium": "1d8"})
+WOUND_TABLES = Tables("ten Wounds for each damage type (DS-4)", WoundTable(), example=EXAMPLE_WOUNDS)
+
+
 class Options(Frozen, frozen=True):
-    size_hp: Annotated[
-        tuple[tuple[str, int], ...],
-        ListOf("starting HP by Size (DS-1)", Pair(Whole(least=0), "SIZE"), example={"medium": 10, "large": 14}),
-    ] = ()
-    size_die: Annotated[
-        tuple[tuple[str, Dice], ...],
-        ListOf("level-up die by Size (DS-2)", Pair(DiceToRoll(), "SIZE"), example={"medium": "1d8"}),
-    ] = ()
+    size_hp: Annotated[tuple[tuple[str, int], ...], SIZE_HP] = ()
+    size_die: Annotated[tuple[tuple[str, Dice], ...], SIZE_DIE] = ()
     least_rest_healing: Annotated[int, Whole("the least that an hour's rest restores (DS-12)", least=0)] = 0
-    wound_table: Annotated[
-        tuple[tuple[str, tuple[str, ...]], ...],
-        Tables("ten Wounds for each damage type (DS-4)", WoundTable(), example=EXAMPLE_WOUNDS),
-    ] = ()
+    wound_table: Annotated[tuple[tuple[str, tuple[str, ...]], ...], WOUND_TABLES] = ()
 
 
 Ctx = Context[Options]
@@ -120,11 +116,15 @@ class State(Frozen, frozen=True):
     @property
     def wound_threshold(self) -> int:
         """DS-4: a third of total HP, rounded up."""
-        return self.sheet.wound_threshold or -(-self.max_hp // 3)
+        return self.sheet.wound_threshold or (self.max_hp + 2) // 3
 
     @property
     def status(self) -> str:
-        return "dead" if self.dead else "ok" if self.hp else "stable" if self.stable else "dying"
+        if self.dead:
+            return "dead"
+        if self.hp:
+            return "ok"
+        return "stable" if self.stable else "dying"
 
     @property
     def conscious(self) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bloodied.kit import Aid, Check, Refused, Revive, Turn, replace
+from bloodied.kit import Aid, Check, Refused, Revive, Turn, counted, replace
 from bloodied.systems.death_saves.commands import Regain, Spend
 from bloodied.systems.death_saves.creature import POINTS, Ctx, State
 from bloodied.systems.death_saves.hit_points import regain_hp
@@ -60,7 +60,8 @@ def aid(ctx: Ctx, you: State, command: Aid) -> State:
     if not you.dying:
         raise Refused("First aid is only for the dying.")
     target = first_aid_target(you)
-    ctx.note("DS-9", "12 + 2 × {} Wounds: the Medicine roll needs {}.", len(you.wounds), target)
+    wounds = counted(len(you.wounds), "Wound")
+    ctx.note("DS-9", "With {}, the Medicine roll needs {} (12, and 2 more for each Wound).", wounds, target)
     check = Check((target - 4, target), ("a Fate Die", "failure", "success"), verdicts=("failure", "success"))
     grade = command.attempt(ctx, "DS-9", check)
     if grade == "success":

@@ -26,7 +26,8 @@ def level_up(ctx: Ctx, you: State, command: LevelUp) -> State:
     die = command.die or dict(ctx.options.size_die).get(sheet.size or "")
     if die is None:
         raise Invalid("Give die=, or list its Size in the option size-die (as in: option size-die=medium:1d8).")
-    rolled, con = ctx.roll("DS-2", "HP for a level", die), max(0, sheet.con_mod)
+    rolled = ctx.roll("DS-2", "HP for a level", die)
+    con = max(0, sheet.con_mod)
     total = you.max_hp + rolled + con
     ctx.note("DS-2", "Level {}: {} + {} Con. Total HP {} → {}.", sheet.level + 1, rolled, con, you.max_hp, total)
     sheet = replace(sheet, hp=total, level=sheet.level + 1)
@@ -46,7 +47,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         by_type[part.type] = by_type.get(part.type, 0) + part.amount.total - stopped
     total = sum(by_type.values())
     if total > you.hp:
-        ctx.row("DS-3", you.hp - total, "lost, as HP stop at 0")
+        ctx.row("DS-3", you.hp - total, "past 0 HP")
     hp = max(0, you.hp - total)
     ctx.note("DS-3", "{} → {} HP.", you.hp, hp)
     if not hp and you.sheet.dies_at_zero:
@@ -93,7 +94,9 @@ def heal(ctx: Ctx, you: State, healing: Heal) -> State:
 def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
     given = dict(facts)
     if "wounds" in given:
-        given["wounds"] = (you.wounds + (Wound("by the GM's word", 0),) * given["wounds"])[: given["wounds"]]
+        kept = you.wounds[: given["wounds"]]
+        added = [Wound("by the GM's word", 0) for _ in range(len(kept), given["wounds"])]
+        given["wounds"] = (*kept, *added)
     pools = {pool: getattr(sheet, pool) for pool in ("armor", *POINTS)}
     you = replace(you, sheet=create(ctx, sheet).sheet)  # A total that was cleared comes from its Size again.
     you = overwritten(you, given, hp=you.max_hp, **pools)

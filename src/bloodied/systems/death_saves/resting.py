@@ -1,6 +1,7 @@
 """Rest and sleep (DS-12, DS-13)."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from bloodied.kit import HOUR, Refused, Timer, counted, replace, spell_time
 from bloodied.systems.death_saves.commands import Rest, Sleep
@@ -28,20 +29,21 @@ def rest_an_hour(ctx: Ctx, you: State) -> State:
     rate = max(ctx.options.least_rest_healing, 1 + you.sheet.con_mod)
     if not rate or you.hp == you.max_hp:
         return you
-    ctx.note("DS-12", "An hour's {}: {} × {} HP.", "sleep" if you.asleep else "rest", 1 + you.asleep, rate)
-    return regain_hp(ctx, you, 2 * rate if you.asleep else rate, "DS-12")
+    times = 2 if you.asleep else 1
+    ctx.note("DS-12", "An hour's {}: {} × {} HP.", "sleep" if you.asleep else "rest", times, rate)
+    return regain_hp(ctx, you, times * rate, "DS-12")
 
 
-def sleep_an_hour(ctx: Ctx, you: State) -> State:
+def sleep_an_hour(ctx: Ctx, you: State, resting: Resting) -> State:
     """DS-13."""
-    assert you.resting
     if you.hours_slept < 7:
         return replace(you, hours_slept=you.hours_slept + 1)
-    wounds, pick = list(you.wounds), you.resting.wound
+    wounds = list(you.wounds)
+    pick = resting.wound
     for _ in range(min(len(wounds), you.sheet.wounds_per_night)):
         ctx.note("DS-13", "Eight hours of sleep heal a Wound ({}).", wounds.pop(min(pick, len(wounds)) - 1))
         pick = 1
-    return replace(you, wounds=tuple(wounds), hours_slept=0, resting=replace(you.resting, wound=1))
+    return replace(you, wounds=tuple(wounds), hours_slept=0, resting=replace(resting, wound=1))
 
 
 def get_up(ctx: Ctx, you: State) -> State:
@@ -52,7 +54,7 @@ def timers(you: State) -> Iterator[Timer]:
     if not you.dead and not you.dying:
         if you.stable or you.resting:
             yield Timer("an hour's rest", HOUR, rest_an_hour)
-        if you.asleep and you.wounds:
-            yield Timer("an hour's sleep", HOUR, sleep_an_hour)
+        if you.resting and you.resting.asleep and you.wounds:
+            yield Timer("an hour's sleep", HOUR, partial(sleep_an_hour, resting=you.resting))
     if you.resting:
         yield Timer("the end of the rest", you.resting.seconds, get_up)

@@ -11,14 +11,16 @@ from bloodied.systems.mortal_wounds.traits import Loss, Traits
 
 def become(ctx: Ctx, before: State, traits: Traits) -> State:
     """MW-29, MW-30: new traits, and what the change in scores does."""
-    you, old, new = replace(before, traits=traits), before.traits.scores, traits.scores
+    you = replace(before, traits=traits)
+    old, new = before.traits.scores, traits.scores
     for attribute, score in new.items():
         if score != old.get(attribute, score):
             ctx.note("MW-28", "{} {} → {}.", attribute.title(), old[attribute], score)
         if score <= 0 and not you.slain:
             ctx.note("MW-29", "Dead: {} is at 0 or lower.", attribute.title())
             you = replace(you, dead=True, slain=True)
-    points, multiplier = new["con"] - old["con"], traits.sheet.multiplier or 0
+    points = new["con"] - old["con"]
+    multiplier = traits.sheet.multiplier or 0
     if points and multiplier:
         ctx.note("MW-30", "{:+} Con × {}: maximum HP {} → {}.", points, multiplier, before.max_hp, traits.max_hp)
         if points < 0:

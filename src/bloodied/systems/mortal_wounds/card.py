@@ -101,7 +101,7 @@ def reminders(you: State) -> Iterator[str]:
     elif you.status == "unconscious":
         yield "Cannot act." + (f" A spell of level {you.stupor.nth} ends its hours unconscious." if you.stupor else "")
     if you.hp <= you.traits.mortal_line:
-        yield f"Its next Body Save needs {10 + 2 * you.saves + you.critical_rating}."
+        yield f"Its next Body Save needs {you.body_save_target}."
     if you.wounds:
         yield f"−{you.wounds} on every d20 roll."
     if you.mortal_wounds:
@@ -112,9 +112,37 @@ def lasting(you: State) -> Iterator[str]:
     if you.mortal_wounds:
         yield counted(you.mortal_wounds, "Mortal Wound")
     for loss in you.traits.losses:
-        yield f"{loss.attribute.title()} −{loss.damage + loss.drain}" + f" ({loss.drain} drained)" * bool(loss.drain)
+        drained = f" ({loss.drain} drained)" if loss.drain else ""
+        yield f"{loss.attribute.title()} −{loss.damage + loss.drain}{drained}"
     if you.scarred:
         yield "scarred"
+
+
+def tags(you: State) -> Iterator[Tag]:
+    if you.dead:
+        if you.beheaded:
+            yield Tag("beheaded")
+        if you.regenerates:
+            yield Tag("regenerating", "warning")
+    else:
+        if you.dying and not you.conscious:
+            yield Tag("dying", "bad")
+        if you.defeated:
+            yield Tag("defeated")
+        for name in ("stable", "tended", "recovering"):
+            if getattr(you, name):
+                yield Tag(name, "good")
+        if you.healing_paused:
+            yield Tag("healing paused", "warning")
+    yield from map(effect_tag, you.traits.effects)
+
+
+def suggestions(you: State) -> tuple[str, ...]:
+    if you.dead:
+        return ("kill",) if you.regenerates else ("revive",)
+    if you.hp < 0 and not you.tended:
+        return ("aid", "heal")
+    return ("wake",) if you.stupor else ()
 
 
 def view(you: State) -> View:
@@ -128,10 +156,8 @@ def view(you: State) -> View:
         extra=Mark(traits.temp, "temporary") if traits.temp else None,
         shaded=Mark(you.nonlethal, "nonlethal") if you.nonlethal else None,
     )
-    effects = tuple(map(effect_tag, traits.effects))
     if you.dead:
-        tags = [Tag("beheaded")] * you.beheaded + [Tag("regenerating", "warning")] * you.regenerates
-        return View("dead", (hp,), tags=(*tags, *effects), suggestions=("kill",) if you.regenerates else ("revive",))
+        return View("dead", (hp,), tags=tuple(tags(you)), suggestions=suggestions(you))
     pools = [Meter("Mana", you.mana, sheet.mana), Meter("Stamina", you.stamina, sheet.stamina)]
     for loss in traits.losses:
         now = traits.scores[loss.attribute]
@@ -140,19 +166,14 @@ def view(you: State) -> View:
         Counter("Wounds", you.wounds, 100 // sheet.wound_step - sheet.wounds_ignored, "warning"),
         Counter("Mortal Wounds", you.mortal_wounds, traits.mortal_limit, "bad"),
     )
-    states = (
-        [Tag("dying", "bad")] * (you.dying and not you.conscious)
-        + [Tag("defeated")] * you.defeated
-        + [Tag(name, "good") for name in ("stable", "tended", "recovering") if getattr(you, name)]
-        + [Tag("healing paused", "warning")] * you.healing_paused
-    )
+    staggering = you.status in ("dying", "disabled")
     return View(
-        "staggering" if you.status in ("dying", "disabled") else looks(you.hp, you.max_hp, you.conscious, you.dead),
-        (hp, *(pool for pool in pools if pool.most)),
-        ahead(hp),
-        tuple(counter for counter in counters if counter.value),
-        (*states, *effects),
+        looks="staggering" if staggering else looks(you.hp, you.max_hp, you.conscious, you.dead),
+        meters=(hp, *(pool for pool in pools if pool.most)),
+        ahead=f"{you.hp} HP from death" if sheet.minion else ahead(hp),
+        counters=tuple(counter for counter in counters if counter.value),
+        tags=tuple(tags(you)),
         reminders=tuple(reminders(you)),
         lasting=tuple(lasting(you)),
-        suggestions=("aid", "heal") if you.hp < 0 and not you.tended else ("wake",) if you.stupor else (),
+        suggestions=suggestions(you),
     )

@@ -30,26 +30,36 @@ from bloodied.systems.mortal_wounds.sheet import CATEGORIES, Options
 from bloodied.systems.mortal_wounds.traits import Continuous
 
 RESTS = {"short": 10 * MINUTE, "hour": HOUR, "long": 8 * HOUR, "extended": DAY}
+IgnoredDr = tuple[str, int | None]
+"""A category of DR, and how many of its points to leave out, or None for all."""
 
 
 def attributes(you: State, _: Options) -> list[str]:
     return list(you.traits.scores)
 
 
+def restorable(you: State, _: Options) -> list[str]:
+    return [*you.traits.scores, "mortal-wound"]
+
+
+def damage_types(_: State, options: Options) -> tuple[str, ...]:
+    return options.damage_types
+
+
 def labels(you: State, _: Options) -> list[str]:
     return [effect.label for effect in you.traits.effects]
 
 
-class Ignored(Kind[tuple[str, int | None]]):
+class Ignored(Kind[IgnoredDr]):
     hint = "CATEGORY[:N]"
 
-    def parse(self, text: str) -> tuple[str, int | None]:
+    def parse(self, text: str) -> IgnoredDr:
         category, colon, points = text.lower().partition(":")
         if category not in CATEGORIES:
             raise unknown("category of DR", category, CATEGORIES)
         return category, Whole(least=0).parse(points) if colon else None
 
-    def show(self, value: tuple[str, int | None]) -> str:
+    def show(self, value: IgnoredDr) -> str:
         return value[0] if value[1] is None else f"{value[0]}:{value[1]}"
 
 
@@ -68,14 +78,9 @@ class ContinuousKind(Kind[Continuous]):
 class Damage(Command, frozen=True, cache_hash=True):
     """One hit. The first part is the base damage."""
 
-    amount: Annotated[
-        tuple[Part, ...],
-        Parts("the damage", "physical", ("precision",), offers=lambda _, options: options.damage_types),
-    ]
+    amount: Annotated[tuple[Part, ...], Parts("the damage", "physical", ("precision",), offers=damage_types)]
     tags: Annotated[tuple[str, ...], ListOf("what the weapon counts as: silver,good", Word())] = ()
-    ignore: Annotated[
-        tuple[tuple[str, int | None], ...], ListOf("DR to leave out: equipment,natural:2", Ignored())
-    ] = ()
+    ignore: Annotated[tuple[IgnoredDr, ...], ListOf("DR to leave out: equipment,natural:2", Ignored())] = ()
     crit: Annotated[int, Whole("its Critical Rating", least=0)] = 0
     min: Annotated[int | None, Whole("the least that the physical parts could have dealt", least=0)] = None
     nonlethal: Annotated[bool, YesNo("all of it is nonlethal")] = False
@@ -85,7 +90,7 @@ class Heal(Command, frozen=True):
     """Restores HP and removes nonlethal damage. It is magical unless it is mundane."""
 
     amount: Annotated[Amount, Rolled("HP to restore", positional=True)]
-    energy: Annotated[str, Word("the magic's energy", offers=lambda _, options: options.energy_types)] = "positive"
+    energy: Annotated[str, Word("the magic's energy", offers=sheet.energies)] = "positive"
     mundane: Annotated[bool, YesNo("not magic: it restores HP only")] = False
     nonlethal: Annotated[bool, YesNo("with mundane, it removes nonlethal damage only")] = False
     over_max: Annotated[bool, YesNo("it may pass maximum HP")] = False
@@ -152,10 +157,7 @@ class Drain(AttributeDamage, frozen=True):
 class Restore(Command, frozen=True):
     """Heals one attribute, drain first, or removes a Mortal Wound."""
 
-    what: Annotated[
-        str,
-        Word("an attribute, or mortal-wound", positional=True, offers=lambda *at: [*attributes(*at), "mortal-wound"]),
-    ]
+    what: Annotated[str, Word("an attribute, or mortal-wound", positional=True, offers=restorable)]
     amount: Annotated[Amount, Rolled("how many points", positional=True)] = Amount.of(1)
 
 

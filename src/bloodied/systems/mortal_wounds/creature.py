@@ -82,6 +82,11 @@ class State(Frozen, frozen=True, omit_defaults=True):
         return "dying" if self.dying else "disabled" if self.hp <= 0 else "ok"
 
     @property
+    def body_save_target(self) -> int:
+        """MW-14."""
+        return 10 + 2 * self.saves + self.critical_rating
+
+    @property
     def regenerates(self) -> bool:
         """MW-20."""
         return self.traits.regeneration > 0 and not self.slain and not self.beheaded

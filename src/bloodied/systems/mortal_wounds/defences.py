@@ -44,7 +44,9 @@ def reduce_physical(traits: Traits, hit: Damage, parts: list[Part], rows: list[R
     """MW-4: each category once, in order, spent on the parts as they are written."""
     left = [part.amount.total for part in parts]
     held = {entry.category for entry in traits.dr}
-    for category in filter(held.__contains__, CATEGORIES):
+    for category in CATEGORIES:
+        if category not in held:
+            continue
         entry = entry_in_force(category, traits, hit, [part for part, some in zip(parts, left, strict=True) if some])
         ignored = sum(entry.points if points is None else points for name, points in hit.ignore if name == category)
         exposed = [at for at, part in enumerate(parts) if not bypasses(part, entry)]
@@ -53,13 +55,8 @@ def reduce_physical(traits: Traits, hit: Damage, parts: list[Part], rows: list[R
             taken = min(left[at], unspent)
             left[at] -= taken
             unspent -= taken
-        rows.append(
-            (
-                "MW-4",
-                unspent - effective,
-                f"{category} DR" + (f" (effective {effective})" if unspent or not effective else ""),
-            )
-        )
+        label = f"{category} DR (effective {effective})" if unspent or not effective else f"{category} DR"
+        rows.append(("MW-4", unspent - effective, label))
     return sum(left)
 
 
@@ -88,9 +85,8 @@ def defend(traits: Traits, hit: Damage, options: Options) -> Blow:
     for part in hit.amount:
         if part.type not in options.damage_types:
             raise unknown("damage type", part.type, options.damage_types)
-        rows.append(
-            ("MW-4" if part.type in PHYSICAL else "MW-6", part.amount.total, " ".join([part.type, *part.marks]))
-        )
+        rule = "MW-4" if part.type in PHYSICAL else "MW-6"
+        rows.append((rule, part.amount.total, " ".join([part.type, *part.marks])))
         by_type[part.type] = by_type.get(part.type, 0) + part.amount.total
     physical = [part for part in hit.amount if part.type in PHYSICAL]
     dealt = sum(part.amount.total for part in physical)

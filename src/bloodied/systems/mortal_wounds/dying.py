@@ -1,6 +1,6 @@
 """Losing HP, and life under 0 (MW-10 to MW-16)."""
 
-from bloodied.kit import Aid, Check, Dice, Kill, Refused, at_least, counted, kill, replace
+from bloodied.kit import Aid, Check, Dice, Kill, Refused, at_least, kill, replace
 from bloodied.systems.mortal_wounds.commands import Act, MortalWound, Wake
 from bloodied.systems.mortal_wounds.creature import State, Stupor
 from bloodied.systems.mortal_wounds.sheet import Ctx
@@ -55,7 +55,8 @@ def knock_out(ctx: Ctx, you: State, before: State) -> State:
     ctx.note("MW-11", "Knocked out, at {} or lower.", you.traits.knock_out_line)
     if not before.conscious:
         return replace(you, knocked_out=True)
-    knockouts, free = you.knockouts + 1, max(1, you.traits.con_modifier)
+    knockouts = you.knockouts + 1
+    free = max(1, you.traits.con_modifier)
     ctx.note("MW-12", "Knock-out {} since its last Long Rest, with {} free.", knockouts, free)
     if knockouts <= free:
         return replace(you, knocked_out=True, knockouts=knockouts)
@@ -80,14 +81,14 @@ def wake(ctx: Ctx, you: State, spell: Wake) -> State:
 
 def body_save(ctx: Ctx, you: State) -> State:
     """MW-13, MW-14."""
-    target = 10 + 2 * you.saves + you.critical_rating
-    ctx.note(
-        "MW-14", "10 + 2 × {} saves + Critical Rating {}: the save needs {}.", you.saves, you.critical_rating, target
-    )
+    saves, target = you.saves, you.body_save_target
+    ctx.note("MW-14", "10 + 2 × {} saves + Critical Rating {}: the save needs {}.", saves, you.critical_rating, target)
     ctx.restart(SAVES_FADE)
     if ctx.check("MW-14", "Body Save", at_least(target, bonus=you.traits.body_save)):
-        return replace(you, saves=you.saves + 1)
-    return take_mortal_wound(ctx, replace(you, saves=you.saves + (ctx.options.saves_counted == "attempted")))
+        return replace(you, saves=saves + 1)
+    if ctx.options.saves_counted == "attempted":
+        you = replace(you, saves=saves + 1)
+    return take_mortal_wound(ctx, you)
 
 
 def forget_saves(ctx: Ctx, you: State) -> State:
@@ -100,7 +101,8 @@ def forget_saves(ctx: Ctx, you: State) -> State:
 
 def take_mortal_wound(ctx: Ctx, you: State, _: MortalWound | None = None) -> State:
     """MW-13."""
-    count, limit = you.mortal_wounds + 1, you.traits.mortal_limit
+    count = you.mortal_wounds + 1
+    limit = you.traits.mortal_limit
     ctx.note("MW-13", "Mortal Wound {} of {}: {}.", count, limit or 1, "dead" if count >= limit else "1 Dire Reduction")
     return replace(you, mortal_wounds=count, dead=count >= limit)
 
@@ -146,7 +148,7 @@ def act(ctx: Ctx, you: State, action: Act) -> State:
     if not you.dying:
         ctx.note("MW-10", "Acting costs it nothing.")
         return you
-    ctx.note("MW-10", "Acting while dying costs {}.{}", counted(1, "point"), " It is not defeated." * action.offensive)
+    ctx.note("MW-10", "Acting while dying costs 1 point.{}", " It is not defeated." if action.offensive else "")
     return damaged(ctx, replace(you, defiant=you.defiant or action.offensive), 1, you, "MW-10")
 
 

@@ -36,7 +36,8 @@ def timer_name(label: str) -> str:
 def grant(ctx: Ctx, you: State, command: Effect) -> State:
     check_defences(ctx, command)
     require_known("damage type", (each.type for each in command.continuous), ctx.options.damage_types)
-    others, lasts = without(you, command.label), command.for_ or Duration()
+    others = without(you, command.label)
+    lasts = command.for_ or Duration()
     if len(others) >= MOST_EFFECTS:
         raise Refused(f"A creature bears at most {MOST_EFFECTS} effects.")
     effect = Boon(

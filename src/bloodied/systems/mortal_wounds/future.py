@@ -7,11 +7,11 @@ from bloodied.kit import Command, Duration, Lasting, Offer, OneOf, Plight, Remed
 from bloodied.systems.mortal_wounds.commands import Rest
 from bloodied.systems.mortal_wounds.creature import State
 
+DAILY_REST = OneOf("a Long Rest each night, all day in bed, or neither", "long", "extended", "none")
+
 
 class Day(Routine, frozen=True):
-    rest: Annotated[str, OneOf("a Long Rest each night, all day in bed, or neither", "long", "extended", "none")] = (
-        "long"
-    )
+    rest: Annotated[str, DAILY_REST] = "long"
     watch: Annotated[Duration, Lasting("time on watch, added to a long rest")] = Duration()
     care: Annotated[int | None, Whole("the Heal check total of whoever tends it")] = None
 
@@ -27,7 +27,11 @@ def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
 
 
 def plight(you: State) -> Plight:
-    return "dead" if you.dead else "dying" if you.dying else "up" if you.conscious and you.hp >= 0 else "stable"
+    if you.dead:
+        return "dead"
+    if you.dying:
+        return "dying"
+    return "up" if you.conscious and you.hp >= 0 else "stable"
 
 
 def mended(you: State) -> bool:

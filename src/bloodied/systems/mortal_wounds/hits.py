@@ -45,7 +45,8 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
     rows, lethal, absorbed, stopped, weakness = defend(you.traits, hit, ctx.options)
     if you.dead and not you.regenerates:
         return you
-    before, nonlethal = you, 0
+    before = you
+    nonlethal = 0
     for rule, amount, what in rows:
         ctx.row(rule, amount, "{}", what)
     if hit.nonlethal:
@@ -58,7 +59,8 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
     if lethal and you.traits.temp:
         soaked = min(lethal, you.traits.temp)
         ctx.row("MW-7", -soaked, "temporary HP, {} → {}", you.traits.temp, you.traits.temp - soaked)
-        you, lethal = soak(you, soaked), lethal - soaked
+        you = soak(you, soaked)
+        lethal -= soaked
     if nonlethal:
         you, overflow = take_nonlethal(ctx, you, nonlethal)
         lethal += overflow
@@ -69,11 +71,16 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
     if lethal > absorbed:
         you = damaged(ctx, you, lethal - absorbed, before, "MW-9", None if continuous else hit.crit)
     elif absorbed > lethal:
-        gain = absorbed - lethal
-        if unused := gain - (0 if you.dead else min(gain, max(0, you.max_hp - you.hp))):
-            ctx.row("MW-9", unused, "healing that it cannot use")
-        you = you if you.dead else heal_by_magic(ctx, you, gain, "MW-9")
+        you = absorb(ctx, you, absorbed - lethal)
     return strike_weakness(ctx, you) if weakness else you
+
+
+def absorb(ctx: Ctx, you: State, gain: int) -> State:
+    """MW-9: Absorption beyond the rest of the hit heals the living."""
+    usable = 0 if you.dead else max(0, you.max_hp - you.hp)
+    if gain > usable:
+        ctx.row("MW-9", gain - usable, "healing that it cannot use")
+    return you if you.dead else heal_by_magic(ctx, you, gain, "MW-9")
 
 
 def strike_weakness(ctx: Ctx, you: State) -> State:

@@ -20,7 +20,8 @@ GM_TEMP = "Temporary HP"
 def check_sheet(ctx: Ctx, sheet: Sheet) -> None:
     needed = {"con=": sheet.con, "spirit=": sheet.spirit, "multiplier= or hp=": sheet.hp or sheet.multiplier}
     if missing := [name for name, value in needed.items() if value is None]:
-        raise Invalid(f"Give {listed(missing)}.")
+        hint = " A minion needs only hp= and the word minion." if sheet.con is None and sheet.spirit is None else ""
+        raise Invalid(f"Give {listed(missing)}.{hint}")
     check_defences(ctx, sheet)
     require_known("damage type", sheet.weakness, ctx.options.damage_types)
     require_known("energy", [sheet.healed_by], (*ctx.options.energy_types, "positive"))
@@ -45,9 +46,11 @@ def create(ctx: Ctx, sheet: Sheet) -> State:
     check_sheet(ctx, sheet)
     if sheet.hp and (sheet.multiplier is not None or sheet.hp_bonus):
         raise Invalid("Give either hp=, or multiplier= and hp-bonus=.")
-    sheet = split_hp(sheet, sheet.con or 1)
-    traits = Traits(sheet)
-    ctx.note("MW-1", "{} Con × {} {:+}: {} HP.", sheet.con, sheet.multiplier, sheet.hp_bonus, traits.max_hp)
+    traits = Traits(split_hp(sheet, sheet.con or 1))
+    if sheet.hp:
+        ctx.note("MW-1", "{} HP, as given.", traits.max_hp)
+    else:
+        ctx.note("MW-1", "{} Con × {} {:+}: {} HP.", sheet.con, sheet.multiplier, sheet.hp_bonus, traits.max_hp)
     return State(traits, traits.max_hp, sheet.mana, sheet.stamina)
 
 
@@ -56,7 +59,8 @@ def with_temp(you: State, temp: int) -> State:
     if temp == you.traits.temp:
         return you
     others = without(you, GM_TEMP)
-    return replace(you, traits=you.traits.having((*others, Boon(GM_TEMP, temp=temp - sum(e.temp for e in others)))))
+    granted = Boon(GM_TEMP, temp=temp - sum(effect.temp for effect in others))
+    return replace(you, traits=you.traits.having((*others, granted)))
 
 
 def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:

@@ -12,7 +12,7 @@ from bloodied.systems.mortal_wounds.dying import SAVES_FADE, come_round, forget_
 from bloodied.systems.mortal_wounds.healing import regain, soothe
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
-NEW_DAY = "a day since its Long Rest began"
+NEXT_LONG_REST = "another Long Rest is allowed"
 
 
 def try_to_wake(ctx: Ctx, you: State) -> State:
@@ -63,7 +63,7 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
     if command.kind == "long":
         if you.had_long_rest:
             ctx.note("MW-26", "A second Long Rest within 24 hours is the GM's call.")
-        ctx.restart(NEW_DAY)
+        ctx.restart(NEXT_LONG_REST)
         you = replace(you, had_long_rest=True)
     cared_for = command.care is not None and command.care >= 15
     if command.care is not None:
@@ -83,7 +83,8 @@ def rest_heals(ctx: Ctx, you: State, amount: int, rule: str) -> State:
 
 
 def refill(ctx: Ctx, you: State, mana: int, stamina: int, rule: str) -> State:
-    mana, stamina = min(you.sheet.mana, you.mana + mana), min(you.sheet.stamina, you.stamina + stamina)
+    mana = min(you.sheet.mana, you.mana + mana)
+    stamina = min(you.sheet.stamina, you.stamina + stamina)
     if (mana, stamina) != (you.mana, you.stamina):
         ctx.note(rule, "Mana {} → {}, Stamina {} → {}.", you.mana, mana, you.stamina, stamina)
     return replace(you, mana=mana, stamina=stamina)
@@ -98,7 +99,8 @@ def finish_short_rest(ctx: Ctx, you: State) -> State:
 
 def finish_long_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     """MW-26, MW-28: one attribute heals before the rest's HP are worked out."""
-    times, traits = 3 if resting.kind == "extended" else 1, you.traits
+    times = 3 if resting.kind == "extended" else 1
+    traits = you.traits
     loss = traits.loss(resting.attribute or max(traits.scores, key=lambda name: traits.loss(name).damage))
     you = become(ctx, you, traits.losing(replace(loss, damage=max(0, loss.damage - times * care(you)))))
     ctx.note("MW-26", "The rest gives {} × a quarter of {} HP.", times, you.max_hp)
@@ -141,7 +143,7 @@ def timers(you: State) -> Iterator[Timer]:
         if you.nonlethal and (you.resting or not you.conscious):
             yield Timer("nonlethal damage heals", HOUR, shake_off)
     if you.had_long_rest:
-        yield Timer(NEW_DAY, DAY, lambda _, you: replace(you, had_long_rest=False))
+        yield Timer(NEXT_LONG_REST, DAY, lambda _, you: replace(you, had_long_rest=False))
     for effect in you.traits.effects:
         if effect.seconds:
             yield Timer(effects.timer_name(effect.label), effect.seconds, partial(effects.end, label=effect.label))

@@ -46,6 +46,10 @@ class Options(Frozen, frozen=True, cache_hash=True):
 Ctx = Context[Options]
 
 
+def energies(_: object, options: Options) -> tuple[str, ...]:
+    return options.energy_types
+
+
 class Reduction(Frozen, frozen=True):
     """One entry of Damage Reduction."""
 
@@ -81,14 +85,13 @@ Vulnerable = Annotated[ByType, ListOf("Vulnerability: fire:5", BY_TYPE)]
 GreaterVulnerable = Annotated[ByType, ListOf("Greater Vulnerability, a percentage", Pair(Percent(least=0), "TYPE"))]
 FastHealing = Annotated[int, Whole("HP regained each turn while alive", least=0)]
 Regeneration = Annotated[int, Whole("HP regained each turn, even after death", least=0)]
+MULTIPLIER = Whole("HP for each point of Constitution; this or hp is required", least=0)
 
 
 class Sheet(BaseSheet, frozen=True):
     con: Annotated[int | None, Whole("Constitution score; required", least=1)] = None
     spirit: Annotated[int | None, Whole("Spirit score; required", least=1)] = None
-    multiplier: Annotated[int | None, Whole("HP for each point of Constitution; this or hp is required", least=0)] = (
-        None
-    )
+    multiplier: Annotated[int | None, MULTIPLIER] = None
     hp_bonus: Annotated[int, Whole("HP beyond Constitution × multiplier")] = 0
     hp: Annotated[int | None, Whole("maximum HP, in place of multiplier and hp-bonus", least=1)] = None
     attributes: Annotated[ByType, ListOf("other scores: str:14,dex:12", Pair(Whole(least=1)))] = ()
@@ -104,9 +107,7 @@ class Sheet(BaseSheet, frozen=True):
     fast_healing: FastHealing = 0
     regeneration: Regeneration = 0
     weakness: Annotated[tuple[str, ...], ListOf("damage types that pause both", Word())] = ()
-    healed_by: Annotated[str, Word("the energy that heals it", offers=lambda _, options: options.energy_types)] = (
-        "positive"
-    )
+    healed_by: Annotated[str, Word("the energy that heals it", offers=energies)] = "positive"
     mana: Annotated[int, Whole("maximum Mana", least=0)] = 0
     stamina: Annotated[int, Whole("maximum Stamina", least=0)] = 0
     tries_to_recover: Annotated[bool, YesNo("it risks the hourly check of MW-23")] = True

@@ -47,10 +47,8 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
     effects: tuple[Boon, ...] = ()
     losses: tuple[Loss, ...] = ()
 
-    def having(self, effects: tuple[Boon, ...] | None = None, losses: tuple[Loss, ...] | None = None) -> "Traits":
-        return _shared(
-            self.sheet, self.effects if effects is None else effects, self.losses if losses is None else losses
-        )
+    def having(self, effects: tuple[Boon, ...]) -> "Traits":
+        return _shared(self.sheet, effects, self.losses)
 
     @cached_property
     def scores(self) -> dict[str, int]:
@@ -67,7 +65,7 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
 
     def losing(self, loss: Loss) -> "Traits":
         losses = (loss if name == loss.attribute else self.loss(name) for name in self.scores)
-        return self.having(losses=tuple(each for each in losses if each.damage or each.drain))
+        return _shared(self.sheet, self.effects, tuple(each for each in losses if each.damage or each.drain))
 
     @cached_property
     def con_modifier(self) -> int:

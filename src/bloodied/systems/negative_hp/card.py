@@ -39,6 +39,15 @@ def remark(ctx: Ctx, before: State, after: State) -> None:
         ctx.note("NH-7", "Panics{}.", ", and turns berserk" if after.berserk else "")
 
 
+def reminders(you: State) -> Iterator[str]:
+    if you.awake:
+        yield f"May use {counted(you.whole_ap, 'action point')} and say {counted(you.words, 'word')} a round."
+    else:
+        yield "Cannot act. Healing brings a wisdom check to wake, and 0 HP wakes it."
+    if you.hp < you.max_hp:
+        yield "Time alone heals nothing, unless the option daily-healing is set."
+
+
 def view(you: State) -> View:
     sheet = you.sheet
     marks = () if sheet.minion else (Mark(-1, "weakening"), Mark(sheet.check_line, "wisdom checks"))
@@ -48,15 +57,11 @@ def view(you: State) -> View:
     normal = {name.title(): sheet.score(name) for name in SCORES} | {"AP": sheet.ap}
     shrunk = [Meter(name, you.present(score), score) for name, score in normal.items() if score and you.hp < 0]
     tags = {"panicked": you.panicked, "berserk": you.berserk, "bonuses lost": you.bonuses_lost}
-    if not you.awake:
-        may = "Cannot act. Healing brings a wisdom check to wake, and 0 HP wakes it."
-    else:
-        may = f"May use {counted(you.whole_ap, 'action point')} and say {counted(you.words, 'word')} a round."
     return View(
         looks(you.hp, you.max_hp, you.conscious, you.dead),
         (hp, *shrunk),
         ahead(hp),
         tags=tuple(Tag(text, "warning") for text, holds in tags.items() if holds),
-        reminders=(may,),
+        reminders=tuple(reminders(you)),
         suggestions=("heal",) if you.hp < 0 else (),
     )

@@ -61,7 +61,9 @@ class State(Frozen, frozen=True):
 
     @property
     def status(self) -> str:
-        return "dead" if self.dead else "unconscious" if not self.awake else "weakened" if self.hp < 0 else "ok"
+        if not self.conscious:
+            return "dead" if self.dead else "unconscious"
+        return "weakened" if self.hp < 0 else "ok"
 
     @property
     def tenths(self) -> int:

@@ -18,7 +18,8 @@ def create(ctx: Ctx, sheet: Sheet) -> State:
 
 def wisdom_check(ctx: Ctx, you: State, rule: str, why: str) -> bool:
     """NH-4: a d20 at or under present wisdom, rounded down."""
-    wisdom, tenths = you.sheet.score("wis") or 0, you.tenths
+    wisdom = you.sheet.score("wis") or 0
+    tenths = you.tenths
     ctx.note("NH-4", "Present wisdom is {} × {}/10 = {:g}.", wisdom, tenths, wisdom * tenths / 10)
     return ctx.check(rule, why, at_most(wisdom * tenths // 10))
 
@@ -36,11 +37,8 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         ctx.note("NH-1", "Dead, at {} or lower.", you.sheet.death_line)
         return replace(you, hp=hp, dead=True)
     you = replace(you, hp=hp)
-    if (
-        you.awake
-        and hp <= you.sheet.check_line
-        and not wisdom_check(ctx, you, "NH-5", "Wisdom check to stay conscious")
-    ):
+    must_check = you.awake and hp <= you.sheet.check_line
+    if must_check and not wisdom_check(ctx, you, "NH-5", "Wisdom check to stay conscious"):
         ctx.note("NH-5", "Falls unconscious.")
         return replace(you, awake=False)
     return you

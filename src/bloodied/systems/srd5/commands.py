@@ -20,7 +20,8 @@ from bloodied.kit import (
 )
 from bloodied.systems.srd5.creature import TYPES, State, damage_type
 
-SHORT_REST, LONG_REST = HOUR, 8 * HOUR
+SHORT_REST = HOUR
+LONG_REST = 8 * HOUR
 
 
 def likely_tags(you: State, _: object) -> list[str]:
@@ -28,13 +29,14 @@ def likely_tags(you: State, _: object) -> list[str]:
     return sorted({tag for defence in defences for tag in defence.unless})
 
 
+TAGS = ListOf("what may bypass a defence, such as silver", Word(), offers=likely_tags)
+
+
 class Damage(Command, frozen=True):
     """One hit."""
 
     amount: Annotated[tuple[Part, ...], Parts("the damage, by type", "untyped", offers=lambda *_: TYPES)]
-    tags: Annotated[
-        tuple[str, ...], ListOf("what may bypass a defence, such as silver", Word(), offers=likely_tags)
-    ] = ()
+    tags: Annotated[tuple[str, ...], TAGS] = ()
     critical: Annotated[bool, YesNo("two failures at 0 HP; give the doubled dice yourself")] = False
     knock_out: Annotated[bool, YesNo("if it drops to 0 HP, it is stable")] = False
 

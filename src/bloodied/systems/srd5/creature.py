@@ -120,7 +120,11 @@ class State(Frozen, frozen=True):
 
     @property
     def status(self) -> str:
-        return "dead" if self.dead else "ok" if self.hp else "stable" if self.stable else "dying"
+        if self.dead:
+            return "dead"
+        if self.hp:
+            return "ok"
+        return "stable" if self.stable else "dying"
 
     @property
     def conscious(self) -> bool:

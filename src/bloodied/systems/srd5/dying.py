@@ -13,9 +13,8 @@ def death_save(advantage: bool, lucky: bool) -> Check[str]:
     """S5-4. The 1 and the 20 go by the face, so no bonus makes or unmakes them."""
     grades = ("failure", "success")
     naturals = ((1, "two failures"), (20, "1 HP"))
-    return Check(
-        (10,), grades, naturals=naturals, verdicts=grades, dice=1 + advantage, advantage=advantage, lucky=lucky
-    )
+    dice = 2 if advantage else 1
+    return Check((10,), grades, naturals=naturals, verdicts=grades, dice=dice, advantage=advantage, lucky=lucky)
 
 
 def fail(ctx: Ctx, you: State, count: int, rule: str) -> State:

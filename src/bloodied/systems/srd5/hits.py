@@ -45,7 +45,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
     lost = min(you.hp, total - absorbed)
     left_over = total - absorbed - lost
     if left_over:
-        ctx.row("S5-3", -left_over, "left over, as HP stop at 0")
+        ctx.row("S5-3", -left_over, "past 0 HP")
     ctx.note("S5-3", "{} → {} HP.", you.hp, you.hp - lost)
     you = replace(you, hp=you.hp - lost, temp=you.temp - absorbed)
     if lost and not you.hp:

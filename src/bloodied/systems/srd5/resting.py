@@ -7,7 +7,7 @@ from bloodied.systems.srd5.commands import LONG_REST, SHORT_REST, Rest
 from bloodied.systems.srd5.creature import Ctx, Resting, State
 from bloodied.systems.srd5.healing import regain_hp
 
-SINCE_LONG_REST = "a day since the long rest began"
+NEXT_LONG_REST = "another long rest is allowed"
 
 
 def rest(ctx: Ctx, you: State, command: Rest) -> State:
@@ -25,7 +25,8 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
 def end_short_rest(ctx: Ctx, you: State, spend: int) -> State:
     if not spend or not you.sheet.hit_dice:
         return you
-    sides, con = you.sheet.hit_dice.sides[0], you.sheet.con_mod
+    sides = you.sheet.hit_dice.sides[0]
+    con = you.sheet.con_mod
     if con >= -1:  # No die can come to less than 0, so only their sum matters, which spares the solver.
         amount = ctx.roll("S5-8", "Hit Dice", Dice.of(spend, sides)) + spend * con
     else:
@@ -43,12 +44,13 @@ def end_long_rest(ctx: Ctx, you: State) -> State:
         ctx.note("S5-8", "Hit Dice {} → {}, of at most {}.", you.hit_dice, hit_dice, most)
     if you.temp:
         ctx.note("S5-2", "Its {} temporary HP end.", you.temp)
-    ctx.restart(SINCE_LONG_REST)
+    ctx.restart(NEXT_LONG_REST)
     return replace(you, hit_dice=hit_dice, temp=0, rested=True)
 
 
 def end_rest(ctx: Ctx, you: State) -> State:
-    resting, you = you.resting, get_up(ctx, you)
+    resting = you.resting
+    you = get_up(ctx, you)
     if you.dead or not resting:
         return you
     return end_long_rest(ctx, you) if resting.long else end_short_rest(ctx, you, min(resting.spend, you.hit_dice))
@@ -64,6 +66,6 @@ def forget_long_rest(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.rested:
-        yield Timer(SINCE_LONG_REST, DAY - LONG_REST, forget_long_rest)
+        yield Timer(NEXT_LONG_REST, DAY - LONG_REST, forget_long_rest)
     if you.resting:
         yield Timer("the end of the rest", LONG_REST if you.resting.long else SHORT_REST, end_rest)
