@@ -119,3 +119,13 @@ def test_a_player_answers_once_and_has_ids_of_their_own(table):
     assert list(reply) == ["explanation"] and reply == table.do("roll Cora 1", cora, id="a")
     assert table.get("/api/log?last=1").json()["entries"][0]["text"] == "roll Cora 10"
     assert table.send("roll Cora 10", cora).status_code == 400
+
+
+def test_an_unforeseen_fault_is_told_to_the_gm_alone_and_screens_say_so(table, monkeypatch):
+    monkeypatch.delenv("BLOODIED_TRACEBACK")
+    monkeypatch.setattr("bloodied.Campaign.view", lambda _: 1 / 0)
+    to_gm, to_others = table.get("/api/table"), table.get("/api/table", table.shared)
+    assert (to_gm.status_code, to_others.status_code) == (500, 500)
+    assert "ZeroDivisionError" in to_gm.json()["error"]
+    assert to_others.json() == {"error": "The GM's table has a problem."}
+    assert "has a problem" in table.socket(table.shared, "/api/updates").recv(30)

@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from starlette.concurrency import run_in_threadpool
 
-from bloodied.errors import Refused
-from bloodied.web.screens import Audience, Screens, trouble
+from bloodied.web.screens import Audience, Screens, encoded, trouble
 
 POLL = 0.04
 """Seconds between looks at the file, for what other programs write."""
@@ -64,8 +63,9 @@ class Hub:
             audiences = {client.audience for client in clients}
             try:
                 version, messages = await run_in_threadpool(screens.draw, audiences, None if poked else version)
-            except Refused as error:
-                version, messages = None, {audience: trouble(audience, error) for audience in audiences}
+            except Exception as error:  # Were this task to end, every screen would go stale without a word.
+                version = None
+                messages = {each: encoded({"error": trouble(each.viewer, error)}) for each in audiences}
             for client in clients if messages else ():
                 client.offer(messages[client.audience])
             screens.odds.catch_up()

@@ -1,6 +1,7 @@
 """What every endpoint needs of a request."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
@@ -12,9 +13,10 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from bloodied import limits
-from bloodied.errors import Invalid
+from bloodied.errors import Invalid, Refused
 from bloodied.web.access import NO_KEY, key_of
 from bloodied.web.hosting import Session
+from bloodied.web.screens import trouble
 
 T = TypeVar("T")
 Endpoint = Callable[[Request], Awaitable[Any]]
@@ -28,7 +30,14 @@ class Routes(list[Route]):
             async def respond(request: Request) -> Response:
                 if not players and request.state.viewer.role != "gm":
                     raise HTTPException(403, "Only the GM may do that.")
-                result = await endpoint(request)
+                try:
+                    result = await endpoint(request)
+                except (Refused, HTTPException, ClientDisconnect):
+                    raise
+                except Exception as error:
+                    if os.environ.get("BLOODIED_TRACEBACK"):
+                        raise
+                    return json_response({"error": trouble(request.state.viewer, error)}, 500)
                 if method == "POST":
                     request.state.session.hub.poke()
                 if isinstance(result, Response):

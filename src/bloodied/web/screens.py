@@ -8,7 +8,7 @@ import msgspec
 from bloodied import Campaign, TableView
 from bloodied.campaign.audience import PlayerView
 from bloodied.campaign.documents import player_json, table_json
-from bloodied.errors import Refused
+from bloodied.errors import Refused, unforeseen
 from bloodied.web.links import Viewer
 from bloodied.web.proposals import Proposals
 from bloodied.web.rendering import macro
@@ -28,8 +28,11 @@ def encoded(document: object) -> str:
     return msgspec.json.encode(document).decode()
 
 
-def trouble(audience: Audience, error: Refused) -> str:
-    return encoded({"error": str(error) if audience.viewer.role == "gm" else "The GM's table has a problem."})
+def trouble(viewer: Viewer, error: Exception) -> str:
+    """Only the GM is told why, since the reason may name a file or a hidden creature."""
+    if viewer.role != "gm":
+        return "The GM's table has a problem."
+    return str(error) if isinstance(error, Refused) else unforeseen(error)
 
 
 class Screens:

@@ -22,6 +22,7 @@ from bloodied.web import api, campaigns, exchange, history, pages
 from bloodied.web.access import Gate
 from bloodied.web.hosting import Host
 from bloodied.web.requests import json_response
+from bloodied.web.screens import trouble
 
 USUAL_PORT = 8420
 
@@ -30,9 +31,7 @@ def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return json_response({"error": error.detail}, error.status_code)
     if isinstance(error, FileProblem):
-        return json_response(
-            {"error": str(error) if request.state.viewer.role == "gm" else "The GM's table has a problem."}, 503
-        )
+        return json_response({"error": trouble(request.state.viewer, error)}, 503)
     return json_response({"error": str(error)}, 400)
 
 
