@@ -35,10 +35,14 @@ class ExpectationFailed(Exception):
     """A script's `expect` or `refused` line did not hold."""
 
 
+def harmless(text: str) -> str:
+    """Someone's words, without the control characters that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
 def quoted(text: str) -> str:
     """Someone's words, made short and harmless enough to repeat in a message."""
-    shown = "".join(letter if letter.isprintable() else "?" for letter in text[:60])
-    return f"'{shown}{'…' if len(text) > 60 else ''}'"
+    return f"'{harmless(text[:60])}{'…' if len(text) > 60 else ''}'"
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:

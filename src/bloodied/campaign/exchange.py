@@ -13,7 +13,7 @@ from bloodied.campaign.slots import encode, stored_view
 from bloodied.engine.reports import Note, Report
 from bloodied.language.house_rules import defaults, read_house_rules
 from bloodied.language.line import Arg, Line
-from bloodied.rosters.importing import Roster
+from bloodied.rosters.preview import Roster
 from bloodied.store.schema import FORMAT
 
 

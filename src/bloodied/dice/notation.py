@@ -49,7 +49,8 @@ class Dice(Struct, frozen=True):
     def parse(cls, text: str) -> Self:
         if not cls.fits(text):
             raise Invalid(f"{quoted(text)} is not a whole number or dice, such as 7 or 2d6+3.")
-        terms, flat = [], 0
+        terms = []
+        flat = 0
         for sign, count, sides, end, keep, number in _SIGNED.findall(text.lower()):
             if number:
                 flat += int(sign + number)

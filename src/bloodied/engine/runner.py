@@ -40,7 +40,8 @@ class Runner:
 
     def resume(self, creature: Creature) -> Creature:
         """Runs the abandoned step again, and then all that waited behind it."""
-        jobs, creature = creature.queue, replace(creature, queue=(), question=None)
+        jobs = creature.queue
+        creature = replace(creature, queue=(), question=None)
         for at, job in enumerate(jobs):
             given = len(self.tray.fresh), self.tray.unspent
             try:
@@ -58,7 +59,8 @@ class Runner:
 
     def _step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
         ctx = Narrator(job.options, job.round_seconds, self.tray, creature.id, job.origin, creature.asks)
-        system, drawn = creature.system, len(self.tray.used)
+        system = creature.system
+        drawn = len(self.tray.used)
         self.steps_taken += 1
         try:
             state = rule(ctx, creature.state, *command)

@@ -22,7 +22,8 @@ class Fated(Source):
     """For campaigns. A face depends on a secret and on how many its creature has had, so undo cannot change it."""
 
     def __init__(self, secret: str, rolled: dict[str, int]) -> None:
-        self.secret, self.rolled = secret, rolled
+        self.secret = secret
+        self.rolled = rolled
         self.asking = True
 
     def throw(self, want: Want) -> Throw:

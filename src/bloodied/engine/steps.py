@@ -107,4 +107,6 @@ def rule_for(system: AnySystem, verb: str) -> Rule:
             raise Refused("It is dead.")
         return state
 
-    return raise_dead if verb == "revive" else rule if dead == "apply" else if_alive
+    if verb == "revive":
+        return raise_dead
+    return rule if dead == "apply" else if_alive

@@ -120,7 +120,8 @@ class Tray:
     def draw(self, want: Want) -> Throw:
         held = self.kept.get(want.throw.key)
         old = held.popleft() if held else None
-        self._auto &= want.throw.die > 0
+        if want.throw.die == 0:  # An `auto` covers the dice of one roll.
+            self._auto = False
         given = self.faces if want.throw.sides else self.choices
         if old and not old.blank:
             if not (self.overrules and given) and (not want.answers or old.word in want.answers):
@@ -140,8 +141,11 @@ class Tray:
         return throw
 
     def _obtain(self, want: Want, owed: bool) -> Throw:
-        call, self.call, throw = self.call or Call(), None, want.throw
-        self._auto |= call.auto
+        throw = want.throw
+        call = self.call or Call()
+        self.call = None
+        if call.auto:
+            self._auto = True
         if self._auto:
             return self.source.throw(want._replace(asks=False))
         if call.total is not None or call.word:

@@ -26,7 +26,9 @@ def bare_words(fields: Iterable[Field]) -> dict[str, tuple[str, str]]:
 
 def pick(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, str], list[Arg]]:
     """The text of each of these fields that is given by key or as a bare word, and the other arguments."""
-    bare, given, others = bare_words(fields.values()), {}, []
+    bare = bare_words(fields.values())
+    given = {}
+    others = []
     for arg in args:
         name, text = (arg.key, arg.text) if arg.key or arg.literal else bare.get(arg.text.lower(), ("", ""))
         if name not in fields:
@@ -53,15 +55,15 @@ def refuse_others(others: Sequence[Arg], fields: Mapping[str, Field], also: Iter
         raise Invalid(f"Did not expect {quoted(arg.text)}.")
 
 
+def _wanted(field: Field) -> str:
+    kind = field.kind
+    return f"{kind.help} ({kind.hint})" if kind.positional else f"{field.name}= ({kind.help})"
+
+
 def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
     missing = [field for field in fields.values() if field.required and field.attribute not in values]
     if missing:
-        wanted = (field.kind.help if field.kind.positional else f"{field.name}=" for field in missing)
-        hints = (
-            f"{what} ({field.kind.hint if field.kind.positional else field.kind.help})"
-            for what, field in zip(wanted, missing, strict=True)
-        )
-        raise Invalid(f"Missing: {listed(hints)}.")
+        raise Invalid(f"Missing: {listed(map(_wanted, missing))}.")
 
 
 def read(struct: type[S], args: Sequence[Arg], also: Iterable[str] = ()) -> S:
@@ -69,7 +71,8 @@ def read(struct: type[S], args: Sequence[Arg], also: Iterable[str] = ()) -> S:
     fields = fields_of(struct)
     given, others = pick(fields, args)
     refuse_others([arg for arg in others if arg.key], fields, also)
-    values, words = parsed(fields, given), [arg.text for arg in others]
+    values = parsed(fields, given)
+    words = [arg.text for arg in others]
     for field in fields.values():
         if words and field.kind.positional and field.name not in given:
             values[field.attribute] = field.kind.take(words)

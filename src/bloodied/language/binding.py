@@ -27,7 +27,8 @@ class Binder:
     """Binds lines to one table. Its `finder` records which creature each word meant."""
 
     def __init__(self, table: Table, pins: Pins | None = None) -> None:
-        self.table, self.finder = table, Finder(table, pins)
+        self.table = table
+        self.finder = Finder(table, pins)
         self.system_verbs = {verb for system in table.systems for verb in typed_verbs(system)}
 
     def bind(self, line: Line) -> Order:
@@ -89,7 +90,8 @@ class Binder:
             return Order(self._option(args) if own.command is orders.Option else read(own.command, args, LUCK))
         if not args or args[0].key:
             raise Invalid(f"{verb} needs a target: a name, or one of party, foes and all.")
-        targets, args = self.finder.find(args[0].text), args[1:]
+        targets = self.finder.find(args[0].text)
+        args = args[1:]
         command: Command
         if not own:
             command = self._apply(verb, targets, args)
@@ -123,15 +125,16 @@ class Binder:
                 raise Invalid(f"{arg.key} follows from other facts, and cannot be set.")
         refuse_others(others, fields | PRESENCE | own, LUCK)
         parsed(fields, {key: text for key, text in changes.items() if text})
-        return orders.Set(
-            parsed(own, name).get("name"), tuple(parsed(PRESENCE, presence).items()), tuple(changes.items())
-        )
+        new_name = parsed(own, name).get("name")
+        return orders.Set(new_name, tuple(parsed(PRESENCE, presence).items()), tuple(changes.items()))
 
     def _apply(self, verb: str, targets: Targets, args: Sequence[Arg]) -> orders.Apply:
         halves = [arg for arg in args if arg.key == "half" and verb == "damage"]
         halved = [self.finder.find(arg.text) for arg in halves]
-        for id in (id for ids, optional in halved for id in ids if id not in optional and id not in targets.ids):
-            raise Invalid(f"half: {self.table.creatures[id].name} is not one of the targets.")
+        for ids, optional in halved:
+            for id in ids:
+                if id not in optional and id not in targets.ids:
+                    raise Invalid(f"half: {self.table.creatures[id].name} is not one of the targets.")
         args = [arg for arg in args if arg not in halves]
         by_system: dict[str, Aim] = {}
         aims = []
@@ -150,10 +153,9 @@ class Binder:
     def _aim(self, system: AnySystem, verb: str, args: Sequence[Arg]) -> Aim:
         if verb not in typed_verbs(system):
             return Aim(None, objection=f"The {system.id} rules have no {verb}.")
+        other_keys = [*LUCK, *(field.name for field in MORE_FIELDS.get(verb, ()))]
         try:
-            return Aim(
-                read(typed_verbs(system)[verb], args, [*LUCK, *(field.name for field in MORE_FIELDS.get(verb, ()))])
-            )
+            return Aim(read(typed_verbs(system)[verb], args, other_keys))
         except Invalid as error:
             synopsis = next(usage.synopsis for usage in system_usages(system) if usage.verb == verb)
             helps = "Did you mean" not in str(error) and len(synopsis) < 120

@@ -32,10 +32,11 @@ MORE_FIELDS: dict[str, tuple[Field, ...]] = {
     "effect": (UNTIL,),
     "condition": (UNTIL,),
     "strike": (ENTRY,),
+    "amend": (ENTRY, COMMAND),
+    "insert": (ENTRY, COMMAND),
+    "add": tuple(fields_of(Presence).values()),
+    "set": tuple(fields_of(Presence).values()),
 }
-MORE_FIELDS |= dict.fromkeys(("amend", "insert"), (ENTRY, COMMAND)) | dict.fromkeys(
-    ("add", "set"), tuple(fields_of(Presence).values())
-)
 
 
 class Usage(NamedTuple):
@@ -47,7 +48,8 @@ class Usage(NamedTuple):
     @property
     def synopsis(self) -> str:
         words = [spelt(field) if field.required else f"[{spelt(field)}]" for field in self.fields]
-        return " ".join([self.verb, *["TARGET"] * self.targeted, *words])
+        start = f"{self.verb} TARGET" if self.targeted else self.verb
+        return " ".join([start, *words])
 
 
 def spelt(field: Field) -> str:

@@ -2,22 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from textwrap import indent, wrap
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import tomli_w
-
 from bloodied import limits
-from bloodied.engine.registry import installed, system_named
+from bloodied.engine.registry import installed
 from bloodied.errors import Invalid, unknown
 from bloodied.kit.fields import Field, fields_of
 from bloodied.table.table import Table, TableOptions
 
-PREAMBLE = """\
-# House rules for bloodied. Each option is shown with its default, behind a #. Take the # off to change it.
-# Where there is no default the example is ours, and not the game's own.
-"""
 _KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 # The time and memory that tomllib takes over a dotted key grow with the square of its length.
 _DEEP_KEY = re.compile(rf"(?:\.[ \t\xa0]*+(?:{_KEY_PART})[ \t\xa0]*+){{{limits.NESTING}}}")
@@ -44,19 +37,28 @@ class Ruling(NamedTuple):
 
     def __str__(self) -> str:
         data = self.field.kind.to_data(self.value)
-        return (
-            f"tables for {', '.join(data)}"
-            if isinstance(data, dict) and self.text.startswith("{")
-            else self.text or "none"
-        )
+        if isinstance(data, dict) and self.text.startswith("{"):
+            return f"tables for {', '.join(data)}"
+        return self.text or "none"
 
 
-def _sections() -> dict[str, dict[str, Field]]:
+def option_sections() -> dict[str, dict[str, Field]]:
     return {"": fields_of(TableOptions)} | {system.id: fields_of(system.options) for system in installed()[0]}
 
 
 def defaults() -> list[Ruling]:
-    return [Ruling(id, field, field.default) for id, fields in _sections().items() for field in fields.values()]
+    return [Ruling(id, field, field.default) for id, fields in option_sections().items() for field in fields.values()]
+
+
+def _hint(problem: str, lines: list[str]) -> str:
+    """Advice to follow tomllib's own message."""
+    at = re.search(r"line (\d+)", problem)
+    line = "".join(lines[int(at[1]) - 1 : int(at[1])]) if at else ""
+    if re.search("[“”‘’]", line):
+        return " Its quotes are curly: type straight ones."
+    if "value" in problem.lower():
+        return ' Words go in straight double quotes, as "fire", and yes and no are true and false.'
+    return ""
 
 
 def _document(text: str) -> dict[str, Any]:
@@ -71,16 +73,10 @@ def _document(text: str) -> dict[str, Any]:
     lines = text.removeprefix("\ufeff").replace("\xa0", " ").splitlines()
     try:
         return tomllib.loads("\n".join([*lines, ""]))
-    except (RecursionError, ValueError) as error:
-        at = re.search(r"line (\d+)", str(error))
-        line = "".join(lines[int(at[1]) - 1 : int(at[1])]) if at else ""
-        hint = ' Words go in straight double quotes, as "fire", and yes and no are true and false.' * (
-            "alue" in str(error)
-        )
-        hint = " Its quotes are curly: type straight ones." if re.search("[“”‘’]", line) else hint
-        raise Invalid(
-            f"This is not TOML: {'it nests too deeply' if isinstance(error, RecursionError) else error}.{hint}"
-        ) from None
+    except RecursionError:
+        raise Invalid("This is not TOML: it nests too deeply.") from None
+    except ValueError as error:
+        raise Invalid(f"This is not TOML: {error}.{_hint(str(error), lines)}") from None
 
 
 def _key(written: str) -> str:
@@ -99,7 +95,8 @@ def _ruling(system: str, fields: Mapping[str, Field], written: str, data: Any) -
 
 def read_house_rules(text: str) -> list[Ruling]:
     """An option outside any section goes to every system that has it."""
-    sections, rulings = _sections(), []
+    sections = option_sections()
+    rulings = []
     for written, data in _document(text).items():
         key = _key(written)
         if key and key in sections and isinstance(data, dict):
@@ -107,58 +104,9 @@ def read_house_rules(text: str) -> list[Ruling]:
         elif owners := [id for id, fields in sections.items() if key in fields]:
             rulings += [_ruling(id, sections[id], key, data) for id in owners]
         else:
-            raise unknown(
-                "key", written, [*filter(None, sections), *(name for each in sections.values() for name in each)]
-            )
+            options = [name for fields in sections.values() for name in fields]
+            raise unknown("key", written, [*filter(None, sections), *options])
     return list({ruling.key: ruling for ruling in rulings}.values())
-
-
-def _entry(ruling: Ruling) -> str:
-    kind, changed = ruling.field.kind, ruling.value != ruling.field.default
-    data = kind.to_data(ruling.value) if changed or kind.example is None else kind.example
-    # Dotted keys keep a table inside its system's section, whatever follows it.
-    pairs = (
-        {f"{ruling.field.name}.{tomli_w.dumps({name: 0})[:-5]}": each for name, each in data.items()}
-        if isinstance(data, dict) and data
-        else {ruling.field.name: data}
-    )
-    lines = "".join(
-        key + tomli_w.dumps({"_": each}).removeprefix("_") if each != {} else f"{key} = {{}}\n"
-        for key, each in pairs.items()
-    )
-    about = "\n".join(
-        wrap(
-            kind.help[0].upper()
-            + kind.help[1:]
-            + (f": {' or '.join(kind.choices)}" * ("yes" not in kind.choices) if kind.choices else "")
-            + ".",
-            110,
-        )
-    )
-    return indent(about, "## ") + "\n" + (lines if changed else indent(lines, "# "))
-
-
-def _blocks(table: Table, systems: list[str]) -> Iterator[str]:
-    yield PREAMBLE
-    for id, fields in _sections().items():
-        rulings = [Ruling(id, field, None).in_force(table) for field in fields.values()]
-        if id and not (
-            fields and (id in systems or not systems or any(each.value != each.field.default for each in rulings))
-        ):
-            continue
-        if id:
-            yield f"[{id}]  # {system_named(id).title}\n"
-        yield from map(_entry, rulings)
-
-
-def write_house_rules(table: Table) -> str:
-    """A commented file with the table's own rulings in force."""
-    return "\n".join(_blocks(table, [system.id for system in table.systems]))
-
-
-def starter_house_rules() -> str:
-    """A file with every option, commented out."""
-    return write_house_rules(Table())
 
 
 def check_house_rules(text: str) -> dict[str, str]:

@@ -22,7 +22,9 @@ HAPPENINGS_IN_A_STEP = 3
 
 
 def spell(value: Value) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
 
 
 def play_line(table: Table, line: Line, source: Source, entry: int) -> Play:
@@ -33,8 +35,11 @@ def play_line(table: Table, line: Line, source: Source, entry: int) -> Play:
 
 class Run:
     def __init__(self, source: Source, table: Table, listener: Listener | None = None) -> None:
-        self.source, self.table, self.listener = source, table, listener
-        self.entries, self.steps = 0, 0.0
+        self.source = source
+        self.table = table
+        self.listener = listener
+        self.entries = 0
+        self.steps = 0.0
         self.loops: list[Statement] = []
         """The `while` loops that are running, the innermost last."""
 
@@ -51,7 +56,7 @@ class Run:
             self.spend(1 if statement.kind in ("command", "refused") else GLANCE)
             if statement.kind == "repeat":
                 for _ in range(statement.times):
-                    self.spend(GLANCE * (not statement.body))
+                    self.spend(0 if statement.body else GLANCE)
                     self.block(statement.body)
             elif statement.kind == "if":
                 if self.holds(statement):
@@ -79,7 +84,8 @@ class Run:
         play = play_line(self.table, statement.line, self.source, self.entries + 1)
         if self.listener:
             self.listener(statement.number, statement.line, self.table.scene.clock, play.runner.reports)
-        self.table, self.entries = play.table, self.entries + 1
+        self.table = play.table
+        self.entries += 1
         return play.runner.steps_taken
 
     def simple(self, statement: Statement) -> int:

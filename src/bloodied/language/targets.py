@@ -39,11 +39,13 @@ class Finder:
     def find(self, text: str) -> Targets:
         named: set[str] = set()
         grouped: set[str] = set()
-        pieces, count = text.split(","), 0
+        pieces = text.split(",")
+        count = 0
         while pieces:
             # A name may itself hold commas.
             length = next((n for n in (4, 3, 2) if self._exact(",".join(pieces[:n]).strip())), 1)
-            word, pieces = ",".join(pieces[:length]).strip(), pieces[length:]
+            word = ",".join(pieces[:length]).strip()
+            pieces = pieces[length:]
             words = self._spread(word)
             count += len(words)
             if max(count, len(pieces) + 1) > limits.COUNT:
@@ -117,6 +119,8 @@ class Finder:
         if not fits:
             raise NoSuchCreature(str(unknown("creature", word, [each.name for each in self.creatures.values()])))
         if len(fits) > 1:
-            names = [creature.name for creature in fits[:12]] + [f"{len(fits) - 12} more"] * (len(fits) > 12)
+            names = [creature.name for creature in fits[:12]]
+            if len(fits) > 12:
+                names.append(f"{len(fits) - 12} more")
             raise Ambiguous(f"{quoted(word)} could be {listed(names, 'or')}.")
         return fits[0]

@@ -32,7 +32,8 @@ class Meanings:
         return key in self.mapping or key in NAMES or key in SYNONYMS or bool(self._usual(heading))
 
     def _mapped(self, sheet: Sheet) -> dict[str, str]:
-        headings, mapped = {squashed(heading): heading for heading in sheet.headings}, {}
+        headings = {squashed(heading): heading for heading in sheet.headings}
+        mapped = {}
         for key, (heading, field) in self.mapping.items():
             if key not in headings:
                 raise unknown("column", heading, sheet.headings)

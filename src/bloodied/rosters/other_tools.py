@@ -22,7 +22,9 @@ def dig(value: Any, *path: str) -> Any:
 
 
 def _words(value: Any) -> list[str]:
-    return [str(each) for each in value] if isinstance(value, list) else [str(value)] if value else []
+    if isinstance(value, list):
+        return [str(each) for each in value]
+    return [str(value)] if value else []
 
 
 def _text(value: Any) -> str:
@@ -30,7 +32,9 @@ def _text(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         return plain(as_prose(value))
-    return "" if value is None else "…" if isinstance(value, list | dict) else plain(str(value))
+    if isinstance(value, list | dict):
+        return "…"
+    return "" if value is None else plain(str(value))
 
 
 def _improved_initiative(saved: dict[str, Any]) -> dict[str, Any]:
@@ -45,8 +49,9 @@ def _improved_initiative(saved: dict[str, Any]) -> dict[str, Any]:
 
 def _foundry_defence(trait: Any) -> list[str]:
     tags = "".join(f"/{BYPASSES.get(tag, tag)}" for tag in _words(dig(trait, "bypasses")))
-    types = [kind + tags * (kind in PHYSICAL) for kind in _words(dig(trait, "value")) if kind != "physical"]
-    older = [f"{kind}/magical" for kind in PHYSICAL if "physical" in _words(dig(trait, "value"))]
+    kinds = _words(dig(trait, "value"))
+    types = [kind + tags if kind in PHYSICAL else kind for kind in kinds if kind != "physical"]
+    older = [f"{kind}/magical" for kind in PHYSICAL] if "physical" in kinds else []
     return types + older + _words(dig(trait, "custom"))
 
 
@@ -63,11 +68,9 @@ def _foundry(actor: dict[str, Any]) -> dict[str, Any]:
     }
     cells |= {score.title(): dig(data, "abilities", score, "value") for score in SCORES.values()}
     cells |= {heading: _foundry_defence(dig(data, "traits", key)) for key, heading in DEFENCES.items()}
-    return (
-        cells
-        | {"Player": squashed(str(actor.get("type"))) == "character"}
-        | {key: [{}] for key in ("items", "effects") if actor.get(key)}
-    )
+    cells["Player"] = squashed(str(actor.get("type"))) == "character"
+    # These are never read. A placeholder has the preview name them as left out.
+    return cells | {key: [{}] for key in ("items", "effects") if actor.get(key)}
 
 
 def _record(record: Any) -> tuple[str, dict[str, Any]]:
@@ -99,7 +102,8 @@ def _records(document: Any) -> list[Any]:
 
 
 def from_json(text: str) -> Sheet:
-    formats, rows = dict[str, None](), []
+    formats: dict[str, None] = {}
+    rows = []
     check_size(cells=sum(map(text.count, ",[{")))  # Once loaded, each takes far more memory than its text did.
     records = _records(_loaded(text))
     check_size(rows=len(records))
@@ -111,9 +115,8 @@ def from_json(text: str) -> Sheet:
             continue
         check_size(columns=len(values))
         formats[format] = None
-        rows.append(
-            Row(f"item {number}", {plain(key): cell for key, value in values.items() if (cell := _text(value))})
-        )
+        cells = {plain(key): cell for key, value in values.items() if (cell := _text(value))}
+        rows.append(Row(f"item {number}", cells))
     headings = dict.fromkeys(heading for row in rows for heading in row.cells)
     check_size(columns=len(headings))
     return Sheet(" and ".join(formats) or "JSON", list(headings), rows)

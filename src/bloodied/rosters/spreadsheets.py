@@ -27,7 +27,8 @@ def _filled(lines: Lines) -> Iterator[tuple[int, list[str]]]:
 
 def _within_limits(lines: Lines) -> Lines:
     """Counts before any cell is cleaned, which is the slow part."""
-    kept, count = [], 0
+    kept = []
+    count = 0
     for number, cells in lines:
         if any(map(str.strip, filter(None, cells))):
             kept.append((number, cells))
@@ -51,19 +52,30 @@ def _row(where: str, headings: list[str], cells: list[str]) -> Row:
     return Row(where, {heading: from_text_cell(cell) for heading, cell in zip(headings, cells, strict=False) if cell})
 
 
+def _headings(where: str, written: list[str], known: Known) -> list[str]:
+    """A distinct heading for each column, even one that is blank or repeated."""
+    check_size(columns=max(at for at, heading in enumerate(written, 1) if heading))
+    headings = []
+    for at, heading in enumerate(written[: limits.COLUMNS]):
+        repeated = heading in written[:at]
+        if repeated and known(heading):
+            raise Invalid(f"{where.capitalize()} has two columns called {heading}. Rename one.")
+        if not heading:
+            headings.append(f"column {at + 1}")
+        elif repeated:
+            headings.append(f"{heading} ({at + 1})")
+        else:
+            headings.append(heading)
+    return headings
+
+
 def _sheet(format: str, unit: str, lines: Lines, known: Known) -> Sheet:
     filled = list(_filled(_within_limits(lines)))
     if not filled:
         raise Invalid("The roster is empty.")
     top = max(range(min(TOP, len(filled))), key=lambda at: _likeness(filled[at][1], known))
-    written = filled[top][1]
-    check_size(columns=max(at for at, heading in enumerate(written, 1) if heading))
-    headings = [
-        f"column {at + 1}" if not heading else f"{heading} ({at + 1})" if heading in written[:at] else heading
-        for at, heading in enumerate(written[: limits.COLUMNS])
-    ]
-    for heading in (each for at, each in enumerate(written[: limits.COLUMNS]) if each in written[:at] and known(each)):
-        raise Invalid(f"{unit.title()} {filled[top][0]} has two columns called {heading}. Rename one.")
+    top_number, written = filled[top]
+    headings = _headings(f"{unit} {top_number}", written, known)
     rows = [_row(f"{unit} {number}", headings, cells) for number, cells in filled[top + 1 :] if cells != written]
     used = {heading for row in rows for heading in row.cells}
     return Sheet(format, [new for new, old in zip(headings, written, strict=False) if old or new in used], rows)
@@ -74,7 +86,9 @@ def _split(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[
         """The reader would hold all of a row before giving any, and one row can run over many lines."""
         width = 0
         for number, line in enumerate(io.StringIO(text, newline=None), 1):
-            width = line.count(delimiter) + width * (number > start)
+            if number <= start:
+                width = 0
+            width += line.count(delimiter)
             if width >= limits.SHEET_WIDTH:
                 raise Invalid(f"Line {start}: a roster has at most {limits.COLUMNS} columns, or a quote is not closed.")
             yield line
@@ -86,10 +100,11 @@ def _split(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
-        if strict and "field limit" in str(error):
+        if not strict:
+            return
+        if "field limit" in str(error):
             raise Invalid(f"Line {start}: a cell is too long, or a double quote is not closed.") from None
-        if strict:
-            raise Invalid(f"Line {start}: a double quote is not closed, or text follows one ({error}).") from None
+        raise Invalid(f"Line {start}: a double quote is not closed, or text follows one ({error}).") from None
 
 
 def from_text(text: str, known: Known) -> Sheet:
@@ -97,7 +112,8 @@ def from_text(text: str, known: Known) -> Sheet:
     if max(text.count("\n"), text.count("\r")) > limits.SHEET_LINES:
         raise Invalid(f"The roster is too long: the limit is {limits.SHEET_LINES:,} lines, blank ones included.")
     if stated := re.match(r'"?sep=(.)"?[^\r\n]*', text, re.IGNORECASE):
-        delimiter, text = stated[1], text[stated.end() :]
+        delimiter = stated[1]
+        text = text[stated.end() :]
     else:
         delimiter = max(",;\t|", key=lambda each: _best(_split(text, each, strict=False), known))
     if delimiter in '"\r\n ':

@@ -24,9 +24,8 @@ def amounts_of(command: Command) -> list[Amount]:
 def dealt(command: Command, totals: Sequence[int], half: bool) -> Command:
     """The command with its amounts rolled."""
     left = iter(totals)
-    return command.with_amounts(
-        lambda amount: Amount(next(left) // (1 + half), amount.least // (1 + half), amount.dice)
-    )
+    divisor = 2 if half else 1
+    return command.with_amounts(lambda amount: Amount(next(left) // divisor, amount.least // divisor, amount.dice))
 
 
 def _objection(play: Play, order: Order, id: str, aim: Aim) -> Refused | None:
@@ -52,7 +51,9 @@ def _objection(play: Play, order: Order, id: str, aim: Aim) -> Refused | None:
 def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
     objections = []
     for id, aim in zip(order.targets, aims, strict=True):
-        creature, told, given = play.creatures[id], len(play.runner.reports), play.tray.unspent
+        creature = play.creatures[id]
+        told = len(play.runner.reports)
+        given = play.tray.unspent
         if objection := _objection(play, order, id, aim):
             objections.append(type(objection)(f"{creature.name}: {objection}"))
             if id not in order.optional or given != play.tray.unspent:
@@ -81,8 +82,7 @@ def apply(play: Play, order: Order, command: Apply) -> None:
     for id, aim in zip(order.targets, command.aims, strict=True):
         if aim.half:
             play.say("Takes half, rounded down.", id)
-    act_or_pass_over(
-        play, order, [Aim(dealt(aim.command, totals, aim.half)) if aim.command else aim for aim in command.aims]
-    )
+    aims = [Aim(dealt(aim.command, totals, aim.half)) if aim.command else aim for aim in command.aims]
+    act_or_pass_over(play, order, aims)
     if duration:
         pass_time(play, duration.total(play.round_seconds))

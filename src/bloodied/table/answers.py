@@ -21,8 +21,9 @@ def open_questions(play: Play, order: Order) -> Iterator[tuple[str, Question]]:
 
 
 def roll(play: Play, order: Order, command: Roll) -> None:
-    ways = [bool(command.faces or order.luck.rolls), bool(command.call), command.total is not None]
-    if sum(ways) != 1:
+    by_faces = bool(command.faces or order.luck.rolls)
+    ways = [by_faces, bool(command.call), command.total is not None]
+    if ways.count(True) != 1:
         raise Invalid("Give the face, or total=N, or one of pass, fail and auto.")
     if command.bonus and command.call:
         raise Invalid(f"A bonus goes with a face or a total, not with {command.call}.")
@@ -32,7 +33,7 @@ def roll(play: Play, order: Order, command: Roll) -> None:
         name = play.creatures[id].name
         if not question.sides and not (auto and question.kind == "choice"):
             raise Refused(f"{name} has a decision to make, not a roll. Answer with choose: {question}")
-        if question.kind != "check" and not auto and (command.bonus or not ways[0]):
+        if question.kind != "check" and not auto and (command.bonus or not by_faces):
             raise Refused(f"{name}'s roll takes faces alone. {question}")
         play.tray.call = Call(command.bonus, command.total, "" if auto else command.call, auto)
 

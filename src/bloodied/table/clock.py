@@ -63,13 +63,15 @@ def abandon(play: Play, order: Order, command: Abandon) -> None:
 
 def go_on(play: Play, past_a_death: bool = False) -> None:
     """Lets the passage's time pass, as far as the pace allows."""
-    entry, play.entry = play.entry, require_passage(play).origin or play.entry
+    entry = play.entry
+    play.entry = require_passage(play).origin or entry
     _go_on(play, past_a_death)
     play.entry = entry
 
 
 def _go_on(play: Play, past_a_death: bool) -> None:
-    start, passage = play.scene.clock, require_passage(play)
+    start = play.scene.clock
+    passage = require_passage(play)
     until = passage.until
     goal = until if play.pace.stop_after is None else min(until, start + play.pace.stop_after)
     doomed: list[str] = []
@@ -87,49 +89,64 @@ def _go_on(play: Play, past_a_death: bool) -> None:
             break
     clock = play.scene.clock
     play.change_scene(passage=replace(passage, held=bool(doomed)) if clock < until else None)
-    if clock > start or clock == until:
+    _tell_passing(play, passage, start, doomed)
+
+
+def _tell_passing(play: Play, passage: Passage, start: int, doomed: list[str]) -> None:
+    clock = play.scene.clock
+    left = passage.until - clock
+    if clock > start or left == 0:
         play.say(f"{spell_time(clock - start)} passed.")
     if doomed:
-        play.say(
-            f"Time stops, as {listed(doomed)} would die next. {spell_time(until - clock)} are left: resume or abandon."
-        )
-    elif clock < until:
+        play.say(f"Time stops, as {listed(doomed)} would die next. {spell_time(left)} are left: resume or abandon.")
+    elif left > 0:
         way_back = " To help first, undo." if passage.began == start < clock else ""
-        play.say(f"Time waits for an answer, with {spell_time(until - clock)} to go.{way_back}")
+        play.say(f"Time waits for an answer, with {spell_time(left)} to go.{way_back}")
+
+
+def _next_due(play: Play, id: str, since: int) -> int:
+    creature = play.creatures[id]
+    if creature.queue:
+        return NEVER
+    return since + quiet_for(creature, play.waiting(id, since, 0, True), turns=True)
+
+
+def _bring_to(play: Play, instant: int, reached: dict[str, int], spare_players: bool) -> list[str]:
+    """Brings these creatures from their clocks to the instant. If a spared player dies, undoes that and names them."""
+    before = {id: play.creatures[id] for id in reached}
+    rewind = None
+    if spare_players and any(each.player for each in before.values()):
+        rewind = play.bookmark()
+    for id, since in reached.items():
+        play.wait(id, since, instant - since, turns=True)
+    if not rewind:
+        return []
+    after = [play.creatures[id] for id in before]
+    doomed = [each.name for each in after if each.player and each.state.dead and not before[each.id].state.dead]
+    if doomed:
+        rewind()
+        play.creatures.update(before)
+    return doomed
 
 
 def _advance(play: Play, goal: int, past_a_death: bool) -> tuple[int, list[str]]:
     """Returns the clock reached, and the players whose death it stopped short of."""
-    start, tray = play.scene.clock, play.tray
+    start = play.scene.clock
     reached = dict.fromkeys(play.creatures, start)
-
-    def next_due(id: str) -> int:
-        creature = play.creatures[id]
-        return (
-            NEVER if creature.queue else reached[id] + quiet_for(creature, play.waiting(id, reached[id], 0, True), True)
-        )
-
-    due, doomed = {id: next_due(id) for id in play.creatures}, []
+    due = {id: _next_due(play, id, start) for id in play.creatures}
+    doomed: list[str] = []
     while (instant := min(due.values(), default=NEVER)) <= goal:
-        before = {id: play.creatures[id] for id, when in due.items() if when == instant}
+        movers = {id: reached[id] for id, when in due.items() if when == instant}
         # Whoever has typed the faces knows what is coming.
-        warned = not play.pace.for_people or tray.faces or (past_a_death and instant <= start + 1)
-        rewind = None if warned or not any(each.player for each in before.values()) else play.bookmark()
-        for id in before:
-            play.wait(id, reached[id], instant - reached[id], turns=True)
-        after = [play.creatures[id] for id in before]
-        doomed = [
-            each.name for each in after if rewind and each.player and each.state.dead > before[each.id].state.dead
-        ]
-        if doomed and rewind:
-            rewind()
-            play.creatures.update(before)
+        warned = play.tray.faces or (past_a_death and instant <= start + 1)
+        doomed = _bring_to(play, instant, movers, spare_players=play.pace.for_people and not warned)
+        if doomed:
             goal = instant - 1
             break
-        for id in before:
+        for id in movers:
             reached[id] = instant
-            due[id] = next_due(id)
-        if play.pace.for_people and any(each.question for each in after):
+            due[id] = _next_due(play, id, instant)
+        if play.pace.for_people and any(play.creatures[id].question for id in movers):
             goal = instant
             break
     for id, since in reached.items():

@@ -26,16 +26,19 @@ def _attach(play: Play, id: str, new: Affliction) -> None:
     play.change(id, conditions=(*others, new))
 
 
+def _take_off(play: Play, order: Order, label: str) -> None:
+    bearers = [id for id in order.targets if _others(play, id, label, False) != play.creatures[id].conditions]
+    for id in order.targets:
+        if id not in bearers and (id not in order.optional or not bearers):
+            raise Refused(f"{play.creatures[id].name} has no condition called {quoted(label)}.")
+    for id in bearers:
+        play.change(id, conditions=_others(play, id, label, False))
+        play.say(f"No longer {label}.", id)
+
+
 def condition(play: Play, order: Order, command: Condition) -> None:
     if command.off:
-        bearers = [
-            id for id in order.targets if _others(play, id, command.label, False) != play.creatures[id].conditions
-        ]
-        for id in [id for id in order.targets if id not in bearers and (id not in order.optional or not bearers)]:
-            raise Refused(f"{play.creatures[id].name} has no condition called {quoted(command.label)}.")
-        for id in bearers:
-            play.change(id, conditions=_others(play, id, command.label, False))
-            play.say(f"No longer {command.label}.", id)
+        _take_off(play, order, command.label)
         return
     lasts = command.for_
     for id in order.targets:
@@ -88,7 +91,8 @@ def turn_starts(play: Play, id: str) -> None:
 
 def next_ending(play: Play) -> int:
     """Seconds until passing time ends a condition."""
-    first_turn, soonest = to_next_round(play.scene.clock, play.round_seconds), NEVER
+    first_turn = to_next_round(play.scene.clock, play.round_seconds)
+    soonest = NEVER
     for each in (each for creature in play.creatures.values() for each in creature.conditions):
         if each.anchor:
             soonest = min(soonest, first_turn + (each.anchor.turns - 1) * play.round_seconds)
@@ -100,18 +104,14 @@ def next_ending(play: Play) -> int:
 def time_passed(play: Play, since: int, turns: bool) -> None:
     """With `turns`, each full round was a whole turn for everyone."""
     seconds = play.scene.clock - since
-    rounds = turns * (play.scene.clock // play.round_seconds - since // play.round_seconds)
+    rounds = play.scene.clock // play.round_seconds - since // play.round_seconds
 
     def older(each: Affliction) -> Affliction | None:
         if each.anchor:
-            return _after_turns(each, rounds, True) if rounds else each
-        return (
-            each
-            if not each.seconds
-            else replace(each, seconds=each.seconds - seconds)
-            if each.seconds > seconds
-            else None
-        )
+            return _after_turns(each, rounds, True) if turns and rounds else each
+        if not each.seconds:
+            return each
+        return replace(each, seconds=each.seconds - seconds) if each.seconds > seconds else None
 
     _wear(play, older)
 

@@ -24,9 +24,13 @@ class Pace(NamedTuple):
 
 class Play:
     def __init__(self, table: Table, tray: Tray, entry: int, pace: Pace) -> None:
-        self.scene, self.options, self.creatures = table.scene, dict(table.options), dict(table.creatures)
+        self.scene = table.scene
+        self.options = dict(table.options)
+        self.creatures = dict(table.creatures)
         self.templates = self._templates_before = table.templates
-        self.tray, self.entry, self.pace = tray, entry, pace
+        self.tray = tray
+        self.entry = entry
+        self.pace = pace
         self.runner = Runner(tray, len(table.creatures))
         self.names = {creature.name.casefold() for creature in table.creatures.values()}
         self.added = 0
@@ -79,7 +83,8 @@ class Play:
 
     def bookmark(self) -> Callable[[], None]:
         """Returns a function that unsays and unrolls all that comes after this call."""
-        told, rewind_tray = len(self.runner.reports), self.tray.bookmark()
+        told = len(self.runner.reports)
+        rewind_tray = self.tray.bookmark()
 
         def rewind() -> None:
             del self.runner.reports[told:]
@@ -89,9 +94,8 @@ class Play:
 
     def act(self, id: str, command: Command) -> None:
         creature = self.creatures[id]
-        job = Act(
-            self.entry, self.scene.clock, self.options[creature.system_id], self.round_seconds, command.verb(), command
-        )
+        options = self.options[creature.system_id]
+        job = Act(self.entry, self.scene.clock, options, self.round_seconds, command.verb(), command)
         self.creatures[id] = self.runner.submit(creature, job)
 
     def waiting(self, id: str, since: int, seconds: int, turns: bool) -> Wait:

@@ -64,14 +64,15 @@ def add(play: Play, order: Order, command: orders.Add) -> None:
     for name in names:
         claim_name(play, name)
         play.added += 1
-        id, place, sheet = f"{play.entry}.{play.added}", place + 1, dict(command.sheet)
+        place += 1
+        id = f"{play.entry}.{play.added}"
+        sheet = dict(command.sheet)
         ctx = play.narrator(id, play.options_of(system), id)
         if command.hp_dice:
             sheet["hp"] = max(1, ctx.roll("", "HP", command.hp_dice))
         state = system.create(ctx, system.sheet(**sheet))
-        ctx.note(
-            "", "Joins the table with {} HP{}.", state.hp, f", from the template {command.like}" * bool(command.like)
-        )
+        source = f", from the template {command.like}" if command.like else ""
+        ctx.note("", "Joins the table with {} HP{}.", state.hp, source)
         creature = Creature(id, name, place, system.id, state, reconcile(system, state, ()), command.presence)
         play.creatures[id] = creature
         play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))

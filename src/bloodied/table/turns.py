@@ -76,7 +76,8 @@ def next_turn(play: Play, order: Order, command: Next) -> None:
                 play.wait(id, clock, play.round_seconds, turns=False)
             play.change_scene(clock=clock + play.round_seconds)
             conditions.time_passed(play, clock, turns=False)
-        id, told = play.scene.turn, len(play.runner.reports)
+        id = play.scene.turn
+        told = len(play.runner.reports)
         play.say(f"Its turn, in round {play.scene.round}.", id)
         conditions.turn_starts(play, id)
         play.act(id, TURN)

@@ -53,11 +53,9 @@ def happens(play: Play, order: Order) -> bool:
 
 
 def carry_out(play: Play, order: Order) -> None:
-    tray, command, was_asking = (
-        play.tray,
-        order.command,
-        bool(play.pace.for_people and play.scene.passage and play.asking),
-    )
+    tray = play.tray
+    command = order.command
+    was_asking = bool(play.pace.for_people and play.scene.passage and play.asking)
     tray.faces.extend(order.luck.rolls)
     tray.choices.extend(order.luck.choose)
     if not happens(play, order):

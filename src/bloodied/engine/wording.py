@@ -1,0 +1,61 @@
+"""A check in words: what it needs, and how it went."""
+
+from typing import Any
+
+from bloodied.engine.reports import signed
+from bloodied.kit import Check
+
+
+def grade_name(grade: object) -> str:
+    if isinstance(grade, bool):
+        return "success" if grade else "failure"
+    return str(grade)
+
+
+def terms_of(check: Check[Any], situational: int = 0) -> str:
+    terms = (*check.terms, ("situational", situational))
+    return "".join(f" {signed(value)} {name}" for name, value in terms if value)
+
+
+def against(check: Check[Any]) -> str:
+    if check.roll_under:
+        return f" against {check.lines[0] - 1} or less"
+    if check.verdicts:
+        success = check.grades.index(check.verdicts[1])
+        return f" against {check.lines[success - 1]}"
+    return ""
+
+
+def _span(low: int, high: int) -> str:
+    return f"{low}–{high}" if high > low else str(low)
+
+
+def _bands(check: Check[Any]) -> str:
+    if len(check.bands) != 2 or not isinstance(check.bands[0][2], bool):
+        return "; ".join(f"{_span(low, high)}: {grade_name(grade)}" for low, high, grade in check.bands)
+    (_, top_of_lower, _), (low, high, higher_succeeds) = check.bands
+    if not higher_succeeds:
+        return f"Needs {top_of_lower} or less"
+    return f"Needs {low}" if low == high else f"Needs {low} or more"
+
+
+def faces_needed(check: Check[Any]) -> str:
+    """What a player is told before rolling."""
+    need = _bands(check)
+    if terms := terms_of(check):
+        need += f" (d{check.sides}{terms}{against(check)})"
+    if check.dice > 1:
+        need += f". The {'highest' if check.advantage else 'lowest'} counts"
+    return need
+
+
+def working(check: Check[Any], face: int, situational: int) -> str:
+    """How the face that counts came to its grade. It follows the faces rolled."""
+    total = face + check.bonus + situational
+    text = f", kept {face}" if check.dice > 1 else ""
+    if terms := terms_of(check, situational):
+        text += f"{terms} = {total}"
+    text += against(check)
+    if check.grade(face, situational) != check.grade_total(total):
+        text += f", a natural {face}"
+    return text
