@@ -6,8 +6,8 @@ import pytest
 from brute_force import random_case
 
 from bloodied import ExpectationFailed, Invalid, solve_script, system_ids
-from bloodied.odds import workers
 from bloodied.odds.documents import result_json
+from bloodied.odds.sampled import workers
 
 ALBERT = "system negative-hp\nadd Al hp=10 wis=10\n"
 FIGHT = f"{ALBERT}repeat 3\ndamage Al 1d8 chance=60%\nend\nchance-of Al dead=yes\nspread-of Al hp"

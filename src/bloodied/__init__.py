@@ -17,22 +17,26 @@ if TYPE_CHECKING:
     from bloodied.campaign.recap import Recap
     from bloodied.campaign.solving import compare_house_rules, solve_script, sweep_script
     from bloodied.charts import plot
-    from bloodied.language.house_rules import check_house_rules, starter_house_rules
+    from bloodied.language.house_rules import check_house_rules
+    from bloodied.language.house_rules_writing import starter_house_rules
     from bloodied.odds.answers import Chance, Odds
-    from bloodied.odds.prospects import Blow, Prospects
-    from bloodied.odds.sweeps import Sweep
-    from bloodied.rosters.importing import Roster
+    from bloodied.odds.questions.blows import Blow
+    from bloodied.odds.questions.prospects import Prospects
+    from bloodied.odds.questions.sweeps import Sweep
+    from bloodied.rosters.preview import Roster
 
 # These load on first use, so that a single command starts quickly.
 _LATER = {
     "campaign.recap": ("Recap",),
     "campaign.solving": ("compare_house_rules", "solve_script", "sweep_script"),
-    "language.house_rules": ("check_house_rules", "starter_house_rules"),
-    "rosters.importing": ("Roster",),
+    "language.house_rules": ("check_house_rules",),
+    "language.house_rules_writing": ("starter_house_rules",),
+    "rosters.preview": ("Roster",),
     "charts": ("plot",),
     "odds.answers": ("Chance", "Odds"),
-    "odds.prospects": ("Blow", "Prospects"),
-    "odds.sweeps": ("Sweep",),
+    "odds.questions.blows": ("Blow",),
+    "odds.questions.prospects": ("Prospects",),
+    "odds.questions.sweeps": ("Sweep",),
 }
 
 

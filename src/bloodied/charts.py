@@ -21,8 +21,9 @@ from bloodied.kit import DAY, HOUR, Value
 from bloodied.language.run import spell
 from bloodied.odds.answers import Answer, Chance, Odds, percent
 from bloodied.odds.documents import Result
-from bloodied.odds.prospects import Blow, Prospects
-from bloodied.odds.sweeps import Sweep
+from bloodied.odds.questions.blows import Blow
+from bloodied.odds.questions.prospects import Prospects
+from bloodied.odds.questions.sweeps import Sweep
 
 Panel = Callable[[Axes], None]
 Series = dict[str, tuple[Sequence[float | str], Sequence[float]]]

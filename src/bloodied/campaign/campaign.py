@@ -28,8 +28,9 @@ if TYPE_CHECKING:
     from bloodied.campaign.recap import Recap
     from bloodied.campaign.solving import How
     from bloodied.odds.answers import Odds
-    from bloodied.odds.prospects import Blow, Prospects
-    from bloodied.rosters.importing import Roster
+    from bloodied.odds.questions.blows import Blow
+    from bloodied.odds.questions.prospects import Prospects
+    from bloodied.rosters.preview import Roster
 
 
 class Campaign(Saved, Verbs):
@@ -130,7 +131,7 @@ class Campaign(Saved, Verbs):
 
     def house_rules(self) -> str:
         """The campaign's rulings, as a commented TOML file."""
-        from bloodied.language.house_rules import write_house_rules
+        from bloodied.language.house_rules_writing import write_house_rules
 
         return write_house_rules(self.table())
 
@@ -157,14 +158,14 @@ class Campaign(Saved, Verbs):
 
     def prospects(self, name: str, *, bonus: int = 0, potion: str = "2d4+2") -> "Prospects":
         """What becomes of a creature if left alone, and with each kind of help that its system names."""
-        from bloodied.odds.prospects import prospects
+        from bloodied.odds.questions.prospects import prospects
 
         table = self.table()
         return prospects(table, Finder(table).only(name), bonus, potion)
 
     def blow(self, name: str, hit: str) -> "Blow":
         """What a hit such as `2d6+4 slashing` would do to a creature."""
-        from bloodied.odds.prospects import blow
+        from bloodied.odds.questions.blows import blow
 
         table = self.table()
         return blow(table, Finder(table).only(name), hit)

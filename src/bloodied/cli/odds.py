@@ -19,7 +19,7 @@ def _of_script(
     script: Path, vary: tuple[str, ...], campaign: Path | None, compare: bool, how: dict[str, Any]
 ) -> "Result":
     from bloodied.cli.odds_report import progress_bar
-    from bloodied.odds.sweeps import parse_variation
+    from bloodied.odds.questions.sweeps import parse_variation
 
     text = read_text(script, limits.SCRIPT_BYTES)
     with progress_bar() as progress:

@@ -13,9 +13,10 @@ from bloodied.kit import Value
 from bloodied.language.run import spell
 from bloodied.odds.answers import Answer, Chance, Odds, percent
 from bloodied.odds.documents import Result
-from bloodied.odds.prospects import Blow, Fate, Prospects
-from bloodied.odds.sweeps import Sweep
-from bloodied.odds.workers import Progress
+from bloodied.odds.questions.blows import Blow
+from bloodied.odds.questions.prospects import Fate, Prospects
+from bloodied.odds.questions.sweeps import Sweep
+from bloodied.odds.sampled.workers import Progress
 
 WIDTH = 24
 

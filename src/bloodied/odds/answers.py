@@ -28,7 +28,8 @@ class Chance(Struct, frozen=True):
     @classmethod
     def sampled(cls, hits: int, runs: int) -> Self:
         """Wilson's interval, which stays honest near 0 and 1."""
-        share, spread = hits / runs, Z_95**2 / runs
+        share = hits / runs
+        spread = Z_95**2 / runs
         middle = (share + spread / 2) / (1 + spread)
         half = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
         return cls(share, middle - half if hits else 0.0, middle + half if hits < runs else 1.0)

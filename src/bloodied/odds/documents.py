@@ -6,8 +6,9 @@ from msgspec.structs import asdict
 
 from bloodied.kit import Value
 from bloodied.odds.answers import Answer, Chance, Odds
-from bloodied.odds.prospects import Blow, Course, Fate, Prospects
-from bloodied.odds.sweeps import Sweep
+from bloodied.odds.questions.blows import Blow
+from bloodied.odds.questions.prospects import Course, Fate, Prospects
+from bloodied.odds.questions.sweeps import Case, Sweep
 
 Json = dict[str, Any]
 Result = Odds | Sweep | Prospects | Blow
@@ -62,14 +63,11 @@ def result_json(result: Result) -> Json:
 
 def result_rows(result: Odds | Sweep) -> list[list[Any]]:
     """One row for each probability, under a header."""
-    keys, cases = (
-        (result.keys, [(each.values, each.odds) for each in result.cases])
-        if isinstance(result, Sweep)
-        else ((), [((), result)])
-    )
-    rows: list[list[Any]] = [[*keys, "question", "value", "probability", "low", "high", "method"]]
-    for values, odds in cases:
+    sweep = result if isinstance(result, Sweep) else Sweep((), (Case((), result),))
+    rows: list[list[Any]] = [[*sweep.keys, "question", "value", "probability", "low", "high", "method"]]
+    for case in sweep.cases:
+        odds = case.odds
         for answer in odds.answers:
             for value, each in ({"": answer.chance} if answer.chance else answer.spread).items():
-                rows.append([*values, answer.question, value, each.probability, each.low, each.high, odds.method])
+                rows.append([*case.values, answer.question, value, each.probability, each.low, each.high, odds.method])
     return rows

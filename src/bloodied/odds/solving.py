@@ -15,11 +15,12 @@ from bloodied.kit import Value
 from bloodied.language.line import Line
 from bloodied.language.script import QUESTIONS, Statement
 from bloodied.odds.answers import Answer, Chance, Odds, Skipped
-from bloodied.odds.budget import STATES, Budget, OverBudget
-from bloodied.odds.exact import Exact
-from bloodied.odds.nodes import Retie, Tally
-from bloodied.odds.slicing import Slice, Survey, walk
-from bloodied.odds.workers import Progress, sample
+from bloodied.odds.exact.nodes import Tally
+from bloodied.odds.exact.rows import Retie
+from bloodied.odds.exact.solver import Exact
+from bloodied.odds.sampled.workers import Progress, sample
+from bloodied.odds.shared.budget import STATES, Budget, OverBudget
+from bloodied.odds.shared.slicing import Slice, Survey, walk
 from bloodied.table.table import Table
 
 SAMPLES = 40_000
@@ -59,7 +60,8 @@ def _exactly(
                 tallies[kind, number] = times
         spreads.update(solver.spreads)
 
-    budget, spare_budget = Budget(states), Budget(states // 10)
+    budget = Budget(states)
+    spare_budget = Budget(states // 10)
     slices: list[Slice | None] = [*needed] or [None]
     for followed in slices:
         solve(Exact(survey, followed, budget))
@@ -72,9 +74,8 @@ def _exactly(
     return chances, {tally: Chance.exact(times) for tally, times in tallies.items()}
 
 
-def _report(
-    statements: list[Statement], spreads: Spreads, tallies: Mapping[Tally, Chance]
-) -> tuple[tuple[Answer, ...], tuple[Skipped, ...]]:
+def _raise_failures(statements: list[Statement], tallies: Mapping[Tally, Chance]) -> None:
+    """For the first line that is an endless loop or a failed expectation."""
     lines = {statement.number: statement for statement in walk(statements)}
     top = {statement.number for statement in statements}
     for (kind, number), chance in sorted(tallies.items(), key=lambda item: item[0][1]):
@@ -87,23 +88,29 @@ def _report(
         if kind == "endless":
             raise Invalid(f"Line {number}: this loop may never end. The probability of that is {shown}.")
         if kind == "failed":
-            wanted = (
-                f"a refusal of {lines[number].line}" if lines[number].kind == "refused" else lines[number].line.after(1)
-            )
-            often = (
-                f"with probability {shown}" if number in top else f"{chance.probability:.4g} times a run, on average"
-            )
+            statement = lines[number]
+            wanted = f"a refusal of {statement.line}" if statement.kind == "refused" else statement.line.after(1)
+            if number in top:
+                often = f"with probability {shown}"
+            else:
+                often = f"{chance.probability:.4g} times a run, on average"
             raise ExpectationFailed(f"Line {number}: Expected {wanted} in every outcome, but it fails {often}.")
-    answers = (
-        Answer(str(each.line.after(1)), spreads[each.number][True])
-        if each.kind == "chance-of"
-        else Answer(str(each.line.after(1)), spread=dict(sorted(spreads[each.number].items())))
-        for each in statements
-        if each.kind in QUESTIONS
-    )
-    skipped = (
-        Skipped(number, str(lines[number].line), times.probability) for (_, number), times in sorted(tallies.items())
-    )
+
+
+def _answer(question: Statement, spread: dict[Value, Chance]) -> Answer:
+    asked = str(question.line.after(1))
+    if question.kind == "chance-of":
+        return Answer(asked, spread[True])
+    return Answer(asked, spread=dict(sorted(spread.items())))
+
+
+def _report(
+    statements: list[Statement], spreads: Spreads, tallies: Mapping[Tally, Chance]
+) -> tuple[tuple[Answer, ...], tuple[Skipped, ...]]:
+    _raise_failures(statements, tallies)
+    lines = {statement.number: statement.line for statement in walk(statements)}
+    answers = [_answer(each, spreads[each.number]) for each in statements if each.kind in QUESTIONS]
+    skipped = [Skipped(number, str(lines[number]), times.probability) for (_, number), times in sorted(tallies.items())]
     return tuple(answers), tuple(skipped)
 
 
@@ -121,7 +128,11 @@ def solve(statements: list[Statement], table: Table, effort: Effort) -> Odds:
             exact = _exactly(statements, table, survey, effort.budget)
         report = _report(statements, *exact)
         return Odds("exact", time.process_time() - start, *report)
-    seconds = time.process_time() - start
+    return _by_sampling(statements, table, effort, time.process_time() - start)
+
+
+def _by_sampling(statements: list[Statement], table: Table, effort: Effort, seconds: float) -> Odds:
+    """`seconds` have gone already, on trying for an exact answer."""
     counts, runs, sampling = sample(statements, table, effort.seed, effort.samples, effort.progress)
     spreads: Spreads = {
         each.number: {True: Chance.sampled(0, runs)} if each.kind == "chance-of" else {} for each in statements
@@ -130,8 +141,8 @@ def solve(statements: list[Statement], table: Table, effort: Effort) -> Odds:
     for (kind, number, value), count in counts.items():
         if kind == "answer":
             spreads[number][value] = Chance.sampled(count, runs)
+        elif count <= runs:
+            tallies[kind, number] = Chance.sampled(count, runs)
         else:
-            tallies[kind, number] = (
-                Chance.sampled(count, runs) if count <= runs else Chance(count / runs, 0, count / runs)
-            )
+            tallies[kind, number] = Chance(count / runs, 0, count / runs)
     return Odds("sampled", seconds + sampling, *_report(statements, spreads, tallies), runs, effort.seed)

@@ -16,8 +16,10 @@ from bloodied.campaign.solving import solve_from, sweep_script
 from bloodied.errors import ExpectationFailed, Invalid, Refused
 from bloodied.odds.answers import Chance
 from bloodied.odds.documents import Result
-from bloodied.odds.prospects import alone, blow, chance_of_dying, prospects
-from bloodied.odds.sweeps import parse_variation
+from bloodied.odds.questions.asking import alone
+from bloodied.odds.questions.blows import blow
+from bloodied.odds.questions.prospects import chance_of_dying, prospects
+from bloodied.odds.questions.sweeps import parse_variation
 from bloodied.table.table import Table
 
 T = TypeVar("T")

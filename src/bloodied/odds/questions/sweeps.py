@@ -14,7 +14,7 @@ from bloodied.language.line import Arg, Line
 from bloodied.language.run import spell
 from bloodied.language.script import Statement, with_options
 from bloodied.odds.answers import Odds
-from bloodied.odds.slicing import walk
+from bloodied.odds.shared.slicing import walk
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.table import Table
 
@@ -59,7 +59,8 @@ def _varied(statements: list[Statement], name: str, key: str, value: str) -> lis
     """With no `name` it is an option, which then holds throughout, whatever the script says."""
 
     def line(statement: Statement) -> Line:
-        verb, args = statement.line.verb, statement.line.args
+        verb = statement.line.verb
+        args = statement.line.args
         if not name and verb == "option":
             return Line(tuple(Arg(value, arg.key) if arg.key.rpartition(".")[2] == key else arg for arg in args))
         adds_it = verb == "add" and len(args) > 1 and args[1].text.casefold() == name.casefold()

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bloodied.odds.weights import Mass, Row
+from bloodied.odds.shared.weights import Mass, Row
 
 BITS = 20
 MASK = (1 << BITS) - 1
@@ -50,8 +50,11 @@ class Pieces(dict[int, int]):
     """From a state's code to its body. A code packs a number for each piece, and above them one for the rest."""
 
     def __init__(self, field: str, count: int, number: Callable[[Any], int]) -> None:
-        self.field, self.count, self.number = field, count, number
-        self.shifts, self.top = range(0, count * BITS, BITS), count * BITS
+        self.field = field
+        self.count = count
+        self.number = number
+        self.shifts = range(0, count * BITS, BITS)
+        self.top = count * BITS
         self.held: list[Any] = []
         self.numbers: dict[Any, int] = {}
         self.known: dict[int, dict[int, Outcomes]] = {}

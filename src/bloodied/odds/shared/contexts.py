@@ -8,7 +8,7 @@ from bloodied.dice import Dice
 from bloodied.dice.distribution import effort, totals
 from bloodied.errors import Refused
 from bloodied.kit import Check, Context
-from bloodied.odds.budget import Budget
+from bloodied.odds.shared.budget import Budget
 
 T = TypeVar("T")
 
@@ -17,7 +17,8 @@ class Forks:
     """Finds every outcome of a function by running it again for each, and choosing differently at its forks."""
 
     def __init__(self, budget: Budget, time_passes: bool = True) -> None:
-        self.budget, self.time_passes = budget, time_passes
+        self.budget = budget
+        self.time_passes = time_passes
         self.depth = 0
         """How many forks the latest run came to."""
         self.path: tuple[Any, ...] = ()

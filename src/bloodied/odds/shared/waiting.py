@@ -7,17 +7,20 @@ from bloodied import limits
 from bloodied.engine.steps import rule_for
 from bloodied.engine.timers import NEVER, TURN, Outlook, Running, look_ahead, reconcile, take_due, to_next_round
 from bloodied.errors import Invalid
-from bloodied.odds.bodies import Bodies, Rules
-from bloodied.odds.budget import RULE
-from bloodied.odds.contexts import Explorer, Forks, Silent
-from bloodied.odds.weights import Mass, Row
+from bloodied.odds.shared.bodies import Bodies, Rules
+from bloodied.odds.shared.budget import RULE
+from bloodied.odds.shared.contexts import Explorer, Forks, Silent
+from bloodied.odds.shared.weights import Mass, Row
 
 
 class Waiting:
     """A `phase` is how many seconds into a round the clock stands."""
 
     def __init__(self, bodies: Bodies, forks: Forks, rules: Rules, turns: bool) -> None:
-        self.bodies, self.forks, self.rules, self.turns = bodies, forks, rules, turns
+        self.bodies = bodies
+        self.forks = forks
+        self.rules = rules
+        self.turns = turns
         self.turn = rule_for(rules.system, "turn")
         self.explorer = Explorer(rules.options, rules.round_seconds, forks)
         self._outlooks: dict[Any, Outlook] = {}
@@ -27,7 +30,8 @@ class Waiting:
     def quiet(self, body: int, phase: int) -> tuple[int, Outlook, Running]:
         """Seconds until the body's next instant, with its outlook and its countdowns now."""
         if (body, phase) not in self._quiet:
-            state, running = self.bodies.states[body], self.bodies.timers(self.rules.system, body)
+            state = self.bodies.states[body]
+            running = self.bodies.timers(self.rules.system, body)
             ahead = self._outlooks.get(state) or self._outlooks.setdefault(state, look_ahead(*self.rules, state))
             to_turn = to_next_round(phase, self.rules.round_seconds) if self.turns else NEVER
             self._quiet[body, phase] = ahead.quiet_for(running, to_turn), ahead, running

@@ -7,12 +7,15 @@ from fractions import Fraction
 from bloodied.kit import Value
 from bloodied.language.conditions import bind_condition, bind_spread
 from bloodied.language.script import Statement, at_line
-from bloodied.odds.budget import RULE, Budget, OverBudget
-from bloodied.odds.chains import absorbed
-from bloodied.odds.frames import Frame, Frames
-from bloodied.odds.nodes import Memo, Nodes, Tally
-from bloodied.odds.slicing import Slice, Survey
-from bloodied.odds.weights import Row, merged, pushed
+from bloodied.odds.exact.chains import absorbed
+from bloodied.odds.exact.nodes import Nodes, Tally
+from bloodied.odds.exact.passing import waited
+from bloodied.odds.exact.rows import command_rows
+from bloodied.odds.shared.budget import RULE, Budget, OverBudget
+from bloodied.odds.shared.frames import Frame, Frames
+from bloodied.odds.shared.memo import Memo
+from bloodied.odds.shared.slicing import Slice, Survey
+from bloodied.odds.shared.weights import Row, merged, pushed
 from bloodied.table.table import Table
 
 Step = Callable[[Row], Row]
@@ -22,9 +25,11 @@ class Exact:
     """Follows one slice of the creatures, or with None all of them."""
 
     def __init__(self, survey: Survey, followed: Slice | None, budget: Budget) -> None:
-        self.survey, self.followed, self.budget = survey, followed, budget
+        self.survey = survey
+        self.followed = followed
+        self.budget = budget
         self.frames = Frames(followed, survey.cycle, survey.shifting)
-        self.nodes = Nodes(self.frames, budget, survey)
+        self.nodes = Nodes(self.frames, budget, survey.time_passes)
         self.spreads: dict[int, dict[Value, Fraction]] = {}
         """For each question's line, the chance of each value."""
 
@@ -63,15 +68,17 @@ class Exact:
         return self._command(statement)
 
     def _command(self, statement: Statement) -> Step:
-        rows, number = self.nodes.command(statement), statement.number
-        may_wait, keep_timers = number not in self.survey.concerns, number != self.survey.last_wait
+        number = statement.number
+        rows = command_rows(self.nodes, statement, loose=bool(self.survey.loose))
+        may_wait = number not in self.survey.concerns
+        keep_timers = number != self.survey.last_wait
         held = self.nodes.held
 
         def command(spread: Row) -> Row:
             try:
                 spread = pushed(spread, rows, self.budget)
                 if may_wait and any(held[node][0] and held[node][0].pending for node in spread[1]):
-                    return self.nodes.waited(spread, keep_timers)
+                    return waited(self.nodes, spread, keep_timers)
                 return spread
             except Exception:
                 with at_line(number):
@@ -84,7 +91,9 @@ class Exact:
             with at_line(statement.number):
                 return [(frame.slots[each.who], each.holds) for each in bind_condition(frame.table, statement.line)]
 
-        tests, held, states = Memo(bind), self.nodes.held, self.frames.bodies.states
+        tests = Memo(bind)
+        held = self.nodes.held
+        states = self.frames.bodies.states
 
         def holds(node: int) -> bool:
             frame, bodies = held[node]
@@ -157,7 +166,9 @@ class Exact:
                 holds = self._holds(statement).work_out
                 ways[True] = sum([weight for node, weight in weights.items() if holds(node)])
             else:
-                readers, held, states = Memo(reader), self.nodes.held, self.frames.bodies.states
+                readers = Memo(reader)
+                held = self.nodes.held
+                states = self.frames.bodies.states
                 for node, weight in weights.items():
                     frame, bodies = held[node]
                     if frame:

@@ -13,6 +13,7 @@ from bloodied.language.binding import Binder
 from bloodied.language.conditions import bind_condition, bind_spread
 from bloodied.language.script import Statement, at_line
 from bloodied.language.targets import NoSuchCreature
+from bloodied.odds.shared.orders import FIRST_ENTRY, ROSTER, is_hit, is_scripted, takes_time
 from bloodied.table import orders
 from bloodied.table.orders import Order
 from bloodied.table.play import Pace, Play
@@ -20,45 +21,12 @@ from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
 
 Slice = frozenset[str]
-ROSTER = (
-    orders.System,
-    orders.Option,
-    orders.Add,
-    orders.Remove,
-    orders.Initiative,
-    orders.Routine,
-    orders.Template,
-    orders.Forget,
-)
-FIRST_ENTRY = 10**9
-"""Added to a line's number to make its creatures' ids, clear of any that a campaign has given out."""
 
 
 def walk(statements: list[Statement]) -> Iterator[Statement]:
     for statement in statements:
         yield statement
         yield from walk(statement.body)
-
-
-def takes_time(order: Order) -> bool:
-    if isinstance(order.command, orders.Apply):
-        return any(aim.command and aim.command.takes() for aim in order.command.aims)
-    return isinstance(order.command, orders.Pass | orders.Next | orders.Days)
-
-
-def is_hit(order: Order) -> bool:
-    """Hits and turns are hardly ever refused."""
-    aims = order.command.aims if isinstance(order.command, orders.Apply) else ()
-    return any(aim.command and aim.command.verb() in ("damage", "turn") for aim in aims)
-
-
-def is_scripted(order: Order) -> bool:
-    """Its given faces go to whichever creature needs them first, which ties those creatures together."""
-    return (
-        bool(order.luck.rolls or order.luck.choose or order.until)
-        or isinstance(order.command, orders.Days)
-        or order.command == orders.Next(living=True)
-    )
 
 
 class Shifting(Exception):
@@ -93,7 +61,9 @@ class Survey:
                 raise Shifting
             self._block(statements, frozenset(), nested=False)
         except Shifting:
-            self.shifting, self.time_passes, self.concerns, self.last_wait = True, True, {}, 0
+            self.shifting = self.time_passes = True
+            self.concerns = {}
+            self.last_wait = 0
             self.table = table
             self._refuse_strangers([each for each in walk(statements) if each.kind == "command"])
 
@@ -123,7 +93,9 @@ class Survey:
             self._block(statement.body, guards | read, nested=True)
 
     def _line(self, statement: Statement, guards: Slice, nested: bool) -> Slice:
-        number, kind, everyone = statement.number, statement.kind, frozenset(self.table.creatures)
+        number = statement.number
+        kind = statement.kind
+        everyone = frozenset(self.table.creatures)
         if kind in ("repeat", "settle"):
             return frozenset()
         if kind == "command":
@@ -145,7 +117,8 @@ class Survey:
         return read
 
     def _command(self, statement: Statement, guards: Slice, nested: bool) -> None:
-        number, everyone = statement.number, frozenset(self.table.creatures)
+        number = statement.number
+        everyone = frozenset(self.table.creatures)
         try:
             order = Binder(self.table).bind(statement.line)
         except Invalid:
@@ -153,7 +126,8 @@ class Survey:
         except Refused:
             self.seeds[number] = guards
             return
-        command, targets = order.command, frozenset(order.targets)
+        command = order.command
+        targets = frozenset(order.targets)
         if isinstance(command, orders.Condition):
             self.concerns[number] = frozenset()
             return
@@ -173,8 +147,16 @@ class Survey:
             self._play(order, number)
             if facts != self._facts(targets):
                 raise Shifting
+        self._tie(order, number, guards, nested)
+
+    def _tie(self, order: Order, number: int, guards: Slice, nested: bool) -> None:
+        """Makes those whom an order changes depend on those who decide what it does."""
+        command = order.command
+        targets = frozenset(order.targets)
+        everyone = frozenset(self.table.creatures)
         if takes_time(order):
-            self.last_wait, self.time_passes = 0 if nested else number, True
+            self.last_wait = 0 if nested else number
+            self.time_passes = True
         changed = everyone if takes_time(order) or not targets else targets
         deciding = changed if is_scripted(order) or isinstance(command, orders.Set) else targets - order.optional
         if takes_time(order):
@@ -210,7 +192,8 @@ class Survey:
         self.loose = []
 
     def closure(self, seed: Slice) -> Slice:
-        found, fresh = set(seed), list(seed)
+        found = set(seed)
+        fresh = list(seed)
         while fresh:
             more = self.needs[fresh.pop()] - found
             found |= more
@@ -220,17 +203,18 @@ class Survey:
     def slices(self) -> tuple[list[Slice], list[Slice]]:
         """The groups that the answers need, and others that could only show a command being skipped."""
         needed = {self.closure(self.seeds[number]) for number in self.asked} or {frozenset()}
-        while (
-            more := {
-                self.closure(frozenset([id]))
-                for deciding, targets in self.loose
-                if any(targets & each for each in needed)
-                for id in deciding
-            }
-            - needed
-        ):
+        while more := self._could_refuse(needed) - needed:
             needed |= more
         others = {self.closure(seed) for seed in set(self.seeds.values())}
         widest = [each for each in needed if not any(each < other for other in needed)]
         spare = [each for each in others if not any(each <= other for other in needed)]
         return sorted(widest, key=sorted), sorted(spare, key=sorted)
+
+    def _could_refuse(self, needed: set[Slice]) -> set[Slice]:
+        """The groups of those who could refuse a hit that also lands on someone needed."""
+        return {
+            self.closure(frozenset([id]))
+            for deciding, targets in self.loose
+            if any(targets & each for each in needed)
+            for id in deciding
+        }

@@ -6,7 +6,7 @@ from bloodied.engine.registry import AnySystem
 from bloodied.engine.timers import Running, reconcile
 from bloodied.errors import Invalid, Refused
 from bloodied.kit import Command
-from bloodied.odds.contexts import Silent
+from bloodied.odds.shared.contexts import Silent
 
 REFUSED = -1
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from bloodied.engine.creature import Affliction, Creature
 from bloodied.engine.steps import facts_of
-from bloodied.odds.bodies import Bodies, Rules
-from bloodied.odds.slicing import Slice
+from bloodied.odds.shared.bodies import Bodies, Rules
+from bloodied.odds.shared.slicing import Slice
 from bloodied.table.table import Scene, Table
 
 
@@ -29,7 +29,8 @@ class Frame:
     """Its table's creatures only stand in for the real ones, to bind lines against."""
 
     def __init__(self, table: Table, followed: list[str], pending: Pending | None) -> None:
-        self.table, self.pending = table, pending
+        self.table = table
+        self.pending = pending
         self.slots = {id: slot for slot, id in enumerate(followed)}
         systems = (table.creatures[id].system for id in followed)
         self.rules = [Rules(each, table.options[each.id], table.scene.rulings.round_seconds) for each in systems]
@@ -37,7 +38,9 @@ class Frame:
 
 class Frames:
     def __init__(self, followed: Slice | None, cycle: int, shifting: bool) -> None:
-        self.followed, self.cycle, self.shifting = followed, cycle, shifting
+        self.followed = followed
+        self.cycle = cycle
+        self.shifting = shifting
         self.bodies = Bodies()
         self._frames: dict[Any, Frame] = {}
         self._waited: dict[Frame, Frame] = {}

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 from bloodied.errors import Refused
 from bloodied.language.script import Statement
-from bloodied.odds.sampling import Counts, Sampler, TooLong
+from bloodied.odds.sampled.commands import Counts
+from bloodied.odds.sampled.sampler import Sampler, TooLong
 from bloodied.table.table import Table
 
 Progress = Callable[[int, int], None]

@@ -15,7 +15,8 @@ class OverBudget(Exception):
 
 class Budget:
     def __init__(self, states: int) -> None:
-        self.states, self.effort = states, states * EFFORT_FOR_A_STATE
+        self.states = states
+        self.effort = states * EFFORT_FOR_A_STATE
 
     def spend(self, effort: int, states: int = 0) -> None:
         """`states` is how many are held now."""

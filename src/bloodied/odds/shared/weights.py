@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from math import gcd, lcm
 from typing import Generic, TypeVar
 
-from bloodied.odds.budget import Budget
+from bloodied.odds.shared.budget import Budget
 
 K = TypeVar("K")
 Row = tuple[int, dict[int, int]]

@@ -7,11 +7,11 @@ from typing import Any
 
 from bloodied.engine.steps import rule_for
 from bloodied.kit import Command
-from bloodied.odds.bodies import Bodies, Rules
-from bloodied.odds.budget import RULE, OverBudget
-from bloodied.odds.contexts import Ending, Explorer, Forks, Postponer
-from bloodied.odds.pieces import Pieces, row_of_pieces
-from bloodied.odds.weights import Mass, Row
+from bloodied.odds.exact.pieces import Pieces, row_of_pieces
+from bloodied.odds.shared.bodies import Bodies, Rules
+from bloodied.odds.shared.budget import RULE, OverBudget
+from bloodied.odds.shared.contexts import Ending, Explorer, Forks, Postponer
+from bloodied.odds.shared.weights import Mass, Row
 
 
 class Move(dict[int, Row]):
@@ -22,10 +22,14 @@ class Move(dict[int, Row]):
     """
 
     def __init__(self, bodies: Bodies, forks: Forks, rules: Rules, variants: Sequence[tuple[Command, int]]) -> None:
-        self.bodies, self.forks, self.system, self.variants = bodies, forks, rules.system, variants
+        self.bodies = bodies
+        self.forks = forks
+        self.system = rules.system
+        self.variants = variants
         self.over = sum(weight for _, weight in variants)
         self.rule = rule_for(rules.system, variants[0][0].verb())
-        self.ctx, self.postponer = Explorer(*rules[1:], forks), Postponer(*rules[1:], forks)
+        self.ctx = Explorer(rules.options, rules.round_seconds, forks)
+        self.postponer = Postponer(rules.options, rules.round_seconds, forks)
         self.endings: dict[Any, Row] = {}
         self.pieces: Pieces | None = None
         self.may_watch = True
@@ -95,8 +99,10 @@ class Move(dict[int, Row]):
         return self.over * common, weights
 
     def _ending(self, ending: Ending) -> Row:
-        forks, (rule, state) = Forks(self.forks.budget, self.forks.time_passes), ending.key
-        ctx, mass = Explorer(self.ctx.options, self.ctx.round_seconds, forks), Mass[int]()
+        forks = Forks(self.forks.budget, self.forks.time_passes)
+        rule, state = ending.key
+        ctx = Explorer(self.ctx.options, self.ctx.round_seconds, forks)
+        mass: Mass[int] = Mass()
         for after, weight, over in forks.outcomes(partial(rule, ctx, state), RULE):
             mass.add(self.bodies.number(after), weight, over)
         row = self.endings[ending.key] = mass.row()

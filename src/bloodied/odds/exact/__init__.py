@@ -1,0 +1,1 @@
+"""Follows every outcome at once, in whole numbers. Start at `solver`."""

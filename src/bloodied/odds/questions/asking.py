@@ -1,0 +1,33 @@
+"""What the odds for one creature share: a table to itself, and scripts that call it `it`."""
+
+from msgspec.structs import replace
+
+from bloodied.engine.creature import Creature
+from bloodied.language.script import parse_script
+from bloodied.odds.answers import Odds
+from bloodied.odds.solving import Effort, solve
+from bloodied.table.table import Scene, Table
+
+QUICK = Effort(budget=60_000, samples=2_000)
+
+
+def alone(table: Table, creature: Creature) -> Table:
+    """A table of this creature only, under the name `it`."""
+    scene = Scene(creature.system_id, table.scene.rulings, table.scene.clock, passage=table.scene.passage)
+    effects = (each for each in creature.conditions if each.effect and each.anchor)
+    own = tuple(replace(each, anchor=replace(each.anchor, who=creature.id)) for each in effects if each.anchor)
+    return Table(scene, table.options, {creature.id: replace(creature, name="it", conditions=own)})
+
+
+def ask(table: Table, lines: list[str]) -> Odds:
+    return solve(parse_script("\n".join(lines)), table, QUICK)
+
+
+def aimed(command: str) -> str:
+    verb, _, rest = command.partition(" ")
+    return f"{verb} it {rest}"
+
+
+def assumed(creature: Creature) -> list[str]:
+    owed = ["Its open roll, and all that waits behind it, come first."] if creature.question else []
+    return [*owed, "Decisions take their defaults."]

@@ -1,0 +1,86 @@
+"""How a creature that keeps to its routine fares, day by day."""
+
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from bloodied.engine.creature import Creature
+from bloodied.engine.routines import chores
+from bloodied.engine.steps import facts_of
+from bloodied.kit import DAY
+from bloodied.odds.answers import Chance, percent
+from bloodied.odds.questions.asking import aimed, ask
+from bloodied.table.table import Table
+
+HORIZONS = (12, 120)
+"""Days to look ahead: the second only if the first leaves anything open."""
+
+
+class Forecast(NamedTuple):
+    """The chances of being `dead` and of being `whole`, now and at the end of each day."""
+
+    sampled: bool
+    dead: list[Chance]
+    whole: list[Chance]
+    words: str
+
+
+def _day(table: Table, creature: Creature) -> list[str]:
+    lines = []
+    now = 0
+    for chore in chores(creature.day, table.scene.rulings.round_seconds):
+        if chore.at > now:
+            lines.append(f"pass {chore.at - now}s")
+        lines.append(aimed(chore.command.typed()))
+        now = chore.at + chore.seconds
+    if now < DAY:
+        lines.append(f"pass {DAY - now}s")
+    return lines
+
+
+def _span(what: str, by_day: list[Chance]) -> str:
+    days = [day for day, (before, after) in enumerate(pairwise(by_day), 1) if after.probability > before.probability]
+    if by_day[0].probability:
+        days.insert(0, 0)
+    if not days:
+        return ""
+    if days == [0]:
+        return f"{what} now"
+    if len(days) == 1:
+        return f"{what} on day {days[0]}"
+    return f"{what} by day {days[-1]}"
+
+
+def _share(chance: Chance) -> Fraction | float:
+    return chance.fraction or chance.probability
+
+
+def _in_words(endings: dict[str, Fraction | float]) -> str:
+    likely = sorted(((share, ending) for ending, share in endings.items() if share), reverse=True)
+    return "; ".join(ending if share == 1 else f"{ending} ({percent(share, 1)})" for share, ending in likely)
+
+
+def forecast(table: Table, creature: Creature, start: list[str]) -> Forecast:
+    """`start` is the lines to play before the first day."""
+    asking = ["chance-of it dead=yes", "chance-of it mended=yes"]
+    standing = [f"spread-of it {fact}" for fact in facts_of(creature.system, creature.state)]
+    day = [*_day(table, creature), *asking]
+    for horizon in HORIZONS:
+        odds = ask(table, [*start, *asking, *day * (horizon - 1), *standing, *day, *standing])
+        chances = [answer.chance for answer in odds.answers if answer.chance]
+        spreads = [answer.spread for answer in odds.answers if not answer.chance]
+        dead, whole = chances[::2], chances[1::2]
+        left = 1 - _share(dead[-1]) - _share(whole[-1])
+        if odds.samples and left <= 1e-9:  # Only rounding is left.
+            left = 0
+        stuck = spreads[: len(standing)] == spreads[len(standing) :]
+        if not left or stuck:
+            break
+    endings = {
+        _span("dies", dead): _share(dead[-1]),
+        _span("whole", whole): _share(whole[-1]),
+        "never heals" if stuck else f"not whole within {horizon} days": left,
+    }
+    changes = [day for day in range(1, horizon + 1) if (dead[day], whole[day]) != (dead[day - 1], whole[day - 1])]
+    shown = max(changes, default=1) + 1
+    return Forecast(bool(odds.samples), dead[:shown], whole[:shown], _in_words(endings))

@@ -1,0 +1,1 @@
+"""Plays a script many times with random dice. Start at `workers`."""
