@@ -59,6 +59,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("bodies.blob = ['core:90:head']", "body-parts.bodies: 'blob': The shares sum to 90, not 100."),
         ("energy-types = ['slashing']", "already means something else"),
         ("a = " + "[" * 5000, "nests too deeply"),
+        ("round-seconds = " + "9" * 5000, "A number is too large"),
     ],
     ids=lambda value: value[:20],
 )
@@ -67,6 +68,11 @@ def test_a_fault_names_its_key_and_changes_nothing(text, message):
     with pytest.raises(Invalid, match=re.escape(message)):
         campaign.apply_house_rules(f"daily-healing = 1\n{text}")
     assert campaign.log() == []
+
+
+def test_a_key_given_twice_gets_no_advice_about_quotes():
+    with pytest.raises(Invalid, match=r"Cannot overwrite a value \(at line 2, column \d+\)\.$"):
+        Campaign("death-saves").apply_house_rules("round-seconds = 5\nround-seconds = 6")
 
 
 def test_applying_is_previewed_is_one_entry_and_leaves_the_campaign_its_own_copy(tmp_path):

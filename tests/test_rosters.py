@@ -142,6 +142,12 @@ def test_the_preview_lists_what_is_left_out_and_saves_nothing():
     assert (roster.new, health(campaign)) == (["Ada"], {})
 
 
+def test_a_column_is_not_called_left_out_because_its_rows_failed():
+    roster = Campaign("death-saves").import_roster("Name,Max HP,Current HP\nAda,lots,3", dry_run=True)
+    assert roster.problems
+    assert "Left out" not in str(roster)
+
+
 def test_mapping_and_values_for_all_rows():
     text = "Wer,Leben,HP,Might\nAda,20,1,\nBo,8,1,15"
     campaign = imported(text, columns={"wer": "name", "Leben": "hp"}, values={"might": 9, "player": True})

@@ -56,7 +56,7 @@ def _hint(problem: str, lines: list[str]) -> str:
     line = "".join(lines[int(at[1]) - 1 : int(at[1])]) if at else ""
     if re.search("[“”‘’]", line):
         return " Its quotes are curly: type straight ones."
-    if "value" in problem.lower():
+    if problem.startswith("Invalid value"):
         return ' Words go in straight double quotes, as "fire", and yes and no are true and false.'
     return ""
 
@@ -66,7 +66,7 @@ def _document(text: str) -> dict[str, Any]:
         raise Invalid(f"House rules have at most {limits.SCRIPT_BYTES:,} characters.")
     if re.search("[\ud800-\udfff]", text):
         raise Invalid("The house rules hold bytes that are not text. Save them as UTF-8.")
-    if re.search(r"\b0[xob]\w{1000}", text):  # TOML takes these at any length, even one too long to print.
+    if re.search(r"\b(0[xob]\w{1000}|[\d_]{1000})", text):  # TOML has no limit, but Python cannot print these.
         raise Invalid(f"A number is too large: the limit is {limits.NUMBER:,}.")
     if _DEEP_KEY.search(text):
         raise Invalid("This is not TOML: it nests too deeply.")

@@ -170,11 +170,11 @@ class Importer:
                 self._take(row)
             except Refused as error:
                 problems[str(error)].append(self._label(row))
-        roster.columns = {heading: name if name in self.used else "" for heading, name in roster.columns.items()}
-        if problems:
+        if problems:  # A row that failed may have had a use for any column.
             roster.problems += told_problems(problems)
-        else:
-            roster.problems += [f"No row has a use for {name}." for name in self.values if name not in self.used]
+            return
+        roster.columns = {heading: name if name in self.used else "" for heading, name in roster.columns.items()}
+        roster.problems += [f"No row has a use for {name}." for name in self.values if name not in self.used]
 
 
 def read_roster(

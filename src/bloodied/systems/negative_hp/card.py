@@ -45,7 +45,7 @@ def reminders(you: State) -> Iterator[str]:
     else:
         yield "Cannot act. Healing brings a wisdom check to wake, and 0 HP wakes it."
     if you.hp < you.max_hp:
-        yield "Time alone heals nothing, unless the option daily-healing is set."
+        yield "Time heals only what the option daily-healing gives, which is nothing by default."
 
 
 def view(you: State) -> View:
