@@ -36,7 +36,9 @@ def test_its_campaign_is_read_without_it(site, serve, tmp_path):  # noqa: F811
     for figure in gm.locator('.card[data-name="Wren"] .hp b'), phone.locator("#own .hp b"):
         expect(figure).to_have_text("7")
     expect(gm.locator("#log")).to_contain_text("12 → 7 HP")
+    why = "can be read but not played until its system grit is installed"
+    expect(gm.locator("#at-hand")).to_contain_text(why)
     gm.get_by_role("button", name="Next turn").click()
-    expect(gm.get_by_text("can be read but not played until its system grit is installed")).to_be_visible()
+    expect(gm.locator("#toast")).to_contain_text(why)
     with Campaign.open(tmp_path / "grit.bloodied") as campaign:
         assert campaign.view().turn == "Wren"

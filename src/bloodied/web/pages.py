@@ -37,6 +37,14 @@ def ids_in(request: Request) -> list[str]:
     return request.query_params.get("ids", "").split()
 
 
+def _why_unplayable(campaign: Campaign) -> str:
+    try:
+        campaign.table()
+    except Refused as error:
+        return str(error)
+    return ""
+
+
 def _screen(session: Session, viewer: Viewer) -> str:
     campaign = session.campaign
     view = campaign.view()
@@ -44,7 +52,8 @@ def _screen(session: Session, viewer: Viewer) -> str:
     if parts is None:
         raise HTTPException(401, GONE)
     if viewer.role == "gm":
-        return page("gm", parts=parts, title=campaign.path.stem if campaign.path else "Sample")
+        title = campaign.path.stem if campaign.path else "Sample"
+        return page("gm", parts=parts, title=title, unplayable=_why_unplayable(campaign))
     picks: tuple[str, list[str]] = "", []
     if viewer.who:
         with suppress(Refused):  # A campaign whose system is missing can still be read.
