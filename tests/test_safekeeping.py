@@ -137,7 +137,31 @@ def test_the_terminal_and_the_server_write_at_once_while_backups_are_made(path, 
 
 def test_threads_can_back_up_at_once(campaign):
     with ThreadPoolExecutor(4) as pool:
-        assert {hp_in(copy) for copy in pool.map(lambda _: campaign.backup(), range(12))} == {8997}
+        copies = list(pool.map(lambda _: campaign.backup(), range(12)))
+    assert len(set(copies)) == 12
+    assert {hp_in(copy) for copy in copies} == {8997}
+
+
+def test_a_backup_never_replaces_a_file_that_appeared_while_it_copied(campaign, tmp_path, monkeypatch):
+    to, copy_to = tmp_path / "copy.bloodied", file.Store.copy_to
+
+    def overtaken(store, path):
+        copy_to(store, path)
+        to.write_text("notes")
+
+    monkeypatch.setattr(file.Store, "copy_to", overtaken)
+    with pytest.raises(FileProblem, match="already exists"):
+        campaign.backup(to)
+    assert to.read_text() == "notes"
+
+
+def test_a_backup_is_made_on_a_disk_without_hard_links(campaign, monkeypatch):
+    def unsupported(*paths):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", unsupported)
+    copies = {campaign.backup(), campaign.backup()}
+    assert [hp_in(copy) for copy in copies] == [8997, 8997]
 
 
 def test_reading_a_long_log_keeps_no_writer_waiting_and_is_of_one_moment(tmp_path, monkeypatch):

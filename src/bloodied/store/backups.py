@@ -3,8 +3,9 @@
 import os
 import re
 import time
+from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,14 +46,18 @@ def backups_of(path: Path) -> list[Backup]:
     return sorted(Backup(name[1], int(name[2]), name[3], name[4], each) for name, each in named if name)
 
 
-def _fresh_path(path: Path, entries: int, reason: str, identity: str) -> Path:
+def _free_paths(path: Path, entries: int, reason: str, identity: str) -> Iterator[Path]:
     folder, stem = folder_of(path), f"{_stamp()}-entry-{entries}-{reason}-{identity[:8]}"
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise FileProblem(f"{folder} cannot be made: {error.strerror}.") from None
     paths = (folder / f"{stem}{f'-{number}' if number else ''}.bloodied" for number in count())
-    return next(each for each in paths if not each.exists())
+    return (each for each in paths if not each.exists())
+
+
+def _path_for_unreadable(path: Path) -> Path:
+    return next(_free_paths(path, 0, "unreadable", "0" * 8))
 
 
 def _draft_of(path: Path) -> Path:
@@ -70,19 +75,38 @@ def _sync(folder: Path) -> None:
             os.close(descriptor)
 
 
+def _taken(path: Path) -> FileProblem:
+    return FileProblem(f"{path} already exists, and is left as it is.")
+
+
+def _claim(draft: Path, name: Path) -> bool:
+    """Gives the draft a name, unless that is taken. A rename would replace what another writer had just put there."""
+    try:
+        os.link(draft, name)
+    except OSError:
+        if os.path.lexists(name):
+            return False
+        draft.rename(name)  # A memory stick may have no hard links.
+    return True
+
+
 def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
     """It is written under another name and checked first, so a file with a backup's name is always whole."""
+    others: Iterator[Path] = iter(())
     if to is None:
         if not store.path:
             raise FileProblem("A campaign in memory has no folder for backups. Say where to put one.")
         with store.reading():
-            to = _fresh_path(store.path, store.last_number(), reason, store.identity)
+            others = _free_paths(store.path, store.last_number(), reason, store.identity)
+        to = next(others)
     elif os.path.lexists(to):
-        raise FileProblem(f"{to} already exists, and is left as it is.")
+        raise _taken(to)
     draft = _draft_of(to)
     try:
         store.copy_to(draft)
-        draft.rename(to)
+        named = next((name for name in chain([to], others) if _claim(draft, name)), None)
+        if not named:
+            raise _taken(to)
         _sync(to.parent)
     except OSError as error:
         raise FileProblem(f"{to} cannot be made: {error.strerror}.") from None
@@ -92,7 +116,7 @@ def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
         for leftover in draft, Path(f"{draft}-journal"):
             with suppress(OSError):
                 leftover.unlink()
-    return to
+    return named
 
 
 def _rotate(path: Path, automatic: list[Backup]) -> None:
@@ -145,12 +169,12 @@ def restore(path: Path, backup: Store) -> Path | None:
             kept = back_up(store, "before-restore")
             store.overwrite_with(backup)
             return kept
-        kept = _fresh_path(path, 0, "unreadable", "0" * 8)
+        kept = _path_for_unreadable(path)
     draft = back_up(backup, "", _draft_of(path))
     try:
         for suffix in "-journal", "-wal", "":  # An old journal would be played back into the new file.
             if (old := Path(f"{path}{suffix}")).exists():
-                old.rename(f"{kept or _fresh_path(path, 0, 'unreadable', '0' * 8)}{suffix}")
+                old.rename(f"{kept or _path_for_unreadable(path)}{suffix}")
         draft.rename(path)
         _sync(path.parent)
     except OSError as error:
