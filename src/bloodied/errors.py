@@ -1,6 +1,7 @@
 """The errors that users see. Each message is one line that names the cause."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class Refused(Exception):
@@ -60,6 +61,18 @@ def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
     if 0 < len(by_lower) <= 24:
         return Invalid(f"Unknown {what} {quoted(word)}. Use {listed(by_lower.values(), 'or')}.")
     return Invalid(f"Unknown {what} {quoted(word)}.")
+
+
+def already_exists(path: Path) -> FileProblem:
+    return FileProblem(f"{path} already exists, and is left as it is.")
+
+
+def cannot_be_made(path: Path, error: OSError) -> FileProblem:
+    return FileProblem(f"{path} cannot be made: {error.strerror}.")
+
+
+def damaged_at(entry: int) -> Damaged:
+    return Damaged(f"The campaign file is damaged at entry {entry}. See: bloodied restore.")
 
 
 def unforeseen(error: Exception) -> str:

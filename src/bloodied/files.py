@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from bloodied.errors import FileProblem
+from bloodied.errors import FileProblem, cannot_be_made
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -70,4 +70,4 @@ def write_new(path: Path, data: bytes) -> None:
         with path.open("xb") as file:
             file.write(data)
     except OSError as error:
-        raise FileProblem(f"{path} cannot be made: {error.strerror}.") from None
+        raise cannot_be_made(path, error) from None

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.slots import changed_slots, decode, encode, with_slots
 from bloodied.engine.reports import Note, Report
-from bloodied.errors import Damaged, Refused
+from bloodied.errors import Refused, damaged_at
 from bloodied.store import Slots, Store
 from bloodied.table.table import Table
 
@@ -26,7 +26,7 @@ class Journal:
     def entry(self, number: int) -> Entry:
         entry = decode(self.store.entry(number), Entry)
         if entry.number != number or max(entry.top, entry.redo, entry.follows + 1, entry.target + 1) > number:
-            raise Damaged(f"The campaign file is damaged at entry {number}. See: bloodied restore.")
+            raise damaged_at(number)
         return entry
 
     def last(self) -> Entry:

@@ -9,7 +9,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from bloodied.errors import Damaged, FileProblem
+from bloodied.errors import Damaged, FileProblem, already_exists, cannot_be_made
 from bloodied.store.file import Store, TooNew
 
 INTERVAL = 30 * 60
@@ -51,7 +51,7 @@ def _free_paths(path: Path, entries: int, reason: str, identity: str) -> Iterato
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
-        raise FileProblem(f"{folder} cannot be made: {error.strerror}.") from None
+        raise cannot_be_made(folder, error) from None
     paths = (folder / f"{stem}{f'-{number}' if number else ''}.bloodied" for number in count())
     return (each for each in paths if not each.exists())
 
@@ -75,10 +75,6 @@ def _sync(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _taken(path: Path) -> FileProblem:
-    return FileProblem(f"{path} already exists, and is left as it is.")
-
-
 def _claim(draft: Path, name: Path) -> bool:
     """Gives the draft a name, unless that is taken. A rename would replace what another writer had just put there."""
     try:
@@ -100,16 +96,16 @@ def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
             others = _free_paths(store.path, store.last_number(), reason, store.identity)
         to = next(others)
     elif os.path.lexists(to):
-        raise _taken(to)
+        raise already_exists(to)
     draft = _draft_of(to)
     try:
         store.copy_to(draft)
         named = next((name for name in chain([to], others) if _claim(draft, name)), None)
         if not named:
-            raise _taken(to)
+            raise already_exists(to)
         _sync(to.parent)
     except OSError as error:
-        raise FileProblem(f"{to} cannot be made: {error.strerror}.") from None
+        raise cannot_be_made(to, error) from None
     except FileProblem as problem:
         raise type(problem)(str(problem).replace(str(draft), str(to))) from None
     finally:

@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Self
 
-from bloodied.errors import Damaged, FileProblem
+from bloodied.errors import Damaged, FileProblem, already_exists, cannot_be_made
 from bloodied.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS, TABLES
 
 Slots = dict[str, str | None]
@@ -43,9 +43,9 @@ def _make_private(path: Path) -> None:
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     except FileExistsError:
-        raise FileProblem(f"{path} already exists, and is left as it is.") from None
+        raise already_exists(path) from None
     except OSError as error:
-        raise FileProblem(f"{path} cannot be made: {error.strerror}.") from None
+        raise cannot_be_made(path, error) from None
 
 
 def _inode(path: Path) -> tuple[int, int] | None:

@@ -11,7 +11,7 @@ from starlette.requests import Request
 
 from bloodied import Campaign, home, rules
 from bloodied.engine.registry import installed, system_named
-from bloodied.errors import FileProblem, Invalid
+from bloodied.errors import Invalid, cannot_be_made
 from bloodied.web.hosting import Host
 from bloodied.web.links import GM, SHARED, Viewer
 from bloodied.web.rendering import macro
@@ -44,7 +44,7 @@ def _free_path(name: str) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise FileProblem(f"{folder} cannot be made: {error.strerror}.") from None
+        raise cannot_be_made(folder, error) from None
     paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.bloodied" for number in count(1))
     return next(path for path in paths if not path.exists())
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bloodied.campaign.entries import Deed, Entry
 from bloodied.campaign.journal import Journal
 from bloodied.engine.tray import Key, Throw
-from bloodied.errors import Damaged, Refused
+from bloodied.errors import Refused, damaged_at
 
 
 class Event(NamedTuple):
@@ -26,7 +26,7 @@ class Timeline(NamedTuple):
     def place(self, number: int) -> int:
         numbers = [event.number for event in self.events]
         if number not in numbers:
-            raise Damaged(f"The campaign file is damaged at entry {number}. See: bloodied restore.")
+            raise damaged_at(number)
         return numbers.index(number)
 
     def revised(self, action: str, target: int, new: Event) -> list[Event]:
