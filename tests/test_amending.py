@@ -3,6 +3,7 @@
 import pytest
 from corrected_games import check_against_typing_it_right, check_amending_to_the_same
 from msgspec.structs import replace
+from playing import played
 
 from bloodied import Campaign, Refused
 from bloodied.engine import runner
@@ -12,13 +13,6 @@ KARA = "add Kara con=14 spirit=12 multiplier=4 player"  # 56 HP
 CORA = "add Cora hp=12 death-saves=1 wound-threshold=7 player"
 DOV = "add Dov hp=20 wound-threshold=99"
 ALBERT = "add Albert hp=14 level=2 wis=18 player"
-
-
-def played(system, *commands, campaign=None):
-    campaign = campaign or Campaign(system, seed=1)
-    for command in commands:
-        campaign.do(command)
-    return campaign
 
 
 def facts(card, *names):

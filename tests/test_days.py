@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
+from playing import played
 
 from bloodied import Campaign, Invalid, Refused, solve_script, system_ids
 from bloodied.cli import main
@@ -13,13 +14,6 @@ from bloodied.cli import main
 HOUR, DAY = 3600, 86400
 FELL = ("Cora 5", "Cora 5", "Cora 5", "Cora 3")
 """Takes 18 HP in hits that are under their Wound Threshold (DS-4)."""
-
-
-def table(system, *commands, seed=1, campaign=None):
-    campaign = campaign or Campaign(system, seed=seed)
-    for command in commands:
-        campaign.do(command)
-    return campaign
 
 
 def account(entry, name):
@@ -108,7 +102,7 @@ def test_days_equal_the_same_rests_and_waits_typed_one_by_one(system, seed):
 def test_routines_are_remembered(tmp_path):
     with Campaign.new(tmp_path / "a.bloodied", "death-saves") as campaign:
         commands = "add Cora hp=40 player", "set Cora hp=1", "routine Cora sleep=3h", "routine Cora rest=2h"
-        table("", *commands, campaign=campaign)
+        played("", *commands, campaign=campaign)
         with pytest.raises(Invalid, match="more than a day"):
             campaign.do("routine Cora sleep=23h")
     with Campaign.open(tmp_path / "a.bloodied") as campaign:
@@ -118,7 +112,7 @@ def test_routines_are_remembered(tmp_path):
 @pytest.fixture
 def stopped():
     """At Cora's first Death Saving Throw. Dov regains 16 HP a night (DS-12)."""
-    campaign = table("death-saves", "add Cora hp=18 player", "add Dov hp=60 player", "set Dov hp=1", *FELL, "days 2")
+    campaign = played("death-saves", "add Cora hp=18 player", "add Dov hp=60 player", "set Dov hp=1", *FELL, "days 2")
     assert list(campaign.view().questions) == ["Cora"]
     assert campaign.view().clock + campaign.view().time_kept == 2 * DAY
     return campaign
@@ -140,7 +134,7 @@ def test_days_are_rolled_through(stopped):
 
 
 def test_abandoned_days_take_their_routines_with_them(stopped):
-    table("", "abandon", "roll Cora 20", campaign=stopped)
+    played("", "abandon", "roll Cora 20", campaign=stopped)
     assert stopped.view().clock < HOUR
     stopped.do("pass 2d")
     assert stopped["Dov"]["hp"] == 1
@@ -149,7 +143,7 @@ def test_abandoned_days_take_their_routines_with_them(stopped):
 def wasting():
     """Severe and untreated, she loses a tenth of 100 HP on the first day, which is all that she has (BP-11)."""
     parts = "head=2 torso=3 right-arm=1 left-arm=1 right-leg=1 left-leg=1"
-    campaign = table("body-parts", "add Cora hp=100 player", f"set Cora {parts}", "days 3")
+    campaign = played("body-parts", "add Cora hp=100 player", f"set Cora {parts}", "days 3")
     assert (campaign.view().clock, campaign["Cora"]["hp"]) == (DAY - 1, 9)
     return campaign
 
@@ -159,16 +153,16 @@ def test_days_stop_before_a_death():
     assert account(campaign.do("resume"), "Cora")[0].startswith("Day 1: 9 → 0 HP, dead.")
     assert campaign.view().clock == 3 * DAY
 
-    campaign = table("", "treat Cora skill", "resume", campaign=wasting())
+    campaign = played("", "treat Cora skill", "resume", campaign=wasting())
     assert campaign["Cora"]["hp"] == 9 + 10 + 10 + 25
 
-    campaign = table("", "abandon", campaign=wasting())
+    campaign = played("", "abandon", campaign=wasting())
     assert (campaign["Cora"]["dead"], campaign.view().time_kept) == (False, 0)
 
 
 def test_an_account_folds_rolls_and_tells_of_wakings_and_wounds():
     """An hour stable gives 1 HP, and each night 16 (DS-12)."""
-    campaign = table("death-saves", "add Cora hp=18", "Cora 18 fire rolls=4")
+    campaign = played("death-saves", "add Cora hp=18", "Cora 18 fire rolls=4")
     assert account(campaign.do("days 2 rolls=12,3,10,19"), "Cora") == [
         "Day 1: 0 → 17 HP, ok. Death Saving Throw: success ×3, failure. Success 3 of 3: stable, and unconscious."
         " Conscious again. Eight hours of sleep heal a Wound (fire 4).",
@@ -177,7 +171,7 @@ def test_an_account_folds_rolls_and_tells_of_wakings_and_wounds():
 
 
 def test_an_account_tells_of_a_death():
-    (day,) = account(table("death-saves", "add Cora hp=18", *FELL).do("days 2 rolls=9,1"), "Cora")
+    (day,) = account(played("death-saves", "add Cora hp=18", *FELL).do("days 2 rolls=9,1"), "Cora")
     assert day.startswith("Day 1: 0 HP, dead. Death Saving Throw: failure ×2.")
 
 
@@ -185,19 +179,19 @@ def test_an_account_tells_of_a_lost_limb():
     """The day's loss of 10 is shared out by remaining HP, and the arm's 0.71 of it is among the largest remainders."""
     drops = ["Cora 10 left-arm", "heal Cora 1 left-arm"] * 2
     parts = "head=5 torso=8 right-arm=0 right-leg=0 left-leg=0"
-    campaign = table("body-parts", "add Cora hp=100", *drops, f"set Cora {parts}", "treat Cora none")
+    campaign = played("body-parts", "add Cora hp=100", *drops, f"set Cora {parts}", "treat Cora none")
     assert "the left-arm is lost for good" in account(campaign.do("days 1"), "Cora")[0]
 
 
 def test_an_account_tells_of_failed_checks_day_by_day():
-    campaign = table("negative-hp", "option daily-healing=1", "add Al hp=10 level=1 wis=10", "Al 16 rolls=20")
+    campaign = played("negative-hp", "option daily-healing=1", "add Al hp=10 level=1 wis=10", "Al 16 rolls=20")
     first, second = account(campaign.do("days 2 rolls=6,6"), "Al")
     assert first.startswith("Day 1: −6 → −5 HP, unconscious.") and "failure" in first
     assert second.startswith("Day 2: −5 → −4 HP, weakened.") and "Wakes." in second
 
 
 def test_an_account_tells_of_failed_care():
-    campaign = table("mortal-wounds", "add Kara con=10 spirit=10 hp=40", "Kara 30", "routine Kara care=14")
+    campaign = played("mortal-wounds", "add Kara con=10 spirit=10 hp=40", "Kara 30", "routine Kara care=14")
     days = account(campaign.do("days 2"), "Kara")
     assert days == [f"Day {day}: {day}0 → {day + 1}0 HP. Care: 14 against 15 fails." for day in (1, 2)]
 
@@ -208,7 +202,7 @@ SHEETS = {"mortal-wounds": "con=10 spirit=10", "negative-hp": "wis=10"}
 def fight(*commands, system="mortal-wounds"):
     """It is Ann's turn, and Bo and Cy follow."""
     adds = [f"add {name} hp=20 {SHEETS.get(system, '')} player" for name in ("Ann", "Bo", "Cy")]
-    return table(system, *adds, "encounter start", "next", *commands)
+    return played(system, *adds, "encounter start", "next", *commands)
 
 
 def bears(campaign, name="Ann"):
@@ -326,7 +320,7 @@ WARDED = ["add Ann con=10 spirit=10 hp=20", "add Bo con=10 spirit=10 hp=20", "ne
     ],
 )
 def test_the_solver_agrees_with_the_table(system, commands, hp):
-    assert table(system, *commands)["Ann"]["hp"] == hp
+    assert played(system, *commands)["Ann"]["hp"] == hp
     odds = solve_script("\n".join([f"system {system}", *commands, "spread-of Ann hp"]))
     assert {value: chance.fraction for value, chance in odds.answers[0].spread.items()} == {hp: 1}
 
@@ -359,7 +353,7 @@ def figures(campaign, span="fight"):
 
 
 def test_a_recap_sums_up_the_fight():
-    campaign = table("death-saves", *FIGHT)
+    campaign = played("death-saves", *FIGHT)
     assert figures(campaign) == {"Cora": (19, 5, 1), "Imp": (4, 0, 1)}
     assert figures(campaign, "all")["Cora"] == figures(campaign, "evening")["Cora"] == (20, 6, 1)
     assert figures(campaign, 9) == {"Cora": (0, 4, 0)}
@@ -386,7 +380,7 @@ def test_a_recap_sums_up_the_fight():
     ],
 )
 def test_a_recap_follows_corrections(commands, cora):
-    assert figures(table("death-saves", *FIGHT, *commands))["Cora"] == cora
+    assert figures(played("death-saves", *FIGHT, *commands))["Cora"] == cora
 
 
 def test_an_empty_campaign_has_a_recap_and_a_party_sheet():
@@ -396,14 +390,14 @@ def test_an_empty_campaign_has_a_recap_and_a_party_sheet():
 
 def test_names_stay_text():
     name = "*x* | <b>"
-    campaign = table("death-saves", f'add "{name}" hp=9 player', f'damage "{name}" 9 rolls=1')
+    campaign = played("death-saves", f'add "{name}" hp=9 player', f'damage "{name}" 9 rolls=1')
     for text, times in (campaign.recap().markdown(), 3), (campaign.party_sheet(), 1):
         assert MarkdownIt().enable("table").render(text).count("*x* | &lt;b&gt;") == times
 
 
 def test_recap_and_party_in_the_terminal(tmp_path):
     file, chart = tmp_path / "a.bloodied", tmp_path / "hp.png"
-    table("", *FIGHT, campaign=Campaign.new(file, "death-saves")).close()
+    played("", *FIGHT, campaign=Campaign.new(file, "death-saves")).close()
     recap = CliRunner().invoke(main, ["recap", str(file), "--plot", str(chart)])
     assert recap.exit_code == 0 and "| Cora | 19 | 5 | 1 | 4/18 HP, ok |" in recap.stdout
     assert chart.read_bytes().startswith(b"\x89PNG")

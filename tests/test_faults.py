@@ -1,17 +1,11 @@
 """Kinds of fault that other trackers have had."""
 
 import pytest
+from playing import played
 
 from bloodied import Campaign, Refused
 
 KARA = "add Kara con=14 spirit=12 multiplier=4"  # 56 HP. She is knocked out at −13, and saves from −26.
-
-
-def played(system, *commands):
-    campaign = Campaign(system, seed=1)
-    for command in commands:
-        campaign.do(command)
-    return campaign
 
 
 def facts(card, *names):

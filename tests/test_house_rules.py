@@ -5,20 +5,15 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+from playing import call
 
 import bloodied
 from bloodied import Campaign, Invalid
-from bloodied.cli import main
 from bloodied.language.house_rules import defaults
 
 EXAMPLES = Path(__file__).parent.parent / "examples" / "house-rules"
 SIZES = '[death-saves]\nsize-hp = { "mittelgroß" = 10 }\nleast-rest-healing = 2\n'
 SETS = {"death-saves.size-hp": "mittelgroß:10", "death-saves.least-rest-healing": "2"}
-
-
-def call(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_the_starter_sets_nothing_and_every_line_in_it_works_once_uncommented():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from playing import played
 
 from bloodied import Campaign, Invalid, Refused, plot, solve_script, sweep_script
 from bloodied.cli import main
@@ -19,13 +20,6 @@ SAVES = "system death-saves\nadd Kara hp=18\ndamage Kara 18\npass 1m\nchance-of 
 DOWN = ("Kara 5", "Kara 5", "Kara 5", "Kara 3")
 """Each hit is under the Wound Threshold of 18 HP."""
 HERO = "add Kara con=14 spirit=16 hp=40"
-
-
-def table(system, *commands, campaign=None):
-    campaign = campaign or Campaign(system, seed=1)
-    for command in commands:
-        campaign.do(command)
-    return campaign
 
 
 def shares(spread):
@@ -48,12 +42,12 @@ def files(tmp_path, monkeypatch):
 @pytest.fixture
 def game():
     with Campaign.new("game", "death-saves") as campaign:
-        table("", "add Kara hp=18", "add Dov hp=9", *DOWN, campaign=campaign)
+        played("", "add Kara hp=18", "add Dov hp=9", *DOWN, campaign=campaign)
     return "game"
 
 
 def test_the_dying_left_alone():
-    alone = table("death-saves", "add Kara hp=18", *DOWN).prospects("kara").courses[0]
+    alone = played("death-saves", "add Kara hp=18", *DOWN).prospects("kara").courses[0]
     assert (alone.label, alone.method) == ("Left alone", "exact")
     assert alone.dies.fraction == DIES == Fraction(891, 1600)
     assert (alone.settled.stable.fraction, alone.settled.up.fraction) == (STABLE, 1 - DIES - STABLE)
@@ -61,7 +55,7 @@ def test_the_dying_left_alone():
 
 
 def test_each_kind_of_help():
-    prospects = table("death-saves", "add Kara hp=18 might=4", *DOWN).prospects("Kara", bonus=3, potion="1d4")
+    prospects = played("death-saves", "add Kara hp=18 might=4", *DOWN).prospects("Kara", bonus=3, potion="1d4")
     _, aid, points, potion = prospects.courses
     # Against 12 at +3, 12 faces succeed, 4 miss, and 4 miss by 5 or more: the next save is the lower of two.
     fail, succeed = 1 - Fraction(11, 20) ** 2, Fraction(11**2 - 1, 400)
@@ -87,11 +81,11 @@ def test_each_kind_of_help():
     ],
 )
 def test_forecasts(system, commands, forecast):
-    assert table(system, *commands).prospects("Kara").courses[0].forecast == forecast
+    assert played(system, *commands).prospects("Kara").courses[0].forecast == forecast
 
 
 def test_the_number_that_an_open_question_shows_agrees_with_the_odds():
-    campaign = table("negative-hp", "add Al hp=10 wis=15 player", "Al 14")
+    campaign = played("negative-hp", "add Al hp=10 wis=15 player", "Al 14")
     assert campaign["Al"].question.need == "Needs 9 or less"  # 6 tenths of 15
     prospects = campaign.prospects("Al")
     assert prospects.courses[0].rounds[0].up.fraction == Fraction(9, 20)
@@ -102,13 +96,13 @@ def test_the_number_that_an_open_question_shows_agrees_with_the_odds():
 
 
 def test_what_waits_behind_a_question_comes_first():
-    campaign = table("negative-hp", "add Al hp=10 wis=15 player", "Al 14", "Al 1")
+    campaign = played("negative-hp", "add Al hp=10 wis=15 player", "Al 14", "Al 1")
     assert campaign.solve("chance-of Al conscious=yes").answers[0].chance.fraction == Fraction(9 * 7, 400)
 
 
 @pytest.mark.parametrize("last", ["turn Kara", "pass 1h", "sleep Dov 8h"])
 def test_an_open_save_or_stopped_time_changes_neither_the_odds_nor_the_campaign(last):
-    campaign = table("death-saves", "add Kara hp=18 player", "add Dov hp=9", *DOWN, last)
+    campaign = played("death-saves", "add Kara hp=18 player", "add Dov hp=9", *DOWN, last)
     before = campaign.table(), campaign.view(), campaign.log()
     assert campaign["Kara"].question
     assert campaign.prospects("Kara").courses[0].dies.fraction == DIES
@@ -119,7 +113,7 @@ def test_an_open_save_or_stopped_time_changes_neither_the_odds_nor_the_campaign(
 
 def test_a_blow():
     """Two points of armor leave 4 to 14. A third of 12 HP wounds, and 12 fells: 10 or more on the dice."""
-    campaign = table("death-saves", "add Kara hp=12 armor=2", "add Orc hp=12 armor=2 death-saves=0")
+    campaign = played("death-saves", "add Kara hp=12 armor=2", "add Orc hp=12 armor=2 death-saves=0")
     blow = campaign.blow("Kara", "2d6+4 slashing")
     assert [each.fraction for each in (blow.hurts, blow.wounds, blow.fells, blow.kills)] == [1, 1, Fraction(1, 6), 0]
     assert shares(blow.hp) == {0: Fraction(6, 36)} | {10 - n: Fraction(6 - abs(n - 7), 36) for n in range(2, 10)}
@@ -143,7 +137,7 @@ def test_a_blow():
 )
 def test_bad_input_is_refused(ask):
     with pytest.raises(Invalid):
-        ask(table("death-saves", "add Kara hp=18", "add Dov hp=9"))
+        ask(played("death-saves", "add Kara hp=18", "add Dov hp=9"))
 
 
 def test_a_sweep_of_a_field_and_an_option():
@@ -169,8 +163,8 @@ def test_a_bad_sweep_is_refused(vary):
         (lambda: solve_script(SAVES), ["Probability", "Spread of Kara status", "55.69%"]),
         (lambda: solve_script(SAVES, budget=0, samples=50), ["Sampled over 50 runs"]),
         (lambda: sweep_script(SAVES, {"Kara.death-saves": [1, 2]}), ["Kara.death-saves", "Kara dead=yes"]),
-        (lambda: table("death-saves", "add Kara hp=18", *DOWN).prospects("Kara"), ["Rounds from now", "Left alone"]),
-        (lambda: table("death-saves", "add Kara hp=18").blow("Kara", "d20"), ["d20 on Kara", "fells"]),
+        (lambda: played("death-saves", "add Kara hp=18", *DOWN).prospects("Kara"), ["Rounds from now", "Left alone"]),
+        (lambda: played("death-saves", "add Kara hp=18").blow("Kara", "d20"), ["d20 on Kara", "fells"]),
     ],
 )
 def test_plots_are_labelled(result, labels):

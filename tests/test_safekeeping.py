@@ -16,11 +16,10 @@ from types import SimpleNamespace
 
 import kill_writers
 import pytest
-from click.testing import CliRunner
+from playing import call
 from served_tables import Served, update
 
 from bloodied import Campaign, FileProblem, Refused
-from bloodied.cli import main
 from bloodied.store import backups, file, schema
 
 HOUR, DAY = 3600, 86400
@@ -44,10 +43,6 @@ def path(tmp_path):
 def campaign(path):
     with Campaign.open(path) as campaign:
         yield campaign
-
-
-def call(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def refusal(*arguments):

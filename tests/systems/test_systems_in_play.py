@@ -1,15 +1,9 @@
 """What needs a campaign: answers to questions, abandoned rests and the sample fights."""
 
 import pytest
+from playing import played
 
-from bloodied import Campaign, Refused
-
-
-def played(system, *commands):
-    campaign = Campaign(system, seed=1)
-    for command in commands:
-        campaign.do(command)
-    return campaign
+from bloodied import Refused
 
 
 @pytest.mark.parametrize("system", ["body-parts", "death-saves", "mortal-wounds", "negative-hp", "srd5"])
