@@ -71,9 +71,15 @@ class Sitting:
     def table(self):
         """Without the ids, which come from entry numbers."""
         table = self.campaign.table()
-        turn = table.creatures[table.scene.turn].name if table.scene.turn else ""
+        scene, name = table.scene, {id: each.name for id, each in table.creatures.items()}.get
+        scene = replace(
+            scene,
+            turn=name(scene.turn),
+            out_of_order=tuple(map(name, scene.out_of_order)),
+            last_visible_turn=name(scene.last_visible_turn),
+        )
         creatures = [replace(each, id="", place=0, rolled=0) for each in table.creatures.values()]
-        return replace(table.scene, turn=turn), table.options, creatures
+        return scene, table.options, creatures
 
 
 def check_against_typing_it_right(system, seed, length=12, corrections=3):

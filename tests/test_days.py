@@ -222,8 +222,8 @@ def lasts(campaign, command, name="Ann"):
 @pytest.mark.parametrize(
     ("duration", "command", "count"),
     [
-        ("for=2r", "next", 6),
-        ("for=2r", "turn Ann", 2),
+        ("for=2r", "next", 7),
+        ("for=2r", "turn Ann", 3),
         ("for=2r", "turn Bo", None),
         ("for=2r", "pass 3s", 4),
         ("for=12s", "next", 6),

@@ -12,6 +12,7 @@ from bloodied.campaign.entries import Entry
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.timers import Running
 from bloodied.kit import Value, View
+from bloodied.table.turn_order import had_turn, ids_in_turn_order
 
 STORY = 12
 
@@ -93,12 +94,15 @@ def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], .
 
 def _round_and_turn(table: TableView, visible: list[Card]) -> tuple[int, str | None]:
     """A gap would give a hidden creature away, so on its turn all stays as on the last visible one, round included."""
-    shown = {card.name for card in visible}
-    if not table.round or not shown:
+    names = {card.id: card.name for card in visible}
+    if not table.round or not names:
         return table.round, None
-    if so_far := [card.name for card in table.turn_order[: table.turns_begun] if card.name in shown]:
-        return table.round, so_far[-1]
-    return table.round - 1, visible[-1].name if table.round > 1 else None
+    if table.turn in names.values():
+        return table.round, table.turn
+    shown = table.scene.last_visible_turn
+    had = had_turn(table.scene, ids_in_turn_order(table.creatures)) & names.keys()
+    this_round = shown in had if shown in names else bool(had and shown)
+    return table.round - (not this_round), names.get(shown)
 
 
 def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] = ()) -> PlayerView:

@@ -9,7 +9,7 @@ from bloodied.engine.timers import Running, outlook
 from bloodied.errors import Invalid, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
 from bloodied.table.table import Scene, Table
-from bloodied.table.turns import in_turn_order
+from bloodied.table.turn_order import in_turn_order
 
 
 class NotThere(Invalid, LookupError):
@@ -55,8 +55,8 @@ class TableView(Struct, frozen=True):
     time_kept: int
     """Seconds that a stopped `pass` has still to run."""
     creatures: tuple[Card, ...]
-    turns_begun: int = 0
-    """How many creatures have begun their turn in this round."""
+    scene: Scene
+    """What the fields above are read from. Its shape may change between releases."""
 
     def __getitem__(self, name: str) -> Card:
         for card in self.creatures:
@@ -67,7 +67,8 @@ class TableView(Struct, frozen=True):
     def endings(self, card: Card) -> list[str]:
         names = {each.id: each.name for each in self.creatures} if card.anchors else {}
         return [
-            f"{label} ends as {names.get(anchor.who)}'s turn {'ends' if anchor.end else 'starts'}."
+            f"{label} ends as {names.get(anchor.who)}'s turn {'ends' if anchor.end else 'starts'}"
+            + (f", {anchor.turns} of its turns from now." if anchor.turns > 1 else ".")
             for label, anchor in card.anchors
         ]
 
@@ -81,10 +82,16 @@ class TableView(Struct, frozen=True):
         return {card.name: card.question for card in self.creatures if card.question}
 
 
-def _tag(creature: Creature, condition: Affliction) -> Tag:
+def _counts_rounds(creature: Creature, condition: Affliction) -> bool:
     anchor = condition.anchor
-    own = anchor and anchor.who == creature.id and not anchor.end
-    return Tag(condition.label + (f" ({counted(anchor.turns, 'round')})" if anchor and own else ""), "warning")
+    return anchor is not None and anchor.who == creature.id and anchor.end and not condition.effect
+
+
+def _tag(creature: Creature, condition: Affliction) -> Tag:
+    if not condition.anchor or not _counts_rounds(creature, condition):
+        return Tag(condition.label, "warning")
+    turns = condition.anchor.turns
+    return Tag(f"{condition.label} ({counted(turns, 'round') if turns else 'this turn'})", "warning")
 
 
 def card_of(creature: Creature, table: Table) -> Card:
@@ -93,11 +100,7 @@ def card_of(creature: Creature, table: Table) -> Card:
     idle = outlook(system, options, round_seconds, state).idle_periods if creature.timers else {}
     view, named = system.view(state), [each for each in creature.conditions if not each.effect]
     endings = tuple((f"{each.label} ends", each.seconds) for each in named if each.seconds)
-    anchored = (
-        each
-        for each in creature.conditions
-        if each.anchor and (each.effect or each.anchor.end or each.anchor.who != creature.id)
-    )
+    anchored = (each for each in creature.conditions if not _counts_rounds(creature, each))
     return Card(
         creature.id,
         creature.name,
@@ -121,9 +124,7 @@ def table_view(scene: Scene, cards: list[Card]) -> TableView:
     turn = next((card.name for card in cards if card.id == scene.turn and scene.turn_begun), None)
     kept = scene.passage.until - scene.clock if scene.passage else 0
     in_order = tuple(sorted(cards, key=lambda card: card.place))
-    order = [*(card.id for card in in_turn_order(in_order)), ""]
-    begun = order.index(scene.turn) + scene.turn_begun if scene.round and scene.turn in order else 0
-    return TableView(scene.system_id, scene.clock, scene.round, turn, scene.encounter, kept, in_order, begun)
+    return TableView(scene.system_id, scene.clock, scene.round, turn, scene.encounter, kept, in_order, scene)
 
 
 def view_of(table: Table) -> TableView:

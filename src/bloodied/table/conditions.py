@@ -42,7 +42,7 @@ def condition(play: Play, order: Order, command: Condition) -> None:
         return
     lasts = command.for_
     for id in order.targets:
-        by_rounds = Anchor(id, turns=lasts.rounds) if lasts and not lasts.seconds else None
+        by_rounds = Anchor(id, end=True, turns=lasts.rounds) if lasts and not lasts.seconds else None
         seconds = lasts.total(play.round_seconds) if lasts and lasts.seconds else 0
         _attach(play, id, Affliction(command.label, order.until or by_rounds, seconds))
         play.say(f"{command.label}{f', for {lasts}' if lasts else ''}.", id)
@@ -116,13 +116,16 @@ def time_passed(play: Play, since: int, turns: bool) -> None:
     _wear(play, older)
 
 
-def hand_on(play: Play, leaving: str, follower: str) -> None:
+def hand_on(play: Play, leaving: str, still_to_act: list[str], order: list[str]) -> None:
     """What waited for a creature that leaves now ends where its turn would have been: as its follower's starts."""
-    its_turn = play.scene.turn == leaving and play.scene.turn_begun
 
     def moved(each: Affliction) -> Affliction:
         if not each.anchor or each.anchor.who != leaving or not each.anchor.turns:
             return each
-        return replace(each, anchor=Anchor(follower, turns=each.anchor.turns + its_turn))
+        coming = still_to_act + order * (each.anchor.turns + 1)
+        its_turns = [at for at, id in enumerate(coming) if id == leaving]
+        *before, follower = coming[: its_turns[each.anchor.turns - 1] + 2]
+        return replace(each, anchor=Anchor(follower, turns=before.count(follower) + 1))
 
+    play.change(leaving, conditions=())
     _wear(play, moved)

@@ -132,7 +132,7 @@ class Initiative(Command, frozen=True):
 
 
 class Next(Command, frozen=True):
-    """Starts the next creature's turn. A full cycle moves the clock one round."""
+    """Gives the turn to the first creature that has not had one this round. A new round moves the clock."""
 
     living: Annotated[bool, YesNo("goes straight past the dead")] = False
 
@@ -165,7 +165,7 @@ class Condition(Command, frozen=True):
     """Puts a named condition on it, as a reminder. One with the same name is replaced."""
 
     label: Annotated[str, Text("the condition's name", positional=True)]
-    for_: Annotated[Duration | None, Lasting("how long; rounds count the bearer's turns")] = None
+    for_: Annotated[Duration | None, Lasting("how long; each round is a whole turn of the bearer's")] = None
     off: Annotated[bool, YesNo("takes it off instead")] = False
 
     def __post_init__(self) -> None:

@@ -15,7 +15,7 @@ from bloodied.table.acting import act_or_pass_over
 from bloodied.table.orders import Order
 from bloodied.table.play import Play
 from bloodied.table.table import TableOptions
-from bloodied.table.turns import leave_turn_order
+from bloodied.table.turns import join_turn_order, leave_turn_order
 
 GROUPS = ("party", "foes", "all")
 
@@ -75,6 +75,7 @@ def add(play: Play, order: Order, command: orders.Add) -> None:
         ctx.note("", "Joins the table with {} HP{}.", state.hp, source)
         creature = Creature(id, name, place, system.id, state, reconcile(system, state, ()), command.presence)
         play.creatures[id] = creature
+        join_turn_order(play, id)
         play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))
         if command.now:
             play.act(id, Override(command.now))

@@ -37,6 +37,12 @@ class Scene(Struct, frozen=True):
     turn_begun: bool = True
     """False once the creature whose turn it was has left: `turn` is then the one to come."""
     passage: Passage | None = None
+    out_of_order: tuple[str, ...] = ()
+    """Everyone down to `turn` has had a turn in this round, and nobody after. For these, the opposite is true."""
+    vacated: int | None = None
+    """The initiative of the creature that left during its own turn, until the next turn starts."""
+    last_visible_turn: str = ""
+    """The last creature to end a turn while it was not hidden."""
 
 
 class Blueprint(Struct, frozen=True):

@@ -1,53 +1,56 @@
 """Initiative, turns and encounters."""
 
-from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from bloodied.engine.steps import Boundary
 from bloodied.engine.timers import TURN
-from bloodied.errors import Refused
 from bloodied.table import conditions
 from bloodied.table.orders import Encounter, Initiative, Next, Order
 from bloodied.table.play import Play
-from bloodied.table.table import Scene
+from bloodied.table.turn_order import following, had_turn, ids_in_turn_order, restarted, still_to_act, with_had_turn
 
 
-class Ranked(Protocol):
-    @property
-    def initiative(self) -> int | None: ...
+def _order(play: Play) -> list[str]:
+    return ids_in_turn_order(play.creatures.values())
 
 
-R = TypeVar("R", bound=Ranked)
+def _ahead_of_the_turn(play: Play, order: list[str]) -> list[str]:
+    scene = play.scene
+    if scene.turn_begun:
+        return order[: order.index(scene.turn)]
+    scores = ((id, play.creatures[id].initiative) for id in order)
+    return [id for id, score in scores if score is not None and (scene.vacated is None or score > scene.vacated)]
 
 
-def in_turn_order(creatures: Iterable[R]) -> list[R]:
-    """Ties keep the order added."""
-    return sorted(creatures, key=lambda each: (each.initiative is None, -(each.initiative or 0)))
+def give_initiative(play: Play, ids: Sequence[str], score: int) -> None:
+    """Nobody gains or loses a turn, but one that gets its first initiative ahead of the turn waits a round."""
+    unranked = {id for id in ids if play.creatures[id].initiative is None}
+    had = had_turn(play.scene, _order(play)) if play.scene.round else set()
+    for id in ids:
+        play.change(id, initiative=score)
+    if play.scene.round:
+        order = _order(play)
+        play.scene = with_had_turn(play.scene, order, had | unranked.intersection(_ahead_of_the_turn(play, order)))
 
 
-def following(scene: Scene, order: list[str]) -> tuple[Scene, bool]:
-    """The scene at the start of the next turn, and whether a round has gone by on the way."""
-    if not order:
-        raise Refused("There is nobody at the table.")
-    if not scene.round:
-        return replace(scene, round=1, turn=order[0], turn_begun=True), False
-    at = order.index(scene.turn) + scene.turn_begun if scene.turn else len(order)
-    wraps = at == len(order)
-    return replace(scene, round=scene.round + wraps, turn=order[at % len(order)], turn_begun=True), wraps
-
-
-def turn_order(play: Play) -> list[str]:
-    return [creature.id for creature in in_turn_order(play.creatures.values())]
+def join_turn_order(play: Play, id: str) -> None:
+    """A newcomer is last in the order. It has had no turn, even if the turn had already gone past the last."""
+    if play.scene.round and not play.scene.turn:
+        play.change_scene(turn=id)
 
 
 def leave_turn_order(play: Play, id: str) -> None:
-    order = [*turn_order(play), ""]
-    follower = order[order.index(id) + 1]
-    conditions.hand_on(play, id, follower or order[0])
-    if play.scene.turn == id:
-        play.change_scene(turn=follower, turn_begun=False)
+    scene, order = play.scene, _order(play)
+    conditions.hand_on(play, id, still_to_act(scene, order), order)
+    had = had_turn(scene, order) - {id}
+    at = order.index(id)
+    del order[at]
+    if scene.turn == id:
+        vacated = play.creatures[id].initiative if scene.turn_begun else scene.vacated
+        scene = replace(scene, turn=next(iter(order[at:]), ""), turn_begun=False, vacated=vacated)
+    play.scene = with_had_turn(scene, order, had)
 
 
 def hold_passage(play: Play) -> None:
@@ -60,16 +63,18 @@ def initiative(play: Play, order: Order, command: Initiative) -> None:
     ctx = play.narrator(order.targets[0])
     score = ctx.roll("", "Initiative", command.score) if command.score.terms else command.score.flat
     play.tell(ctx)
+    give_initiative(play, order.targets, score)
     for id in order.targets:
-        play.change(id, initiative=score)
         play.say(f"Initiative {score}.", id)
 
 
 def next_turn(play: Play, order: Order, command: Next) -> None:
-    ids = turn_order(play)
+    ids = _order(play)
     for remaining in reversed(range(len(ids) or 1)):
         clock = play.scene.clock
         conditions.turn_ends(play)
+        if play.scene.turn and play.scene.turn_begun and not play.creatures[play.scene.turn].presence.hidden:
+            play.change_scene(last_visible_turn=play.scene.turn)
         play.scene, wraps = following(play.scene, ids)
         if wraps:
             for id in play.creatures:
@@ -88,7 +93,7 @@ def next_turn(play: Play, order: Order, command: Next) -> None:
 
 
 def encounter(play: Play, order: Order, command: Encounter) -> None:
-    play.change_scene(encounter=command.edge == "start", round=0, turn="", turn_begun=True)
+    play.scene = replace(restarted(play.scene), encounter=command.edge == "start")
     conditions.turn_ends(play)
     play.say(f"The encounter {command.edge}s.")
     for id in play.creatures:

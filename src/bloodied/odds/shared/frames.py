@@ -49,7 +49,8 @@ class Frames:
         return self.followed is None or id in self.followed
 
     def frame(self, table: Table, pending: Pending | None = None) -> Frame:
-        scene = replace(table.scene, clock=table.scene.clock % self.cycle, round=min(1, table.scene.round))
+        clock = table.scene.clock % self.cycle
+        scene = replace(table.scene, clock=clock, round=min(1, table.scene.round), last_visible_turn="")
         followed = [id for id in table.creatures if self.follows(id)]
         roster = tuple(
             (each.id, each.name, each.player, each.initiative, each.queue, each.routine, anchored_effects(each))

@@ -19,7 +19,7 @@ from bloodied.odds.shared.playing import Playing, playing_of, refusing, settle
 from bloodied.table import orders
 from bloodied.table.acting import amounts_of
 from bloodied.table.orders import Aim, Order
-from bloodied.table.turns import following, in_turn_order
+from bloodied.table.turn_order import following, ids_in_turn_order, restarted
 
 
 class Target(NamedTuple):
@@ -93,12 +93,12 @@ def _plan_order(frames: Frames, frame: Frame, order: Order, entry: int) -> Plan:
         pending = Pending(command.duration.total(scene.rulings.round_seconds), turns=True)
         return _untargeted(order.luck.chance, frames.with_scene(frame, scene, pending))
     if isinstance(command, orders.Next) and frame.table.creatures:
-        scene, wraps = following(scene, [each.id for each in in_turn_order(frame.table.creatures.values())])
+        scene, wraps = following(scene, ids_in_turn_order(frame.table.creatures.values()))
         pending = Pending(wraps * scene.rulings.round_seconds, False, scene.turn)
         return _untargeted(order.luck.chance, frames.with_scene(frame, scene, pending))
     if isinstance(command, orders.Encounter):
         everyone = [Target(slot, Boundary(), half=False, optional=False) for slot in frame.slots.values()]
-        after = frames.with_scene(frame, replace(scene, round=0, turn="", turn_begun=True))
+        after = frames.with_scene(frame, restarted(scene))
         return Fan(order.luck.chance, amounts=[], targets=everyone, partial=True, after=after)
     if isinstance(command, orders.Apply):
         return _fan(frames, frame, order, command.aims, entry)
