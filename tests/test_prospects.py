@@ -96,7 +96,7 @@ def test_the_number_that_an_open_question_shows_agrees_with_the_odds():
 
 
 def test_what_waits_behind_a_question_comes_first():
-    campaign = played("negative-hp", "add Al hp=10 wis=15 player", "Al 14", "Al 1")
+    campaign = played("negative-hp", "add Al hp=10 wis=15 player", "Al 14", "damage Al 1")
     assert campaign.solve("chance-of Al conscious=yes").answers[0].chance.fraction == Fraction(9 * 7, 400)
 
 

@@ -35,13 +35,22 @@ def new(file: Path, system: str, sample: bool, house_rules: str) -> None:
     say(f"Made {file}. Next: bloodied play {file}")
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+class CommandWords(click.Command):
+    """Its words may start with a minus, as `-3h` does. They must not be taken for the options that they resemble."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, ["--help" if word == "-h" else word for word in args])
+
+
+@click.command(cls=CommandWords, context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @parameters.campaign_file
 @click.argument("command", nargs=-1, required=True, shell_complete=parameters.command_words)
 @click.option("--dry-run", is_flag=True, help="Explain it, but save nothing.")
 @parameters.as_json
 def do(file: Path, command: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Carry out one command, and explain it."""
+    if option := next((word for word in command if word.startswith("--")), None):
+        raise click.NoSuchOption(option)
     line = Line.from_shell(command)
     with Campaign.open(file) as campaign:
         if line.verb in ("show", "log", "odds", "recap", "rules", "help") and not as_json:

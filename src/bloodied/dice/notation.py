@@ -1,4 +1,4 @@
-"""Dice as people write them: `7`, `d8`, `2D6+3`, `1d8+1d6-1`, `4d6kh3`."""
+"""Dice as people write them: `7`, `d8`, `2D6+3`, `4d6 + 6`, `1d8+1d6-1`, `4d6kh3`."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,8 @@ from bloodied.errors import Invalid, quoted
 
 _TERM = r"(\d{0,9})d(\d{1,9}|%)(?:k([hl])(\d{1,9}))?|(\d{1,30})"
 _SIGNED = re.compile(rf"([+-]?)(?:{_TERM})", re.ASCII)
-_WHOLE = re.compile(rf"[+-]?(?:{_TERM})(?:[+-](?:{_TERM}))*", re.ASCII)
+NOTATION = rf"[+-]?(?:{_TERM})(?: ?[+-] ?(?:{_TERM}))*"
+_WHOLE = re.compile(NOTATION, re.ASCII)
 
 
 class Term(Struct, frozen=True):
@@ -51,7 +52,7 @@ class Dice(Struct, frozen=True):
             raise Invalid(f"{quoted(text)} is not a whole number or dice, such as 7 or 2d6+3.")
         terms = []
         flat = 0
-        for sign, count, sides, end, keep, number in _SIGNED.findall(text.lower()):
+        for sign, count, sides, end, keep, number in _SIGNED.findall(text.lower().replace(" ", "")):
             if number:
                 flat += int(sign + number)
                 continue

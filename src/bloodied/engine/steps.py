@@ -47,10 +47,23 @@ def facts_of(system: AnySystem, state: Any) -> dict[str, Fact]:
 
 
 def settable(system: AnySystem, state: Any) -> tuple[dict[str, Field], dict[str, Field]]:
-    """The stored facts, and the sheet's fields. A field with the name of a stored fact is reached as `max-NAME`."""
+    """The stored facts, and the sheet's fields.
+
+    A field with the name of a stored fact is reached as `max-NAME`, or if that is a stored fact too, as `base-NAME`.
+    """
     stored = {name: Field(name, name, fact.kind, None) for name, fact in facts_of(system, state).items() if fact.stored}
-    sheet = {f"max-{name}" if name in stored else name: field for name, field in fields_of(system.sheet).items()}
+    sheet = {}
+    for name, field in fields_of(system.sheet).items():
+        sheet[next(key for key in (name, f"max-{name}", f"base-{name}") if key not in stored)] = field
     return stored, sheet
+
+
+def value_of(system: AnySystem, state: Any, key: str) -> Any:
+    """The present value of something that `set` can change."""
+    facts = facts_of(system, state)
+    if key == "max-hp" or (key in facts and facts[key].stored):
+        return facts[key].read(state)
+    return getattr(state.sheet, settable(system, state)[1][key].attribute)
 
 
 def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override) -> Any:

@@ -5,15 +5,30 @@ from typing import Any
 
 from bloodied import limits
 from bloodied.dice import Dice
+from bloodied.dice.notation import NOTATION
 from bloodied.errors import Invalid, quoted
 from bloodied.kit.kinds import Kind, Word
 from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Part
+
+_DICE = r"[0-9]*d(?:[0-9]+|%)(?:k[hl][0-9]+)?"
+_DICE_AND_MODIFIER = rf"(?i)(?<!\S)({_DICE}(?:[+-]{_DICE})*) ?([+-]) ?([0-9]+)(?!\S)"
+_SECONDS_IN = {
+    "r rd rds rnd rnds round rounds": 0,
+    "s sec secs second seconds": 1,
+    "m min mins minute minutes": MINUTE,
+    "h hr hrs hour hours": HOUR,
+    "d day days": DAY,
+    "week weeks": 7 * DAY,
+}
+_UNITS = {word: seconds for words, seconds in _SECONDS_IN.items() for word in words.split()}
+_LENGTH = rf"([0-9]{{1,12}})(?:\.([0-9]{{1,6}}))? ?({'|'.join(_UNITS)})(?![a-z])"
 
 
 class DiceToRoll(Kind[Dice]):
     """Dice that a rule rolls when it needs them."""
 
     hint = "DICE"
+    pattern = NOTATION
 
     def parse(self, text: str) -> Dice:
         return Dice.parse(text)
@@ -23,6 +38,7 @@ class Rolled(Kind[Amount]):
     """A number, or dice that are rolled once for all the command's targets."""
 
     hint = "AMOUNT"
+    pattern = NOTATION
 
     def parse(self, text: str) -> Amount:
         dice = Dice.parse(text)
@@ -49,13 +65,15 @@ class Parts(Kind[tuple[Part, ...]]):
 
     def take(self, words: list[str]) -> tuple[Part, ...]:
         # A plus beside a word can only join two parts, so it needs no spaces.
-        words[:] = re.sub(r"(?<=[^\W\d]{2})\s*\+", " + ", " ".join(words)).split()
+        text = re.sub(r"(?<=[^\W\d]{2})\s*\+", " + ", " ".join(words))
+        # Bare dice and then a number are one part, as a stat block prints them: 1d8 + 4 slashing.
+        words[:] = re.sub(_DICE_AND_MODIFIER, r"\1\2\3", " ".join(text.split())).split()
         parts = [self._part(words)]
         while words[:1] == ["+"]:
             words.pop(0)
             parts.append(self._part(words))
         if words and Dice.fits(words[0]):
-            raise Invalid(f"Unclear {quoted(words[0])}: write 2d6+3 for one part, or 2d6 + 3 for two.")
+            raise Invalid(f"Unclear {quoted(words[0])}: join the parts of a hit with a spaced plus.")
         if len(parts) > limits.LIST:
             raise Invalid(f"A hit has at most {limits.LIST} parts.")
         return tuple(parts)
@@ -63,7 +81,7 @@ class Parts(Kind[tuple[Part, ...]]):
     def _part(self, words: list[str]) -> Part:
         if not words:
             raise Invalid("An amount is missing.")
-        amount = Rolled().take(words)
+        amount = Rolled().parse(words.pop(0))
         kind = ""
         marks = []
         while self.default and words and words[0] != "+" and not Dice.fits(words[0]):
@@ -80,41 +98,37 @@ class Parts(Kind[tuple[Part, ...]]):
 
 
 class Lasting(Kind[Duration]):
+    """`3r`, `1h30m`, or in words: `3 rounds`, `1.5 hours`."""
+
     hint = "DURATION"
+    pattern = rf"{_LENGTH}(?: ?{_LENGTH})*"
 
     def parse(self, text: str) -> Duration:
-        if not re.fullmatch(r"([0-9]{1,12}[rsmhd])+", text.lower()):
+        if not re.fullmatch(self.pattern, text.lower()):
             raise Invalid(f"{quoted(text)} is not a duration, such as 3r, 30s, 10m, 8h, 2d or 1h30m.")
-        units = dict.fromkeys("rsmhd", 0)
-        for count, unit in re.findall(r"(\d+)(\w)", text.lower()):
-            units[unit] += int(count)
-        duration = Duration(units["s"] + MINUTE * units["m"] + HOUR * units["h"] + DAY * units["d"], units["r"])
-        if duration.seconds > limits.DAYS * DAY or duration.rounds > limits.NUMBER:
+        seconds = rounds = 0
+        for whole, decimals, unit in re.findall(_LENGTH, text.lower()):
+            count, left_over = divmod(int(whole + decimals) * (_UNITS[unit] or 1), 10 ** len(decimals))
+            if left_over:
+                raise Invalid(f"{quoted(text)} is not a whole number of rounds or seconds.")
+            seconds, rounds = (seconds + count, rounds) if _UNITS[unit] else (seconds, rounds + count)
+        if seconds > limits.DAYS * DAY or rounds > limits.NUMBER:
             raise Invalid(f"{quoted(text)}: the limit is {limits.DAYS:,} days, or {limits.NUMBER:,} rounds.")
-        return duration
-
-    def take(self, words: list[str]) -> Duration:
-        if len(words) > 1 and words[1].lower().removesuffix("s") in ("round", "second", "minute", "hour", "day"):
-            words[:2] = [words[0] + words[1][0]]
-        return super().take(words)
+        return Duration(seconds, rounds)
 
 
 class Height(Kind[int]):
-    """`12m` or `40ft`, in whole millimetres."""
+    """`12m`, `40ft` or `40 feet`, in whole millimetres."""
 
     hint = "HEIGHT"
+    pattern = r"([0-9]{1,7})(?:\.([0-9]{1,6}))? ?(m|met(?:re|er)s?|ft|feet|foot)"
 
     def parse(self, text: str) -> int:
-        match = re.fullmatch(r"([0-9]{1,7})(?:\.([0-9]{1,6}))?(m|ft)", text.lower())
+        match = re.fullmatch(self.pattern, text.lower())
         if not match:
             raise Invalid(f"{quoted(text)} is not a height, such as 12m or 40ft.")
         millionths = int(match[1] + (match[2] or "").ljust(6, "0"))
-        return millionths * (10_000 if match[3] == "m" else 3_048) // 10_000_000
-
-    def take(self, words: list[str]) -> int:
-        if len(words) > 1 and words[1].lower() in ("m", "ft"):
-            words[:2] = [words[0] + words[1]]
-        return super().take(words)
+        return millionths * (10_000 if match[3].startswith("m") else 3_048) // 10_000_000
 
     def show(self, value: int) -> str:
         return f"{value // 1000}.{value % 1000:03}".rstrip("0").rstrip(".") + "m"

@@ -1,7 +1,8 @@
 """The kinds of value that a field can hold. Each parses and prints its value, and says what it is for."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import Any, Generic, TypeVar, cast
 
 import msgspec
@@ -22,6 +23,8 @@ class Kind(Generic[T]):
 
     hint = "TEXT"
     choices: tuple[str, ...] = ()
+    pattern = ""
+    """For a value that may be typed as several words, such as `3 rounds`: a regular expression that matches it."""
 
     def __init__(
         self, help: str = "", *, positional: bool = False, offers: Offers | None = None, example: Any = None
@@ -47,9 +50,15 @@ class Kind(Generic[T]):
         """The value as a house-rules file holds it."""
         return value if isinstance(value, int) else self.show(value)
 
+    def length(self, words: Sequence[str]) -> int:
+        """How many of the first words make one value."""
+        found = self.pattern and re.match(rf"(?:{self.pattern})(?= |$)", " ".join(words), re.IGNORECASE)
+        ends = accumulate(len(word) + 1 for word in words)
+        return next(count for count, end in enumerate(ends, 1) if end > found.end()) if found else 1
+
     def take(self, words: list[str]) -> T:
         """Reads a positional value off the front of the words."""
-        return self.parse(words.pop(0))
+        return self.parse(" ".join([words.pop(0) for _ in range(self.length(words))]))
 
 
 class Whole(Kind[int]):

@@ -1,6 +1,6 @@
 """`add` and `template`, whose keys are the fields of a sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -8,7 +8,8 @@ from bloodied.dice import Dice
 from bloodied.engine.creature import Presence
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid, quoted, unknown
-from bloodied.kit.fields import fields_of
+from bloodied.kit import DiceToRoll
+from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import parsed, pick, refuse_others, require
 from bloodied.language.line import Arg
 from bloodied.table import orders
@@ -26,10 +27,17 @@ def _blueprint(table: Table, command: orders.Add) -> Blueprint | None:
     return templates.get(command.like.casefold()) if command.like.casefold() != "none" else None
 
 
+def _pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, str], list[Arg]]:
+    """Here `hp` may be dice."""
+    return pick(
+        {name: each._replace(kind=DiceToRoll()) if name == "hp" else each for name, each in fields.items()}, args
+    )
+
+
 def bind_template(table: Table, args: Sequence[Arg]) -> orders.Template:
     trial = bind_add(table, [*args, Arg("none", "like")] if args else args)
     fields = fields_of(system_named(trial.system).sheet)
-    given, others = pick(fields, [arg for arg in args[1:] if arg.key != "system"])
+    given, others = _pick_sheet(fields, [arg for arg in args[1:] if arg.key != "system"])
     refuse_others(others, fields)
     return orders.Template(trial.name, tuple(given.items()), trial)
 
@@ -47,7 +55,7 @@ def bind_add(table: Table, args: Sequence[Arg]) -> orders.Add:
     system = system_named(system_id)
     fields = fields_of(system.sheet)
     presence, others = pick(PRESENCE, others)
-    given, others = pick(fields, others)
+    given, others = _pick_sheet(fields, others)
     if stray := [arg.text for arg in others if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))]:
         raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin count=6 hp=7.")
     refuse_others(others, fields | PRESENCE | own, LUCK)

@@ -1,6 +1,7 @@
 """Reads a line's words into a type's fields."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -29,7 +30,13 @@ def pick(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, st
     bare = bare_words(fields.values())
     given = {}
     others = []
-    for arg in args:
+    left = list(args)
+    while left:
+        arg = left.pop(0)
+        if arg.key in fields and not arg.literal:  # Its value may go on in the next words: hp=4d6 + 6.
+            words = [arg.text, *(each.text for each in takewhile(lambda each: not (each.key or each.literal), left))]
+            length = fields[arg.key].kind.length(words)
+            arg, left = Arg(" ".join(words[:length]), arg.key), left[length - 1 :]
         name, text = (arg.key, arg.text) if arg.key or arg.literal else bare.get(arg.text.lower(), ("", ""))
         if name not in fields:
             others.append(arg)

@@ -16,6 +16,7 @@ from bloodied.language.arguments import parsed, pick, read, refuse_others
 from bloodied.language.habits import unknown_verb
 from bloodied.language.help import HISTORY, MORE_FIELDS, UNTIL, system_usages
 from bloodied.language.line import Arg, Line
+from bloodied.language.slips import refuse_slips
 from bloodied.language.targets import Finder, Pins, Targets
 from bloodied.table import orders
 from bloodied.table.orders import LUCK, PRESENCE, Aim, Luck, Order
@@ -32,6 +33,12 @@ class Binder:
         self.system_verbs = {verb for system in table.systems for verb in typed_verbs(system)}
 
     def bind(self, line: Line) -> Order:
+        line = self.spelt_out(line)
+        refuse_slips(self.table, self.finder, line)
+        return self.bind_accepted(line)
+
+    def bind_accepted(self, line: Line) -> Order:
+        """For a line from the log, which must not be taken for a slip now that it has been played."""
         line = self.spelt_out(line)
         given, args = pick(LUCK, line.args[1:])
         until, args = pick({"until": UNTIL} if UNTIL in MORE_FIELDS.get(line.verb, ()) else {}, args)
@@ -128,9 +135,23 @@ class Binder:
         new_name = parsed(own, name).get("name")
         return orders.Set(new_name, tuple(parsed(PRESENCE, presence).items()), tuple(changes.items()))
 
+    def _says_half(self, targets: Targets, arg: Arg) -> bool:
+        """A system's own flag of that name wins."""
+        if arg.key or arg.literal or arg.text.lower() != "half":
+            return arg.key == "half"
+        hits = (typed_verbs(self.table.creatures[id].system).get("damage") for id in targets.ids)
+        return not any("half" in fields_of(hit) for hit in hits if hit)
+
+    def _halved(self, targets: Targets, half: Arg) -> Targets:
+        """`half=g2,g4` names those who take half. As a flag, it is for every target."""
+        word = half.text.casefold() if half.key else "yes"
+        if word in ("yes", "no") and not (half.key and self.finder.is_name(word)):
+            return targets if word == "yes" else Targets((), frozenset())
+        return self.finder.find(half.text)
+
     def _apply(self, verb: str, targets: Targets, args: Sequence[Arg]) -> orders.Apply:
-        halves = [arg for arg in args if arg.key == "half" and verb == "damage"]
-        halved = [self.finder.find(arg.text) for arg in halves]
+        halves = [arg for arg in args if verb == "damage" and self._says_half(targets, arg)]
+        halved = [self._halved(targets, arg) for arg in halves]
         for ids, optional in halved:
             for id in ids:
                 if id not in optional and id not in targets.ids:

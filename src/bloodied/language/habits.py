@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection
 
-from bloodied.errors import Invalid, quoted, unknown
+from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.language.line import Arg, Line
+from bloodied.language.targets import Finder
 from bloodied.table.table import Table
+from bloodied.table.verbs import TABLE_VERBS
 
 # For a word that is no verb here, the verbs that might be meant, the likeliest first.
 MEANT = {
@@ -13,22 +15,51 @@ MEANT = {
     "rest sleep camp short long short-rest long-rest": ("rest", "days"),
     "wait travel": ("pass",),
     "hit hurt dmg attack": ("damage",),
+    "heals healed healing cure cured": ("heal",),
     "init": ("initiative",),
     "delete": ("remove",),
 }
 
 
+def verb_meant(word: str, verbs: Collection[str]) -> str | None:
+    meant = next((each for words, each in MEANT.items() if word.lower() in words.split()), ())
+    return next((verb for verb in (word.lower(), *meant) if verb in verbs), None)
+
+
 def unknown_verb(word: str, verbs: Collection[str]) -> Invalid:
-    for words, meant in MEANT.items():
-        if word.lower() in words.split() and (verb := next((each for each in meant if each in verbs), None)):
-            return Invalid(f"Unknown command {quoted(word)}. Did you mean {quoted(verb)}?")
+    if verb := verb_meant(word, verbs):
+        return Invalid(f"Unknown command {quoted(word)}. Did you mean {quoted(verb)}?")
     return unknown("command", word, verbs)
+
+
+def _is_faces(arg: Arg) -> bool:
+    return not arg.key and bool(re.fullmatch(r"[0-9]{1,9}(,[0-9]{1,9})*", arg.text))
+
+
+def refuse_if_an_answer(table: Table, line: Line) -> None:
+    """`Dov 14` is a hit, but while Dov owes a d20 it may as well be its face."""
+    if len(line.args) != 2 or line.verb in TABLE_VERBS or line.args[0].key or not _is_faces(line.args[1]):
+        return
+    target, number = line.args[0], line.args[1].text
+    try:
+        creatures = [table.creatures[id] for id in Finder(table).find(target.text).ids]
+    except Refused:
+        return
+    for creature in creatures:
+        question, name = creature.question, Arg(creature.name)
+        if question and question.kind == "number":
+            raise Invalid(
+                f"{creature.name} has a question open. Write choose {name} {number} or damage {target} {number}."
+            )
+        if question and ("," in number or 0 < int(number) <= sum(question.sides)):
+            raise Invalid(f"{creature.name} owes a roll. Write roll {name} {number} or damage {target} {number}.")
 
 
 def as_answer(table: Table, line: Line) -> Line:
     """While only one roll is owed, `14` and `roll 14` answer it."""
+    refuse_if_an_answer(table, line)
     words = line.args[1:] if line.verb == "roll" else line.args
-    if len(words) != 1 or words[0].key or not re.fullmatch(r"[0-9]+(,[0-9]+)*", words[0].text):
+    if len(words) != 1 or not _is_faces(words[0]):
         return line
     owing = [each for each in table.creatures.values() if each.question and each.question.sides]
     return Line((Arg("roll"), Arg(owing[0].name), *words)) if len(owing) == 1 else line

@@ -20,7 +20,7 @@ HISTORY = {
     "strike": "Removes a past entry, and replays all that came after it.",
     "insert": "Puts a forgotten command before a past entry, and replays all that came after it.",
 }
-HALF = Field("half", "half", ListOf("the targets that take half of each part", Text()), ())
+HALF = Field("half", "half", ListOf("the targets that take half of each part; plain half is all of them", Text()), ())
 
 UNTIL = Field(
     "until", "until", Text("start:NAME or end:NAME: it ends with that edge of that creature's next turn"), None

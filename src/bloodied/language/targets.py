@@ -43,7 +43,7 @@ class Finder:
         count = 0
         while pieces:
             # A name may itself hold commas.
-            length = next((n for n in (4, 3, 2) if self._exact(",".join(pieces[:n]).strip())), 1)
+            length = next((n for n in (4, 3, 2) if self.is_name(",".join(pieces[:n]).strip())), 1)
             word = ",".join(pieces[:length]).strip()
             pieces = pieces[length:]
             words = self._spread(word)
@@ -66,7 +66,7 @@ class Finder:
             raise Invalid(f"{quoted(text)} is several creatures. Name one.")
         return self.creatures[ids[0]]
 
-    def _exact(self, word: str) -> bool:
+    def is_name(self, word: str) -> bool:
         return word.casefold() in self.by_name or word.casefold() in self.pins
 
     def _group(self, group: str) -> list[str]:
@@ -82,7 +82,7 @@ class Finder:
         return [creature.id for has, creature in numbered if has and word in (f"{has[1]}s", f"{has[1]}es")]
 
     def _spread(self, word: str) -> list[str]:
-        found = None if self._exact(word) else _RANGE.fullmatch(word)
+        found = None if self.is_name(word) else _RANGE.fullmatch(word)
         if not found:
             return [word]
         first, last = int(found[2]), int(found[3])

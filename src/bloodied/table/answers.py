@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from bloodied.dice import Dice
 from bloodied.engine.reports import Question
 from bloodied.engine.tray import Call
 from bloodied.errors import Invalid, Refused
@@ -20,22 +23,34 @@ def open_questions(play: Play, order: Order) -> Iterator[tuple[str, Question]]:
         play.creatures[id] = play.runner.resume(creature)
 
 
+def _rolled_bonus(play: Play, order: Order, bonus: Dice) -> int:
+    """Unlike an amount, it may come to less than 0."""
+    ctx = play.narrator(order.targets[0])
+    total = bonus.flat
+    for term in bonus.terms:
+        total += term.sign * ctx.roll("", "Bonus" if term.sign > 0 else "Penalty", Dice((replace(term, sign=1),)))
+    play.tell(ctx)
+    return total
+
+
 def roll(play: Play, order: Order, command: Roll) -> None:
     by_faces = bool(command.faces or order.luck.rolls)
     ways = [by_faces, bool(command.call), command.total is not None]
     if ways.count(True) != 1:
         raise Invalid("Give the face, or total=N, or one of pass, fail and auto.")
-    if command.bonus and command.call:
+    has_bonus = command.bonus != Dice()
+    if has_bonus and command.call:
         raise Invalid(f"A bonus goes with a face or a total, not with {command.call}.")
+    bonus = _rolled_bonus(play, order, command.bonus)
     play.tray.faces.extendleft(reversed(command.faces))
     auto = command.call == "auto"
     for id, question in open_questions(play, order):
         name = play.creatures[id].name
         if not question.sides and not (auto and question.kind == "choice"):
             raise Refused(f"{name} has a decision to make, not a roll. Answer with choose: {question}")
-        if question.kind != "check" and not auto and (command.bonus or not by_faces):
+        if question.kind != "check" and not auto and (has_bonus or not by_faces):
             raise Refused(f"{name}'s roll takes faces alone. {question}")
-        play.tray.call = Call(command.bonus, command.total, "" if auto else command.call, auto)
+        play.tray.call = Call(bonus, command.total, "" if auto else command.call, auto)
 
 
 def choose(play: Play, order: Order, command: Choose) -> None:

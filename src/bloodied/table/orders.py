@@ -188,7 +188,7 @@ class Roll(Command, frozen=True):
 
     faces: Annotated[tuple[int, ...], ListOf("the faces, one for each die", Face(), limits.DICE, positional=True)] = ()
     call: Annotated[str, OneOf("a plain result, or have it rolled", "pass", "fail", "auto", positional=True)] = ""
-    bonus: Annotated[int, Whole("a situational bonus on a check")] = 0
+    bonus: Annotated[Dice, DiceToRoll("a situational bonus on a check: 2, or dice such as 1d4 or -1d4")] = Dice()
     total: Annotated[int | None, Whole("a check's total, already added up")] = None
 
 

@@ -10,6 +10,7 @@ from bloodied.campaign.entries import Entry, explanation
 from bloodied.engine.runner import Endless
 from bloodied.errors import Broken
 from bloodied.language.binding import Binder
+from bloodied.language.habits import as_answer
 from bloodied.language.line import Arg, Line
 from bloodied.table import orders
 from bloodied.table.table import Table
@@ -23,6 +24,7 @@ def _own_order(table: Table, who: str, line: Line) -> tuple[Line, orders.Order]:
     if who not in table.creatures or not table.creatures[who].player:
         raise HTTPException(403, NOT_YOURS)
     binder = Binder(Table(table.scene, table.options, {who: table.creatures[who]}))
+    line = as_answer(binder.table, line)
     try:
         line = binder.spelt_out(line)
         allowed = (

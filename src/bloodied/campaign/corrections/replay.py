@@ -14,6 +14,7 @@ from bloodied.engine.sources import Fated
 from bloodied.engine.tray import Throw, Tray
 from bloodied.errors import Broken, Refused
 from bloodied.language.binding import Binder
+from bloodied.language.habits import refuse_if_an_answer
 from bloodied.language.targets import Pins
 from bloodied.table.clock import go_on
 from bloodied.table.orders import Luck
@@ -50,7 +51,7 @@ class Replay:
             for line in event.deed.lines:
                 if line.verb in ANSWERS or (line.verb in ("resume", "abandon") and not play.scene.passage):
                     continue
-                order = binder.bind(line)
+                order = binder.bind_accepted(line)
                 # A share that waited behind a question could not have stopped the others' shares.
                 optional = order.optional | set(event.deed.deferred)
                 carry_out(play, replace(order, luck=Luck(chance=order.luck.chance), optional=optional))
@@ -68,8 +69,9 @@ class Replay:
         owed = {throw.key for throw in tray.unused() if throw.blank and throw.entry == event.number}
         tray.overrules, tray.may_spare = not answering, spare_faces
         for line in event.deed.lines:
+            refuse_if_an_answer(play.table, line)
             carry_out(play, binder.bind(line))
-        if answering and owed and tray.fresh[fresh].key not in owed:
+        if answering and owed and next(each for each in tray.fresh[fresh:] if each.who).key not in owed:
             raise Refused("An earlier roll is owed first. Answer that, and then correct this one.")
         tray.overrules = tray.may_spare = False
         self._finish(play, event)

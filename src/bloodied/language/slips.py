@@ -1,0 +1,101 @@
+"""Commands that could be carried out as typed, but more likely mean something else. Each is refused."""
+
+import re
+from collections.abc import Iterator
+
+from bloodied.engine.creature import Creature
+from bloodied.engine.steps import settable, typed_verbs, value_of
+from bloodied.errors import Invalid, listed, quoted
+from bloodied.kit import Dice, Parts, Whole
+from bloodied.kit.fields import Field, fields_of
+from bloodied.language.arguments import bare_words
+from bloodied.language.habits import verb_meant
+from bloodied.language.line import Line
+from bloodied.language.targets import Finder
+from bloodied.table.table import Table
+from bloodied.table.verbs import TABLE_VERBS
+
+# Words that change a hit in some game. Where any word is a type of damage, they would be taken for one.
+NOT_TYPES = {"temp", "temporary", "thp", "crit", "critical", "nonlethal", "knock-out", "halve", "halved", "double"}
+_PLUS_A_NUMBER = re.compile(r"\+[0-9]{1,30}")
+
+
+def _targets(table: Table, finder: Finder, line: Line) -> Iterator[Creature]:
+    return (table.creatures[id] for id in finder.find(line.args[1].text).ids)
+
+
+def _set(table: Table, finder: Finder, line: Line) -> None:
+    """`hp=+5` could be 5 more, or 5. A field that may be negative is a modifier, whose sign is only a sign."""
+    for arg in line.args[2:]:
+        for creature in _targets(table, finder, line) if _PLUS_A_NUMBER.fullmatch(arg.text) else ():
+            stored, sheet = settable(creature.system, creature.state)
+            field = (stored | sheet).get(arg.key)
+            if field and isinstance(field.kind, Whole) and (field.kind.least >= 0 or arg.key in ("hp", "max-hp")):
+                now, given = int(value_of(creature.system, creature.state, arg.key) or 0), int(arg.text)
+                readings = dict.fromkeys(f"{arg.key}={each}" for each in (now + given, given))
+                raise Invalid(f"set takes the new value, not a change. For {creature.name}: {listed(readings, 'or')}.")
+
+
+def _fields_of_a_hit(creature: Creature) -> list[Field]:
+    command = typed_verbs(creature.system).get("damage")
+    return list(fields_of(command).values()) if command else []
+
+
+def _flags(creature: Creature) -> list[str]:
+    return ["half", *bare_words(_fields_of_a_hit(creature))]
+
+
+def _words_of_a_hit(table: Table, creature: Creature) -> Iterator[str]:
+    """Those that are known to belong in a hit on this creature."""
+    yield from _flags(creature)
+    for name, _, kind, _ in _fields_of_a_hit(creature):
+        yield from (name, *kind.choices, *(kind.marks if isinstance(kind, Parts) else ()))
+        yield from kind.offers(creature.state, table.options[creature.system_id]) if kind.offers else ()
+
+
+def _refuse_as_a_type(word: str, creature: Creature, target_and_amount: str) -> None:
+    from difflib import get_close_matches
+
+    verb = verb_meant(word, [*TABLE_VERBS, *typed_verbs(creature.system)])
+    if verb and verb != "damage":
+        raise Invalid(f"{quoted(word)} is not a type of damage. Did you mean: {verb} {target_and_amount}")
+    if near := get_close_matches(word[:60], _flags(creature), n=1, cutoff=0.8):
+        raise Invalid(f"{quoted(word)} is not a type of damage. Did you mean {quoted(near[0])}?")
+    if word in NOT_TYPES:
+        raise Invalid(f"{quoted(word)} is not a type of damage, and means nothing in a {creature.system_id} hit.")
+
+
+def _damage(table: Table, finder: Finder, line: Line) -> None:
+    """In `Cora 5 heal`, the last word is no type of damage."""
+    _, target, amount, *rest = line.args
+    if not amount.key and amount.text.startswith("+"):
+        raise Invalid(
+            f"A plus means healing. Write heal {target} {amount.text[1:]} or damage {target} {amount.text[1:]}."
+        )
+    words = [arg.text.lower() for arg in rest if not (arg.key or arg.literal or arg.text == "+" or Dice.fits(arg.text))]
+    if not words:
+        return
+    one_of_each = {creature.system_id: creature for creature in _targets(table, finder, line)}.values()
+    known = {word for creature in one_of_each for word in _words_of_a_hit(table, creature)}
+    for word in dict.fromkeys(words):
+        for creature in one_of_each if word not in known else ():
+            _refuse_as_a_type(word, creature, f"{target} {amount}")
+
+
+def _initiative(table: Table, finder: Finder, line: Line) -> None:
+    _, target, score, *_ = line.args
+    if not score.key and _PLUS_A_NUMBER.fullmatch(score.text):
+        raise Invalid(f"Write initiative {target} d20{score.text} to roll, or initiative {target} {score.text[1:]}.")
+
+
+def _roll(table: Table, finder: Finder, line: Line) -> None:
+    if not line.args[2].key and "+" in line.args[2].text:
+        raise Invalid(f"A face has no plus. A bonus goes beside it, as in: roll {line.args[1]} 14 bonus=2.")
+
+
+_CHECKS = {"set": _set, "damage": _damage, "initiative": _initiative, "roll": _roll}
+
+
+def refuse_slips(table: Table, finder: Finder, line: Line) -> None:
+    if line.verb in _CHECKS and len(line.args) > 2 and not line.args[1].key:
+        _CHECKS[line.verb](table, finder, line)
