@@ -1,6 +1,6 @@
 """The front door."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
@@ -13,7 +13,7 @@ from bloodied.campaign.journal import Change
 from bloodied.campaign.playing import play_lines
 from bloodied.campaign.saving import Saved
 from bloodied.campaign.slots import stored_view
-from bloodied.campaign.verbs import Given, Verbs, compose
+from bloodied.campaign.verbs import Given, QuestionIds, Verbs, compose
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
 from bloodied.files import as_csv, read_bytes
@@ -39,18 +39,23 @@ class Campaign(Saved, Verbs):
     The same `seed` makes the same automatic rolls.
     """
 
-    def do(self, command: str | Line, *, id: str | None = None, dry_run: bool = False) -> Entry:
-        """Carries out one command. A repeated `id` returns the first result, and a `dry_run` saves nothing."""
+    def do(
+        self, command: str | Line, *, id: str | None = None, dry_run: bool = False, question: QuestionIds = None
+    ) -> Entry:
+        """Carries out one command. A repeated `id` returns the first result, and a `dry_run` saves nothing.
+
+        An answer that gives its `question`'s id, or a list of them, is refused if another is open instead.
+        """
         line = Line.parse(command) if isinstance(command, str) else command
         with self.unchanging() if dry_run else self.together():
             if id is not None and (earlier := self.entry_for(id)):
                 return earlier
-            change = self._change(line)
+            change = self._change(line, [question] if isinstance(question, str) else question)
             if not dry_run:
                 self._journal.record(change, id)
         return change[0]
 
-    def _change(self, line: Line) -> Change:
+    def _change(self, line: Line, answering: Collection[str] | None = None) -> Change:
         if line.verb in ("undo", "redo"):
             if len(line.args) > 1:
                 raise Invalid(f"{line.verb} takes nothing after it. Repeat it to go further.")
@@ -60,7 +65,7 @@ class Campaign(Saved, Verbs):
 
             return amend(self._journal, line)
         line = as_answer(self._journal.table(), line)
-        return play_lines(self._journal, str(line), [line])
+        return play_lines(self._journal, str(line), [line], answering)
 
     def add_sample(self) -> None:
         """Sets up the chosen system's ready-made fight."""
@@ -137,10 +142,21 @@ class Campaign(Saved, Verbs):
 
     def apply_house_rules(self, text: str, *, replace: bool = False, dry_run: bool = False) -> list[str]:
         """Copies a TOML file's rulings in, and says what changed. With `replace`, all others return to default."""
-        from bloodied.campaign.exchange import apply_house_rules
+        from bloodied.campaign.exchange import apply_rulings
+        from bloodied.language.house_rules import all_rulings, rulings_added
 
         with self.unchanging() if dry_run else self.together():
-            return apply_house_rules(self._journal, text, replace, dry_run)
+            rulings = all_rulings(text) if replace else rulings_added(self.table(), text)
+            return apply_rulings(self._journal, rulings, dry_run)
+
+    def edit_house_rules(self, before: str, after: str, *, dry_run: bool = False) -> list[str]:
+        """Changes only the rulings in which two texts differ, whatever has become of the others meanwhile."""
+        from bloodied.campaign.exchange import apply_rulings
+        from bloodied.language.house_rules import all_rulings
+
+        edited = [new for old, new in zip(all_rulings(before), all_rulings(after), strict=True) if old != new]
+        with self.unchanging() if dry_run else self.together():
+            return apply_rulings(self._journal, edited, dry_run)
 
     def recap(self, span: str | int = "fight") -> "Recap":
         """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on."""

@@ -11,7 +11,7 @@ from bloodied.campaign.journal import Journal
 from bloodied.campaign.playing import play_lines
 from bloodied.campaign.slots import encode, stored_view
 from bloodied.engine.reports import Note, Report
-from bloodied.language.house_rules import defaults, read_house_rules
+from bloodied.language.house_rules import Ruling
 from bloodied.language.line import Arg, Line
 from bloodied.rosters.preview import Roster
 from bloodied.store.schema import FORMAT
@@ -29,10 +29,9 @@ def record_roster(journal: Journal, roster: Roster) -> None:
         _record(journal, f"import {roster.what}", roster.lines, list(roster.summary()))
 
 
-def apply_house_rules(journal: Journal, text: str, replacing: bool, dry_run: bool) -> list[str]:
+def apply_rulings(journal: Journal, rulings: list[Ruling], dry_run: bool) -> list[str]:
     table = journal.table()
-    wanted = {ruling.key: ruling for ruling in [*(defaults() if replacing else ()), *read_house_rules(text)]}
-    changed = [ruling for ruling in wanted.values() if ruling != ruling.in_force(table)]
+    changed = [ruling for ruling in rulings if ruling != ruling.in_force(table)]
     said = [f"{each.key}: {each.in_force(table)} → {each}" for each in changed]
     if changed and not dry_run:
         _record(journal, "house rules", [Line((Arg("option"), *(Arg(each.text, each.key) for each in changed)))], said)

@@ -1,7 +1,7 @@
 """A command played in a campaign, where real dice are asked for and kept."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from bloodied.campaign.entries import Deed
 from bloodied.campaign.journal import Change, Journal
@@ -33,13 +33,14 @@ def put_away(play: Play, fate: Fated, unused: Iterable[Throw]) -> list[Throw]:
     return void
 
 
-def play_lines(journal: Journal, text: str, lines: Sequence[Line]) -> Change:
+def play_lines(journal: Journal, text: str, lines: Sequence[Line], answering: Collection[str] | None = None) -> Change:
     """The lines make one entry. Each is bound to the table as it stood before any of them."""
     table = journal.table()
     fate, binder = fate_of(journal, table), Binder(table)
     tray = Tray(fate, (throw for creature in table.creatures.values() for throw in creature.kept))
     tray.entry = journal.store.last_number() + 1
     play = Play(table, tray, tray.entry, Pace(for_people=True))
+    play.answering = answering
     for line in lines:
         carry_out(play, binder.bind(line))
     for throw in put_away(play, fate, tray.unused()):

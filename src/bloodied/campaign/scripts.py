@@ -13,12 +13,12 @@ from bloodied.language.script import Statement, parse_script, with_options
 from bloodied.table.table import Table
 
 
-def script_under(text: str, house_rules: str) -> list[Statement]:
+def script_under(text: str, house_rules: str, table: Table) -> list[Statement]:
     if not house_rules:
         return parse_script(text)
-    from bloodied.language.house_rules import read_house_rules
+    from bloodied.language.house_rules import rulings_added
 
-    return with_options(parse_script(text), [(each.key, each.text) for each in read_house_rules(house_rules)])
+    return with_options(parse_script(text), [(each.key, each.text) for each in rulings_added(table, house_rules)])
 
 
 def run_script(
@@ -39,5 +39,5 @@ def run_script(
             on_entry(Entry(number, str(line), "command", 0, clock, tuple(reports)))
 
     run = Run(Source() if strict else Seeded(seed), Table(), tell)
-    run.block(script_under(text, house_rules))
+    run.block(script_under(text, house_rules, run.table))
     return view_of(run.table)

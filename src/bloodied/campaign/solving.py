@@ -32,15 +32,19 @@ def _effort(how: How) -> Effort:
     return effort
 
 
-def _script(text: str, how: How) -> list[Statement]:
-    statements = script_under(text, how.get("house_rules", ""))
+def _script(text: str, table: Table, how: How) -> list[Statement]:
+    statements = script_under(text, how.get("house_rules", ""), table)
     if not statements:
         raise Invalid(f"The script is empty. It needs commands, and a {' or '.join(QUESTIONS)} line.")
     return statements
 
 
 def solve_from(table: Table, text: str, how: How) -> Odds:
-    return solve(_script(text, how), table, _effort(how))
+    return solve(_script(text, table, how), table, _effort(how))
+
+
+def sweep_from(table: Table, text: str, vary: Mapping[str, Iterable[Value]], how: How) -> Sweep:
+    return sweep(_script(text, table, how), table, vary, _effort(how))
 
 
 def solve_script(text: str, **how: Unpack[How]) -> Odds:
@@ -50,7 +54,7 @@ def solve_script(text: str, **how: Unpack[How]) -> Odds:
 
 def sweep_script(text: str, vary: Mapping[str, Iterable[Value]], **how: Unpack[How]) -> Sweep:
     """Solves it for each combination of values. A key is an option, or `NAME.FIELD` for a field on an `add` line."""
-    return sweep(_script(text, how), Table(), vary, _effort(how))
+    return sweep_from(Table(), text, vary, how)
 
 
 def compare_house_rules(text: str, **how: Unpack[How]) -> Sweep:

@@ -9,6 +9,7 @@ from bloodied.language.line import Arg, Line, plain
 from bloodied.language.run import spell
 
 Target = str | Sequence[str]
+QuestionIds = str | Sequence[str] | None
 Given = Value | Sequence[Value] | Mapping[str, Value] | None
 """A keyword's value. A list becomes `a,b`, a mapping `a:1,b:2`, and None is left out."""
 
@@ -31,7 +32,9 @@ def compose(verb: str, name: Target | None, *values: Value, **keys: Given) -> Li
 class Verbs:
     """Each call makes one entry and returns it, or raises `Refused` and changes nothing."""
 
-    def do(self, command: str | Line, *, id: str | None = None, dry_run: bool = False) -> Entry:
+    def do(
+        self, command: str | Line, *, id: str | None = None, dry_run: bool = False, question: QuestionIds = None
+    ) -> Entry:
         raise NotImplementedError
 
     def command(self, verb: str, target: Target | None = None, /, *values: Value, **keys: Given) -> Entry:
@@ -81,12 +84,20 @@ class Verbs:
     def pass_time(self, duration: str, /, **keys: Given) -> Entry:
         return self.command("pass", None, duration, **keys)
 
-    def roll(self, target: Target, /, *faces: int | str, bonus: int | None = None, total: int | None = None) -> Entry:
+    def roll(
+        self,
+        target: Target,
+        /,
+        *faces: int | str,
+        bonus: int | str | None = None,
+        total: int | None = None,
+        question: QuestionIds = None,
+    ) -> Entry:
         """Answers an open roll with its faces, a `total`, or one of "pass", "fail" and "auto"."""
-        return self.command("roll", target, _text(faces), bonus=bonus, total=total)
+        return self.do(compose("roll", target, _text(faces), bonus=bonus, total=total), question=question)
 
-    def choose(self, target: Target, answer: str | int) -> Entry:
-        return self.command("choose", target, answer)
+    def choose(self, target: Target, answer: str | int, *, question: QuestionIds = None) -> Entry:
+        return self.do(compose("choose", target, answer), question=question)
 
     def undo(self) -> Entry:
         return self.command("undo")

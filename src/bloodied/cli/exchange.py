@@ -1,6 +1,6 @@
 """`bloodied import`, `export` and `house-rules`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,6 +8,7 @@ import click
 import bloodied
 from bloodied import Campaign, Refused, limits
 from bloodied.cli import parameters
+from bloodied.cli.confirming import at_a_terminal, confirmed
 from bloodied.cli.output import complain, harmless, say
 from bloodied.files import read_bytes, read_text, write_bytes, write_new
 
@@ -24,11 +25,10 @@ def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str,
 
 
 def _agreed(question: str, dry_run: bool, yes: bool) -> bool:
-    """Only a person at a terminal is asked."""
     if dry_run:
         say("A dry run: nothing was saved.")
         return False
-    return yes or not (sys.stdin.isatty() and sys.stdout.isatty()) or click.confirm(question, default=True)
+    return yes or not at_a_terminal() or click.confirm(question, default=True)
 
 
 dry_run = click.option("--dry-run", is_flag=True, help="Only show the preview.")
@@ -70,16 +70,17 @@ def import_(
 ) -> None:
     """Add the creatures in a spreadsheet, or in 5e SRD, Improved Initiative or Foundry JSON."""
     data = read_bytes(roster, limits.UPLOAD_BYTES)
-    with Campaign.open(file) as campaign:
-        preview = campaign.import_roster(
-            data, templates=templates, columns=columns, values=values, sheet=sheet, dry_run=True
-        )
+
+    def agrees(preview: "bloodied.Roster") -> bool:
         say("\n".join(preview.summary()))
         if preview.problems:
             complain("\n".join(preview.problems))
             raise Refused(WAYS_ON)
-        if preview.new and _agreed(f"Import {preview.what}?", dry_run, yes):
-            done = campaign.import_roster(data, templates=templates, columns=columns, values=values, sheet=sheet)
+        return bool(preview.new) and _agreed(f"Import {preview.what}?", dry_run, yes)
+
+    with Campaign.open(file) as campaign:
+        read = partial(campaign.import_roster, data, templates=templates, columns=columns, values=values, sheet=sheet)
+        if done := confirmed(campaign, lambda dry_run: read(dry_run=dry_run), agrees):
             say(f"Imported {done.what}.")
 
 
@@ -138,11 +139,15 @@ def check(rules: Path) -> None:
 def apply(file: Path, rules: Path, replace: bool, dry_run: bool, yes: bool) -> None:
     """Show what a file would change in a campaign, and then copy it in."""
     text = read_text(rules, limits.SCRIPT_BYTES)
-    with Campaign.open(file) as campaign:
-        changes = campaign.apply_house_rules(text, replace=replace, dry_run=True)
+
+    def agrees(changes: list[str]) -> bool:
         say("\n".join(changes) or "It changes nothing.")
-        if changes and _agreed("Apply these?", dry_run, yes):
-            campaign.apply_house_rules(text, replace=replace)
+        return bool(changes) and _agreed("Apply these?", dry_run, yes)
+
+    with Campaign.open(file) as campaign:
+        if confirmed(
+            campaign, lambda dry_run: campaign.apply_house_rules(text, replace=replace, dry_run=dry_run), agrees
+        ):
             say("Applied, from here on.")
 
 

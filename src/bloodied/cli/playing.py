@@ -46,8 +46,9 @@ class CommandWords(click.Command):
 @parameters.campaign_file
 @click.argument("command", nargs=-1, required=True, shell_complete=parameters.command_words)
 @click.option("--dry-run", is_flag=True, help="Explain it, but save nothing.")
+@click.option("--question", metavar="ID", help="Answer only if the question with this id is still open.")
 @parameters.as_json
-def do(file: Path, command: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+def do(file: Path, command: tuple[str, ...], dry_run: bool, question: str | None, as_json: bool) -> None:
     """Carry out one command, and explain it."""
     if option := next((word for word in command if word.startswith("--")), None):
         raise click.NoSuchOption(option)
@@ -58,7 +59,7 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, as_json: bool) -> No
 
             if aside(campaign, str(line)):
                 return
-        entry = campaign.do(line, dry_run=dry_run)
+        entry = campaign.do(line, dry_run=dry_run, question=question)
     if as_json:
         print_json(entry_json(entry))
         return

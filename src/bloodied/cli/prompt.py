@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import click
 from prompt_toolkit import PromptSession
@@ -11,8 +12,9 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.shortcuts import confirm
 
-from bloodied import Campaign, Refused, home
+from bloodied import Campaign, Entry, FileProblem, Refused, home
 from bloodied.cli.asides import ASIDES, aside
+from bloodied.cli.confirming import confirmed
 from bloodied.cli.explaining import print_entry
 from bloodied.cli.output import complain, harmless, say
 from bloodied.cli.showing import print_table
@@ -36,22 +38,62 @@ class Commands(Completer):
                 yield Completion(word, -len(text), display_meta=handler.__doc__)
 
 
-def respond(campaign: Campaign, text: str) -> None:
-    words = text.split()
-    if not words:
-        print_table(campaign.view(), set())
-        return
-    if words[0].startswith("#") or aside(campaign, text):
-        return
-    if words[0].lower() in ("amend", "strike", "insert") and sys.stdin.isatty():
-        print_entry(campaign.do(text, dry_run=True))
-        if not confirm("Make this correction?"):
+class Prompt:
+    """It remembers the table that it last showed, since players and the browser may have changed it meanwhile."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.show(None)
+
+    def show(self, in_full: set[str] | None) -> None:
+        with self.campaign.unchanging():
+            self.version, self.shown = self.campaign.version, self.campaign.view()
+        print_table(self.shown, in_full)
+
+    def respond(self, text: str) -> None:
+        words = text.split()
+        if not words:
+            self.show(set())
+        elif not words[0].startswith("#"):
+            try:
+                self._carry_out(text, words[0].lower())
+            except Refused as error:
+                complain(error)
+                self._catch_up()
+
+    def _carry_out(self, text: str, verb: str) -> None:
+        campaign = self.campaign
+        if verb == "show" and len(text.split()) == 1:
+            self.show(None)
+        elif aside(campaign, text):
             return
-        entry = campaign.do(text)
-    else:
-        print_entry(entry := campaign.do(text))
-    click.echo()
-    print_table(campaign.view(), {report.name for report in entry.reports if len(entry.reports) <= 3})
+        elif verb in ("amend", "strike", "insert") and sys.stdin.isatty():
+            if entry := confirmed(campaign, lambda dry_run: campaign.do(text, dry_run=dry_run), _agrees):
+                self._show_after(entry)
+        else:
+            with campaign.together():
+                if verb in ("undo", "redo") and campaign.version != self.version:
+                    raise Refused(f"Another screen has changed the table, so nothing was {verb}ne. It now stands so:")
+                entry = campaign.do(text, question=[each.id for each in self.shown.questions.values()] or None)
+            print_entry(entry)
+            self._show_after(entry)
+
+    def _show_after(self, entry: Entry) -> None:
+        click.echo()
+        self.show({report.name for report in entry.reports if len(entry.reports) <= 3})
+
+    def _catch_up(self) -> None:
+        """A command may have been refused because of entries that the prompt has not shown."""
+        with suppress(FileProblem):
+            if self.campaign.version != self.version:
+                for entry in self.campaign.log(min(5, max(1, self.campaign.version - self.version))):
+                    print_entry(entry)
+                self.show(set())
+
+
+def _agrees(preview: Entry) -> bool:
+    print_entry(preview)
+    return confirm("Make this correction?")
 
 
 def reader(campaign: Campaign) -> Callable[[], str]:
@@ -64,12 +106,12 @@ def reader(campaign: Campaign) -> Callable[[], str]:
 
 
 def play(campaign: Campaign) -> None:
-    print_table(campaign.view())
+    prompt = Prompt(campaign)
     say("Type help for the verbs, or quit. Tab completes.")
     next_line = reader(campaign)
     while True:
         try:
-            respond(campaign, next_line())
+            prompt.respond(next_line())
         except Refused as error:
             complain(error)
         except KeyboardInterrupt:

@@ -79,6 +79,8 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     """Dice already rolled for the steps in its queue."""
     rolled: int = 0
     """How many faces it has rolled by itself."""
+    throws: int = 0
+    """How many dice and decisions its finished steps have used, whoever supplied them."""
 
     @property
     def system(self) -> AnySystem:

@@ -29,6 +29,8 @@ class Question(Struct, frozen=True, omit_defaults=True):
     answers: tuple[str, ...] = ()
     default: str = ""
     notes: tuple[Note, ...] = ()
+    id: str = ""
+    """Tells it from the creature's next question, however alike they are. An answer may name it."""
 
     @property
     def dice(self) -> str:

@@ -1,6 +1,7 @@
 """Runs creatures' jobs. A step that lacks a real die is abandoned, and run again from the top once it has one."""
 
 from collections.abc import Callable
+from hashlib import blake2b
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from bloodied import limits
 from bloodied.engine.creature import Act, Creature, Job, Wait
 from bloodied.engine.narrator import Narrator, Paused
-from bloodied.engine.reports import Note, Report
+from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.steps import rule_for
 from bloodied.engine.timers import NEVER, TURN, outlook, reconcile, take_due, to_next_round
 from bloodied.engine.tray import Tray
@@ -17,6 +18,11 @@ from bloodied.errors import Broken, Invalid, Refused
 
 class Endless(Invalid):
     """Time cannot pass, because too much keeps happening."""
+
+
+def _with_id(question: Question, name: str, throws: int) -> Question:
+    """The id is made only from what the creature's player knows. An entry's number would tell of hidden entries."""
+    return replace(question, id=blake2b(repr((name, throws, question)).encode(), digest_size=4).hexdigest())
 
 
 class Runner:
@@ -65,12 +71,13 @@ class Runner:
         try:
             state = rule(ctx, creature.state, *command)
         except Paused as pause:
+            question = _with_id(pause.question, creature.name, creature.throws + len(self.tray.used) - drawn)
             self.tray.put_back(drawn)
-            question = pause.question
             self.reports.append(Report(creature.id, creature.name, job.clock, question.notes, question=question))
             return replace(creature, queue=(job,), question=question)
         system.remark(ctx, creature.state, state)
-        after = replace(creature, state=state, timers=reconcile(system, state, creature.timers, ctx.restarted))
+        timers = reconcile(system, state, creature.timers, ctx.restarted)
+        after = replace(creature, state=state, timers=timers, throws=creature.throws + len(self.tray.used) - drawn)
         if ctx.notes:
             notes = tuple(ctx.notes)
             self.reports.append(Report(creature.id, creature.name, job.clock, notes, creature.standing, after.standing))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bloodied import limits
 from bloodied.engine.registry import installed
 from bloodied.errors import Invalid, unknown
+from bloodied.kit import ListOf, Pair, Tables
 from bloodied.kit.fields import Field, fields_of
 from bloodied.table.table import Table, TableOptions
 
@@ -34,6 +35,13 @@ class Ruling(NamedTuple):
     def in_force(self, table: Table) -> "Ruling":
         options = table.options.get(self.system) if self.system else table.scene.rulings
         return self._replace(value=getattr(options, self.field.attribute) if options else self.field.default)
+
+    def added_to(self, earlier: "Ruling") -> "Ruling":
+        """Named entries, such as Wound Tables by type, join the earlier ones. Any other value takes their place."""
+        kind = self.field.kind
+        if isinstance(kind, Tables) or (isinstance(kind, ListOf) and isinstance(kind.each, Pair)):
+            return self._replace(value=tuple((dict(earlier.value or ()) | dict(self.value)).items()))
+        return self
 
     def __str__(self) -> str:
         data = self.field.kind.to_data(self.value)
@@ -106,7 +114,20 @@ def read_house_rules(text: str) -> list[Ruling]:
         else:
             options = [name for fields in sections.values() for name in fields]
             raise unknown("key", written, [*filter(None, sections), *options])
-    return list({ruling.key: ruling for ruling in rulings}.values())
+    by_key: dict[str, Ruling] = {}
+    for ruling in rulings:
+        by_key[ruling.key] = ruling.added_to(by_key.get(ruling.key, ruling))
+    return list(by_key.values())
+
+
+def rulings_added(table: Table, text: str) -> list[Ruling]:
+    """What a file's rulings come to, on top of those in force."""
+    return [ruling.added_to(ruling.in_force(table)) for ruling in read_house_rules(text)]
+
+
+def all_rulings(text: str) -> list[Ruling]:
+    """A file's rulings, with the default for every option that it leaves out."""
+    return list({ruling.key: ruling for ruling in [*defaults(), *read_house_rules(text)]}.values())
 
 
 def check_house_rules(text: str) -> dict[str, str]:

@@ -19,6 +19,8 @@ def open_questions(play: Play, order: Order) -> Iterator[tuple[str, Question]]:
         creature = play.creatures[id]
         if not creature.question:
             raise Refused(f"{creature.name} has no open question.")
+        if play.answering is not None and creature.question.id not in play.answering:
+            raise Refused(f"That question is no longer open, so the answer was not used. {creature.name} has another.")
         yield id, creature.question
         play.creatures[id] = play.runner.resume(creature)
 

@@ -1,6 +1,6 @@
 """A table in the middle of one command. If the command is refused, this is thrown away and nothing has changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -36,6 +36,8 @@ class Play:
         self.added = 0
         self.went_on = False
         """Whether kept time ran on by itself, once the last question was answered."""
+        self.answering: Collection[str] | None = None
+        """The ids of the questions that an answer is meant for, if it says."""
         self.deferred: list[str] = []
         """The creatures whose share of this command waits behind a question."""
 

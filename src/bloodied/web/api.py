@@ -34,6 +34,7 @@ class Typed(Struct):
     text: str
     id: RequestId = None
     dry_run: bool = False
+    question: str | None = None
 
 
 class Filled(Struct):
@@ -44,6 +45,7 @@ class Filled(Struct):
     targets: list[str] = []
     half: list[str] = []
     id: RequestId = None
+    question: str | None = None
 
 
 class OddsWanted(Struct):
@@ -56,14 +58,18 @@ class OddsWanted(Struct):
     blow: str = ""
 
 
-def carry_out(session: Session, viewer: Viewer, line: Line, id: RequestId, dry_run: bool = False) -> dict[str, Any]:
-    # Each viewer has ids of their own, so that guessing one cannot fetch another's result.
-    request = None if id in (None, "") else f"{viewer.slot} {id}"
+def own_id(viewer: Viewer, id: RequestId) -> str | None:
+    """Each viewer has ids of their own, so that guessing one cannot fetch another's result."""
+    return None if id in (None, "") else f"{viewer.slot} {id}"
+
+
+def carry_out(session: Session, viewer: Viewer, line: Line, sent: Typed | Filled) -> dict[str, Any]:
+    request, dry_run = own_id(viewer, sent.id), isinstance(sent, Typed) and sent.dry_run
     if viewer.role == "gm":
-        return entry_json(session.campaign.do(line, id=request, dry_run=dry_run))
+        return entry_json(session.campaign.do(line, id=request, dry_run=dry_run, question=sent.question))
     if dry_run:
         raise HTTPException(403, NOT_YOURS)
-    return player_command(session.campaign, session.proposals, viewer.who, line, request)
+    return player_command(session.campaign, session.proposals, viewer.who, line, request, sent.question)
 
 
 @routes.add("GET", "/api/table", players=True)
@@ -78,9 +84,7 @@ async def table(request: Request) -> dict[str, Any]:
 @routes.add("POST", "/api/commands", players=True)
 async def command(request: Request) -> dict[str, Any]:
     typed = await body_of(request, Typed)
-    return await in_thread(
-        carry_out, session_of(request), request.state.viewer, Line.parse(typed.text), typed.id, typed.dry_run
-    )
+    return await in_thread(carry_out, session_of(request), request.state.viewer, Line.parse(typed.text), typed)
 
 
 @routes.add("POST", "/forms", players=True)
@@ -93,7 +97,7 @@ async def form(request: Request) -> dict[str, Any]:
     line = await in_thread(
         lambda: line_for(session.campaign.table(), filled.verb, filled.targets, filled.half, filled.values)
     )
-    return await in_thread(carry_out, session, viewer, line, filled.id)
+    return await in_thread(carry_out, session, viewer, line, filled)
 
 
 @routes.add("GET", "/api/log")
@@ -104,10 +108,10 @@ async def log(request: Request) -> dict[str, Any]:
 
 async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
     """The function that answers it, and its arguments."""
-    table = await in_thread(session.campaign.table) if wanted.name or wanted.from_table else None
-    if table and wanted.name:
+    table = await in_thread(session.campaign.table)
+    if wanted.name:
         return solves.of_creature, table, Finder(table).only(wanted.name).id, wanted.bonus, wanted.potion, wanted.blow
-    return solves.of_script, table, wanted.script, wanted.vary
+    return solves.of_script, table, wanted.script, wanted.vary, wanted.from_table
 
 
 @routes.add("POST", "/api/odds")

@@ -1,6 +1,7 @@
 """Rosters and house rules in the browser. Files come and go only as uploads and downloads."""
 
 from base64 import b64decode
+from functools import partial
 from typing import Any, Literal
 
 from starlette.requests import Request
@@ -10,8 +11,10 @@ from bloodied import Campaign, limits
 from bloodied.errors import Invalid
 from bloodied.files import as_text
 from bloodied.kit.fields import fields_of
+from bloodied.rosters.preview import Roster
 from bloodied.web import forms
 from bloodied.web.access import key_of
+from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, download, in_thread, session_of
 
@@ -42,16 +45,23 @@ def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
     for_all = {name: text for name, text in _prefixed(values, "all ").items() if text}
     if values.get("party") == "yes":
         for_all["player"] = "yes"
-    roster = campaign.import_roster(
+    read = partial(
+        campaign.import_roster,
         _uploaded(values) or values.get("pasted", ""),
         templates=values.get("templates") == "yes",
         columns=columns,
         values=for_all,
         sheet=values.get("sheet", ""),
-        dry_run=not values.get("confirm"),
     )
-    if values.get("confirm"):
-        return {}
+    return previewed(
+        campaign,
+        values.get("confirm", ""),
+        lambda dry_run: read(dry_run=dry_run),
+        lambda roster: _roster_preview(campaign, roster, columns, for_all),
+    )
+
+
+def _roster_preview(campaign: Campaign, roster: Roster, columns: dict[str, str], for_all: dict[str, str]) -> str:
     table = campaign.table()
     fields = fields_of(table.systems[0].sheet)
     unfilled = {name: field for name, field in fields.items() if name not in ("player", *roster.columns.values())}
@@ -64,7 +74,7 @@ def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
         )
         for each in forms.controls(table, None, unfilled)
     ]
-    return {"result": macro("exchange", "roster_preview", roster, ["name", "current-hp", *fields], columns, controls)}
+    return macro("exchange", "roster_preview", roster, ["name", "current-hp", *fields], columns, controls)
 
 
 @routes.add("POST", "/import")
@@ -90,9 +100,16 @@ async def house_rules_form(request: Request) -> str:
 
 @routes.add("POST", "/house-rules")
 async def house_rules(request: Request) -> dict[str, Any]:
-    """The editor holds every ruling, so one deleted from it returns to its default. A file only adds to them."""
+    """Only what was edited changes, and a ruling deleted in the editor returns to its default. A file only adds."""
     values, campaign = await body_of(request, dict[str, str], 2 * limits.SCRIPT_BYTES), session_of(request).campaign
-    uploaded, confirmed = _uploaded(values), bool(values.get("confirm"))
-    text = as_text(uploaded, "The upload") if uploaded else values.get("text", "")
-    changes = await in_thread(lambda: campaign.apply_house_rules(text, replace=not uploaded, dry_run=not confirmed))
-    return {} if confirmed else {"result": macro("exchange", "rulings_preview", changes)}
+    if uploaded := _uploaded(values):
+        apply = partial(campaign.apply_house_rules, as_text(uploaded, "The upload"))
+    else:
+        apply = partial(campaign.edit_house_rules, values.get("before", ""), values.get("text", ""))
+    return await in_thread(
+        previewed,
+        campaign,
+        values.get("confirm", ""),
+        lambda dry_run: apply(dry_run=dry_run),
+        lambda changes: macro("exchange", "rulings_preview", changes),
+    )

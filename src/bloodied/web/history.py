@@ -13,8 +13,10 @@ from bloodied.kit import Whole
 from bloodied.language.line import Line
 from bloodied.web import forms, solves
 from bloodied.web.access import key_of
-from bloodied.web.api import RequestId, carry_out
+from bloodied.web.api import RequestId, own_id
 from bloodied.web.filled_forms import line_for
+from bloodied.web.links import GM
+from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro, page
 from bloodied.web.requests import Routes, body_of, download, in_thread, session_of, while_wanted
 
@@ -22,7 +24,7 @@ routes = Routes()
 
 
 class Correction(Struct):
-    """`confirm` is the command whose preview the GM has just read."""
+    """`confirm` is the fingerprint of the preview that the GM has just read."""
 
     entry: str
     action: Literal["amend", "strike", "insert"]
@@ -55,12 +57,16 @@ async def correction_form(request: Request) -> str:
 
 @routes.add("POST", "/correct")
 async def correct(request: Request) -> dict[str, Any]:
-    wanted, session = await body_of(request, Correction), session_of(request)
-    if wanted.confirm:
-        await in_thread(carry_out, session, request.state.viewer, Line.parse(wanted.confirm), wanted.id)
-        return {}
+    wanted, campaign = await body_of(request, Correction), session_of(request).campaign
     line = Line.parse(f"{wanted.action} {wanted.entry} {wanted.text * (wanted.action != 'strike')}")
-    return {"result": macro("history", "preview", await in_thread(lambda: session.campaign.do(line, dry_run=True)))}
+    id = own_id(GM, wanted.id)
+    return await in_thread(
+        previewed,
+        campaign,
+        wanted.confirm,
+        lambda dry_run: campaign.do(line, id=None if dry_run else id, dry_run=dry_run),
+        lambda entry: macro("history", "preview", entry),
+    )
 
 
 @routes.add("GET", "/days")
@@ -76,7 +82,7 @@ async def days_form(request: Request) -> str:
 
 def _let_days_pass(campaign: Campaign, values: dict[str, str]) -> Entry:
     """A routine's field comes as `ID FIELD`, and only if it was changed."""
-    request = f"gm {values['id']}" if values.get("id") else None
+    request = own_id(GM, values.get("id"))
     with campaign.together():
         if request and (earlier := campaign.entry_for(request)):
             return earlier

@@ -43,7 +43,9 @@ def _told(entry: Entry, who: str) -> dict[str, Any]:
     return {"explanation": list(explanation(own_reports(entry, who)))}
 
 
-def _command(campaign: Campaign, proposals: Proposals, who: str, typed: Line, request: str | None) -> dict[str, Any]:
+def _command(
+    campaign: Campaign, proposals: Proposals, who: str, typed: Line, request: str | None, question: str | None
+) -> dict[str, Any]:
     if request and (earlier := campaign.entry_for(request)):
         return _told(earlier, who)
     table = campaign.table()
@@ -57,14 +59,16 @@ def _command(campaign: Campaign, proposals: Proposals, who: str, typed: Line, re
     # A spare face would go on to whoever rolls next.
     if isinstance(order.command, orders.Roll) and len(order.command.faces) > len(creature.question.sides) > 0:
         raise Refused(f"Too many faces. {creature.question}")
-    return _told(campaign.do(Line((line.args[0], Arg(creature.name), *line.args[1:])), id=request), who)
+    return _told(
+        campaign.do(Line((line.args[0], Arg(creature.name), *line.args[1:])), id=request, question=question), who
+    )
 
 
 def player_command(
-    campaign: Campaign, proposals: Proposals, who: str, line: Line, request: str | None
+    campaign: Campaign, proposals: Proposals, who: str, line: Line, request: str | None, question: str | None
 ) -> dict[str, Any]:
     try:
         with campaign.together():
-            return _command(campaign, proposals, who, line, request)
+            return _command(campaign, proposals, who, line, request, question)
     except (Broken, Endless, FileProblem):
         raise Refused("The table cannot take that now. Tell the GM.") from None

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from hashlib import sha256
 from itertools import count, groupby
 from operator import itemgetter
 from typing import Any
@@ -12,6 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from bloodied.campaign.cards import clock_face
+from bloodied.campaign.previews import fingerprint
 from bloodied.engine.reports import Note, sentences
 from bloodied.kit import Meter, Region, spell_time
 from bloodied.language.run import spell
@@ -79,8 +79,8 @@ def _environment() -> Environment:
         "abbreviated": abbreviated,
         "body_grid": body_grid,
         "clock": clock_face,
-        "digest": lambda value: sha256(repr(value).encode()).hexdigest()[:12],
         "duration": spell_time,
+        "fingerprint": fingerprint,
         "markdown": lambda text: Markup(_markdown.render(text)),
         "percent": percent,
         "by_rule": by_rule,

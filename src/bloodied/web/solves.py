@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from bloodied import Campaign, TableView
 from bloodied.campaign.recap import Recap
-from bloodied.campaign.solving import solve_from, sweep_script
+from bloodied.campaign.solving import solve_from, sweep_from
 from bloodied.errors import ExpectationFailed, Invalid, Refused
 from bloodied.odds.answers import Chance
 from bloodied.odds.documents import Result
@@ -20,7 +20,7 @@ from bloodied.odds.questions.asking import alone
 from bloodied.odds.questions.blows import blow
 from bloodied.odds.questions.prospects import chance_of_dying, prospects
 from bloodied.odds.questions.sweeps import parse_variation
-from bloodied.table.table import Table
+from bloodied.table.table import Scene, Table
 
 T = TypeVar("T")
 PATIENCE = 120
@@ -90,10 +90,12 @@ def of_creature(table: Table, id: str, bonus: int, potion: str, hit: str) -> Res
     return blow(table, table.creatures[id], hit) if hit else prospects(table, table.creatures[id], bonus, potion)
 
 
-def of_script(table: Table | None, script: str, vary: list[str]) -> Result:
-    if vary and table:
+def of_script(table: Table, script: str, vary: list[str], from_table: bool) -> Result:
+    """It is under the campaign's house rules even if it starts with nobody at the table."""
+    if vary and from_table:
         raise Invalid("A comparison starts from an empty table.")
-    return sweep_script(script, dict(map(parse_variation, vary))) if vary else solve_from(table or Table(), script, {})
+    start = table if from_table else Table(Scene(rulings=table.scene.rulings), table.options)
+    return sweep_from(start, script, dict(map(parse_variation, vary)), {}) if vary else solve_from(start, script, {})
 
 
 def chances_of_dying(tables: list[Table]) -> list[Chance | None]:

@@ -23,7 +23,7 @@ from bloodied.engine.tray import Throw
 from bloodied.errors import Invalid, Refused
 from bloodied.kit import Whole
 from bloodied.language.help import HISTORY
-from bloodied.language.line import Line
+from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Pins
 from bloodied.table.table import Table
 
@@ -162,4 +162,5 @@ def amend(journal: Journal, line: Line) -> Change:
     what = {"amend": f"is now: {text}", "strike": "is struck.", "insert": f"now comes after: {text}"}[action]
     heading = f"Entry {target} ({original.text or 'struck'}) {what}"
     reports = preview(heading, stored, table, void, rolled, list(_refusals(past, old, new)))
-    return journal.change(str(line), "amend", stored, table, reports=tuple(reports), revision=revision)
+    typed = Line((line.args[0], Arg(str(target)), *line.args[2:]))  # `last` will not mean this entry for long.
+    return journal.change(str(typed), "amend", stored, table, reports=tuple(reports), revision=revision)

@@ -69,7 +69,7 @@ function submission(form, button) {
   if (verb === "damage" && /^\+/.test(values.amount)) [verb, values.amount] = ["heal", values.amount.slice(1)];
   if (verb === "heal") delete values.type;
   const half = [...form.querySelectorAll("[data-half]:checked")].map((box) => box.dataset.half);
-  return ["/forms", { verb, values, half, targets: form.dataset.targets?.split(" ").filter(Boolean) }];
+  return ["/forms", { verb, values, half, question: form.dataset.question, targets: form.dataset.targets?.split(" ").filter(Boolean) }];
 }
 
 function finish(form, reply) {
@@ -102,7 +102,7 @@ document.addEventListener("submit", async (event) => {
     for (const input of form.querySelectorAll("[type=file]")) if (input.files[0]) body[input.name] = await encoded(input.files[0]);
     const reply = await (form.dataset.post ? request : inOrder)(path, { ...body, id });
     say("");
-    complaint?.replaceChildren();
+    complaint?.replaceChildren(reply.notice ?? "");
     finish(form, reply);
   } catch (error) {
     if (error.unsent) attempts.set(form, { text, id });
