@@ -11,15 +11,18 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import kill_writers
 import pytest
+from click.testing import CliRunner
 from playing import call
 from served_tables import Served, update
 
 from bloodied import Campaign, FileProblem, Refused
+from bloodied.cli import main
 from bloodied.store import backups, file, schema
 
 HOUR, DAY = 3600, 86400
@@ -197,7 +200,7 @@ def test_a_full_disk_refuses_a_command_until_there_is_room(path, share):
 
 
 def test_a_full_disk_leaves_no_half_backup_restore_or_new_file(path):
-    out, (backup,) = path.with_name("out"), Campaign.backups(path)
+    out, backup = path.with_name("out"), Campaign.backups(path)[0]
     with untouched(path), disk_full_at(10_000):
         assert refusal("backup", path, out).startswith(f"{out} could not")
         assert "full" in refusal("restore", path, backup)
@@ -278,7 +281,7 @@ def test_a_file_deleted_while_open_takes_no_more_commands(path, campaign):
         campaign.do("damage Ann 1")
 
 
-def test_a_copy_of_the_same_campaign_copied_over_an_open_one_is_followed(path, campaign):
+def test_what_a_different_copy_of_the_same_campaign_lacks_is_kept(path, campaign):
     twin = shutil.copyfile(path, path.with_name("twin"))
     with Campaign.open(twin) as other:
         other.do("damage Ann 5")
@@ -287,6 +290,41 @@ def test_a_copy_of_the_same_campaign_copied_over_an_open_one_is_followed(path, c
     shutil.copyfile(twin, path)
     campaign.do("damage Ann 1")
     assert hp_in(path) == 8991
+    (warning,) = campaign.warnings()
+    assert hp_in(warning.split()[-1]) == 8990
+
+
+def test_a_later_copy_of_the_same_campaign_loses_nothing_and_is_played_on(path, campaign):
+    twin = shutil.copyfile(path, path.with_name("twin"))
+    call("do", twin, "damage Ann 5")
+    shutil.copyfile(twin, path)
+    campaign.do("damage Ann 1")
+    assert (hp_in(Campaign.backups(path)[-1]), campaign.warnings()) == (8991, [])
+
+
+def test_an_older_copy_put_over_a_served_file_costs_no_entry_and_the_gm_is_told(path, served):
+    older, socket = path.read_bytes(), served.socket()
+    for _ in range(30):
+        served.do("damage Ann 1")
+    path.write_bytes(older)
+    while not (warnings := update(socket).get("table", {}).get("warnings")):
+        pass
+    kept = Path(warnings[0].split()[-1])
+    assert "older" in warnings[0] and kept in Campaign.backups(path) and hp_in(kept) == 8967
+    assert kept.name in served.get("/").text
+    assert "older" not in served.get("/", served.shared).text + served.get("/api/table", served.shared).text
+    Campaign.restore(path, kept)
+    assert served.facts("Ann")["hp"] == 8967 and "warnings" not in served.get("/api/table").json()
+
+
+@pytest.mark.parametrize("replace", [os.rename, shutil.copyfile])
+def test_nor_does_one_put_over_a_closed_file(path, replace):
+    older = shutil.copyfile(path, path.with_name("older"))
+    call("do", path, "damage Ann 7")
+    replace(older, path)
+    told = [call(*words).stderr for words in (("show", path), ("do", path, "damage Ann 1"), ("show", path))]
+    assert "older" in told[0] and told[1:] == [told[0], ""]
+    assert hp_in(told[0].split()[-1]) == 8990
 
 
 @pytest.mark.parametrize(
@@ -364,6 +402,55 @@ def test_a_failed_backup_does_not_fail_the_command(path):
     assert hp_in(path) == 8996
 
 
+@pytest.mark.parametrize("by", ["one program", "a call each"])
+def test_the_latest_backup_has_every_command(tmp_path, by):
+    with Campaign.new(path := tmp_path / "game", "srd5") as campaign:
+        for command in "add Ann hp=9000", *["Ann 1"] * 75:
+            campaign.do(command) if by == "one program" else call("do", path, command)
+    path.write_bytes(b"spoilt")
+    assert call("restore", path, "--latest").exit_code == 0
+    assert hp_in(path) == 9000 - 75
+
+
+def test_a_damaged_latest_backup_is_passed_over_and_made_again(path):
+    call("do", path, "damage Ann 7")
+    (latest := Campaign.backups(path)[-1]).write_bytes(b"spoilt")
+    assert Campaign.latest_backup(path) == Campaign.backups(path)[0]
+    assert call("do", path, "damage Ann 1").stderr == ""
+    assert hp_in(latest) == 8989
+
+
+@pytest.mark.parametrize("call_", [("do", "damage Ann 1"), ("play",)], ids=["do", "play"])
+@pytest.mark.parametrize("during", ["the backup", "the commit"])
+def test_ctrl_c_after_a_command_is_saved_says_so(path, monkeypatch, call_, during):
+    writing = file.Store.writing
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    @contextmanager
+    def interrupted_too_late(store):
+        with writing(store):
+            yield
+        if not store.in_transaction:
+            interrupt()
+
+    with monkeypatch.context() as patch:
+        if during == "the backup":
+            patch.setattr(backups, "back_up_if_due", interrupt)
+        else:
+            patch.setattr(file.Store, "writing", interrupted_too_late)
+        result = CliRunner().invoke(main, [call_[0], str(path), *call_[1:]], input="damage Ann 1\n")
+    assert result.exit_code == 0 and "was saved, as entry 5" in result.stdout
+    assert hp_in(path) == 8996
+
+
+def test_ctrl_c_before_it_is_saved_does_not(path, monkeypatch):
+    monkeypatch.setattr(file.Store, "append", Mock(side_effect=KeyboardInterrupt))
+    result = call("do", path, "damage Ann 1")
+    assert result.exit_code == 1 and "saved" not in result.output
+
+
 def test_a_backup_is_private_and_never_overwrites(path):
     assert call("backup", path, out := path.with_name("out")).exit_code == 0
     assert out.stat().st_mode & 0o077 == 0
@@ -385,10 +472,76 @@ def test_restoring_lists_first_keeps_what_was_there_and_can_be_repeated(clock, p
     call("do", path, "damage Ann 7")
     with untouched(path):
         assert "Nothing was restored" in call("restore", path).stdout
-    for was in 8990, 8997:
+    for backup, was in (Campaign.backups(path)[0], 8990), ("--latest", 8997), ("--latest", 8997):
         clock.now += 1
-        assert hp_in(call("restore", path, "--latest").stdout.partition("kept as ")[2].strip()) == was
+        assert hp_in(call("restore", path, backup).stdout.partition("kept as ")[2].strip()) == was
         assert hp_in(path) == 8997
+
+
+@pytest.mark.parametrize("spoilt", [False, True])
+def test_the_latest_backup_is_never_another_campaigns(path, spoilt):
+    path.unlink()
+    call("new", path, "--system", "srd5")
+    new = path.read_bytes()
+    if spoilt:
+        path.write_bytes(b"spoilt")
+    with untouched(path):
+        assert "another campaign" in refusal("restore", path, "--latest")
+    path.write_bytes(new)
+    call("do", path, "add Ann hp=5")
+    path.write_bytes(b"spoilt")
+    call("restore", path, "--latest")
+    assert hp_in(path) == 5
+
+
+def test_a_restore_brings_no_warning_and_keeps_what_a_damaged_file_had(path):
+    call("do", path, "damage Ann 7")
+    path.write_bytes(b"spoilt")
+    Campaign.restore(path, Campaign.backups(path)[0])
+    assert call("show", path).stderr == ""
+    assert sorted(map(hp_in, Campaign.backups(path))) == [8990, 8997, 8997]
+
+
+@pytest.mark.parametrize("harm", [b"spoilt" * 999, b"SQLite format 3\0" + b"\xff" * 999])
+def test_no_file_is_renamed_while_it_is_open(path, monkeypatch, harm):
+    """Windows would refuse."""
+    opened, connect, rename = {}, sqlite3.connect, Path.rename
+
+    class Watched(sqlite3.Connection):
+        def close(self):
+            opened.pop(self, None)
+            super().close()
+
+    def watch(address, *arguments, **how):
+        opened[database := connect(address, *arguments, factory=Watched, **how)] = address
+        return database
+
+    def rename_if_closed(old, new):
+        assert not [uri for uri in opened.values() if f"{old}?" in uri]
+        return rename(old, new)
+
+    call("do", path, "damage Ann 7")
+    path.write_bytes(harm)
+    monkeypatch.setattr(sqlite3, "connect", watch)
+    monkeypatch.setattr(Path, "rename", rename_if_closed)
+    Campaign.restore(path, Campaign.backups(path)[0])
+    assert hp_in(path) == 8997
+
+
+@pytest.mark.parametrize(
+    ("path_", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\games\x"), "file:////nas/games/x"),
+        (PureWindowsPath(r"C:\My games\x"), "file:///C:/My%20games/x"),
+        (PurePosixPath("/games/50% #1?"), "file:///games/50%25%20%231%3F"),
+    ],
+)
+def test_an_address_for_sqlite_names_no_host(path_, uri):
+    assert file.uri_of(path_) == uri
+
+
+def test_a_write_is_flushed_past_the_drives_cache(campaign):
+    assert campaign._store._db.execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
 def test_a_missing_file_is_restored(path):
@@ -429,7 +582,7 @@ def test_a_file_is_not_restored_from_itself(path):
 
 
 def test_an_open_server_follows_a_restore_and_explains_a_replacement(path, served):
-    (backup,) = Campaign.backups(path)
+    backup = Campaign.backups(path)[0]
     served.do("damage Ann 7")
     socket = served.socket()
     assert update(socket)["table"]["creatures"][0]["facts"]["hp"] == 8990

@@ -1,5 +1,6 @@
 """The errors that users see. Each message is one line that names the cause."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -39,6 +40,11 @@ class ExpectationFailed(Exception):
 def harmless(text: str) -> str:
     """Someone's words, without the control characters that a terminal would obey."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def warn(message: str) -> None:
+    """For what the GM must be told, though nothing is refused."""
+    print(harmless(message), file=sys.stderr)
 
 
 def quoted(text: str) -> str:

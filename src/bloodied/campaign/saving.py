@@ -1,7 +1,6 @@
 """A campaign as a file: making and opening it, its transactions, and its backups."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
@@ -10,10 +9,11 @@ from typing import Self
 from bloodied.campaign.checking import check
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.journal import Journal
+from bloodied.campaign.losses import Losses
 from bloodied.campaign.slots import changed_slots, decode
 from bloodied.engine.registry import system_named
-from bloodied.errors import FileProblem
-from bloodied.store import Store, backups
+from bloodied.errors import Damaged, FileProblem, warn
+from bloodied.store import Store, backups, mirror, restoring
 from bloodied.table.table import Scene, Table
 
 Location = str | os.PathLike[str]
@@ -23,6 +23,12 @@ class Saved:
     def __init__(self, system: str | Store, *, seed: int | None = None) -> None:
         self._store = system if isinstance(system, Store) else _new_store(None, system, seed)
         self._journal = Journal(self._store)
+        self.saved = 0
+        """The number of the last entry that this object has saved."""
+        self._losses = Losses(self._store)
+        if self.path:
+            restoring.note_owner(self.path, self.identity)
+            self.warnings()
 
     @classmethod
     def new(cls, path: Location, system: str, *, seed: int | None = None) -> Self:
@@ -31,7 +37,7 @@ class Saved:
 
     @classmethod
     def open(cls, path: Location) -> Self:
-        return cls(backups.open_current(Path(path)))
+        return cls(restoring.open_current(Path(path)))
 
     @property
     def path(self) -> Path | None:
@@ -49,14 +55,38 @@ class Saved:
     @contextmanager
     def together(self) -> Iterator[None]:
         """All that is done inside is saved at its end, or not at all, and no other program comes in between."""
-        with self._store.writing():
-            yield
-            entries = self._store.last_number()
-        if not self._store.in_transaction:
-            try:
-                backups.back_up_if_due(self._store, entries)
-            except FileProblem as problem:  # What was done is saved, and must not seem refused.
-                print(f"The automatic backup failed: {problem}", file=sys.stderr)
+        if self._store.in_transaction:
+            with self._store.writing():
+                yield
+            return
+        before = last = 0
+        try:
+            with self._store.writing():
+                before = self._store.last_number()
+                yield
+                last = self._store.last_number()
+        except KeyboardInterrupt:
+            if last > before and self.version >= last:  # It came while the disk was being written, and too late.
+                self.saved = last
+            raise
+        if last > before:
+            self.saved = last
+        self._back_up(last)
+
+    def _back_up(self, entries: int) -> None:
+        if not self.path:
+            return
+        try:
+            mirror.update(self.path, self._store)
+            backups.back_up_if_due(self._store, entries)
+        except FileProblem as problem:  # What was done is saved, and must not seem refused.
+            warn(f"The automatic backup failed: {problem}")
+        self._losses.warnings()
+
+    def warnings(self) -> list[str]:
+        """Says if an older copy has been put in the file's place, and where the entries that it lacks are kept."""
+        self._losses.look()
+        return self._losses.warnings()
 
     def backup(self, to: Location | None = None) -> Path:
         """Copies the campaign, by default into its folder of backups. It never overwrites."""
@@ -65,15 +95,25 @@ class Saved:
     @staticmethod
     def backups(path: Location) -> list[Path]:
         """Those beside a campaign file, the oldest first."""
-        return [each.path for each in backups.backups_of(Path(path)) if each.reason != "unreadable"]
+        dated = (each.path for each in backups.backups_of(Path(path)) if each.reason != "unreadable")
+        return [*dated, *mirror.mirrors_of(Path(path)).values()]
+
+    @staticmethod
+    def latest_backup(path: Location) -> Path:
+        """The latest sound one of this campaign, and never one of another that once had its name."""
+        for backup in restoring.latest_first(Path(path)):
+            try:
+                with _checked(backup):
+                    return backup
+            except Damaged:
+                warn(f"{backup} is damaged, and is passed over.")
+        raise FileProblem(f"{path} has no sound backup beside it.")
 
     @staticmethod
     def restore(path: Location, backup: Location) -> Path | None:
         """Checks the backup, and puts it in the file's place. Returns where the file that was there is kept."""
-        with closing(Store.open(Path(backup))) as source:
-            if not source.is_old:
-                check(Journal(source))
-            return backups.restore(Path(path), source)
+        with _checked(Path(backup)) as source:
+            return restoring.restore(Path(path), source)
 
     def check(self) -> int:
         """Reads the whole file, and returns the number of entries. Any damage raises `FileProblem`."""
@@ -108,7 +148,7 @@ class Saved:
             return self._store.setting(name)
 
     def change_setting(self, name: str, value: str) -> None:
-        with self._store.writing():
+        with self.together():
             self._store.change_setting(name, value)
 
     def entry_for(self, id: str) -> Entry | None:
@@ -116,6 +156,14 @@ class Saved:
         with self._store.reading():
             earlier = self._store.entry_for(id)
         return decode(earlier, Entry) if earlier else None
+
+
+@contextmanager
+def _checked(backup: Path) -> Iterator[Store]:
+    with closing(Store.open(backup)) as store:
+        if not store.is_old:
+            check(Journal(store))
+        yield store
 
 
 def _new_store(path: Path | None, system_id: str, seed: int | None) -> Store:

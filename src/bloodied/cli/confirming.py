@@ -1,12 +1,13 @@
-"""Showing what a change would do, and making it once that is agreed."""
+"""Making a change: showing first what it would do, and leaving no doubt about whether it was made."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from bloodied import Campaign
 from bloodied.campaign.previews import Outdated, as_previewed, fingerprint
-from bloodied.cli.output import complain
+from bloodied.cli.output import complain, say
 
 T = TypeVar("T")
 
@@ -14,6 +15,18 @@ T = TypeVar("T")
 def at_a_terminal() -> bool:
     """Only a person is asked."""
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+@contextmanager
+def saying_if_saved(campaign: Campaign) -> Iterator[None]:
+    """Once a command is saved, Ctrl-C must not suggest that it needs entering again."""
+    before = campaign.saved
+    try:
+        yield
+    except KeyboardInterrupt:
+        if campaign.saved == before:
+            raise
+        say(f"Interrupted, but the command was saved, as entry {campaign.saved}.")
 
 
 def confirmed(campaign: Campaign, change: Callable[[bool], T], agrees: Callable[[T], bool]) -> T | None:

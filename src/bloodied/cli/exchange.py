@@ -8,7 +8,7 @@ import click
 import bloodied
 from bloodied import Campaign, Refused, limits
 from bloodied.cli import parameters
-from bloodied.cli.confirming import at_a_terminal, confirmed
+from bloodied.cli.confirming import at_a_terminal, confirmed, saying_if_saved
 from bloodied.cli.output import complain, harmless, say
 from bloodied.files import read_bytes, read_text, write_bytes, write_new
 
@@ -78,7 +78,7 @@ def import_(
             raise Refused(WAYS_ON)
         return bool(preview.new) and _agreed(f"Import {preview.what}?", dry_run, yes)
 
-    with Campaign.open(file) as campaign:
+    with Campaign.open(file) as campaign, saying_if_saved(campaign):
         read = partial(campaign.import_roster, data, templates=templates, columns=columns, values=values, sheet=sheet)
         if done := confirmed(campaign, lambda dry_run: read(dry_run=dry_run), agrees):
             say(f"Imported {done.what}.")
@@ -144,7 +144,7 @@ def apply(file: Path, rules: Path, replace: bool, dry_run: bool, yes: bool) -> N
         say("\n".join(changes) or "It changes nothing.")
         return bool(changes) and _agreed("Apply these?", dry_run, yes)
 
-    with Campaign.open(file) as campaign:
+    with Campaign.open(file) as campaign, saying_if_saved(campaign):
         if confirmed(
             campaign, lambda dry_run: campaign.apply_house_rules(text, replace=replace, dry_run=dry_run), agrees
         ):

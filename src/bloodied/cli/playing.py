@@ -8,6 +8,7 @@ import bloodied
 from bloodied import Campaign, Entry, limits
 from bloodied.campaign.documents import entry_json, table_json
 from bloodied.cli import parameters
+from bloodied.cli.confirming import saying_if_saved
 from bloodied.cli.explaining import print_entry
 from bloodied.cli.output import print_json, print_json_list, say
 from bloodied.cli.showing import print_table
@@ -53,18 +54,15 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, question: str | None
     if option := next((word for word in command if word.startswith("--")), None):
         raise click.NoSuchOption(option)
     line = Line.from_shell(command)
-    with Campaign.open(file) as campaign:
+    with Campaign.open(file) as campaign, saying_if_saved(campaign):
         if line.verb in ("show", "log", "odds", "recap", "rules", "help") and not as_json:
             from bloodied.cli.asides import aside
 
             if aside(campaign, str(line)):
                 return
         entry = campaign.do(line, dry_run=dry_run, question=question)
-    if as_json:
-        print_json(entry_json(entry))
-        return
-    print_entry(entry)
-    if dry_run:
+        print_json(entry_json(entry)) if as_json else print_entry(entry)
+    if dry_run and not as_json:
         say("A dry run: nothing was saved.")
 
 

@@ -14,7 +14,7 @@ from prompt_toolkit.shortcuts import confirm
 
 from bloodied import Campaign, Entry, FileProblem, Refused, home
 from bloodied.cli.asides import ASIDES, aside
-from bloodied.cli.confirming import confirmed
+from bloodied.cli.confirming import confirmed, saying_if_saved
 from bloodied.cli.explaining import print_entry
 from bloodied.cli.output import complain, harmless, say
 from bloodied.cli.showing import print_table
@@ -49,6 +49,7 @@ class Prompt:
         with self.campaign.unchanging():
             self.version, self.shown = self.campaign.version, self.campaign.view()
         print_table(self.shown, in_full)
+        self.campaign.warnings()
 
     def respond(self, text: str) -> None:
         words = text.split()
@@ -111,7 +112,8 @@ def play(campaign: Campaign) -> None:
     next_line = reader(campaign)
     while True:
         try:
-            prompt.respond(next_line())
+            with saying_if_saved(campaign):
+                prompt.respond(next_line())
         except Refused as error:
             complain(error)
         except KeyboardInterrupt:

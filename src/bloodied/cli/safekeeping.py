@@ -22,7 +22,7 @@ def backup(file: Path, out: Path | None) -> None:
 @click.command()
 @parameters.campaign_file
 @click.argument("backup", type=parameters.PATH, required=False)
-@click.option("--latest", is_flag=True, help="Restore the latest backup in FILE.backups.")
+@click.option("--latest", is_flag=True, help="Restore this campaign's latest sound backup in FILE.backups.")
 def restore(file: Path, backup: Path | None, latest: bool) -> None:
     """Put a BACKUP in FILE's place, keeping what was there. With no BACKUP, list them."""
     known = Campaign.backups(file)
@@ -31,8 +31,7 @@ def restore(file: Path, backup: Path | None, latest: bool) -> None:
     if not backup and not latest:
         say("\n".join([*map(str, known), f"Nothing was restored. Name one of these after {file}, or add --latest."]))
         return
-    # What a restore set aside is not the latest, or doing it twice would undo it.
-    backup = backup or next((each for each in reversed(known) if "-before-restore-" not in each.name), known[-1])
+    backup = backup or Campaign.latest_backup(file)
     kept = Campaign.restore(file, backup)
     say(f"Restored {file} from {backup}" + f"\nWhat was there is kept as {kept}" * bool(kept))
 

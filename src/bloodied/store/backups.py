@@ -1,16 +1,16 @@
-"""Copies of a campaign: on request, by themselves in rotation, and before anything replaces the file."""
+"""Copies of a campaign: on request, and by themselves in rotation."""
 
 import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from bloodied.errors import Damaged, FileProblem, already_exists, cannot_be_made
-from bloodied.store.file import Store, TooNew
+from bloodied.errors import FileProblem, already_exists, cannot_be_made
+from bloodied.store.file import Store
 
 INTERVAL = 30 * 60
 """Seconds of real time between automatic backups. A young campaign gets them sooner, each time that it doubles."""
@@ -46,26 +46,27 @@ def backups_of(path: Path) -> list[Backup]:
     return sorted(Backup(name[1], int(name[2]), name[3], name[4], each) for name, each in named if name)
 
 
-def _free_paths(path: Path, entries: int, reason: str, identity: str) -> Iterator[Path]:
-    folder, stem = folder_of(path), f"{_stamp()}-entry-{entries}-{reason}-{identity[:8]}"
+def make_folder(path: Path) -> Path:
+    folder = folder_of(path)
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise cannot_be_made(folder, error) from None
+    return folder
+
+
+def free_paths(path: Path, entries: int, reason: str, identity: str) -> Iterator[Path]:
+    folder, stem = make_folder(path), f"{_stamp()}-entry-{entries}-{reason}-{identity[:8]}"
     paths = (folder / f"{stem}{f'-{number}' if number else ''}.bloodied" for number in count())
     return (each for each in paths if not each.exists())
 
 
-def _path_for_unreadable(path: Path) -> Path:
-    return next(_free_paths(path, 0, "unreadable", "0" * 8))
-
-
-def _draft_of(path: Path) -> Path:
+def draft_of(path: Path) -> Path:
     """No other process or thread has the same."""
     return path.with_name(f".{os.urandom(8).hex()}.partial")
 
 
-def _sync(folder: Path) -> None:
+def sync(folder: Path) -> None:
     """Makes a new name outlast a power cut, where the system can."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
@@ -93,17 +94,17 @@ def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
         if not store.path:
             raise FileProblem("A campaign in memory has no folder for backups. Say where to put one.")
         with store.reading():
-            others = _free_paths(store.path, store.last_number(), reason, store.identity)
+            others = free_paths(store.path, store.last_number(), reason, store.identity)
         to = next(others)
     elif os.path.lexists(to):
         raise already_exists(to)
-    draft = _draft_of(to)
+    draft = draft_of(to)
     try:
         store.copy_to(draft)
         named = next((name for name in chain([to], others) if _claim(draft, name)), None)
         if not named:
             raise already_exists(to)
-        _sync(to.parent)
+        sync(to.parent)
     except OSError as error:
         raise cannot_be_made(to, error) from None
     except FileProblem as problem:
@@ -139,40 +140,3 @@ def back_up_if_due(store: Store, entries: int) -> None:
     if not latest or latest.stamp <= _stamp(-INTERVAL) or entries >= 2 * latest.entries + 10:
         back_up(store, "automatic")
         _rotate(store.path, automatic(store.path))
-
-
-def open_current(path: Path) -> Store:
-    """Opens a campaign, first bringing an older format up to date."""
-    store = Store.open(path)
-    if store.is_old:
-        with closing(store):
-            back_up(store, "before-migration")
-            store.migrate()
-        return Store.open(path)
-    return store
-
-
-def restore(path: Path, backup: Store) -> Path | None:
-    """Returns where the file that was there has been kept."""
-    if backup.path and path.exists() and path.samefile(backup.path):
-        raise FileProblem(f"{path} cannot be restored from itself.")
-    kept = None
-    if os.path.lexists(path):
-        with suppress(Damaged, TooNew), closing(Store.open(path)) as store:
-            if not store.is_old:
-                store.verify()
-            store.hold()
-            kept = back_up(store, "before-restore")
-            store.overwrite_with(backup)
-            return kept
-        kept = _path_for_unreadable(path)
-    draft = back_up(backup, "", _draft_of(path))
-    try:
-        for suffix in "-journal", "-wal", "":  # An old journal would be played back into the new file.
-            if (old := Path(f"{path}{suffix}")).exists():
-                old.rename(f"{kept or _path_for_unreadable(path)}{suffix}")
-        draft.rename(path)
-        _sync(path.parent)
-    except OSError as error:
-        raise FileProblem(f"{path} cannot be replaced: {error.strerror}. The restored copy is {draft}.") from None
-    return kept

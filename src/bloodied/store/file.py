@@ -5,12 +5,14 @@ It uses a rollback journal, not WAL: people copy their files, and a copy of a WA
 
 import os
 import sqlite3
+import weakref
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PurePath
 from threading import RLock
 from typing import Self
+from urllib.parse import quote
 
 from bloodied.errors import Damaged, FileProblem, already_exists, cannot_be_made
 from bloodied.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS, TABLES
@@ -60,6 +62,23 @@ def _is_plain(sql: object) -> bool:
     return str(sql).startswith(("CREATE TABLE ", "CREATE INDEX ", "CREATE UNIQUE INDEX "))
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a host's name, so the server of a Windows share goes at the start of the path."""
+    return f"file://{'/' * (not path.as_posix().startswith('/'))}{quote(os.fsencode(path.as_posix()), safe='/:')}"
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    database = sqlite3.connect(uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+    try:
+        # Without fullfsync, macOS lets the drive hold a write in its own cache.
+        for setting in "trusted_schema=OFF", "synchronous=EXTRA", "fullfsync=ON", "cell_size_check=ON":
+            database.execute(f"PRAGMA {setting}")
+    except sqlite3.Error:
+        database.close()  # Windows cannot rename an open file, and a damaged one is about to be set aside.
+        raise
+    return database
+
+
 class Store:
     def __init__(self, path: Path | None) -> None:
         self.path, self._lock = path, RLock()
@@ -67,9 +86,8 @@ class Store:
         self._seed: str | None = None
         self._format: int | None = None
         with self._explaining():
-            address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
-            self._db = sqlite3.connect(address, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
-            self._db.executescript("PRAGMA trusted_schema=OFF; PRAGMA synchronous=EXTRA; PRAGMA cell_size_check=ON")
+            self._db = _connect(f"{uri_of(path.absolute())}?mode=rw" if path else ":memory:")
+        weakref.finalize(self, self._db.close).atexit = False  # Nobody should have to close a campaign in memory.
 
     @classmethod
     def create(cls, path: Path | None, settings: Mapping[str, str], slots: Slots) -> Self:
@@ -77,18 +95,23 @@ class Store:
         if path:
             _make_private(path)
         try:
-            store = cls(path)
-            with store.writing():
-                for statement in (*TABLES, f"PRAGMA application_id={APPLICATION_ID}", f"PRAGMA user_version={FORMAT}"):
-                    store._db.execute(statement)
-                store._db.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
-                store._write_slots(0, slots)
+            with ExitStack() as on_failure:
+                store = on_failure.enter_context(closing(cls(path)))
+                store._fill(settings, slots)
+                on_failure.pop_all()
             store._format, store._seed = FORMAT, settings["seed"]
         except FileProblem:
             if path:
                 path.unlink()
             raise
         return store
+
+    def _fill(self, settings: Mapping[str, str], slots: Slots) -> None:
+        with self.writing():
+            for statement in (*TABLES, f"PRAGMA application_id={APPLICATION_ID}", f"PRAGMA user_version={FORMAT}"):
+                self._db.execute(statement)
+            self._db.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
+            self._write_slots(0, slots)
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -279,6 +302,21 @@ class Store:
     def append(self, number: int, body: str, slots: Slots, request: str | None) -> None:
         self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", (number, request, body))
         self._write_slots(number, slots)
+
+    def has_all_of(self, other: "Store") -> bool:
+        """Whether this log is the other's, or goes on from it. An entry holds its time, so one is enough to tell."""
+        last = other.last_number()
+        return self.entry(last) == other.entry(last)
+
+    def catch_up_with(self, other: "Store") -> None:
+        """Takes the later entries of a log that goes on from this one, and its settings."""
+        later = "SELECT number, body, request FROM entries WHERE number > ? ORDER BY number"
+        for number, body, request in other._db.execute(later, (self.last_number(),)):
+            slots = dict(other._db.execute("SELECT slot, body FROM versions WHERE entry = ?", (number,)))
+            self.append(number, body, slots, request)
+        for name, value in other._db.execute("SELECT name, value FROM settings"):
+            if value != self.setting(name):
+                self.change_setting(name, value)
 
     def _write_slots(self, number: int, slots: Slots) -> None:
         self._db.executemany(

@@ -47,7 +47,8 @@ class Screens:
 
     def document(self, viewer: Viewer, table: TableView) -> dict[str, Any] | None:
         if viewer.role == "gm":
-            return table_json(table)
+            warnings = self.campaign.warnings()
+            return table_json(table) | ({"warnings": warnings} if warnings else {})
         seen = self.seen_by(viewer, table)
         return player_json(seen) if seen else None
 
@@ -58,7 +59,7 @@ class Screens:
             return {
                 "scene": macro("gm_parts", "scene", table),
                 "cards": macro("gm_parts", "cards", table, odds),
-                "tray": macro("gm_parts", "tray", table, self.proposals.waiting(table)),
+                "tray": macro("gm_parts", "tray", table, self.proposals.waiting(table), self.campaign.warnings()),
                 "log": macro("gm_parts", "log", log[::-1]),
             }
         seen = self.seen_by(viewer, table)
@@ -70,10 +71,11 @@ class Screens:
             parts["proposed"] = macro("player_parts", "proposed", self.proposals.of(viewer.who))
         return parts
 
-    def draw(self, audiences: Iterable[Audience], unless: int | None) -> tuple[int, dict[Audience, str | None]]:
+    def draw(self, audiences: Iterable[Audience], unless: object) -> tuple[object, dict[Audience, str | None]]:
         """The campaign's version and each audience's message, or no messages if the version is still `unless`."""
         with self.campaign.unchanging():
-            version = self.campaign.version
+            path = self.campaign.path  # A copy put in the file's place may have just as many entries.
+            version = self.campaign.version, path and path.stat().st_mtime_ns
             if version == unless:
                 return version, {}
             table, messages = self.campaign.view(), {}
