@@ -19,7 +19,7 @@ from websockets.asyncio.client import connect
 
 from bloodied import Campaign
 from bloodied.web.hosting import Session
-from bloodied.web.links import GM, SHARED, Viewer
+from bloodied.web.links import GM, SHARED, player_of
 
 COMMANDS, CLIENTS = 300, 50
 LONG_SOLVE = (Path(__file__).parent / "odds" / "melee.txt").read_text()
@@ -39,7 +39,7 @@ def make_table(path):
         campaign.do("add Hero con=14 spirit=12 hp=56 dr=equipment:2 player count=10")
         campaign.do("add Goblin con=10 spirit=8 hp=40 count=20")
         campaign.do("encounter start")
-        players = [Viewer("player", card.id) for card in campaign.view().creatures if card.player]
+        players = [player_of(campaign, card) for card in campaign.view().creatures if card.player]
         return list(map(Session(campaign).links.key, [GM] * 5 + [SHARED] * 5 + players * 4))
 
 

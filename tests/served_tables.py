@@ -9,7 +9,6 @@ import httpx
 from websockets.sync.client import connect
 
 from bloodied import Campaign
-from bloodied.web.links import Viewer
 
 PATIENCE = 60
 
@@ -54,8 +53,8 @@ class Served(ExitStack):
             return campaign[name].id
 
     def player(self, name):
-        """That character's key. Only a table served from a thread has this."""
-        return self.host.session.links.key(Viewer("player", self.id_of(name)))
+        """That character's key, from the GM's list of links."""
+        return re.search(rf"<summary>{name}</summary>.*?key=([\w-]+)", self.get("/links").text, re.DOTALL)[1]
 
     def socket(self, key="gm", path="/api/updates", **more):
         query = f"?key={self.gm if key == 'gm' else key}" if key else ""

@@ -349,7 +349,7 @@ FIGHT = (
 
 
 def figures(campaign, span="fight"):
-    return {each.name: (each.damage, each.healed, each.falls) for each in campaign.recap(span).creatures}
+    return {each.name: (each.damage, each.healed, each.falls) for each in campaign.recap(span, gm=True).creatures}
 
 
 def test_a_recap_sums_up_the_fight():
@@ -399,7 +399,7 @@ def test_recap_and_party_in_the_terminal(tmp_path):
     file, chart = tmp_path / "a.bloodied", tmp_path / "hp.png"
     played("", *FIGHT, campaign=Campaign.new(file, "death-saves")).close()
     recap = CliRunner().invoke(main, ["recap", str(file), "--plot", str(chart)])
-    assert recap.exit_code == 0 and "| Cora | 19 | 5 | 1 | 4/18 HP, ok |" in recap.stdout
+    assert recap.exit_code == 0 and "| Cora | 19 | 5 | 1 | 3/18 HP, ok |" in recap.stdout
     assert chart.read_bytes().startswith(b"\x89PNG")
     party = CliRunner().invoke(main, ["party", str(file)]).stdout
     assert "| **Cora** | 4/18 HP, ok |" in party and "fire" in party and "Imp" not in party

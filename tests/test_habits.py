@@ -69,7 +69,7 @@ def test_a_roster_with_no_player_says_that_all_are_foes(campaign):
 def test_a_fight_left_open_ends_when_days_pass(campaign):
     for command in "encounter start", "g1 3 torso", "days 2":
         campaign.do(command)
-    assert [(each.damage, each.healed) for each in campaign.recap().creatures] == [(3, 0)]
+    assert [(each.damage, each.healed) for each in campaign.recap(gm=True).creatures] == [(3, 0)]
 
 
 def test_do_takes_the_prompts_words_for_looking(campaign, tmp_path):

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 import bloodied
 from bloodied import Campaign, Refused, limits
 from bloodied.web import access, solves
-from bloodied.web.links import GM, SHARED, Viewer
+from bloodied.web.links import GM, SHARED, player_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
 START = "system death-saves\nadd Ash hp=9\n"
@@ -145,6 +145,7 @@ def test_a_request_a_players_proposals_and_sockets(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "SOCKETS", 1)
     with Campaign.new(tmp_path / "a.bloodied", "death-saves") as campaign:
         campaign.do("add Ash hp=9 player")
+        ash = player_of(campaign, campaign["Ash"])
     with served(tmp_path / "a.bloodied") as (client, host, _):
 
         def status(viewer, size=0):
@@ -154,7 +155,7 @@ def test_a_request_a_players_proposals_and_sockets(tmp_path, monkeypatch):
             ).status_code
 
         assert [status(GM, limits.REQUEST_BYTES + more) for more in (0, 1)] == [200, 413]
-        assert [status(Viewer("player", "1.1")) for _ in range(limits.PROPOSALS + 1)][-2:] == [200, 400]
+        assert [status(ash) for _ in range(limits.PROPOSALS + 1)][-2:] == [200, 400]
         address = f"ws://{host.addresses[0]}/api/updates?key={host.session.links.key(SHARED)}"
         with connect(address, proxy=None), pytest.raises(InvalidStatus):
             connect(address, proxy=None)

@@ -241,3 +241,13 @@ def test_a_campaign_that_only_holds_its_options_plays_on_without_it(grit):
     assert "5 → 7 HP" in said("do a.bloodied pass 1d")
     said("do a.bloodied undo")
     said("do a.bloodied undo")
+
+
+def test_a_rule_that_writes_no_note_still_has_its_change_told(grit):
+    grit.edit("__init__.py", '    ctx.note("GR-4", "{} → {} HP.", you.hp, hp)\n', "")
+    campaign = Campaign("grit")
+    campaign.add("Wren", hp=12)
+    campaign.damage("Wren", 5)
+    assert str(campaign.heal("Wren", 2)) == "Wren: hp 7 → 9."
+    assert [(each.damage, each.healed) for each in campaign.recap(gm=True).creatures] == [(5, 2)]
+    assert str(campaign.heal("Wren", 0)) == "Wren: Nothing changes."

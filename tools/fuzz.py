@@ -41,8 +41,9 @@ from bloodied.errors import Broken
 from bloodied.language.completion import complete
 from bloodied.table.verbs import TABLE_VERBS
 from bloodied.web import server, solves
-from bloodied.web.hosting import Host
-from bloodied.web.links import GM, SHARED, Viewer
+from bloodied.web.hosting import Host, Session
+from bloodied.web.links import GM, SHARED, player_of
+from bloodied.web.screens import Audience
 
 SECONDS = 4
 ODD = (
@@ -298,12 +299,13 @@ class Fuzzer:
             "/odds": odds | {"from-table": "yes", "bonus": "1", "vary": "round-seconds=6..7"},
             "/correct": {"entry": "2", "action": "amend", "text": text, "confirm": random.choice(("", text))},
             "/days": {"count": "2", "id": str(random.random()), f"{id} sleep": "8h"},
-            "/recap": {"span": "2"},
+            "/recap": {"span": "2", "gm": "yes"},
             "/initiative": {f"{id} score": "12", "others": "d20+1"},
             "/import": {"file": file, "column Name": "name", "all con": "9", "confirm": random.choice(("", "yes"))},
             "/house-rules": {"text": self.rulings() if random.random() < 0.2 else "", "confirm": "yes"},
             "/proposals": {"proposal": "1", "approve": "yes"},
             "/links": {"slot": "players"},
+            "/address": {"address": "127.0.0.1"},
             "/campaigns": {"name": "Fuzz", "system": player.system.id, "sample": "yes"},
         }
 
@@ -326,10 +328,11 @@ class Fuzzer:
         routes = [(min(each.methods), each.path) for module in modules for each in module.routes]
         routes += [("POST", "/api/commands"), ("POST", "/forms"), ("GET", "/static/")] * 3
         for campaign, player in self.games():
+            first = player_of(campaign, campaign.view().creatures[0])
             with served(campaign.path) as (client, host, errors):
                 for method, path in random.sample(routes, len(routes)) * 2:
                     query, bodies = self.request(campaign, player)
-                    viewer = random.choice((GM,) * 7 + (Viewer("player", "1.1"),) * 3 + (SHARED, None))
+                    viewer = random.choice((GM,) * 7 + (first,) * 3 + (SHARED, None))
                     body = b""
                     if method == "GET":
                         query = {name: self.mutated(text, 0.4)[:1500] for name, text in query.items()}
@@ -364,6 +367,7 @@ class Fuzzer:
         def use(path, commands):
             with Campaign.open(path) as campaign:
                 self.read_all(campaign)
+                self.accepts(partial(Session(campaign).screens.draw, [Audience(GM), Audience(SHARED)], None))
                 return sum(self.accepts(partial(campaign.do, text)) for text in commands) > 0
 
         for campaign, player in self.games():

@@ -16,9 +16,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bloodied.campaign.recap import Recap
 from bloodied.errors import Invalid
-from bloodied.files import write_bytes
+from bloodied.files import refuse_to_replace, write_bytes
 from bloodied.kit import DAY, HOUR, Value
-from bloodied.language.run import spell
+from bloodied.kit.system import spell
 from bloodied.odds.answers import Answer, Chance, Odds, percent
 from bloodied.odds.documents import Result
 from bloodied.odds.questions.blows import Blow
@@ -28,6 +28,7 @@ from bloodied.odds.questions.sweeps import Sweep
 Panel = Callable[[Axes], None]
 Series = dict[str, tuple[Sequence[float | str], Sequence[float]]]
 FORMATS = ("png", "svg", "pdf")
+SIGNATURE = "Drawn by bloodied"
 MOST_PANELS = 12
 UNITS = {"Days": DAY, "Hours": HOUR, "Seconds": 1}
 COLOURS = ("#9c2a24", "#1f5f8b", "#2c6e49", "#8a5a00", "#5b4a8a", "#444444")
@@ -189,23 +190,25 @@ def panels_of(result: Result | Recap) -> list[Panel]:
 
 def drawn(panels: Sequence[Panel], format: str) -> bytes:
     if not panels:
-        raise Invalid("There is nothing to plot: no answer is a number.")
+        raise Invalid("There is nothing to plot: it holds no figures.")
     with _drawing, rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout")
         panels = panels[:MOST_PANELS]
         figure, image = Figure((8, 3 * len(panels)), layout="constrained"), io.BytesIO()
         for at, panel in enumerate(panels, 1):
             panel(figure.add_subplot(len(panels), 1, at))
-        figure.savefig(image, format=format, dpi=120)
+        figure.savefig(image, format=format, dpi=120, metadata={"Creator": SIGNATURE})
     return image.getvalue()
 
 
-def format_of(path: Path) -> str:
+def format_for(path: Path, force: bool) -> str:
+    """The format that a picture would have there. It is refused if it would replace anyone else's file."""
     if path.suffix.lower().removeprefix(".") not in FORMATS:
         raise Invalid(f"{path} must end in .png, .svg or .pdf.")
+    refuse_to_replace(path, lambda old: SIGNATURE.encode() in old, force)
     return path.suffix.lower().removeprefix(".")
 
 
-def plot(result: Result | Recap, path: str | os.PathLike[str]) -> None:
-    """Draws any result of the solver, or a recap, as PNG, SVG or PDF."""
-    write_bytes(Path(path), drawn(panels_of(result), format_of(Path(path))))
+def plot(result: Result | Recap, path: str | os.PathLike[str], *, force: bool = False) -> None:
+    """Draws any result of the solver, or a recap, as PNG, SVG or PDF. Only `force` replaces another's file."""
+    write_bytes(Path(path), [drawn(panels_of(result), format_for(Path(path), force))])

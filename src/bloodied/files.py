@@ -1,11 +1,15 @@
 """The plain files that people give and get."""
 
 import io
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from bloodied.errors import FileProblem, cannot_be_made
+from bloodied import limits
+from bloodied.errors import FileProblem, cannot_be_made, quoted, warn
+
+DATABASE = b"SQLite format 3"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -19,30 +23,63 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def as_text(data: bytes, name: object) -> str:
+def decoded(data: bytes, name: object, encoding: str = "") -> tuple[str, str]:
+    """The text, and unless it is Unicode the name of its encoding. With none given, that can only be Windows-1252."""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if data.startswith(b"SQLite format 3"):
-        raise FileProblem(f"{name} is a campaign, not a text file. For odds from it, add a creature's name.")
-    if text is None or "\0" in str(text):
-        raise FileProblem(f"{name} is not a text file. Save it as UTF-8.")
-    return str(text)
+    if data.startswith(DATABASE):
+        raise FileProblem(
+            f"{name} is a campaign, not a text file. Open it as one, or for its odds add a creature's name."
+        )
+    if encoding:
+        try:
+            text = data.decode(encoding)
+        except (LookupError, ValueError):
+            raise FileProblem(f"{name} cannot be read as {quoted(encoding)}. Try utf-8, cp1250 or mac-roman.") from None
+    elif (best := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()) is not None:
+        text, encoding = str(best), "Windows-1252" if best.encoding == "cp1252" else "utf"
+    if not encoding or "\0" in text:
+        raise FileProblem(f"{name} is not a text file, or is in an encoding that must be named. Save it as UTF-8.")
+    return text, "" if encoding.lower().startswith("utf") else encoding
 
 
-def read_text(path: Path, limit: int) -> str:
-    return as_text(read_bytes(path, limit), path)
+def read_text(path: Path, limit: int, encoding: str = "") -> str:
+    text, read_as = decoded(read_bytes(path, limit), path, encoding)
+    if read_as and not encoding:
+        warn(f"{path} is not UTF-8, and was read as {read_as}. If its letters look wrong, save it as UTF-8.")
+    return text
 
 
-def write_bytes(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Replaces the file, unless it is a database: a slip of the hand must not cost a campaign."""
+def refuse_to_replace(path: Path, is_ours: Callable[[bytes], bool], force: bool) -> None:
+    """A slip of the hand must not cost anyone a file. Only an earlier one of ours may be replaced without `force`."""
     try:
-        if path.is_file():
-            with path.open("rb") as old:
-                if old.read(15) == b"SQLite format 3":
-                    raise FileProblem(f"{path} is a campaign or another database, and is left as it is.")
-        with path.open("wb") as new:
-            new.writelines([data] if isinstance(data, bytes) else data)
+        with path.open("rb") if path.is_file() else io.BytesIO() as file:
+            old = file.read(limits.UPLOAD_BYTES)
+    except OSError as error:
+        raise FileProblem(f"{path} cannot be written: {error.strerror}.") from None
+    if old.startswith(DATABASE):
+        raise FileProblem(f"{path} is a campaign or another database, and is left as it is.")
+    if old and not force and not is_ours(old):
+        raise FileProblem(f"{path} already exists, and bloodied did not write it. Choose another name, or add --force.")
+
+
+def write_bytes(path: Path, pieces: Iterable[bytes]) -> None:
+    """The file is replaced only once all of it has been written. A pipe or a device is written to directly."""
+    try:
+        if path.exists() and not path.is_file():
+            with path.open("wb") as device:
+                device.writelines(pieces)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{os.urandom(8).hex()}.partial")
+        try:
+            with draft.open("xb") as file:
+                file.writelines(pieces)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise FileProblem(f"{path} cannot be written: {error.strerror}.") from None
 

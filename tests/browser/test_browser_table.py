@@ -177,7 +177,7 @@ def test_a_terminal_command_shows_alike_everywhere_and_wipes_no_typing(serve):
 
 
 def test_a_double_tap_counts_once(serve):
-    table = serve("negative-hp", "Albert 9", "Albert 1")
+    table = serve("negative-hp", "Albert 9", "damage Albert 1")
     gm = table.gm()
     phone = table.phone(gm, "Albert")
     before = len(table.campaign.log(100))

@@ -4,6 +4,7 @@ Their view is a separate object, built up from nothing, so whatever is not copie
 """
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -13,6 +14,9 @@ from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.timers import Running
 from bloodied.kit import Value, View
 from bloodied.table.turn_order import had_turn, ids_in_turn_order
+
+if TYPE_CHECKING:
+    from bloodied.campaign.recap import Recap
 
 STORY = 12
 
@@ -72,7 +76,7 @@ def own_reports(entry: Entry, who: str) -> list[Report]:
     return [
         report
         for report in entry.reports
-        if report.who == who and (not report.question or is_for_player(report.question))
+        if report.who == who and not report.gm_only and (not report.question or is_for_player(report.question))
     ]
 
 
@@ -83,6 +87,8 @@ def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], .
         if entry.kind in ("undo", "redo"):
             in_force.setdefault(entry.target, entry.kind == "redo")
         elif in_force.get(entry.number, True):
+            if entry.revision and any(report.who == who and report.gm_only for report in entry.reports):
+                break  # It put this character in another creature's place, and what came before happened to that one.
             told = [report.notes for report in reversed(own_reports(entry, who)) if not report.question]
             story += [
                 (Note("", "The GM corrected an earlier entry."), *notes) if entry.revision else notes for notes in told
@@ -110,3 +116,27 @@ def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] =
     visible = [card for card in table.turn_order if card.id == who or not card.presence.hidden]
     sights = tuple(_sight(card, card.id == who) for card in visible)
     return PlayerView(*_round_and_turn(table, visible), sights, _story(latest_first, who))
+
+
+def party(table: TableView) -> list[Card]:
+    return [card for card in table.creatures if card.player and not card.presence.hidden]
+
+
+def recap_for_players(recap: "Recap") -> "Recap":
+    """The party in full, a revealed foe's hit points, and only how any other foe looked."""
+    from bloodied.campaign.recap import Glimpse, Recap, Tally
+
+    tallies, others = [], []
+    for each in recap.creatures:
+        shown = each.shown
+        if shown.hidden:
+            continue
+        if shown.player:
+            tallies.append(each)
+        elif shown.revealed:
+            tallies.append(
+                Tally(each.name, each.end, each.damage, each.healed, each.falls, each.died, hp=each.hp, shown=shown)
+            )
+        else:
+            others.append(Glimpse(each.name, shown.looks, bool(each.falls or each.died)))
+    return Recap(recap.title, None, recap.began, recap.ended, tallies, others)

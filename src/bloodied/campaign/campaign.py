@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from bloodied import limits
-from bloodied.campaign.audience import PlayerView, player_view
+from bloodied.campaign.audience import PlayerView, party, player_view, recap_for_players
 from bloodied.campaign.cards import Card, TableView
-from bloodied.campaign.entries import Entry
+from bloodied.campaign.entries import Entry, Heading
 from bloodied.campaign.journal import Change
 from bloodied.campaign.playing import play_lines
+from bloodied.campaign.previews import fingerprint
 from bloodied.campaign.saving import Saved
-from bloodied.campaign.slots import stored_view
+from bloodied.campaign.slots import decode, stored_view
 from bloodied.campaign.verbs import Given, QuestionIds, Verbs, compose
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
@@ -91,6 +92,12 @@ class Campaign(Saved, Verbs):
         with self._store.reading():
             return player_view(table, who, map(self._journal.entry, self._store.changed_by(f"creature {who}", 200)))
 
+    def stamp(self, card: Card) -> str:
+        """Tells a creature from any other that has had its id, as one can after a restore or a correction."""
+        with self._store.reading():
+            added = decode(self._store.entry(int(card.id.partition(".")[0])), Heading)
+        return fingerprint((added.when, added.text, card.first_name or card.name))
+
     def __getitem__(self, name: str) -> Card:
         return self.view()[name]
 
@@ -110,6 +117,7 @@ class Campaign(Saved, Verbs):
         columns: Mapping[str, str] | None = None,
         values: Mapping[str, Given] | None = None,
         sheet: str = "",
+        encoding: str = "",
         dry_run: bool = False,
     ) -> "Roster":
         """Imports a `Path`, a file's bytes or pasted text, as one entry. A `dry_run` only returns the preview."""
@@ -118,7 +126,7 @@ class Campaign(Saved, Verbs):
 
         data = read_bytes(roster, limits.UPLOAD_BYTES) if isinstance(roster, Path) else roster
         for_all = {arg.key.lower(): arg.text for arg in compose("", None, **(values or {})).args[1:]}
-        read = read_roster(self.table(), data, templates, columns or {}, for_all, sheet)
+        read = read_roster(self.table(), data, templates, columns or {}, for_all, sheet, encoding)
         if not dry_run:
             if read.problems:
                 raise Invalid(" ".join([*read.problems, "Nothing was imported."]))
@@ -132,7 +140,8 @@ class Campaign(Saved, Verbs):
 
         if what == "campaign":
             return "".join(self.export_in_pieces())
-        return as_csv((creature_rows if what == "roster" else template_rows)(self.table()))
+        with self.explaining_damage():
+            return as_csv((creature_rows if what == "roster" else template_rows)(self.table()))
 
     def house_rules(self) -> str:
         """The campaign's rulings, as a commented TOML file."""
@@ -158,39 +167,45 @@ class Campaign(Saved, Verbs):
         with self.unchanging() if dry_run else self.together():
             return apply_rulings(self._journal, edited, dry_run)
 
-    def recap(self, span: str | int = "fight") -> "Recap":
-        """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on."""
+    def recap(self, span: str | int = "fight", *, gm: bool = False) -> "Recap":
+        """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on.
+
+        It holds only what players may see, unless it is for the `gm`.
+        """
         from bloodied.campaign.recap import recap
 
-        return recap(
-            self._journal.backwards(), self.view(), int(span) if str(span).isdecimal() and len(str(span)) < 20 else span
-        )
+        whole = recap(self._journal, self.view(), int(span) if str(span).isdecimal() and len(str(span)) < 20 else span)
+        return whole if gm else recap_for_players(whole)
 
-    def party_sheet(self) -> str:
-        """The party's state on one page, as Markdown."""
+    def party_sheet(self, *, gm: bool = False) -> str:
+        """The party's state on one page, as Markdown. Only the `gm`'s has the hidden characters."""
         from bloodied.campaign.write_ups import party_sheet
 
-        return party_sheet(self.view())
+        view = self.view()
+        return party_sheet([card for card in view.creatures if card.player] if gm else party(view), view.clock)
 
     def prospects(self, name: str, *, bonus: int = 0, potion: str = "2d4+2") -> "Prospects":
         """What becomes of a creature if left alone, and with each kind of help that its system names."""
         from bloodied.odds.questions.prospects import prospects
 
         table = self.table()
-        return prospects(table, Finder(table).only(name), bonus, potion)
+        with self.explaining_damage():
+            return prospects(table, Finder(table).only(name), bonus, potion)
 
     def blow(self, name: str, hit: str) -> "Blow":
         """What a hit such as `2d6+4 slashing` would do to a creature."""
         from bloodied.odds.questions.blows import blow
 
         table = self.table()
-        return blow(table, Finder(table).only(name), hit)
+        with self.explaining_damage():
+            return blow(table, Finder(table).only(name), hit)
 
     def solve(self, script: str, **how: "Unpack[How]") -> "Odds":
         """Answers a script that starts from the table as it stands."""
         from bloodied.campaign.solving import solve_from
 
-        return solve_from(self.table(), script, how)
+        with self.explaining_damage():
+            return solve_from(self.table(), script, how)
 
     def table(self) -> Table:
         """The table as the rules see it. Unlike `view`, its shape may change between releases."""

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Affliction, Anchor, Creature, Presence
-from bloodied.engine.reports import Question
+from bloodied.engine.reports import Appearance, Question
 from bloodied.engine.timers import Running, outlook
 from bloodied.errors import Invalid, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
@@ -37,6 +37,11 @@ class Card(Struct, frozen=True):
     anchors: tuple[tuple[str, Anchor], ...] = ()
     """What ends on another creature's turn. It is for the GM alone, as that creature may be hidden."""
     routine: str = ""
+    first_name: str = ""
+
+    @property
+    def appearance(self) -> Appearance:
+        return Appearance(self.view.looks, self.view.lasting, self.player, self.presence.hidden, self.presence.revealed)
 
     def __getitem__(self, fact: str) -> Value:
         if fact not in self.facts:
@@ -117,6 +122,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         max(0, len(creature.queue) - 1),
         tuple((each.label, each.anchor) for each in anchored if each.anchor),
         ", ".join(command.typed() for command in creature.day.day()),
+        creature.first_name,
     )
 
 

@@ -1,19 +1,60 @@
 """Whether a campaign file is whole."""
 
+from contextlib import suppress
+
+from bloodied.campaign.cards import Card, card_of
 from bloodied.campaign.journal import Journal
-from bloodied.campaign.slots import stored_view
-from bloodied.errors import FileProblem, Refused
+from bloodied.campaign.slots import damaged, stored_view
+from bloodied.engine.creature import Creature
+from bloodied.errors import Damaged, FileProblem, Refused, quoted
+from bloodied.table.table import Table
+
+SYMPTOMS = (ArithmeticError, AssertionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
+"""What code raises when it is given a state that no play could have reached."""
+
+
+def _contradicts_itself(creature: Creature, table: Table, stored: Card | None, strict: bool) -> bool:
+    if stored is None or bool(creature.queue) != bool(creature.question):
+        return True
+    try:
+        card = card_of(creature, table)
+    except SYMPTOMS:
+        return True
+    return strict and (card.facts, card.sheet, card.view) != (stored.facts, stored.sheet, stored.view)
+
+
+def _check_table(journal: Journal, strict: bool) -> None:
+    with journal.store.reading():
+        cards = {card.id: card for card in stored_view(journal.store.slots()).creatures}
+        try:
+            table = journal.table()
+            for id, creature in table.creatures.items():
+                if _contradicts_itself(creature, table, cards.get(id), strict):
+                    raise damaged(f"what it holds of {quoted(creature.name)} contradicts itself")
+        except FileProblem:
+            raise
+        except Refused:  # A missing or broken plug-in is no fault of the file's.
+            return
+    if cards.keys() - table.creatures.keys():
+        raise damaged("it has the card of a creature that is not there")
 
 
 def check(journal: Journal) -> int:
-    """Reads all of it, and returns how many entries it has. It runs no rule."""
+    """Reads all of it, and returns how many entries it has."""
     journal.store.verify()
-    with journal.store.reading():
-        stored_view(journal.store.slots())
-        try:
-            journal.table()
-        except FileProblem:
-            raise
-        except Refused:  # A missing plug-in is no fault of the file's.
-            pass
+    _check_table(journal, strict=False)
     return sum(1 for _ in journal.backwards())
+
+
+def damage_behind(journal: Journal, error: BaseException) -> Damaged | None:
+    """The damage to the file that explains an error which nothing foresaw, if there is any.
+
+    Only now does a card that disagrees with its creature count, since a rule that was fixed since can also cause that.
+    """
+    if isinstance(error, SYMPTOMS) and not isinstance(error, Refused) and journal.store.path:
+        with suppress(FileProblem):
+            try:
+                _check_table(journal, strict=True)
+            except Damaged as damage:
+                return damage
+    return None

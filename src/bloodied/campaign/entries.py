@@ -54,6 +54,13 @@ class Revision(Struct, frozen=True, omit_defaults=True):
         yield from ((throw.entry, f"Void since entry {by}: {throw}.") for throw in self.void)
 
 
+class Heading(Struct, frozen=True):
+    """The part of an entry that is quick to read."""
+
+    text: str
+    when: int
+
+
 class Entry(Struct, frozen=True, omit_defaults=True):
     """`str(entry)` is its explanation."""
 

@@ -1,31 +1,46 @@
-"""A fight or an evening summed up."""
+"""A fight or an evening summed up, as it left everyone."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from bloodied.campaign.cards import Card, TableView
-from bloodied.campaign.entries import Entry
-from bloodied.campaign.write_ups import recap_markdown
-from bloodied.engine.reports import Report
-from bloodied.errors import Invalid
-from bloodied.kit import DAY, HOUR, listed
+from msgspec.structs import replace
 
-EVENING_GAP = 6 * HOUR
-"""A pause in real time this long ends an evening."""
+from bloodied.campaign import spans
+from bloodied.campaign.cards import Card, TableView
+from bloodied.campaign.in_force import Played, in_force
+from bloodied.campaign.journal import Journal
+from bloodied.campaign.slots import decode
+from bloodied.campaign.write_ups import recap_markdown
+from bloodied.engine.reports import Appearance, Report, Standing
+from bloodied.errors import Invalid
+from bloodied.kit import DAY, listed
+
 SPANS = {"fight": "The fight", "evening": "The evening", "days": "The days", "all": "The campaign"}
-OPENING_WORDS = {"fight": "encounter start", "days": "days "}
+_CHOOSE: dict[str, Callable[[Iterable[Played]], Iterable[Played]]] = {
+    "fight": spans.fight,
+    "evening": spans.evening,
+    "days": spans.days,
+    "all": list,
+}
+UNKNOWN = Appearance("", hidden=True)
 
 
 @dataclass
 class Tally:
     name: str
+    end: Standing
     damage: int = 0
     healed: int = 0
     falls: int = 0
+    died: bool = False
+    stopped: Counter[str] = field(default_factory=Counter)
+    """The damage that each of its defences took off."""
     hp: list[tuple[int, int]] = field(default_factory=list)
     """The clock and its HP, at each change."""
-    now: Card | None = None
-    status: str = ""
+    steps: list[Report] = field(default_factory=list)
+    shown: Appearance = UNKNOWN
+    """How it looked at the end, and what players may now be shown of it."""
 
     def add(self, report: Report) -> None:
         before, after = report.before or report.after, report.after
@@ -33,22 +48,41 @@ class Tally:
         change = after.hp - before.hp if after.max_hp == before.max_hp else 0
         self.damage, self.healed = self.damage + max(0, -change), self.healed + max(0, change)
         self.falls += before.conscious and not after.conscious
+        self.died = self.died or before.status != after.status == "dead"
+        for note in report.notes:
+            if note.defence and note.amount:
+                self.stopped[note.defence] -= note.amount
         if not self.hp:
             self.hp.append((report.clock, before.hp))
         if after.hp != before.hp:
             self.hp.append((report.clock, after.hp))
-        self.name, self.status = report.name, after.status
+        self.end = after
+        self.steps.append(replace(report, name=self.name))
+
+    @property
+    def touched(self) -> bool:
+        return len(self.hp) > 1 or bool(self.falls or self.died or self.stopped)
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A foe, as the players' recap has it."""
+
+    name: str
+    looks: str
+    fell: bool
 
 
 @dataclass
 class Recap:
+    """`entries` are the numbers of the first and the last. Only the GM's version has them."""
+
     title: str
-    first: int
-    last: int
+    entries: tuple[int, int] | None
     began: int
     ended: int
     creatures: list[Tally]
-    steps: list[Report]
+    others: list[Glimpse] = field(default_factory=list)
 
     @property
     def is_long(self) -> bool:
@@ -58,68 +92,57 @@ class Recap:
         return recap_markdown(self)
 
 
-def _is(entry: Entry, words: str) -> bool:
-    return not entry.undone and entry.text.lower().startswith(words)
+def _appearance(journal: Journal, number: int, report: Report) -> Appearance:
+    """Just after an entry. A correction puts it in the report, since the card that was stored then is outdated."""
+    if report.appearance:
+        return report.appearance
+    with journal.store.reading():
+        card = journal.store.last_version(f"card {report.who}", number)
+    return decode(card, Card).appearance if card else UNKNOWN
 
 
-def _ends_a_fight(entry: Entry) -> bool:
-    return _is(entry, "encounter end") or _is(entry, "days ")
-
-
-def _opens(entry: Entry, earlier: Entry, span: str | int) -> bool:
-    if isinstance(span, int):
-        return entry.number <= span
-    if span == "evening":
-        return entry.when - earlier.when > EVENING_GAP
-    return span in OPENING_WORDS and _is(entry, OPENING_WORDS[span])
-
-
-def _stretch(latest_first: Iterator[Entry], span: str | int) -> list[Entry]:
-    """From the entry that opens the span to the latest."""
-    entries: list[Entry] = []
-    for entry in latest_first:
-        if entries and _opens(entries[-1], entry, span):
-            break
-        entries.append(entry)
-    return entries[::-1]
-
-
-def _steps(entries: list[Entry], first: int, last: int) -> list[Report]:
-    """What happened to creatures in those entries, as any corrections have left it."""
-    told = {entry.number: [] if entry.revision else list(entry.reports) for entry in entries if not entry.undone}
-    place: dict[int, float] = {number: number for number in told}
-    for entry in entries:
-        if entry.undone or not (revision := entry.revision):
-            continue
-        place[entry.number] = revision.target - 0.5  # Where an inserted command belongs.
-        for number in told.keys() & range(revision.start, entry.number + 1):
-            others = [report for report in told[number] if report.who not in revision.reached]
-            told[number] = [*others, *revision.retold.get(number, ())]
-    numbers = sorted((number for number in told if first <= place[number] <= last), key=place.__getitem__)
-    return [report for number in numbers for report in told[number] if report.after]
-
-
-def _tallies(steps: list[Report], view: TableView) -> list[Tally]:
+def _tallies(
+    journal: Journal, view: TableView, stretch: list[Played], latest: dict[str, tuple[int, Report]]
+) -> list[Tally]:
     """For those who were hurt or healed, the party first."""
+    cards = {card.id: card for card in view.creatures}
     tallies: dict[str, Tally] = {}
-    for report in steps:
-        tallies.setdefault(report.who, Tally(report.name)).add(report)
-    for card in view.creatures:
-        if tally := tallies.get(card.id):
-            tally.now, tally.name = card, card.name
-    touched = (each for each in tallies.values() if len(each.hp) > 1 or each.falls)
-    return sorted(touched, key=lambda each: not (each.now and each.now.player))
+    last: dict[str, tuple[int, Report]] = {}
+    for played in stretch:
+        for report in played.reports:
+            who = report.who
+            last[who] = played.number, report
+            if report.after:
+                name = cards[who].name if who in cards else latest[who][1].name
+                tallies.setdefault(who, Tally(name, report.after)).add(report)
+    touched = {who: tally for who, tally in tallies.items() if tally.touched}
+    for who, tally in touched.items():
+        then = _appearance(journal, *last[who])
+        now = cards[who].appearance if who in cards else _appearance(journal, *latest[who])
+        tally.shown = replace(now, looks=then.looks or now.looks, lasting=then.lasting)
+    return sorted(touched.values(), key=lambda each: not each.shown.player)
 
 
-def recap(latest_first: Iterator[Entry], view: TableView, span: str | int) -> Recap:
-    """`span` is a word of `SPANS`, or the number of the first entry."""
+def recap(journal: Journal, view: TableView, span: str | int) -> Recap:
+    """The GM's version. `span` is a word of `SPANS`, or the number of the first entry."""
     if not isinstance(span, int) and span not in SPANS:
         raise Invalid(f"A recap is of {listed(SPANS, 'or')}, or starts at an entry's number.")
-    title, entries = SPANS.get(str(span), f"Since entry {span}"), _stretch(latest_first, span)
-    if not entries:
-        return Recap(title, 0, 0, view.clock, view.clock, [], [])
-    first = entries[0]
-    end = next((entry for entry in entries if span == "fight" and _ends_a_fight(entry)), None)
-    last, ended = (end.number - _is(end, "days "), end.clock) if end else (entries[-1].number, view.clock)
-    steps = _steps(entries, first.number, last)
-    return Recap(title, first.number, last, min(ended, first.clock), ended, _tallies(steps, view), steps)
+    latest: dict[str, tuple[int, Report]] = {}
+    clock_after: dict[int, int] = {}
+
+    def latest_first() -> Iterator[Played]:
+        """On the way back, it notes the last that was said of each creature, and when each command ended."""
+        clock = view.clock
+        for played in in_force(journal.backwards()):
+            for report in reversed(played.reports):
+                latest.setdefault(report.who, (played.number, report))
+            clock_after[played.number], clock = clock, played.entry.clock
+            yield played
+
+    chosen = spans.since(latest_first(), span) if isinstance(span, int) else _CHOOSE[span](latest_first())
+    title, stretch = SPANS.get(str(span), f"Since entry {span}"), list(chosen)[::-1]
+    if not stretch:
+        return Recap(title, None, view.clock, view.clock, [])
+    first, last, ended = stretch[0].entry, stretch[-1].entry, clock_after[stretch[-1].number]
+    tallies = _tallies(journal, view, stretch, latest)
+    return Recap(title, (first.number, last.number), min(ended, first.clock), ended, tallies)

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from bloodied.campaign.checking import check
+from bloodied.campaign.checking import check, damage_behind
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.journal import Journal
 from bloodied.campaign.losses import Losses
@@ -49,8 +49,23 @@ class Saved:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        with closing(self):
+            if error and (damage := self.damage_behind(error)):
+                raise damage from error
+
+    def damage_behind(self, error: BaseException) -> Damaged | None:
+        return damage_behind(self._journal, error)
+
+    @contextmanager
+    def explaining_damage(self) -> Iterator[None]:
+        """An error that nothing foresaw becomes `Damaged`, if the file turns out to contradict itself."""
+        try:
+            yield
+        except Exception as error:
+            if damage := self.damage_behind(error):
+                raise damage from error
+            raise
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -61,7 +76,7 @@ class Saved:
             return
         before = last = 0
         try:
-            with self._store.writing():
+            with self.explaining_damage(), self._store.writing():
                 before = self._store.last_number()
                 yield
                 last = self._store.last_number()
@@ -129,9 +144,11 @@ class Saved:
 
         return json_pieces(self._journal)
 
-    def unchanging(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def unchanging(self) -> Iterator[None]:
         """All that is read inside is of one moment."""
-        return self._store.reading()
+        with self.explaining_damage(), self._store.reading():
+            yield
 
     @property
     def version(self) -> int:

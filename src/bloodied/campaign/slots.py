@@ -1,17 +1,16 @@
 """A table as the store's slots, and back. docs/format.md lists them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec.structs import replace
 
 from bloodied.campaign.cards import Card, TableView, card_of, table_view
-from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.creature import Creature
+from bloodied.engine.decoding import UNREADABLE, with_its_types
 from bloodied.engine.registry import AnySystem, system_named
-from bloodied.engine.steps import verbs_of
-from bloodied.errors import Damaged, FileProblem, Invalid, Refused, quoted
+from bloodied.errors import Damaged, Invalid, Refused, quoted
 from bloodied.kit import DAY
 from bloodied.store import Slots
 from bloodied.table.table import Blueprint, Scene, Table
@@ -23,15 +22,15 @@ def encode(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _damaged(problem: object) -> Damaged:
+def damaged(problem: object) -> Damaged:
     return Damaged(f"The campaign file is damaged: {' '.join(str(problem).split())[:200]}. See: bloodied restore.")
 
 
 def decode(text: str | None, type: type[T]) -> T:
     try:
         return msgspec.json.decode(text or "", type=type)
-    except (msgspec.MsgspecError, RecursionError, TypeError, UnicodeError) as error:
-        raise _damaged(error) from None
+    except UNREADABLE as error:
+        raise damaged(error) from None
 
 
 def _system(id: str) -> AnySystem:
@@ -41,23 +40,12 @@ def _system(id: str) -> AnySystem:
         raise Refused(f"This campaign can be read but not played until its system {id} is installed. {error}") from None
 
 
-def _job(system: AnySystem, job: Act | Wait) -> Act | Wait:
-    job = replace(job, options=decode(encode(job.options), system.options))
-    if isinstance(job, Wait):
-        return job
-    if job.verb not in verbs_of(system):
-        raise FileProblem(f"The campaign holds a waiting command that {system.id} does not have.")
-    return replace(job, command=decode(encode(job.command), verbs_of(system)[job.verb].command))
-
-
 def _creature(text: str) -> Creature:
     creature = decode(text, Creature)
-    system = _system(creature.system_id)
-    state = decode(encode(creature.state), system.state)
-    routine = creature.routine is not None and decode(encode(creature.routine), system.routine)
-    return replace(
-        creature, state=state, routine=routine or None, queue=tuple(_job(system, job) for job in creature.queue)
-    )
+    try:
+        return with_its_types(creature, _system(creature.system_id))
+    except UNREADABLE as error:
+        raise damaged(error) from None
 
 
 def with_slots(table: Table, slots: Slots) -> Table:
@@ -86,18 +74,22 @@ def with_slots(table: Table, slots: Slots) -> Table:
     return table
 
 
+def _check_turn(scene: Scene, ids: Container[str]) -> None:
+    if scene.turn not in ids if scene.turn else scene.round and scene.turn_begun:
+        raise damaged("it is the turn of a creature that is not there")
+
+
 def _check_references(table: Table) -> None:
     """Slots that each decode may still disagree with one another."""
     scene, creatures = table.scene, table.creatures
-    if scene.turn and scene.turn not in creatures:
-        raise _damaged("it is the turn of a creature that is not there")
+    _check_turn(scene, creatures)
     if scene.clock < 0 or (scene.passage and not scene.passage.began <= scene.clock <= scene.passage.until):
-        raise _damaged("its clock is out of place")
+        raise damaged("its clock is out of place")
     if not 1 <= scene.rulings.round_seconds <= DAY:
-        raise _damaged("its round has an impossible length")
+        raise damaged("its round has an impossible length")
     for id, creature in creatures.items():
         if creature.id != id or creature.system_id not in table.options:
-            raise _damaged(f"creature {quoted(id)} is misfiled")
+            raise damaged(f"creature {quoted(id)} is misfiled")
 
 
 def _differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
@@ -116,6 +108,10 @@ def changed_slots(before: Table, after: Table) -> Slots:
     for id, creature in _differences(before.creatures, after.creatures).items():
         slots[f"creature {id}"] = encode(creature) if creature else None
         slots[f"card {id}"] = encode(card_of(creature, after)) if creature else None
+    if (before.options, before.scene.rulings) != (after.options, after.scene.rulings):  # A card says what is due.
+        for id, creature in after.creatures.items():
+            if f"card {id}" not in slots and (card := card_of(creature, after)) != card_of(creature, before):
+                slots[f"card {id}"] = encode(card)
     return slots
 
 
@@ -123,5 +119,9 @@ def stored_view(slots: Slots) -> TableView:
     cards = [decode(text, Card) for slot, text in slots.items() if text and slot.startswith("card ")]
     for card in cards:
         if not card.view.meters or not card.facts.keys() >= {"hp", "max-hp", "dead", "conscious", "status"}:
-            raise _damaged(f"the card of {quoted(card.name)} is incomplete")
-    return table_view(decode(slots.get("scene"), Scene), cards)
+            raise damaged(f"the card of {quoted(card.name)} is incomplete")
+        if any(part.most < 1 for part in card.view.regions):
+            raise damaged(f"{quoted(card.name)} has a body part with no hit points to lose")
+    scene = decode(slots.get("scene"), Scene)
+    _check_turn(scene, {card.id for card in cards})
+    return table_view(scene, cards)

@@ -5,8 +5,8 @@ from typing import Literal
 
 from bloodied.campaign.entries import Entry
 from bloodied.kit import Value
+from bloodied.kit.system import spell
 from bloodied.language.line import Arg, Line, plain
-from bloodied.language.run import spell
 
 Target = str | Sequence[str]
 QuestionIds = str | Sequence[str] | None
@@ -25,7 +25,9 @@ def _text(value: Given) -> str:
 def compose(verb: str, name: Target | None, *values: Value, **keys: Given) -> Line:
     """`for_="3r"` is `for=3r`, and `con_mod=2` is `con-mod=2`."""
     named = [] if name is None else [Arg(plain(_text(name)), literal=" " in name)]
-    keyed = [Arg(_text(value), key.rstrip("_").replace("_", "-")) for key, value in keys.items() if value is not None]
+    keyed = [
+        Arg(plain(_text(value)), key.rstrip("_").replace("_", "-")) for key, value in keys.items() if value is not None
+    ]
     return Line((Arg(verb), *named, *(Arg(_text(value)) for value in values if value != ""), *keyed))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bloodied.campaign.cards import Card, TableView, clock_face
+from bloodied.campaign.cards import Card, clock_face
 from bloodied.kit import listed, spell_time
 from bloodied.language.reference import paragraphs, table
 
@@ -16,36 +16,45 @@ def _as_text(words: str) -> str:
     return re.sub(r"([\\`*_\[\]<>&#~!])", r"\\\1", words)
 
 
-def _standing(card: Card) -> str:
-    return _as_text(f"{card['hp']}/{card['max-hp']} HP, {card['status']}")
-
-
-def _lasting(card: Card) -> str:
-    return _as_text("; ".join(card.view.lasting))
+def _standing(hp: object, most: object, status: object) -> str:
+    return _as_text(f"{hp}/{most} HP, {status}")
 
 
 def _extent(recap: "Recap") -> str:
-    if not recap.last:
-        return ""
-    entries = f"Entry {recap.first}" if recap.first == recap.last else f"Entries {recap.first} to {recap.last}"
     length = f", for {spell_time(recap.ended - recap.began)}" if recap.ended > recap.began else ""
-    return f"{entries}, from {clock_face(recap.began)}{length}."
+    when = f"from {clock_face(recap.began)}{length}."
+    if not recap.entries:
+        return when.capitalize() if recap.creatures or recap.others else ""
+    first, last = recap.entries
+    return f"For the GM alone. {f'Entry {first}' if first == last else f'Entries {first} to {last}'}, {when}"
 
 
 def _tally_row(tally: "Tally") -> list[str]:
-    now = _standing(tally.now) if tally.now else f"{tally.status}, and gone"
-    return [_as_text(tally.name), str(tally.damage), str(tally.healed), str(tally.falls), now]
+    stopped = _as_text(", ".join(f"{points} by {defence}" for defence, points in tally.stopped.items()))
+    end = _standing(tally.end.hp, tally.end.max_hp, tally.end.status)
+    return [_as_text(tally.name), str(tally.damage), str(tally.healed), str(tally.falls), end, stopped]
+
+
+def _fallen(recap: "Recap") -> Iterator[str]:
+    for each in recap.creatures:
+        if each.died:
+            yield f"{_as_text(each.name)} ({'dead' if each.end.status == 'dead' else 'died, and lives again'})"
+        elif each.falls:
+            yield _as_text(each.name)
+    yield from (_as_text(each.name) + " (dead)" * (each.looks == "dead") for each in recap.others if each.fell)
 
 
 def recap_markdown(recap: "Recap") -> str:
-    figures = table(("Creature", "Damage taken", "Healed", "Times down", "Now"), map(_tally_row, recap.creatures))
-    fell = [
-        _as_text(each.name) + (" (dead)" if each.status == "dead" else "") for each in recap.creatures if each.falls
-    ]
-    blocks = [f"# {recap.title}", _extent(recap), figures or "Nobody was hurt or healed."]
+    header = "Creature", "Damage taken", "Healed", "Times down", "At the end", "Damage stopped"
+    figures = table(header, map(_tally_row, recap.creatures))
+    others = listed(_as_text(f"{each.name} ({each.looks})") for each in recap.others)
+    blocks = [f"# {recap.title}", _extent(recap), figures, f"**Others:** {others}." * bool(recap.others)]
+    if not recap.creatures and not recap.others:
+        blocks.append("Nobody was hurt or healed.")
+    fell = list(_fallen(recap))
     blocks.append(f"**Fell:** {listed(fell)}." if fell else "Nobody fell.")
-    living = (each.now for each in recap.creatures if each.now and not each.now["dead"])
-    if injuries := [f"- **{_as_text(card.name)}**: {_lasting(card)}" for card in living if card.view.lasting]:
+    injured = (each for each in recap.creatures if each.shown.lasting and each.end.status != "dead")
+    if injuries := [f"- **{_as_text(each.name)}**: {_as_text('; '.join(each.shown.lasting))}" for each in injured]:
         blocks += ["## Lasting injuries", "\n".join(injuries)]
     return paragraphs(*blocks) + "\n"
 
@@ -60,10 +69,11 @@ def _state(card: Card) -> Iterator[str]:
 
 
 def _party_row(card: Card) -> list[str]:
-    return [f"**{_as_text(card.name)}**", _standing(card), _as_text(", ".join(_state(card))), _lasting(card)]
+    standing, lasting = _standing(card["hp"], card["max-hp"], card["status"]), "; ".join(card.view.lasting)
+    return [f"**{_as_text(card.name)}**", standing, _as_text(", ".join(_state(card))), _as_text(lasting)]
 
 
-def party_sheet(view: TableView) -> str:
-    rows = (_party_row(card) for card in view.creatures if card.player)
-    party = table(("Character", "Stands at", "State", "Lasting injuries"), rows) or "No creature is a player's."
-    return paragraphs("# The party", f"{clock_face(view.clock).capitalize()}.", party) + "\n"
+def party_sheet(cards: list[Card], clock: int) -> str:
+    header = "Character", "Stands at", "State", "Lasting injuries"
+    party = table(header, map(_party_row, cards)) or "No creature is a player's."
+    return paragraphs("# The party", f"{clock_face(clock).capitalize()}.", party) + "\n"

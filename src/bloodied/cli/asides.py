@@ -87,9 +87,10 @@ def odds(campaign: Campaign, words: str) -> None:
     print_result(campaign.prospects(target.text, bonus=offer.bonus, potion=offer.potion))
 
 
-def recap(campaign: Campaign, span: str) -> None:
-    """Sums up the last fight, or: recap evening, recap days, recap ENTRY."""
-    print_markdown(campaign.recap(span or "fight").markdown())
+def recap(campaign: Campaign, words: str) -> None:
+    """Sums up the last fight for the players. Or: recap evening, recap days, recap ENTRY. Add gm for the GM's."""
+    span = [word for word in words.lower().split() if word != "gm"]
+    print_markdown(campaign.recap(" ".join(span) or "fight", gm=span != words.lower().split()).markdown())
 
 
 def quit(campaign: Campaign, _: str) -> None:

@@ -1,5 +1,6 @@
 """`bloodied import`, `export` and `house-rules`."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from bloodied import Campaign, Refused, limits
 from bloodied.cli import parameters
 from bloodied.cli.confirming import at_a_terminal, confirmed, saying_if_saved
 from bloodied.cli.output import complain, harmless, say
-from bloodied.files import read_bytes, read_text, write_bytes, write_new
+from bloodied.files import read_bytes, read_text, refuse_to_replace, write_bytes, write_new
 
+JSON_EXPORT = re.compile(rb'{"format":[0-9]+,"system":"[^"]*","clock":')
 WAYS_ON = (
     "Nothing was imported. --set FIELD=VALUE fills every gap; "
     "--map COLUMN=FIELD reads a column, and --map COLUMN= drops one."
@@ -56,6 +58,7 @@ yes = click.option("--yes", is_flag=True, help="Do not ask first.")
     help="A value for every row that has none.",
 )
 @click.option("--sheet", default="", metavar="NAME", help="Which sheet of a workbook.")
+@parameters.encoding
 @dry_run
 @yes
 def import_(
@@ -65,6 +68,7 @@ def import_(
     columns: dict[str, str],
     values: dict[str, str],
     sheet: str,
+    encoding: str,
     dry_run: bool,
     yes: bool,
 ) -> None:
@@ -79,9 +83,26 @@ def import_(
         return bool(preview.new) and _agreed(f"Import {preview.what}?", dry_run, yes)
 
     with Campaign.open(file) as campaign, saying_if_saved(campaign):
-        read = partial(campaign.import_roster, data, templates=templates, columns=columns, values=values, sheet=sheet)
+        read = partial(
+            campaign.import_roster,
+            data,
+            templates=templates,
+            columns=columns,
+            values=values,
+            sheet=sheet,
+            encoding=encoding,
+        )
         if done := confirmed(campaign, lambda dry_run: read(dry_run=dry_run), agrees):
             say(f"Imported {done.what}.")
+
+
+def _check_out(out: Path, whole: bool, force: bool) -> None:
+    from bloodied.rosters.exporting import is_an_export
+
+    suffix = ".json" if whole else ".csv"
+    if out.suffix.lower() not in (suffix, ".txt", ""):
+        raise Refused(f"An export is {suffix[1:].upper()}, so it cannot be called {out.name}. Try {out.stem}{suffix}.")
+    refuse_to_replace(out, lambda old: bool(JSON_EXPORT.match(old)) if whole else is_an_export(old), force)
 
 
 @click.command()
@@ -91,9 +112,14 @@ def import_(
 @click.option(
     "--json", "as_json", is_flag=True, help="The whole campaign as JSON. An OUT that ends in .json does the same."
 )
-def export(file: Path, out: Path | None, templates: bool, as_json: bool) -> None:
+@parameters.force
+def export(file: Path, out: Path | None, templates: bool, as_json: bool, force: bool) -> None:
     """Write the roster as CSV, to OUT or to standard output."""
     whole = as_json or (out is not None and out.suffix.lower() == ".json")
+    if whole and templates:
+        raise click.UsageError("--templates writes CSV, not JSON.")
+    if out:
+        _check_out(out, whole, force)
     with Campaign.open(file) as campaign:
         pieces = campaign.export_in_pieces() if whole else [campaign.export("templates" if templates else "roster")]
         if out:
@@ -124,9 +150,10 @@ def starter(out: Path | None, campaign: Path | None) -> None:
 
 @house_rules.command()
 @click.argument("rules", type=parameters.PATH)
-def check(rules: Path) -> None:
+@parameters.encoding
+def check(rules: Path, encoding: str) -> None:
     """Check a file, and list what it sets."""
-    sets = bloodied.check_house_rules(read_text(rules, limits.SCRIPT_BYTES))
+    sets = bloodied.check_house_rules(read_text(rules, limits.SCRIPT_BYTES, encoding))
     say("\n".join(f"{key}: {value}" for key, value in sets.items()) or "It is sound, and sets nothing.")
 
 
@@ -134,11 +161,12 @@ def check(rules: Path) -> None:
 @parameters.campaign_file
 @click.argument("rules", type=parameters.PATH)
 @click.option("--replace", is_flag=True, help="Also put each option that the file leaves out back to its default.")
+@parameters.encoding
 @dry_run
 @yes
-def apply(file: Path, rules: Path, replace: bool, dry_run: bool, yes: bool) -> None:
+def apply(file: Path, rules: Path, replace: bool, encoding: str, dry_run: bool, yes: bool) -> None:
     """Show what a file would change in a campaign, and then copy it in."""
-    text = read_text(rules, limits.SCRIPT_BYTES)
+    text = read_text(rules, limits.SCRIPT_BYTES, encoding)
 
     def agrees(changes: list[str]) -> bool:
         say("\n".join(changes) or "It changes nothing.")

@@ -49,6 +49,7 @@ def _of_script(
 @click.option("--compare", is_flag=True, help="With --house-rules: give the odds without them too.")
 @parameters.seed
 @click.option("--plot", type=parameters.PATH, help="Also draw it, to a .png, .svg or .pdf file.")
+@parameters.force
 @click.option("--csv", is_flag=True, help="Print CSV.")
 @parameters.as_json
 def odds(file: Path, name: str | None, **options: Any) -> None:
@@ -69,9 +70,9 @@ def odds(file: Path, name: str | None, **options: Any) -> None:
     if name and options["house_rules"]:
         raise click.UsageError("A creature's odds are under its campaign's own rules. --house-rules is for scripts.")
     if options["plot"]:
-        from bloodied.charts import format_of
+        from bloodied.charts import format_for
 
-        format_of(options["plot"])
+        format_for(options["plot"], options["force"])
     result: Result
     if name:
         with Campaign.open(file) as campaign:
@@ -87,7 +88,7 @@ def odds(file: Path, name: str | None, **options: Any) -> None:
     else:
         print_result(result)
     if options["plot"]:
-        bloodied.plot(result, options["plot"])
+        bloodied.plot(result, options["plot"], force=options["force"])
 
 
 CALLS = (odds,)

@@ -10,7 +10,7 @@ import click
 from bloodied.cli.output import styled
 from bloodied.cli.wrapping import print_lines
 from bloodied.kit import Value
-from bloodied.language.run import spell
+from bloodied.kit.system import spell
 from bloodied.odds.answers import Answer, Chance, Odds, percent
 from bloodied.odds.documents import Result
 from bloodied.odds.questions.blows import Blow

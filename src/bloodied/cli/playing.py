@@ -113,21 +113,24 @@ def log(file: Path, last: int | None, steps: bool, as_json: bool) -> None:
 @parameters.campaign_file
 @click.argument("span", default="fight")
 @click.option("--plot", type=parameters.PATH, help="Also draw HP over time, to a .png, .svg or .pdf file.")
-def recap(file: Path, span: str, plot: Path | None) -> None:
-    """Sum up the last fight, evening or days, or all, or everything from an entry's number on, as Markdown."""
+@parameters.force
+@parameters.gm
+def recap(file: Path, span: str, plot: Path | None, force: bool, gm: bool) -> None:
+    """Sum up the last fight, evening or days, or all, or all from an entry's number on, as Markdown for players."""
     with Campaign.open(file) as campaign:
-        summary = campaign.recap(span)
+        summary = campaign.recap(span, gm=gm)
     say(summary.markdown().rstrip())
     if plot:
-        bloodied.plot(summary, plot)
+        bloodied.plot(summary, plot, force=force)
 
 
 @click.command()
 @parameters.campaign_file
-def party(file: Path) -> None:
+@parameters.gm
+def party(file: Path, gm: bool) -> None:
     """Print the party's state on one page, as Markdown."""
     with Campaign.open(file) as campaign:
-        say(campaign.party_sheet().rstrip())
+        say(campaign.party_sheet(gm=gm).rstrip())
 
 
 @click.command()

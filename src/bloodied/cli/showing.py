@@ -25,7 +25,7 @@ def bar(value: float, most: int, width: int, least: int = 0) -> str:
 def pips(counter: Counter) -> str:
     drawn = (
         "●" * counter.value + "○" * (counter.most - counter.value)
-        if max(counter.most, counter.value) <= 10
+        if counter.most <= 10 and 0 <= counter.value <= 10
         else counter.value
     )
     return styled(f"{counter.label} {drawn}", TONES[counter.tone])

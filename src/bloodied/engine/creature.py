@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bloodied import limits
 from bloodied.engine.registry import AnySystem, system_named
-from bloodied.engine.reports import Question, Standing
+from bloodied.engine.reports import Appearance, Question, Standing
 from bloodied.engine.timers import Running
 from bloodied.engine.tray import Throw
 from bloodied.kit import OneOf, Routine, Text, YesNo
@@ -79,6 +79,8 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     """Dice already rolled for the steps in its queue."""
     rolled: int = 0
     """How many faces it has rolled by itself."""
+    first_name: str = ""
+    """The name that it was added under, once it has been renamed."""
     throws: int = 0
     """How many dice and decisions its finished steps have used, whoever supplied them."""
 
@@ -98,6 +100,15 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     @property
     def asks(self) -> bool:
         return self.presence.dice == "ask" if self.presence.dice else self.player
+
+    @property
+    def added_as(self) -> str:
+        return self.first_name or self.name
+
+    @property
+    def appearance(self) -> Appearance:
+        view = self.system.view(self.state)
+        return Appearance(view.looks, view.lasting, self.player, self.presence.hidden, self.presence.revealed)
 
     @property
     def standing(self) -> Standing:

@@ -31,8 +31,8 @@ class Narrator(Context[Any]):
     def note(self, rule: str, template: str, *values: object) -> None:
         self.notes.append(Note(rule, _MINUS.sub("−", template.format(*values))))
 
-    def row(self, rule: str, amount: int, template: str, *values: object) -> None:
-        self.notes.append(Note(rule, template.format(*values), amount))
+    def row(self, rule: str, amount: int, template: str, *values: object, defence: str = "") -> None:
+        self.notes.append(Note(rule, template.format(*values), amount, defence))
 
     def _draw(self, kind: Any, rule: str, why: str, sides: list[int], die: int = 0, **about: Any) -> Throw:
         blank = Throw(self.who, self.origin, f"{rule} {why}".strip(), die, sides[die] if sides else 0)

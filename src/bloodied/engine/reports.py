@@ -13,6 +13,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
     rule: str
     text: str
     amount: int | None = None
+    defence: str = ""
+    """What took the row's amount off the hit, if armor or the like did."""
 
 
 class Question(Struct, frozen=True, omit_defaults=True):
@@ -50,6 +52,16 @@ class Standing(Struct, frozen=True, array_like=True):
     conscious: bool
 
 
+class Appearance(Struct, frozen=True, omit_defaults=True):
+    """What a recap needs of a creature's card."""
+
+    looks: str
+    lasting: tuple[str, ...] = ()
+    player: bool = False
+    hidden: bool = False
+    revealed: bool = False
+
+
 class Report(Struct, frozen=True, omit_defaults=True):
     """What happened to one creature in one step, or with no `who` to the table."""
 
@@ -60,6 +72,9 @@ class Report(Struct, frozen=True, omit_defaults=True):
     before: Standing | None = None
     after: Standing | None = None
     question: Question | None = None
+    gm_only: bool = False
+    """The creature's own player is not told."""
+    appearance: Appearance | None = None
 
 
 def signed(number: int) -> str:

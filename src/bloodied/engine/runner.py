@@ -10,7 +10,7 @@ from bloodied import limits
 from bloodied.engine.creature import Act, Creature, Job, Wait
 from bloodied.engine.narrator import Narrator, Paused
 from bloodied.engine.reports import Note, Question, Report
-from bloodied.engine.steps import rule_for
+from bloodied.engine.steps import changed_facts, rule_for
 from bloodied.engine.timers import NEVER, TURN, outlook, reconcile, take_due, to_next_round
 from bloodied.engine.tray import Tray
 from bloodied.errors import Broken, Invalid, Refused
@@ -32,9 +32,9 @@ class Runner:
         self.steps_left = limits.STEPS + limits.STEPS_EACH * creatures
         self.steps_taken = 0
 
-    def say(self, creature: Creature | None, clock: int, text: str) -> None:
+    def say(self, creature: Creature | None, clock: int, text: str, gm_only: bool = False) -> None:
         who, name = (creature.id, creature.name) if creature else ("", "")
-        self.reports.append(Report(who, name, clock, (Note("", text),)))
+        self.reports.append(Report(who, name, clock, (Note("", text),), gm_only=gm_only))
 
     def submit(self, creature: Creature, job: Act | Wait) -> Creature:
         """Does the job now, or queues it behind an open question."""
@@ -76,6 +76,8 @@ class Runner:
             self.reports.append(Report(creature.id, creature.name, job.clock, question.notes, question=question))
             return replace(creature, queue=(job,), question=question)
         system.remark(ctx, creature.state, state)
+        if not ctx.notes and state != creature.state and (changes := changed_facts(system, creature.state, state)):
+            ctx.note("", "{}.", ", ".join(changes))  # The rule did not explain itself.
         timers = reconcile(system, state, creature.timers, ctx.restarted)
         after = replace(creature, state=state, timers=timers, throws=creature.throws + len(self.tray.used) - drawn)
         if ctx.notes:

@@ -1,15 +1,17 @@
 """Finds the rule for a command. The table and the solver both run what this returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache, partial
 from typing import Any
 
+from msgspec import NODEFAULT
 from msgspec.structs import replace
 
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Command, Context, Fact, OneOf, Turn, Verb, Whole, YesNo
 from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.system import spell
 
 Rule = Callable[[Context[Any], Any, Any], Any]
 
@@ -46,12 +48,21 @@ def facts_of(system: AnySystem, state: Any) -> dict[str, Fact]:
     return {fact.name: fact for fact in (*_for_odds(system), *system.facts(state))}
 
 
+def changed_facts(system: AnySystem, before: Any, after: Any, skip: Collection[str] = ()) -> list[str]:
+    """Each as `hp 5 → 3`."""
+    was, now = ({fact.name: spell(fact.read(state)) for fact in system.facts(state)} for state in (before, after))
+    return [
+        f"{name} {was.get(name, '-')} → {now[name]}" for name in now if was.get(name) != now[name] and name not in skip
+    ]
+
+
 def settable(system: AnySystem, state: Any) -> tuple[dict[str, Field], dict[str, Field]]:
     """The stored facts, and the sheet's fields.
 
     A field with the name of a stored fact is reached as `max-NAME`, or if that is a stored fact too, as `base-NAME`.
     """
-    stored = {name: Field(name, name, fact.kind, None) for name, fact in facts_of(system, state).items() if fact.stored}
+    facts = facts_of(system, state)
+    stored = {name: Field(name, name, fact.kind, NODEFAULT) for name, fact in facts.items() if fact.stored}
     sheet = {}
     for name, field in fields_of(system.sheet).items():
         sheet[next(key for key in (name, f"max-{name}", f"base-{name}") if key not in stored)] = field
@@ -73,14 +84,16 @@ def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override
         if name in stored:
             facts[name] = stored[name].parse(text)
         elif name in on_sheet:
-            field = on_sheet[name]
-            fields[field.attribute] = None if field.default is None and not text else field.parse(text)
+            fields[on_sheet[name].attribute] = on_sheet[name].parse_or_clear(text)
         elif name in facts_of(system, state):
             raise Refused(f"{name} follows from other facts, and cannot be set.")
         else:
             raise unknown("field", name, [*stored, *on_sheet])
-    ctx.note("", "The GM sets {}.", ", ".join(f"{name} to {text or 'nothing'}" for name, text in command.changes))
-    after = system.override(ctx, state, replace(state.sheet, **fields), facts)
+    sheet = replace(state.sheet, **fields)
+    given = facts | {name: getattr(sheet, field.attribute) for name, field in on_sheet.items()}
+    if new := [(name, text) for name, text in command.changes if given[name] != value_of(system, state, name)]:
+        ctx.note("", "The GM sets {}.", ", ".join(f"{name} to {text or 'nothing'}" for name, text in new))
+    after = system.override(ctx, state, sheet, facts)
     if facts.get("dead") is False and after.dead:
         raise Refused("As it stands the rules would kill it again. Use revive.")
     return after

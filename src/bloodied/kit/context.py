@@ -53,8 +53,11 @@ class Context(Generic[Options]):
     def note(self, rule: str, template: str, *values: object) -> None:
         """Explains something. The template is filled in by `str.format` only if someone will read it."""
 
-    def row(self, rule: str, amount: int, template: str, *values: object) -> None:
-        """One row of a hit's arithmetic. A hit's rows add up to the HP that it took."""
+    def row(self, rule: str, amount: int, template: str, *values: object, defence: str = "") -> None:
+        """One row of a hit's arithmetic. A hit's rows add up to the HP that it took.
+
+        `defence` names the armor or the like that took this amount off, so that a recap can total it.
+        """
 
     def end_with(self, rule: Callable[[Self, S], S], state: S) -> S:
         """The same as `rule(ctx, state)`. As a step's last act, it lets the solver share that rule's work."""

@@ -26,6 +26,10 @@ class Field(NamedTuple):
         except Invalid as error:
             raise Invalid(f"{self.name}: {error}") from None
 
+    def parse_or_clear(self, text: str) -> Any:
+        """No text at all clears a field that may be left unsaid."""
+        return None if self.default is None and not text else self.parse(text)
+
     def show(self, value: Any) -> str:
         return "" if value is None or value is NODEFAULT else self.kind.show(value)
 

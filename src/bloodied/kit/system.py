@@ -21,6 +21,12 @@ S = TypeVar("S", bound=Struct)
 Value = bool | int | float | str
 
 
+def spell(value: Value) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
+
+
 class BaseSheet(Struct, frozen=True, cache_hash=True, kw_only=True):
     """The two fields that every sheet has."""
 

@@ -14,6 +14,7 @@ from bloodied.language.arguments import parsed, pick, refuse_others, require
 from bloodied.language.line import Arg
 from bloodied.table import orders
 from bloodied.table.orders import LUCK, PRESENCE
+from bloodied.table.saved_state import unpacked
 from bloodied.table.table import Blueprint, Table
 
 
@@ -48,6 +49,13 @@ def bind_add(table: Table, args: Sequence[Arg]) -> orders.Add:
     own = fields_of(orders.Add)
     given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
     command = orders.Add(**parsed(own, given))
+    if command.saved_state:
+        presence, others = pick(PRESENCE, others)
+        refuse_others(others, PRESENCE | own, LUCK)
+        saved = unpacked(command.saved_state)
+        return replace(
+            command, system=saved.system_id, like="", presence=Presence(**parsed(PRESENCE, presence)), saved=saved
+        )
     blueprint = _blueprint(table, command)
     system_id = blueprint.system_id if blueprint else command.system or table.scene.system_id
     if not system_id:

@@ -133,7 +133,8 @@ class Binder:
         refuse_others(others, fields | PRESENCE | own, LUCK)
         parsed(fields, {key: text for key, text in changes.items() if text})
         new_name = parsed(own, name).get("name")
-        return orders.Set(new_name, tuple(parsed(PRESENCE, presence).items()), tuple(changes.items()))
+        given = {PRESENCE[key].attribute: PRESENCE[key].parse_or_clear(text) for key, text in presence.items()}
+        return orders.Set(new_name, tuple(given.items()), tuple(changes.items()))
 
     def _says_half(self, targets: Targets, arg: Arg) -> bool:
         """A system's own flag of that name wins."""

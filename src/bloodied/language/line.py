@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Self
+from typing import Annotated, Self
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bloodied import limits
 from bloodied.errors import Invalid
@@ -34,7 +34,7 @@ def plain(text: str) -> str:
 
 
 class Line(Struct, frozen=True, array_like=True):
-    args: tuple[Arg, ...]
+    args: Annotated[tuple[Arg, ...], Meta(min_length=1)]
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -6,7 +6,7 @@ from bloodied import limits
 from bloodied.engine.reports import Report
 from bloodied.engine.tray import Source, Tray
 from bloodied.errors import Broken, ExpectationFailed, Invalid, Refused
-from bloodied.kit import Value
+from bloodied.kit.system import spell
 from bloodied.language.binding import Binder
 from bloodied.language.conditions import bind_condition, bind_spread, failing
 from bloodied.language.line import Line
@@ -19,12 +19,6 @@ Listener = Callable[[int, Line, int, list[Report]], None]
 GLANCE = 0.25
 """The steps that a line takes if it is not a command."""
 HAPPENINGS_IN_A_STEP = 3
-
-
-def spell(value: Value) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value)
 
 
 def play_line(table: Table, line: Line, source: Source, entry: int) -> Play:

@@ -8,7 +8,7 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from bloodied.kit import Value
-from bloodied.language.run import spell
+from bloodied.kit.system import spell
 
 Z_95 = 1.959963984540054
 

@@ -59,6 +59,8 @@ class Sheet(NamedTuple):
     format: str
     headings: list[str]
     rows: list[Row]
+    encoding: str = ""
+    """Named only if it is not Unicode, since then it may be the wrong one."""
 
 
 def check_size(rows: int = 0, columns: int = 0, cells: int = 0) -> None:

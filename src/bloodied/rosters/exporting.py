@@ -1,46 +1,69 @@
-"""A roster as rows that import again unchanged."""
+"""A roster as rows that import again as the same creatures."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
-from bloodied.engine.creature import Creature
+from msgspec.structs import replace
+
+from bloodied.engine.creature import Creature, Presence
 from bloodied.engine.narrator import Narrator
+from bloodied.engine.registry import installed
+from bloodied.engine.timers import reconcile
 from bloodied.engine.tray import Source, Tray
 from bloodied.errors import Refused
 from bloodied.kit import changed_fields
-from bloodied.language.run import spell
-from bloodied.rosters.meanings import CURRENT
+from bloodied.kit.system import spell
+from bloodied.rosters.meanings import CURRENT, Meanings
+from bloodied.table.saved_state import COLUMN, detached, packed
 from bloodied.table.table import Table
 
 
 def _rows(records: Iterable[dict[str, str]]) -> list[list[str]]:
     records = list(records)
     headings = list(dict.fromkeys(["name", "system", *(key for record in records for key in record)]))
+    headings.sort(key=lambda heading: heading == COLUMN)
     return [headings, *([record.get(heading, "") for heading in headings] for record in records)]
 
 
-def _standing(table: Table, creature: Creature) -> dict[str, str]:
-    """The stored facts, in full if any differs from a new creature's: setting one can move another."""
+def is_as_new(creature: Creature) -> bool:
+    """Whether its sheet alone would make it, in a campaign with no house rules."""
     system, state = creature.system, creature.state
-    now = {fact: fact.read(state) for fact in system.facts(state) if fact.stored}
-    try:
-        new = system.create(Narrator(table.options[system.id], 1, Tray(Source()), "", 0, False), state.sheet)
-        unhurt = all(fact.read(new) == value for fact, value in now.items())
-    except (Refused, LookupError):  # The options have changed under its sheet.
-        unhurt = False
-    return {} if unhurt else {CURRENT + fact.name: spell(value) for fact, value in now.items()}
+    with suppress(Refused):
+        new = system.create(Narrator(system.options(), 1, Tray(Source()), "", 0, False), state.sheet)
+        return (state, creature.timers, creature.queue) == (new, reconcile(system, new, ()), ())
+    return False
+
+
+def standing_cells(creature: Creature) -> dict[str, str]:
+    facts = creature.system.facts(creature.state)
+    return {CURRENT + fact.name: spell(fact.read(creature.state)) for fact in facts if fact.stored}
+
+
+def _cells(creature: Creature, names: dict[str, str], clock: int) -> dict[str, str]:
+    cells = {"name": creature.name, "system": creature.system_id}
+    cells |= changed_fields(creature.state.sheet) | changed_fields(creature.presence)
+    as_new = is_as_new(creature)
+    if not as_new:
+        cells |= standing_cells(creature)
+    if not as_new or creature.conditions or creature.routine is not None or creature.initiative is not None:
+        cells[COLUMN] = packed(replace(detached(creature, names, clock), presence=Presence()))
+    return cells
 
 
 def creature_rows(table: Table) -> list[list[str]]:
-    return _rows(
-        {"name": each.name, "system": each.system_id}
-        | changed_fields(each.state.sheet)
-        | changed_fields(each.presence)
-        | _standing(table, each)
-        for each in table.creatures.values()
-    )
+    names = {id: creature.name for id, creature in table.creatures.items()}
+    return _rows(_cells(creature, names, table.scene.clock) for creature in table.creatures.values())
 
 
 def template_rows(table: Table) -> list[list[str]]:
     return _rows(
         {"name": each.name, "system": each.system_id, **dict(each.fields)} for each in table.templates.values()
     )
+
+
+def is_an_export(data: bytes) -> bool:
+    """Whether a file is plainly one that `export` wrote. A spreadsheet program would save other line endings."""
+    first = data.partition(b"\n")[0].decode(errors="replace")
+    if not first.startswith("\ufeffname,system") or b"\r" in data:
+        return False
+    return all(map(Meanings(installed()[0], {}).known, first[1:].split(",")))

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 
 from bloodied import limits
 from bloodied.engine.registry import AnySystem, installed, system_named
 from bloodied.engine.sources import Seeded
 from bloodied.engine.tray import Tray
 from bloodied.errors import Invalid, Refused, harmless, quoted, unknown
-from bloodied.files import as_text
+from bloodied.files import decoded
 from bloodied.kit import Whole, YesNo
 from bloodied.kit.fields import fields_of
 from bloodied.language.binding import Binder
@@ -17,23 +18,28 @@ from bloodied.language.line import Arg, Line
 from bloodied.rosters import other_tools, spreadsheets, workbooks
 from bloodied.rosters.columns import YES_NO, Row, Sheet, check_size, hit_points, squashed, whole
 from bloodied.rosters.defences import defences
+from bloodied.rosters.exporting import is_as_new, standing_cells
 from bloodied.rosters.meanings import CURRENT, Meanings
 from bloodied.rosters.preview import Roster, told_problems
+from bloodied.rosters.reimporting import afresh, arrives_whole, as_edited
 from bloodied.table.bestiary import trial
 from bloodied.table.orders import PRESENCE, Add
 from bloodied.table.play import Pace, Play
+from bloodied.table.saved_state import COLUMN, packed, unpacked, with_anchors
 from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
 
 
-def _sheet(data: bytes | str, sheet: str, meanings: Meanings) -> Sheet:
+def _sheet(data: bytes | str, sheet: str, encoding: str, meanings: Meanings) -> Sheet:
     if len(data) > limits.UPLOAD_BYTES:
         raise Invalid(f"The roster is too large: the limit is {limits.UPLOAD_BYTES:,} bytes.")
     if isinstance(data, bytes) and data.startswith(workbooks.SIGNATURES):
         return spreadsheets.from_workbook(workbooks.sheets_of(data), sheet, meanings.known)
-    text = (data if isinstance(data, str) else as_text(data, "The roster")).removeprefix("\ufeff")
+    text, encoding = (data, "") if isinstance(data, str) else decoded(data, "The roster", encoding)
+    text = text.removeprefix("\ufeff")
     is_json = text.lstrip().startswith("{") or "".join(text[:200].split()).startswith(("[{", "[]", "[["))
-    return other_tools.from_json(text) if is_json else spreadsheets.from_text(text, meanings.known)
+    read = other_tools.from_json(text) if is_json else spreadsheets.from_text(text, meanings.known)
+    return read._replace(encoding=encoding)
 
 
 def _split_hit_points(given: dict[str, str]) -> None:
@@ -76,6 +82,8 @@ class Importer:
         self.play = Play(table, Tray(Seeded(0)), 0, Pace())
         self.here = {creature.name.casefold() for creature in table.creatures.values()}
         self.seen: dict[str, str] = {}
+        self.added: dict[str, str] = {}
+        """Each new creature's place in the entry, by the name that it was exported under."""
         self.used: set[str] = {"name", "system"}
 
     def _fields(self, system: AnySystem, name: str, given: Mapping[str, str]) -> dict[str, str]:
@@ -99,6 +107,43 @@ class Importer:
             self.used.add(key)
         return {key: text for key, text in fields.items() if text}
 
+    def _bound(self, system: AnySystem, fields: Mapping[str, str]) -> Add:
+        args = (Arg(text, key) for key, text in {**fields, "system": system.id, "like": "none"}.items())
+        add = self.binder.bind(Line((Arg("add"), Arg("it"), *args))).command
+        assert isinstance(add, Add)
+        return add
+
+    def _saved(self, name: str, given: Mapping[str, str]) -> Line:
+        saved = unpacked(given[COLUMN])
+        if given.get("system", saved.system_id).lower() != saved.system_id:
+            raise Invalid(f"Its {COLUMN} is for {saved.system_id}. Clear that cell, or keep that system.")
+        fields = self._fields(saved.system, name, given)
+        self.used.update([COLUMN, *standing_cells(saved)])
+        if not arrives_whole(saved, given):
+            saved = as_edited(self.play, saved, fields, given)
+        elif (add := self._bound(saved.system, fields)).hp_dice:
+            raise Invalid(f"To roll its HP, clear its {COLUMN}.")
+        else:
+            if not is_as_new(saved):
+                self.roster.unexpressed.append(f"{name}, its injuries and effects: its {CURRENT} cells are blank")
+            saved = afresh(saved, trial(self.play, add))
+        kept = (Arg(text, key) for key, text in fields.items() if key in PRESENCE or key == "count")
+        return Line((Arg("add"), Arg(name, literal=True), *kept, Arg(packed(saved), COLUMN)))
+
+    def _point_anchors(self) -> None:
+        """A condition may wait for the turn of a creature in a later row, so these are settled last."""
+        ids = {creature.name: id for id, creature in self.table.creatures.items()} | self.added
+
+        def pointed(bearer: str, who: str) -> str:
+            if who and who not in ids:
+                self.roster.unexpressed.append(f"{bearer}, an ending on {who}'s turn: it comes on its own instead")
+            return ids.get(who, "")
+
+        for at, line in enumerate(self.roster.lines):
+            if line.args[-1].key == COLUMN:
+                saved = with_anchors(unpacked(line.args[-1].text), partial(pointed, line.args[1].text))
+                self.roster.lines[at] = Line((*line.args[:-1], Arg(packed(saved), COLUMN)))
+
     def _standing(self, system: AnySystem, fields: dict[str, str], given: Mapping[str, str]) -> str:
         """How hurt it arrives. A template is always whole."""
         current = {
@@ -106,10 +151,7 @@ class Importer:
         }
         if self.roster.templates or not current:
             return ""
-        args = (Arg(text, key) for key, text in {**fields, "system": system.id, "like": "none"}.items())
-        add = self.binder.bind(Line((Arg("add"), Arg("it"), *args))).command
-        assert isinstance(add, Add)
-        state = trial(self.play, add)
+        state = trial(self.play, self._bound(system, fields))
         facts = [fact.name for fact in system.facts(state) if fact.stored and fact.name in current]
         for name in facts:
             if "," in current[name]:
@@ -143,14 +185,20 @@ class Importer:
         key = keys[0]
         if self.seen.setdefault(key, row.where) != row.where:
             raise Invalid(f"{self.seen[key].capitalize()} has the same name. Number them, or add a count column.")
-        line = self._line(name, given)
+        exported = COLUMN in given and not self.roster.templates
+        line = self._saved(name, given) if exported else self._line(name, given)
         if self.roster.templates:
             carry_out(self.play, self.binder.bind(line))
             is_new = self.play.templates.get(key) != self.table.templates.get(key)
+            self.roster.replaced += [name] * (is_new and key in self.table.templates)
         else:
             is_new = self.here.isdisjoint(keys)
             if is_new:
-                carry_out(self.play, self.binder.bind(line))
+                order = self.binder.bind(line)
+                carry_out(self.play, order)
+                assert isinstance(order.command, Add)
+                self.added[order.command.saved.name if order.command.saved else name] = f".{self.play.added}"
+                self.roster.has_players |= next(reversed(self.play.creatures.values())).player
         if is_new:
             self.roster.new.append(name)
             self.roster.lines.append(line)
@@ -173,6 +221,7 @@ class Importer:
         if problems:  # A row that failed may have had a use for any column.
             roster.problems += told_problems(problems)
             return
+        self._point_anchors()
         roster.columns = {heading: name if name in self.used else "" for heading, name in roster.columns.items()}
         roster.problems += [f"No row has a use for {name}." for name in self.values if name not in self.used]
 
@@ -184,16 +233,17 @@ def read_roster(
     mapping: Mapping[str, str],
     values: Mapping[str, str],
     sheet_name: str,
+    encoding: str,
 ) -> Roster:
     meanings = Meanings(installed()[0], mapping)
     for name in values:
         if name not in meanings.fields.values():
             raise unknown("field", name, meanings.fields.values())
-    sheet = _sheet(data, sheet_name, meanings)
+    sheet = _sheet(data, sheet_name, encoding, meanings)
     if not sheet.rows:
         raise Invalid("The roster holds no creatures. It needs a row of headings, and a row under that for each.")
     check_size(rows=len(sheet.rows))
-    roster = Roster(sheet.format, templates, meanings.of(sheet))
+    roster = Roster(sheet.format, templates, meanings.of(sheet), sheet.encoding)
     if "name" not in roster.columns.values() and not any(row.problem for row in sheet.rows):
         roster.problems.append("No column holds the names. Map one to name.")
     else:

@@ -95,6 +95,11 @@ def _loaded(text: str) -> Any:
 def _records(document: Any) -> list[Any]:
     if isinstance(document, list):
         return document
+    if {"clock", "creatures"} <= document.keys():
+        raise Invalid(
+            "This is bloodied's JSON of a campaign, which is for other programs to read. To move a whole campaign, "
+            "make a backup and open that file. To move its creatures, export the roster as CSV and import that."
+        )
     saved = {key: value for key, value in document.items() if _SAVED.fullmatch(key)}
     if not saved and any(key.startswith(("ImprovedInitiative.", "User.", "SavedEncounters")) for key in document):
         return []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from bloodied.errors import harmless, listed
-from bloodied.kit import YesNo, counted
+from bloodied.kit import counted
 from bloodied.language.line import Line
 from bloodied.rosters.columns import squashed
 
@@ -34,7 +34,12 @@ class Roster:
     templates: bool
     columns: dict[str, str]
     """Each heading, and the field that it fills. One with none is left out."""
+    encoding: str = ""
+    """What its text was read as, unless that was Unicode."""
+    has_players: bool = False
     new: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    """Those of the `new` templates that take the place of others."""
     already: list[str] = field(default_factory=list)
     unexpressed: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -44,10 +49,6 @@ class Roster:
     def what(self) -> str:
         return counted(len(self.new), "template" if self.templates else "creature")
 
-    @property
-    def has_players(self) -> bool:
-        return any(arg.key == "player" and YesNo().parse(arg.text) for line in self.lines for arg in line.args)
-
     def summary(self) -> Iterator[str]:
         read = (
             heading if squashed(heading) == squashed(name) else f"{heading} as {name}"
@@ -55,11 +56,15 @@ class Roster:
             if name
         )
         yield f"Read ({self.format}): {harmless(listed(read))}."
+        if self.encoding:
+            yield f"It is not UTF-8, and was read as {self.encoding}. If its letters look wrong, name its encoding."
         if left_out := [heading for heading, name in self.columns.items() if not name]:
             yield f"Left out: {harmless(listed(left_out))}."
         yield from (f"Could not be expressed, so left out: {harmless(each)}" for each in self.unexpressed)
         if self.already:
             yield f"Already here, and left as they are: {_some(self.already)}."
+        if self.replaced:
+            yield f"These replace templates of the same name: {_some(self.replaced)}."
         if self.problems:
             return
         yield f"{self.what}: {_some(self.new)}." if self.new else "Nothing is new."

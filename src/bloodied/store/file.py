@@ -288,6 +288,11 @@ class Store:
         sql = "SELECT entry FROM versions WHERE slot = ? AND entry > 0 ORDER BY entry DESC LIMIT ?"
         return [number for (number,) in self._db.execute(sql, (slot, most))]
 
+    def last_version(self, slot: str, number: int) -> str | None:
+        """What a slot held just after an entry, or if it was empty by then, what it held last."""
+        sql = "SELECT body FROM versions WHERE slot = ? AND entry <= ? AND body NOT NULL ORDER BY entry DESC"
+        return self._text(sql, slot, number)
+
     def slots(self) -> Slots:
         """Every slot that is full now."""
         return dict(self._db.execute("SELECT slot, body FROM slots CROSS JOIN versions USING (slot, entry)"))

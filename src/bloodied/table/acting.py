@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bloodied.engine.creature import Creature
 from bloodied.errors import Broken, Refused
 from bloodied.kit import Amount, Command, Turn
 from bloodied.table import conditions
@@ -48,6 +49,13 @@ def _objection(play: Play, order: Order, id: str, aim: Aim) -> Refused | None:
     return None
 
 
+def _unexplained(before: Creature, after: Creature) -> str:
+    """For a step that wrote no note and changed no fact."""
+    if after.state != before.state and after.system.view(after.state) != before.system.view(before.state):
+        return "Done."
+    return "Dead: nothing changes." if before.state.dead else "Nothing changes."
+
+
 def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
     objections = []
     for id, aim in zip(order.targets, aims, strict=True):
@@ -63,7 +71,7 @@ def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
             play.deferred.append(id)
             play.say(f"This waits behind its open question ({creature.question.why}). Undo takes it back.", id)
         elif told == len(play.runner.reports):
-            play.say("Dead: nothing changes." if creature.state.dead else "Nothing changes.", id)
+            play.say(_unexplained(creature, play.creatures[id]), id, gm_only=True)
     if len(objections) == len(aims):
         raise objections[0]
 

@@ -6,9 +6,23 @@ from msgspec import Struct
 
 from bloodied import limits
 from bloodied.dice import Dice
-from bloodied.engine.creature import Anchor, Presence
+from bloodied.engine.creature import Anchor, Creature, Presence
 from bloodied.errors import Invalid
-from bloodied.kit import Command, DiceToRoll, Duration, Lasting, ListOf, OneOf, Pair, Percent, Text, Whole, Word, YesNo
+from bloodied.kit import (
+    Command,
+    DiceToRoll,
+    Duration,
+    Kind,
+    Lasting,
+    ListOf,
+    OneOf,
+    Pair,
+    Percent,
+    Text,
+    Whole,
+    Word,
+    YesNo,
+)
 from bloodied.kit.fields import fields_of
 
 
@@ -19,6 +33,11 @@ class Name(Text):
         if '"' in text or not text.strip(", "):
             raise Invalid("A name cannot hold a double quote, or be only commas: it could not be typed.")
         return super().parse(text)
+
+
+class Verbatim(Kind[str]):
+    def parse(self, text: str) -> str:
+        return text
 
 
 class Face(Whole):
@@ -88,9 +107,12 @@ class Add(Command, frozen=True):
     now: Annotated[
         tuple[tuple[str, str], ...], ListOf("stored facts, if it arrives hurt: hp:4", Pair(Text()), 1000)
     ] = ()
+    saved_state: Annotated[str, Verbatim("a roster's cell of that name, which an export wrote")] = ""
     presence: Presence = Presence()
     sheet: tuple[tuple[str, Any], ...] = ()
     hp_dice: Dice | None = None
+    saved: Creature | None = None
+    """What `saved_state` holds. It takes the place of a sheet."""
 
 
 class Template(Command, frozen=True):

@@ -70,8 +70,8 @@ class Play:
             self.options[system.id] = system.options()
         return self.options[system.id]
 
-    def say(self, text: str, id: str = "") -> None:
-        self.runner.say(self.creatures.get(id), self.scene.clock, text)
+    def say(self, text: str, id: str = "", gm_only: bool = False) -> None:
+        self.runner.say(self.creatures.get(id), self.scene.clock, text, gm_only)
 
     def narrator(self, roller: str, options: Any = None, who: str = "") -> Narrator:
         """For the dice that a command brings with it, which nobody is asked for."""

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.creature import Creature
+from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import installed, system_named
 from bloodied.engine.reports import Report
 from bloodied.engine.steps import Override
@@ -14,6 +15,7 @@ from bloodied.table import orders
 from bloodied.table.acting import act_or_pass_over
 from bloodied.table.orders import Order
 from bloodied.table.play import Play
+from bloodied.table.saved_state import take_up
 from bloodied.table.table import TableOptions
 from bloodied.table.turns import join_turn_order, leave_turn_order
 
@@ -53,6 +55,16 @@ def claim_name(play: Play, name: str) -> None:
     play.names.add(name.casefold())
 
 
+def _newcomer(ctx: Narrator, command: orders.Add) -> Creature:
+    if command.saved:
+        return Creature("", "", 0, command.system, command.saved.state, command.saved.timers)
+    system, sheet = system_named(command.system), dict(command.sheet)
+    if command.hp_dice:
+        sheet["hp"] = max(1, ctx.roll("", "HP", command.hp_dice))
+    state = system.create(ctx, system.sheet(**sheet))
+    return Creature("", "", 0, system.id, state, reconcile(system, state, ()))
+
+
 def add(play: Play, order: Order, command: orders.Add) -> None:
     system = system_named(command.system)
     names = [f"{command.name}{command.from_ + at}" for at in range(command.count)] if command.count else [command.name]
@@ -66,19 +78,18 @@ def add(play: Play, order: Order, command: orders.Add) -> None:
         play.added += 1
         place += 1
         id = f"{play.entry}.{play.added}"
-        sheet = dict(command.sheet)
         ctx = play.narrator(id, play.options_of(system), id)
-        if command.hp_dice:
-            sheet["hp"] = max(1, ctx.roll("", "HP", command.hp_dice))
-        state = system.create(ctx, system.sheet(**sheet))
-        source = f", from the template {command.like}" if command.like else ""
-        ctx.note("", "Joins the table with {} HP{}.", state.hp, source)
-        creature = Creature(id, name, place, system.id, state, reconcile(system, state, ()), command.presence)
+        creature = replace(_newcomer(ctx, command), id=id, name=name, place=place, presence=command.presence)
+        ctx.note("", "Joins the table with {} HP.", creature.state.hp)
         play.creatures[id] = creature
         join_turn_order(play, id)
         play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))
+        if command.saved:
+            take_up(play, id, command.saved)
         if command.now:
             play.act(id, Override(command.now))
+    if command.like:  # Not among a creature's own lines, which its player reads.
+        play.say(f"From the template {command.like}.")
 
 
 def remove(play: Play, order: Order, command: orders.Remove) -> None:
@@ -97,8 +108,9 @@ def override(play: Play, order: Order, command: orders.Set) -> None:
             play.names.remove(creature.name.casefold())
             claim_name(play, command.name)
             play.say(f"Is now called {command.name}.", id)
+            play.change(id, name=command.name, first_name=creature.added_as)
         presence = replace(creature.presence, **dict(command.presence))
-        play.change(id, name=command.name or creature.name, presence=presence)
+        play.change(id, presence=presence)
         if creature.question and creature.asks and not play.creatures[id].asks:
             play.creatures[id] = play.runner.resume(play.creatures[id])
     if command.presence:

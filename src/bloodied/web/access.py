@@ -1,20 +1,25 @@
 """The gate that every request passes: Host, Origin, key, rate and size."""
 
+import re
 import socket
 import time
 from asyncio import CancelledError
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bloodied import limits
+from bloodied.kit import DAY
 from bloodied.web.hosting import Host
 
-NO_KEY = "This link has no key, or has been revoked. Ask the GM for a new one."
+NO_KEY = "This browser has no key for the table, or its link has been revoked. Ask the GM for a new link."
+_SCREEN = re.compile(r"/screen/[0-9a-f]{12}(?=/)")
 LOOPBACK = {"localhost", "127.0.0.1", "[::1]"}
 HEADERS = [
     (
@@ -43,9 +48,26 @@ class Allowance:
         return True
 
 
-def key_of(connection: HTTPConnection) -> str:
+def _key_of(connection: HTTPConnection, has_screen: bool) -> str:
     scheme, _, token = connection.headers.get("authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else connection.query_params.get("key", "")
+    if scheme.lower() == "bearer":
+        return token.strip()
+    return connection.cookies.get("key", "") if has_screen else connection.query_params.get("key", "")
+
+
+def _to_its_screen(connection: HTTPConnection) -> Response | None:
+    """Sends a browser on from a link to an address with no key, since addresses are shown, printed and remembered.
+
+    The key goes in a cookie for that address alone, so one browser can hold the GM's screen and the players'.
+    """
+    key = connection.query_params.get("key")
+    if not key or connection.scope.get("method") != "GET" or "text/html" not in connection.headers.get("accept", ""):
+        return None
+    screen = f"/screen/{sha256(key.encode()).hexdigest()[:12]}/"
+    query = urlencode([pair for pair in connection.query_params.multi_items() if pair[0] != "key"])
+    response = RedirectResponse(f"{screen}{quote(connection.scope['path'][1:])}?{query}".removesuffix("?"), 303)
+    response.set_cookie("key", quote(key), max_age=400 * DAY, path=screen, httponly=True, samesite="lax")
+    return response
 
 
 class Gate:
@@ -55,7 +77,10 @@ class Gate:
         name = socket.gethostname().lower()
         self.names = LOOPBACK | ({name, f"{name}.local"} if host.lan else set())
 
-    def _admit(self, scope: Scope) -> None:
+    def _admit(self, scope: Scope) -> Response | None:
+        """Returns a response if the request is to go no further."""
+        if screen := _SCREEN.match(scope["path"]):
+            scope["path"] = scope["path"][screen.end() :]
         connection = HTTPConnection(scope)
         address = connection.headers.get("host", "").lower()
         name, _, port = address.rpartition(":")
@@ -67,15 +92,18 @@ class Gate:
         if scope["path"].startswith("/static/"):
             if scope["type"] != "http":
                 raise HTTPException(404)
-            return
-        session = self.host.session
-        viewer = session.links.viewer(key_of(connection))
+            return None
+        if redirect := _to_its_screen(connection):
+            return redirect
+        session, key = self.host.session, _key_of(connection, bool(screen))
+        viewer = session.links.viewer(key)
         rate = limits.GM_REQUESTS if viewer and viewer.role == "gm" else limits.PLAYER_REQUESTS
         if not self.allowances.setdefault(viewer, Allowance(rate)).take():
             raise HTTPException(429, f"Too many requests: the limit is {rate} a second.")
         if not viewer:
             raise HTTPException(401, NO_KEY)
-        scope["state"] = {"viewer": viewer, "session": session, "host": self.host}
+        scope["state"] = {"viewer": viewer, "key": key, "session": session, "host": self.host}
+        return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -84,7 +112,7 @@ class Gate:
             await send(message)
 
         try:
-            self._admit(scope)
+            response = self._admit(scope)
         except HTTPException as error:
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close", "code": 1008})
@@ -93,7 +121,5 @@ class Gate:
             response = (PlainTextResponse if plain else JSONResponse)(
                 error.detail if plain else {"error": error.detail}, error.status_code
             )
-            await response(scope, receive, send_with_headers)
-            return
         with suppress(CancelledError):  # Ctrl-C cancels requests, and uvicorn would print a traceback for each.
-            await self.app(scope, receive, send_with_headers)
+            await (response or self.app)(scope, receive, send_with_headers)

@@ -17,17 +17,17 @@ from bloodied.language.targets import Finder
 from bloodied.odds.documents import result_json
 from bloodied.web import solves
 from bloodied.web.filled_forms import line_for
+from bloodied.web.forms import EDITS
 from bloodied.web.hosting import Session
 from bloodied.web.hub import Client
 from bloodied.web.links import Viewer
-from bloodied.web.players import NOT_YOURS, player_command
+from bloodied.web.players import GONE, NOT_YOURS, player_command
 from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
 from bloodied.web.screens import Audience
 
 routes = Routes()
 HEARTBEAT = 5.0
 RequestId = Annotated[str, Meta(max_length=200)] | int | None
-GONE = "That character is no longer at the table."
 
 
 class Typed(Struct):
@@ -69,7 +69,7 @@ def carry_out(session: Session, viewer: Viewer, line: Line, sent: Typed | Filled
         return entry_json(session.campaign.do(line, id=request, dry_run=dry_run, question=sent.question))
     if dry_run:
         raise HTTPException(403, NOT_YOURS)
-    return player_command(session.campaign, session.proposals, viewer.who, line, request, sent.question)
+    return player_command(session.campaign, session.proposals, viewer, line, request, sent.question)
 
 
 @routes.add("GET", "/api/table", players=True)
@@ -94,6 +94,8 @@ async def form(request: Request) -> dict[str, Any]:
         if not viewer.who or filled.verb not in ("roll", "choose", "damage", "heal"):
             raise HTTPException(403, NOT_YOURS)
         filled.targets, filled.half = [viewer.who], []
+    if filled.verb in EDITS and not filled.values:
+        return {}
     line = await in_thread(
         lambda: line_for(session.campaign.table(), filled.verb, filled.targets, filled.half, filled.values)
     )

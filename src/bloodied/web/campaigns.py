@@ -13,7 +13,7 @@ from bloodied import Campaign, home, rules
 from bloodied.engine.registry import installed, system_named
 from bloodied.errors import Invalid, cannot_be_made
 from bloodied.web.hosting import Host
-from bloodied.web.links import GM, SHARED, Viewer
+from bloodied.web.links import GM, SHARED, player_of
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
 
@@ -31,6 +31,10 @@ class Wanted(Struct):
 
 class Revocation(Struct):
     slot: str
+
+
+class Address(Struct):
+    address: str
 
 
 def campaigns_page() -> Markup:
@@ -76,18 +80,23 @@ async def switch(request: Request) -> dict[str, str]:
     return {"go": f"/?key={host.session.links.key(GM)}"}
 
 
-async def _links(request: Request) -> str:
-    host: Host = request.state.host
-    view = await in_thread(session_of(request).campaign.view)
-    viewers = [(card.name, Viewer("player", card.id)) for card in view.creatures if card.player]
+def _links(host: Host, campaign: Campaign, shown: str = "") -> str:
+    """No code is in sight until it is asked for, or is the `shown` slot's."""
+    viewers = [(card.name, player_of(campaign, card)) for card in campaign.view().creatures if card.player]
     links = [(name, viewer.slot, host.link(viewer)) for name, viewer in [*viewers, ("Shared screen", SHARED)]]
     codes = [(*link, segno.make(link[2]).svg_data_uri(scale=4, light="white")) for link in links]
-    return macro("dialogs", "links", codes, host.lan, host.addresses[1:-1])
+    return macro("dialogs", "links", codes, shown, host.lan, host.addresses[:-1])
 
 
 @routes.add("GET", "/links")
 async def links(request: Request) -> str:
-    return await _links(request)
+    return await in_thread(_links, request.state.host, session_of(request).campaign)
+
+
+@routes.add("POST", "/address")
+async def choose_address(request: Request) -> dict[str, str]:
+    request.state.host.prefer((await body_of(request, Address)).address)
+    return {"dialog": await links(request)}
 
 
 @routes.add("POST", "/links")
@@ -101,4 +110,4 @@ async def revoke(request: Request) -> dict[str, str]:
     if slot == GM.slot:
         request.state.host.announce(request.state.host)
         return {"go": f"/?key={session.links.key(GM)}"}
-    return {"dialog": await _links(request)}
+    return {"dialog": await in_thread(_links, request.state.host, session.campaign, slot)}

@@ -9,11 +9,10 @@ from starlette.responses import Response
 
 from bloodied import Campaign, limits
 from bloodied.errors import Invalid
-from bloodied.files import as_text
+from bloodied.files import decoded
 from bloodied.kit.fields import fields_of
 from bloodied.rosters.preview import Roster
 from bloodied.web import forms
-from bloodied.web.access import key_of
 from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, download, in_thread, session_of
@@ -36,7 +35,7 @@ def _prefixed(values: dict[str, str], prefix: str) -> dict[str, str]:
 
 @routes.add("GET", "/import")
 async def import_form(request: Request) -> str:
-    return macro("exchange", "roster_form", key_of(request))
+    return macro("exchange", "roster_form")
 
 
 def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
@@ -52,6 +51,7 @@ def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
         columns=columns,
         values=for_all,
         sheet=values.get("sheet", ""),
+        encoding=values.get("encoding", ""),
     )
     return previewed(
         campaign,
@@ -95,15 +95,17 @@ async def export(request: Request) -> Response:
 
 @routes.add("GET", "/house-rules")
 async def house_rules_form(request: Request) -> str:
-    return macro("exchange", "house_rules", await in_thread(session_of(request).campaign.house_rules), key_of(request))
+    return macro("exchange", "house_rules", await in_thread(session_of(request).campaign.house_rules))
 
 
 @routes.add("POST", "/house-rules")
 async def house_rules(request: Request) -> dict[str, Any]:
     """Only what was edited changes, and a ruling deleted in the editor returns to its default. A file only adds."""
     values, campaign = await body_of(request, dict[str, str], 2 * limits.SCRIPT_BYTES), session_of(request).campaign
+    encoding = ""
     if uploaded := _uploaded(values):
-        apply = partial(campaign.apply_house_rules, as_text(uploaded, "The upload"))
+        text, encoding = decoded(uploaded, "The upload")
+        apply = partial(campaign.apply_house_rules, text)
     else:
         apply = partial(campaign.edit_house_rules, values.get("before", ""), values.get("text", ""))
     return await in_thread(
@@ -111,5 +113,5 @@ async def house_rules(request: Request) -> dict[str, Any]:
         campaign,
         values.get("confirm", ""),
         lambda dry_run: apply(dry_run=dry_run),
-        lambda changes: macro("exchange", "rulings_preview", changes),
+        lambda changes: macro("exchange", "rulings_preview", changes, encoding),
     )

@@ -6,7 +6,7 @@ from bloodied.engine.creature import Creature
 from bloodied.kit import Parts, YesNo
 from bloodied.language.line import Arg, Line, plain
 from bloodied.table.table import Table
-from bloodied.web.forms import targets_of, usage_of
+from bloodied.web.forms import EDITS, targets_of, usage_of
 
 
 def _names(creatures: Iterable[Creature]) -> str:
@@ -39,7 +39,7 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
             args.append(Arg(text.replace(" ", ",") if field.name == "faces" else text))
     flags = {field.name for field in usage.fields if isinstance(field.kind, YesNo)} | {"player", "minion"}
     for name, text in values.items():
-        if text or verb in ("set", "option", "routine"):
+        if text or verb in EDITS:
             args.append(Arg(name) if text == "yes" and name in flags else Arg(text, name))
     if half and verb == "damage":
         args.append(Arg(_names(targets_of(table, half)), "half"))

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from bloodied import limits
 from bloodied.engine.creature import Creature
-from bloodied.engine.registry import system_ids, system_named
-from bloodied.engine.steps import facts_of, settable
+from bloodied.engine.registry import installed, system_ids, system_named
+from bloodied.engine.steps import settable, value_of
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import HALF, UNTIL, Usage, system_usages, table_usages
 from bloodied.table.orders import PRESENCE
 from bloodied.table.table import Table
+
+EDITS = ("set", "option", "routine")
+"""The forms that show present values. A page sends only those that were changed, so none of them is required."""
 
 
 class Control(NamedTuple):
@@ -26,6 +29,8 @@ class Control(NamedTuple):
     choices: Sequence[str] = ()
     offers: Sequence[str] = ()
     required: bool = False
+    mixed: bool = False
+    """The selected creatures have different values, so it shows none."""
 
 
 class Form(NamedTuple):
@@ -50,7 +55,8 @@ def _control(field: Field, value: str, offers: list[str]) -> Control:
     if choices and field.default in (None, ""):
         choices = ("", *choices)
     hint = "" if kind.hint in ("TEXT", "NAME", "WORD", "N") else kind.hint.lower()
-    return Control(field.name, kind.help, value, hint, isinstance(kind, YesNo), choices, offers, field.required)
+    flag = isinstance(kind, YesNo) and field.default is not None  # A box could not show that it is left unsaid.
+    return Control(field.name, kind.help, value, hint, flag, choices, offers, field.required)
 
 
 def controls(
@@ -80,27 +86,47 @@ def _values(fields: Mapping[str, Field], struct: object) -> dict[str, str]:
     return {name: field.show(getattr(struct, field.attribute)) for name, field in fields.items()}
 
 
-def _set_groups(table: Table, creature: Creature, own: dict[str, Field]) -> dict[str, list[Control]]:
-    stored, sheet = settable(creature.system, creature.state)
-    facts = facts_of(creature.system, creature.state)
-    now = {name: field.show(facts[name].read(creature.state)) for name, field in stored.items()}
-    on_sheet = _values(sheet, creature.state.sheet) | {"max-hp": str(creature.state.max_hp)}
-    return {
-        "": controls(table, creature, own, {"name": creature.name} | _values(PRESENCE, creature.presence)),
-        "As it stands now": controls(table, creature, stored, now),
-        "Sheet": controls(table, creature, sheet, on_sheet),
-    }
+def _in_common(each_ones: Sequence[list[Control]]) -> list[Control]:
+    """The controls that every creature has, each with a value only if they all agree on it."""
+    first, *others = ({(each.name, each.hint, *each.choices): each for each in controls} for controls in each_ones)
+    common = []
+    for key, control in first.items():
+        if all(key in other for other in others):
+            mixed = any(other[key].value != control.value for other in others)
+            common.append(control._replace(value="" if mixed else control.value, mixed=mixed, required=False))
+    return common
+
+
+def _editable(table: Table, creature: Creature, fields: Mapping[str, Field]) -> list[Control]:
+    values = {name: field.show(value_of(creature.system, creature.state, name)) for name, field in fields.items()}
+    return controls(table, creature, fields, values)
+
+
+def _set_groups(table: Table, creatures: list[Creature], own: dict[str, Field]) -> dict[str, list[Control]]:
+    if len(creatures) > 1:
+        own = {name: field for name, field in own.items() if name != "name"}
+    who, now, on_sheet = [], [], []
+    for each in creatures:
+        stored, sheet = settable(each.system, each.state)
+        who.append(controls(table, each, own, {"name": each.name} | _values(PRESENCE, each.presence)))
+        now.append(_editable(table, each, stored))
+        on_sheet.append(_editable(table, each, sheet))
+    return {"": _in_common(who), "As it stands now": _in_common(now), "Sheet": _in_common(on_sheet)}
 
 
 def _option_groups(table: Table) -> dict[str, list[Control]]:
-    structs = {"The table": table.scene.rulings} | {
-        each.title: table.options.get(each.id) or each.options() for each in table.systems
-    }
-    groups, seen = {}, set[str]()
-    for title, struct in structs.items():
-        fields = {name: field for name, field in fields_of(type(struct)).items() if name not in seen}
-        groups[title] = controls(table, None, fields, _values(fields, struct))
-        seen.update(fields)
+    """An option that several systems have goes by its system's name, or it would change in all of them."""
+    names = [name for system in installed()[0] for name in fields_of(system.options)]
+    own = fields_of(type(table.scene.rulings))
+    groups = {"The table": controls(table, None, own, _values(own, table.scene.rulings))}
+    for system in table.systems:
+        fields = {
+            f"{system.id}.{name}" if names.count(name) > 1 else name: field
+            for name, field in fields_of(system.options).items()
+        }
+        groups[system.title] = controls(
+            table, None, fields, _values(fields, table.options.get(system.id) or system.options())
+        )
     return groups
 
 
@@ -132,17 +158,18 @@ def _verb_controls(table: Table, creature: Creature | None, fields: dict[str, Fi
 
 
 def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "") -> Form:
-    creature = next(iter(targets_of(table, ids)), None)
+    creatures = targets_of(table, ids)
+    creature = next(iter(creatures), None)
     usage = usage_of(verb, creature)
     fields = {field.name: field for field in usage.fields}
     if verb == "add":
         groups = _add_groups(table, fields, system_id)
     elif verb == "set" and creature:
-        groups = _set_groups(table, creature, fields)
+        groups = _set_groups(table, creatures, fields)
     elif verb == "option":
         groups = _option_groups(table)
     elif verb == "routine" and creature:
-        groups = {"": routine_controls(table, creature)}
+        groups = {"": _in_common([routine_controls(table, each) for each in creatures])}
     else:
         groups = {"": _verb_controls(table, creature, fields)}
     return Form(verb, usage.about.partition(" Takes KEY")[0], {title: each for title, each in groups.items() if each})

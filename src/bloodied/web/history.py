@@ -12,7 +12,6 @@ from bloodied.campaign.recap import SPANS, Recap
 from bloodied.kit import Whole
 from bloodied.language.line import Line
 from bloodied.web import forms, solves
-from bloodied.web.access import key_of
 from bloodied.web.api import RequestId, own_id
 from bloodied.web.filled_forms import line_for
 from bloodied.web.links import GM
@@ -35,6 +34,7 @@ class Correction(Struct):
 
 class Span(Struct):
     span: str = "fight"
+    gm: str = "no"
 
 
 def _as_it_reads_now(campaign: Campaign, number: int) -> tuple[int, str]:
@@ -107,24 +107,27 @@ async def recap_form(request: Request) -> str:
 
 
 def _day_by_day(recap: Recap) -> dict[str, list[Day]]:
-    return accounts(recap.steps, recap.began) if recap.is_long else {}
+    return accounts([step for each in recap.creatures for step in each.steps], recap.began) if recap.is_long else {}
 
 
 @routes.add("POST", "/recap")
 async def recap(request: Request) -> dict[str, str]:
-    span = (await body_of(request, Span)).span
-    summary = await in_thread(session_of(request).campaign.recap, span)
+    wanted = await body_of(request, Span)
+    summary = await in_thread(session_of(request).campaign.recap, wanted.span, gm=wanted.gm == "yes")
     charted = summary.creatures and summary.ended > summary.began
     chart = await while_wanted(request, solves.elsewhere(solves.chart_of, summary)) if charted else ""
-    return {"result": macro("history", "recap", summary, _day_by_day(summary), chart, span, key_of(request))}
+    return {"result": macro("history", "recap", summary, _day_by_day(summary), chart, wanted.span, wanted.gm)}
 
 
 @routes.add("GET", "/recap.md")
 async def recap_file(request: Request) -> Response:
-    summary = await in_thread(session_of(request).campaign.recap, request.query_params.get("span", "fight"))
-    return download("recap.md", summary.markdown())
+    query = request.query_params
+    gm = query.get("gm") == "yes"
+    summary = await in_thread(session_of(request).campaign.recap, query.get("span", "fight"), gm=gm)
+    return download("recap-for-the-gm.md" if gm else "recap.md", summary.markdown())
 
 
 @routes.add("GET", "/party")
 async def party(request: Request) -> str:
-    return page("party", sheet=await in_thread(session_of(request).campaign.party_sheet))
+    gm = request.query_params.get("gm") == "yes"
+    return page("party", sheet=await in_thread(session_of(request).campaign.party_sheet, gm=gm), gm=gm)

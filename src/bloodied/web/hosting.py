@@ -42,16 +42,23 @@ class Session:
 
 
 class Host:
-    """`addresses` are the ones that links are made with, the best for phones first."""
+    """`addresses` are the ones that links are made with, the best for phones first and the loopback last."""
 
     def __init__(
         self, campaign: Campaign | None, lan: bool, addresses: list[str], announce: Callable[["Host"], None]
     ) -> None:
         self.session, self.lan, self.addresses, self.announce = Session(campaign), lan, addresses, announce
 
-    def link(self, viewer: Viewer, address: str = "") -> str:
-        address = address or self.addresses[-1 if viewer == GM else 0]
+    def link(self, viewer: Viewer) -> str:
+        address = self.addresses[-1 if viewer == GM else 0]
         return f"http://{address}/?key={self.session.links.key(viewer)}"
+
+    def prefer(self, address: str) -> None:
+        """Makes the players' links with another of this computer's addresses."""
+        *others, loopback = self.addresses
+        if address not in others:
+            raise Refused("That is not one of this computer's addresses.")
+        self.addresses = [*sorted(others, key=lambda each: each != address), loopback]
 
     @property
     def shared_link(self) -> str:

@@ -8,22 +8,35 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from bloodied import home
+from bloodied import Campaign, Card, home
 from bloodied.errors import FileProblem
 
 
 class Viewer(NamedTuple):
-    """`who` is the id of a player's character."""
+    """`who` is the id of a player's character. `stamp` tells it from any later creature that gets the same id."""
 
     role: Literal["gm", "shared", "player"]
     who: str = ""
+    stamp: str = ""
 
     @property
     def slot(self) -> str:
         return self.who or self.role
 
+    def __str__(self) -> str:
+        return f"{self.slot} {self.stamp}".strip()
+
 
 GM, SHARED = Viewer("gm"), Viewer("shared")
+
+
+def player_of(campaign: Campaign, card: Card) -> Viewer:
+    return Viewer("player", card.id, campaign.stamp(card))
+
+
+def _named(name: str) -> Viewer:
+    who, _, stamp = name.partition(" ")
+    return {str(GM): GM, str(SHARED): SHARED}.get(name, Viewer("player", who, stamp))
 
 
 class Links:
@@ -41,15 +54,15 @@ class Links:
 
     def key(self, viewer: Viewer) -> str:
         with self._lock:
-            if viewer.slot not in self._keys:
-                self._keys = self._keys | {viewer.slot: secrets.token_urlsafe(18)}
+            if str(viewer) not in self._keys:
+                self._keys = self._keys | {str(viewer): secrets.token_urlsafe(18)}
                 with suppress(OSError):  # The link then works until the table is closed.
                     self._save()
-            return self._keys[viewer.slot]
+            return self._keys[str(viewer)]
 
     def revoke(self, slots: list[str]) -> None:
         with self._lock:
-            self._keys = {slot: key for slot, key in self._keys.items() if slot not in slots}
+            self._keys = {name: key for name, key in self._keys.items() if _named(name).slot not in slots}
             try:
                 self._save()
             except OSError as error:
@@ -57,10 +70,10 @@ class Links:
 
     @property
     def player_slots(self) -> list[str]:
-        return [slot for slot in self._keys if slot != GM.slot]
+        return [_named(name).slot for name in self._keys if name != str(GM)]
 
     def viewer(self, key: str) -> Viewer | None:
-        for slot, known in self._keys.items():
+        for name, known in self._keys.items():
             if secrets.compare_digest(known.encode(), key.encode(errors="replace")):
-                return GM if slot == GM.slot else SHARED if slot == SHARED.slot else Viewer("player", slot)
+                return _named(name)
         return None

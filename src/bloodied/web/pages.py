@@ -17,10 +17,11 @@ from bloodied.language.help import system_usages, usages
 from bloodied.language.reference import rule_text, system_text
 from bloodied.language.targets import Finder
 from bloodied.web import forms, solves
-from bloodied.web.api import GONE, OddsWanted, odds_call
+from bloodied.web.api import OddsWanted, odds_call
 from bloodied.web.campaigns import campaigns_page
 from bloodied.web.hosting import Session
 from bloodied.web.links import Viewer
+from bloodied.web.players import GONE
 from bloodied.web.rendering import macro, page
 from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
 
@@ -99,7 +100,9 @@ async def initiative_form(request: Request) -> str:
 def _give_initiative(campaign: Campaign, values: dict[str, str]) -> None:
     """Each creature's comes as `ID score`. `others` is for the foes that have none of their own."""
     with campaign.together():
-        for card in campaign.view().creatures:
+        table = campaign.view()
+        # Whose turn it is comes first, since a newcomer's place is judged against that one's.
+        for card in sorted(table.creatures, key=lambda card: card.name != table.turn):
             if score := values.get(f"{card.id} score") or ("" if card.player else values.get("others")):
                 campaign.do(compose("initiative", card.name, score.replace(" ", "")))
 

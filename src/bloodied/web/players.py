@@ -14,8 +14,10 @@ from bloodied.language.habits import as_answer
 from bloodied.language.line import Arg, Line
 from bloodied.table import orders
 from bloodied.table.table import Table
+from bloodied.web.links import Viewer, player_of
 from bloodied.web.proposals import Proposals
 
+GONE = "That character is no longer at the table."
 NOT_YOURS = "This link can only answer your own character's rolls, and propose damage or healing for it."
 
 
@@ -44,8 +46,11 @@ def _told(entry: Entry, who: str) -> dict[str, Any]:
 
 
 def _command(
-    campaign: Campaign, proposals: Proposals, who: str, typed: Line, request: str | None, question: str | None
+    campaign: Campaign, proposals: Proposals, viewer: Viewer, typed: Line, request: str | None, question: str | None
 ) -> dict[str, Any]:
+    who = viewer.who
+    if any(card.id == who and player_of(campaign, card) != viewer for card in campaign.view().creatures):
+        raise HTTPException(401, GONE)
     if request and (earlier := campaign.entry_for(request)):
         return _told(earlier, who)
     table = campaign.table()
@@ -65,10 +70,10 @@ def _command(
 
 
 def player_command(
-    campaign: Campaign, proposals: Proposals, who: str, line: Line, request: str | None, question: str | None
+    campaign: Campaign, proposals: Proposals, viewer: Viewer, line: Line, request: str | None, question: str | None
 ) -> dict[str, Any]:
     try:
         with campaign.together():
-            return _command(campaign, proposals, who, line, request, question)
+            return _command(campaign, proposals, viewer, line, request, question)
     except (Broken, Endless, FileProblem):
         raise Refused("The table cannot take that now. Tell the GM.") from None

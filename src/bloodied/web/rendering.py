@@ -14,7 +14,7 @@ from bloodied.campaign.cards import clock_face
 from bloodied.campaign.previews import fingerprint
 from bloodied.engine.reports import Note, sentences
 from bloodied.kit import Meter, Region, spell_time
-from bloodied.language.run import spell
+from bloodied.kit.system import spell
 from bloodied.odds.answers import percent
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")

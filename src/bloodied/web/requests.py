@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from bloodied import limits
 from bloodied.errors import Invalid, Refused
-from bloodied.web.access import NO_KEY, key_of
+from bloodied.web.access import NO_KEY
 from bloodied.web.hosting import Session
 from bloodied.web.screens import trouble
 
@@ -35,6 +35,9 @@ class Routes(list[Route]):
                 except (Refused, HTTPException, ClientDisconnect):
                     raise
                 except Exception as error:
+                    session = session_of(request)
+                    if session.is_open and (damage := await in_thread(session.campaign.damage_behind, error)):
+                        raise damage from error
                     if os.environ.get("BLOODIED_TRACEBACK"):
                         raise
                     return json_response({"error": trouble(request.state.viewer, error)}, 500)
@@ -75,7 +78,7 @@ async def body_of(request: Request, type: type[T], limit: int = limits.REQUEST_B
         if len(body) > limit:
             raise too_large
     # A body can be held back for as long as its sender likes.
-    if request.state.host.session.links.viewer(key_of(request)) != request.state.viewer:
+    if request.state.host.session.links.viewer(request.state.key) != request.state.viewer:
         raise HTTPException(401, NO_KEY)
     try:
         return msgspec.json.decode(body, type=type)

@@ -9,7 +9,7 @@ from bloodied import Campaign, TableView
 from bloodied.campaign.audience import PlayerView
 from bloodied.campaign.documents import player_json, table_json
 from bloodied.errors import Refused, unforeseen
-from bloodied.web.links import Viewer
+from bloodied.web.links import Viewer, player_of
 from bloodied.web.proposals import Proposals
 from bloodied.web.rendering import macro
 from bloodied.web.solves import CardOdds
@@ -41,7 +41,8 @@ class Screens:
 
     def seen_by(self, viewer: Viewer, table: TableView) -> PlayerView | None:
         """None once a player's character has left the table, or is no longer a player's."""
-        if viewer.who and not any(card.id == viewer.who and card.player for card in table.creatures):
+        own = (card for card in table.creatures if card.id == viewer.who and card.player)
+        if viewer.who and not any(player_of(self.campaign, card) == viewer for card in own):
             return None
         return self.campaign.seen_from(table, viewer.who)
 

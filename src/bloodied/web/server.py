@@ -55,11 +55,19 @@ def listen(port: int | None, lan: bool) -> socket.socket:
     return listener
 
 
+def default_route() -> str:
+    """This computer's address on its way out. Connecting a UDP socket only looks the route up, and sends nothing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))  # An address that is reserved for examples.
+        return str(probe.getsockname()[0])
+    return ""
+
+
 def lan_addresses() -> list[str]:
-    """Home networks first, since those of containers and VPNs are no use to a phone."""
+    """The default route's first, since those of containers and virtual machines are no use to a phone."""
     found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
-    usable = (ip for ip in found if not ip.startswith(("127.", "169.254.")))
-    return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10."), ip))
+    usable, usual = (ip for ip in found if not ip.startswith(("127.", "169.254."))), default_route()
+    return sorted(usable, key=lambda ip: (ip != usual, not ip.startswith("192.168."), not ip.startswith("10."), ip))
 
 
 class Server(uvicorn.Server):

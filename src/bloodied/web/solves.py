@@ -11,7 +11,9 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from bloodied import Campaign, TableView
+from bloodied.campaign.checking import SYMPTOMS
 from bloodied.campaign.recap import Recap
+from bloodied.campaign.slots import encode
 from bloodied.campaign.solving import solve_from, sweep_from
 from bloodied.errors import ExpectationFailed, Invalid, Refused
 from bloodied.odds.answers import Chance
@@ -70,6 +72,8 @@ def serve() -> None:
         result = function(*arguments)
     except (Refused, ExpectationFailed) as error:
         result = Refused(str(error))
+    except SYMPTOMS as error:  # The parent can tell whether its campaign file is to blame.
+        result = ValueError(f"{type(error).__name__}: {error}")
     sys.stdout.buffer.write(pickle.dumps(result))
 
 
@@ -101,7 +105,7 @@ def of_script(table: Table, script: str, vary: list[str], from_table: bool) -> R
 def chances_of_dying(tables: list[Table]) -> list[Chance | None]:
     chances: list[Chance | None] = [None] * len(tables)
     for at, table in enumerate(tables):
-        with suppress(Refused):
+        with suppress(Refused, *SYMPTOMS):
             chances[at] = chance_of_dying(table)
     return chances
 
@@ -111,8 +115,8 @@ class CardOdds:
 
     def __init__(self, campaign: Campaign, on_change: Callable[[], None]) -> None:
         self.campaign, self.on_change = campaign, on_change
-        self._chances: dict[Any, Chance | None] = {}
-        self._wanted: dict[Any, Table] = {}
+        self._chances: dict[str, Chance | None] = {}
+        self._wanted: dict[str, Table] = {}
         self._task: asyncio.Task[None] | None = None
 
     def known(self, view: TableView) -> dict[str, Chance | None]:
@@ -122,14 +126,17 @@ class CardOdds:
             in_danger = {id for id, each in table.creatures.items() if each.system.in_danger(each.state)}
         except Refused:
             return {}
-        chances, wanted, rulings = {}, {}, table.scene.rulings
+        chances, wanted = {}, {}
         for id, creature in table.creatures.items():
-            if id in in_danger:
-                options, phase = table.options[creature.system_id], table.scene.clock % rulings.round_seconds
-                key = creature.state, creature.timers, creature.queue, creature.kept, options, rulings, phase
-                chances[id] = self._chances.get(key)
+            if id in in_danger or (creature.question and not creature.state.dead):
+                # All that the solver is given is the key, so that no answer can outlive something that it rests on.
+                question = alone(table, creature)
+                key = encode(question)
+                chance = self._chances.get(key)
                 if key not in self._chances:
-                    wanted[key] = alone(table, creature)
+                    wanted[key] = question
+                if id in in_danger or (chance and chance.probability):
+                    chances[id] = chance
         self._wanted = wanted
         return chances
 
@@ -137,7 +144,7 @@ class CardOdds:
         if self._wanted and (not self._task or self._task.done()):
             self._task = asyncio.create_task(self._solve(dict(list(self._wanted.items())[:20])))
 
-    async def _solve(self, wanted: dict[Any, Table]) -> None:
+    async def _solve(self, wanted: dict[str, Table]) -> None:
         try:
             chances = await elsewhere(chances_of_dying, list(wanted.values()))
         except Refused:

@@ -105,9 +105,19 @@ def _refusals(past: Timeline, old: Replay, new: Replay) -> Iterator[str]:
             yield f"Entry {number} ({text}) now applies."
 
 
+def _retold(reports: list[Report], involved: dict[str, Creature], reached: set[str]) -> tuple[Report, ...]:
+    """Each creature's last report also says how the entry left it, which a recap would otherwise read from its card."""
+    last = {each.who: each for each in reports if each.who in reached}
+    return tuple(
+        replace(each, appearance=involved[each.who].appearance) if each is last[each.who] else each
+        for each in reports
+        if each.who in reached
+    )
+
+
 def _retelling(old: Replay, new: Replay) -> dict[str, Any]:
     reached = _differing(_by_creature(old.reports), _by_creature(new.reports)) - {""}
-    retold = {number: tuple(each for each in reports if each.who in reached) for number, reports in new.reports.items()}
+    retold = {number: _retold(reports, new.involved[number], reached) for number, reports in new.reports.items()}
     return {
         "reached": tuple(sorted(reached)),
         "retold": {number: reports for number, reports in retold.items() if reports},

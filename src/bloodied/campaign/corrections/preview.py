@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.reports import Note, Question, Report
+from bloodied.engine.steps import changed_facts
 from bloodied.engine.tray import Throw
 from bloodied.kit import counted, spell_time
-from bloodied.language.run import spell
 from bloodied.table.table import Table
 
 STANDING = ("hp", "status", "dead", "conscious")
@@ -19,19 +19,12 @@ def _standing(creature: Creature | None) -> str:
     return "dead" if state.dead else f"{state.hp} HP".replace("-", "−") + f", {state.status}" * (state.status != "ok")
 
 
-def _other_facts(creature: Creature) -> dict[str, str]:
-    """Those that `_standing` does not already tell."""
-    facts = creature.system.facts(creature.state)
-    return {fact.name: spell(fact.read(creature.state)) for fact in facts if fact.name not in STANDING}
-
-
 def _how_changed(before: Creature | None, after: Creature | None) -> Iterator[str]:
     if _standing(before) != _standing(after):
         yield f"{_standing(before)} → {_standing(after)}."
     if not before or not after:
         return
-    was, now = _other_facts(before), _other_facts(after)
-    if changes := [f"{name} {was.get(name, '-')} → {now[name]}" for name in now if was.get(name) != now[name]]:
+    if before.system is after.system and (changes := changed_facts(after.system, before.state, after.state, STANDING)):
         yield f"Also {', '.join(changes)}."
     if before.name != after.name:
         yield f"Is now called {after.name}."
@@ -65,7 +58,8 @@ def preview(
         said += [f"Void: {throw}." for throw in void if throw.who == id]
         said += [f"Newly needed, and rolled for it: {throw}." for throw in new if throw.who == id]
         if said:
-            yield Report(id, known.name, clock, tuple(Note("", text) for text in said))
+            replaced = bool(was and now and was.added_as != now.added_as)
+            yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)
         if now and now.question and (not was or was.question != now.question):
             yield _owed(now, now.question, clock)
     nobodys = (f"Void: {throw}." for throw in void if throw.who not in everyone)

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.playing import put_away
+from bloodied.engine.creature import Creature
+from bloodied.engine.narrator import Paused
 from bloodied.engine.reports import Report
 from bloodied.engine.sources import Fated
 from bloodied.engine.tray import Throw, Tray
-from bloodied.errors import Broken, Refused
+from bloodied.errors import Broken, Refused, damaged_at
 from bloodied.language.binding import Binder
 from bloodied.language.habits import refuse_if_an_answer
 from bloodied.language.targets import Pins
@@ -30,6 +32,8 @@ class Replay:
         self.table, self.fate = table, fate
         self.tray = Tray(fate, [*(throw for creature in table.creatures.values() for throw in creature.kept), *throws])
         self.reports: dict[int, list[Report]] = {}
+        self.involved: dict[int, dict[str, Creature]] = {}
+        """The creatures in each entry's reports, as it left them. One that it removed is as it was before."""
         self.refusals: dict[int, str] = {}
 
     def _start(self, event: Event) -> Play:
@@ -41,6 +45,8 @@ class Replay:
     def _finish(self, play: Play, event: Event) -> None:
         if event.deed.went_on and play.scene.passage:
             go_on(play)
+        ids = {report.who for report in play.runner.reports if report.who}
+        self.involved[event.number] = {id: play.creatures.get(id) or self.table.creatures[id] for id in ids}
         self.table, self.reports[event.number] = play.table, play.runner.reports
 
     def again(self, event: Event) -> None:
@@ -58,6 +64,8 @@ class Replay:
             self._finish(play, event)
         except Broken:
             raise
+        except Paused:  # A command's own dice are never asked for, unless a stored face has gone.
+            raise damaged_at(event.number) from None
         except Refused as error:
             rewind()
             self.refusals[event.number] = str(error)

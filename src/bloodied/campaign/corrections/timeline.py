@@ -47,9 +47,11 @@ def _since(journal: Journal, start: int) -> tuple[int, list[Entry]]:
 
 def _add_throws(throws: list[Throw], blanks: dict[Key, list[int]], fresh: tuple[Throw, ...]) -> None:
     for throw in fresh:
-        if blanks.get(throw.key):
+        if blanks.get(throw.key) and not throw.blank:
             throws[blanks[throw.key].pop(0)] = throw
         else:
+            if throw.blank:
+                blanks.setdefault(throw.key, []).append(len(throws))
             throws.append(throw)
 
 

@@ -2,21 +2,25 @@
 
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Creature
+from bloodied.engine.creature import Creature, Presence
 from bloodied.language.script import parse_script
 from bloodied.odds.answers import Odds
 from bloodied.odds.solving import Effort, solve
-from bloodied.table.table import Scene, Table
+from bloodied.table.table import Passage, Scene, Table
 
 QUICK = Effort(budget=60_000, samples=2_000)
 
 
 def alone(table: Table, creature: Creature) -> Table:
     """A table of this creature only, under the name `it`."""
-    scene = Scene(creature.system_id, table.scene.rulings, table.scene.clock, passage=table.scene.passage)
+    rulings, passage = table.scene.rulings, table.scene.passage
+    # Only the place in the round matters. Time that is still to pass is broken off, wherever it began.
+    clock = table.scene.clock % rulings.round_seconds
+    scene = Scene(creature.system_id, rulings, clock, passage=passage and Passage(clock, clock))
     effects = (each for each in creature.conditions if each.effect and each.anchor)
     own = tuple(replace(each, anchor=replace(each.anchor, who=creature.id)) for each in effects if each.anchor)
-    return Table(scene, table.options, {creature.id: replace(creature, name="it", conditions=own)})
+    it = replace(creature, name="it", conditions=own, presence=Presence(), initiative=None)
+    return Table(scene, table.options, {creature.id: it})
 
 
 def ask(table: Table, lines: list[str]) -> Odds:

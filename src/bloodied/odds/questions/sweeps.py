@@ -10,8 +10,8 @@ from msgspec import Struct
 from bloodied import limits
 from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.kit import Value
+from bloodied.kit.system import spell
 from bloodied.language.line import Arg, Line
-from bloodied.language.run import spell
 from bloodied.language.script import Statement, with_options
 from bloodied.odds.answers import Odds
 from bloodied.odds.shared.slicing import walk

@@ -63,7 +63,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
     ctx.row("BP-3", amount, "{} damage", hit.kind or "plain")
     if you.sheet.protection and hit.kind != "internal" and not hit.ignore_armor:
         stopped = min(amount, you.sheet.protection)
-        ctx.row("BP-4", -stopped, "protection")
+        ctx.row("BP-4", -stopped, "protection", defence="protection")
         amount -= stopped
     at = locate(ctx, you, hit)
     left = you.parts[at].hp

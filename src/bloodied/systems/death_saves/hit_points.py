@@ -42,7 +42,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         ctx.row("DS-3", part.amount.total, "{}", part.type)
         stopped = 0 if hit.ignore_armor else min(armor, part.amount.total)
         if stopped:
-            ctx.row("DS-3", -stopped, "Armor Pool, {} → {}", armor, armor - stopped)
+            ctx.row("DS-3", -stopped, "Armor Pool, {} → {}", armor, armor - stopped, defence="armor")
         armor -= stopped
         by_type[part.type] = by_type.get(part.type, 0) + part.amount.total - stopped
     total = sum(by_type.values())

@@ -60,5 +60,6 @@ system = System(
     remedies=future.remedies,
     plight=future.plight,
     injuries=lambda you: you.wounds + you.mortal_wounds,
+    failing=future.failing,
     mended=future.mended,
 )

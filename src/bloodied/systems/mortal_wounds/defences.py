@@ -8,7 +8,8 @@ from bloodied.systems.mortal_wounds.commands import Damage
 from bloodied.systems.mortal_wounds.sheet import CATEGORIES, PHYSICAL, Options, Reduction
 from bloodied.systems.mortal_wounds.traits import Traits
 
-Row = tuple[str, int, str]
+Row = tuple[str, int, str, str]
+"""A rule, an amount, its label, and the defence that took it off, if one did."""
 
 
 class Blow(NamedTuple):
@@ -56,7 +57,7 @@ def reduce_physical(traits: Traits, hit: Damage, parts: list[Part], rows: list[R
             left[at] -= taken
             unspent -= taken
         label = f"{category} DR (effective {effective})" if unspent or not effective else f"{category} DR"
-        rows.append(("MW-4", unspent - effective, label))
+        rows.append(("MW-4", unspent - effective, label, "Damage Reduction"))
     return sum(left)
 
 
@@ -68,13 +69,10 @@ def reduce_energy(traits: Traits, energy: str, amount: int, rows: list[Row]) -> 
     amount += vulnerability + greater
     resisted = min(amount, sum(traits.against("resist", energy)))
     absorbed = min(amount - resisted, max(traits.against("absorb", energy), default=0))
-    changes = {
-        "Vulnerability": vulnerability,
-        f"Greater Vulnerability ({percent}%)": greater,
-        "Resistance": -resisted,
-        "Absorption": -absorbed,
-    }
-    rows += [("MW-6", change, f"{energy} {name}") for name, change in changes.items() if change]
+    added = {"Vulnerability": vulnerability, f"Greater Vulnerability ({percent}%)": greater}
+    taken = {"Resistance": resisted, "Absorption": absorbed}
+    rows += [("MW-6", points, f"{energy} {name}", "") for name, points in added.items() if points]
+    rows += [("MW-6", -points, f"{energy} {name}", name) for name, points in taken.items() if points]
     return amount - resisted - absorbed, absorbed
 
 
@@ -86,7 +84,7 @@ def defend(traits: Traits, hit: Damage, options: Options) -> Blow:
         if part.type not in options.damage_types:
             raise unknown("damage type", part.type, options.damage_types)
         rule = "MW-4" if part.type in PHYSICAL else "MW-6"
-        rows.append((rule, part.amount.total, " ".join([part.type, *part.marks])))
+        rows.append((rule, part.amount.total, " ".join([part.type, *part.marks]), ""))
         by_type[part.type] = by_type.get(part.type, 0) + part.amount.total
     physical = [part for part in hit.amount if part.type in PHYSICAL]
     dealt = sum(part.amount.total for part in physical)

@@ -34,5 +34,11 @@ def plight(you: State) -> Plight:
     return "up" if you.conscious and you.hp >= 0 else "stable"
 
 
+def failing(you: State) -> bool:
+    """Continuous damage can kill it, and so can the end of an effect that holds up a score (MW-21, MW-29, MW-30)."""
+    return any(effect.continuous or effect.con > 0 or effect.spirit > 0 for effect in you.traits.effects)
+
+
 def mended(you: State) -> bool:
-    return you.hp >= you.max_hp and not you.nonlethal and not any(loss.damage for loss in you.traits.losses)
+    hurt = you.hp < you.max_hp or you.nonlethal or any(loss.damage for loss in you.traits.losses)
+    return not hurt and not you.traits.continuous

@@ -47,8 +47,8 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
         return you
     before = you
     nonlethal = 0
-    for rule, amount, what in rows:
-        ctx.row(rule, amount, "{}", what)
+    for rule, amount, what, defence in rows:
+        ctx.row(rule, amount, "{}", what, defence=defence)
     if hit.nonlethal:
         ctx.row("MW-8", -lethal, "nonlethal")
         lethal, nonlethal = 0, lethal
@@ -58,7 +58,9 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
         nonlethal += least
     if lethal and you.traits.temp:
         soaked = min(lethal, you.traits.temp)
-        ctx.row("MW-7", -soaked, "temporary HP, {} → {}", you.traits.temp, you.traits.temp - soaked)
+        ctx.row(
+            "MW-7", -soaked, "temporary HP, {} → {}", you.traits.temp, you.traits.temp - soaked, defence="temporary HP"
+        )
         you = soak(you, soaked)
         lethal -= soaked
     if nonlethal:

@@ -22,10 +22,10 @@ def after_defences(ctx: Ctx, sheet: Sheet, kind: str, amount: int, tags: tuple[s
     """S5-1."""
     ctx.row("S5-1", amount, "{}", kind)
     if applies(ctx, "immunity", sheet.immune, kind, tags):
-        ctx.row("S5-1", -amount, "immune to {}", kind)
+        ctx.row("S5-1", -amount, "immune to {}", kind, defence="immunity")
         return 0
     if applies(ctx, "resistance", sheet.resist, kind, tags):
-        ctx.row("S5-1", amount // 2 - amount, "resists {}: halved", kind)
+        ctx.row("S5-1", amount // 2 - amount, "resists {}: halved", kind, defence="resistance")
         amount //= 2
     if applies(ctx, "vulnerability", sheet.vulnerable, kind, tags):
         ctx.row("S5-1", amount, "vulnerable to {}: doubled", kind)
@@ -41,7 +41,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
     total = sum(after_defences(ctx, you.sheet, kind, amount, hit.tags) for kind, amount in by_type.items())
     absorbed = min(you.temp, total)
     if absorbed:
-        ctx.row("S5-2", -absorbed, "temporary HP, {} → {}", you.temp, you.temp - absorbed)
+        ctx.row("S5-2", -absorbed, "temporary HP, {} → {}", you.temp, you.temp - absorbed, defence="temporary HP")
     lost = min(you.hp, total - absorbed)
     left_over = total - absorbed - lost
     if left_over:

@@ -1,5 +1,5 @@
 // What buttons and forms do, as their data attributes say. Every page shares this.
-import { request, withKey } from "./server.js";
+import { addressOf, request } from "./server.js";
 
 export const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");
@@ -27,6 +27,7 @@ export function send(path, body) {
 
 function show(html) {
   dialog.innerHTML = html;
+  for (const box of dialog.querySelectorAll("[data-mixed]")) box.indeterminate = true;
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
   (dialog.querySelector("[autofocus]") ?? dialog.querySelector("button")).focus();
@@ -36,8 +37,10 @@ function show(html) {
 export const openDialog = (path) => request(path).then(show, (error) => say(error.message));
 
 function changed(control) {
+  if (control.hasAttribute("data-mixed")) return !control.indeterminate;
   if (control.type === "checkbox") return control.checked !== control.defaultChecked;
-  return control.options ? !control.selectedOptions[0].defaultSelected : control.value !== control.defaultValue;
+  if (!control.options) return control.value !== control.defaultValue;
+  return control.selectedIndex !== Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
 }
 
 function valuesOf(form, button) {
@@ -73,7 +76,7 @@ function submission(form, button) {
 }
 
 function finish(form, reply) {
-  if (reply.go) location.assign(reply.go);
+  if (reply.go) location.replace(reply.go);
   else if (reply.dialog) show(reply.dialog);
   else if (reply.result) form.querySelector(".result").innerHTML = reply.result;
   else if (dialog.contains(form)) dialog.close();
@@ -120,7 +123,7 @@ document.addEventListener("click", (event) => {
   button.closest("[popover]")?.hidePopover();
   if (button.dataset.dialog) openDialog(button.dataset.dialog);
   else if (button.dataset.command) send("/api/commands", { text: button.dataset.command });
-  else if (button.dataset.page) open(withKey(button.dataset.page), "_blank", "noreferrer");
+  else if (button.dataset.page) open(addressOf(button.dataset.page), "_blank", "noreferrer");
   else if (button.hasAttribute("data-close")) dialog.close();
   else if (button.hasAttribute("data-digit")) {
     const field = button.form.querySelector("input[required]"), { digit } = button.dataset;

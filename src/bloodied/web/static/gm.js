@@ -63,9 +63,9 @@ command.form.addEventListener("submit", (event) => {
 // Each system has its own sheet, so choosing another one fetches its form.
 dialog.addEventListener("change", async (event) => {
   if (!event.target.matches("form[data-verb=add] [name=system]")) return;
-  const typed = ["name", "count"].map((name) => [name, event.target.form.elements[name].value]);
+  const typed = ["name", "count", "player", "minion", "hidden"].map((name) => event.target.form.elements[name]);
   await openDialog(`/form?verb=add&system=${encodeURIComponent(event.target.value)}`);
-  for (const [name, value] of typed) dialog.querySelector(`[name=${name}]`).value = value;
+  for (const { name, value, checked } of typed) Object.assign(dialog.querySelector(`[name=${name}]`), { value, checked });
   dialog.querySelector("[name=system]").focus();
 });
 

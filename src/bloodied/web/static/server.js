@@ -1,14 +1,13 @@
 // Talking to the server: requests, and the socket that keeps the page current.
 
-const key = new URLSearchParams(location.search).get("key");
 const SILENCE = 12000; // The server speaks every five seconds.
 
-export const withKey = (path) => `${path}?key=${encodeURIComponent(key)}`;
+// The key is in a cookie, which the browser sends only to addresses under this page's.
+export const addressOf = (path) => location.pathname.replace(/\/[^/]*$/, "") + path;
 
 export async function request(path, body) {
-  const options = { headers: { Authorization: `Bearer ${key}` } };
-  if (body) Object.assign(options, { method: "POST", body: JSON.stringify(body) });
-  const response = await fetch(path, options).catch(() => {
+  const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
+  const response = await fetch(addressOf(path), options).catch(() => {
     throw Object.assign(new Error("The table cannot be reached. Try again."), { unsent: true });
   });
   const json = response.headers.get("content-type")?.includes("json");
@@ -45,7 +44,7 @@ export function stayInTouch(onUpdate = () => {}) {
       socket.onclose = socket.onmessage = null;
       socket.close();
     }
-    socket = new WebSocket(`ws://${location.host}${withKey("/updates")}`);
+    socket = new WebSocket(`ws://${location.host}${addressOf("/updates")}`);
     socket.onclose = () => {
       warn("Out of touch with the table. Reconnecting…");
       retryIn(1000);

@@ -1,0 +1,43 @@
+"""The commands in force, as undoing and corrections have left them. No rule runs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bloodied.campaign.entries import Deed, Entry, Revision
+from bloodied.engine.reports import Report
+
+
+class Played(NamedTuple):
+    """`entry` is where it stands in the log. An inserted command has the `number` of its `insert`."""
+
+    number: int
+    entry: Entry
+    deed: Deed
+    reports: Sequence[Report]
+
+
+def _corrected(played: Played, revisions: dict[int, Revision]) -> Iterator[Played]:
+    """The command, and then those that were inserted before it. `revisions` are by entry, the latest first."""
+    number, entry, deed, reports = played
+    for by, revision in reversed(revisions.items()):
+        if revision.start <= number <= by:
+            reports = [
+                *(each for each in reports if each.who not in revision.reached),
+                *revision.retold.get(number, ()),
+            ]
+            if revision.target == number and revision.action != "insert":
+                deed = revision.deed
+    yield Played(number, entry, deed, reports)
+    for by, revision in revisions.items():
+        if revision.target == number and revision.action == "insert":
+            yield from _corrected(Played(by, entry, revision.deed, ()), revisions)
+
+
+def in_force(latest_first: Iterable[Entry]) -> Iterator[Played]:
+    """The latest first."""
+    revisions: dict[int, Revision] = {}
+    for entry in latest_first:
+        if entry.revision and not entry.undone:
+            revisions[entry.number] = entry.revision
+        elif entry.deed and not entry.undone:
+            yield from _corrected(Played(entry.number, entry, entry.deed, entry.reports), revisions)

@@ -1,0 +1,86 @@
+"""Which commands a recap is of. Each function reads them from the latest back, and returns its own in that order."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from bloodied.campaign.in_force import Played
+from bloodied.kit import HOUR, MINUTE
+
+EVENING_GAP = 6 * HOUR
+"""A pause in real time this long ends an evening."""
+FIGHT_GAP = 10 * MINUTE
+"""This much time on the table's clock, passing at once, ends a fight."""
+
+
+def _says(played: Played, *words: str) -> bool:
+    """Whether the command begins with the first word, and has the others."""
+    return any(
+        line.verb == words[0] and {*words} <= {arg.text.lower() for arg in line.args} for line in played.deed.lines
+    )
+
+
+def _hurts(played: Played) -> bool:
+    """A hit counts even if armor stopped all of it."""
+    return any(
+        any(note.defence for note in each.notes) or (each.before and each.after and each.after.hp < each.before.hp)
+        for each in played.reports
+    )
+
+
+def _takes_long(played: Played) -> bool:
+    deed = played.deed
+    so_far = 0 if deed.began is None else played.entry.clock - deed.began
+    return _says(played, "days") or so_far + deed.elapsed >= FIGHT_GAP
+
+
+def _from_the_first_blow(stretch: list[Played]) -> list[Played]:
+    """What comes before anyone is hurt or takes a turn, such as healing after the last fight, is no part of this."""
+    fighting = [at for at, played in enumerate(stretch, 1) if _hurts(played) or _says(played, "next")]
+    return stretch[: max(fighting, default=0)]
+
+
+def fight(latest_first: Iterable[Played]) -> list[Played]:
+    """The last stretch with an encounter or turns in it. If there never was one, the last in which anyone was hurt."""
+    stretch: list[Played] = []
+    unmarked: list[Played] = []
+    marked = hurt = closed = resting = False
+    for played in latest_first:
+        if _says(played, "encounter", "start"):
+            return [*stretch, played]
+        turn, ends = _says(played, "next"), _says(played, "encounter", "end")
+        # A rest that stopped for rolls is spread over several entries.
+        resting = _takes_long(played) or (resting and played.deed.stopped and not turn)
+        if resting or ends:
+            if marked:
+                break
+            unmarked = unmarked or (stretch if hurt else [])
+            stretch, hurt, closed = [played] if ends else [], False, ends
+        else:
+            stretch.append(played)
+            hurt = hurt or _hurts(played)
+            marked = marked or turn or (closed and hurt)
+    return _from_the_first_blow(stretch if marked else unmarked or stretch)
+
+
+def days(latest_first: Iterable[Played]) -> list[Played]:
+    """The last `days`, up to the entry in which they finished passing."""
+    stretch: list[Played] = []
+    for played in latest_first:
+        if not played.deed.stopped:
+            stretch.clear()
+        stretch.append(played)
+        if _says(played, "days"):
+            return stretch
+    return []
+
+
+def evening(latest_first: Iterable[Played]) -> Iterator[Played]:
+    later = None
+    for played in latest_first:
+        if later and later.entry.when - played.entry.when > EVENING_GAP:
+            return
+        yield (later := played)
+
+
+def since(latest_first: Iterable[Played], number: int) -> Iterator[Played]:
+    return takewhile(lambda played: played.entry.number >= number, latest_first)

@@ -1,0 +1,85 @@
+"""All of a creature that a roster's plain columns cannot hold, as the text of one cell."""
+
+import json
+from collections.abc import Callable
+from zlib import crc32
+
+import msgspec
+from msgspec.structs import replace
+
+from bloodied.engine.creature import Creature
+from bloodied.engine.decoding import UNREADABLE, with_its_types
+from bloodied.engine.registry import system_named
+from bloodied.errors import Invalid
+from bloodied.table.play import Play
+from bloodied.table.turns import give_initiative
+
+COLUMN = "saved-state"
+VERSION = 1
+
+
+def _with_check(text: str) -> str:
+    return f"v{VERSION}-{crc32(text.encode(errors='replace')):08x}-{text}"
+
+
+def packed(creature: Creature) -> str:
+    """It is ASCII with single spaces, so that tidying the cell's typography cannot change it."""
+    text = json.dumps(json.loads(msgspec.json.encode(creature)), separators=(",", ":"))
+    return _with_check(text.replace("  ", " \\u0020"))
+
+
+def unpacked(cell: str) -> Creature:
+    text = cell.split("-", 2)[-1]
+    try:
+        if _with_check(text) == cell:
+            creature = msgspec.json.decode(text, type=Creature)
+            return with_its_types(creature, system_named(creature.system_id))
+    except UNREADABLE:
+        pass
+    raise Invalid(f"Its {COLUMN} has been edited or cut short, or is from a newer bloodied. Clear that cell.")
+
+
+def with_anchors(creature: Creature, who: Callable[[str], str]) -> Creature:
+    """Changes whose turn each of its conditions and effects waits for."""
+    conditions = (
+        replace(each, anchor=replace(each.anchor, who=who(each.anchor.who))) if each.anchor else each
+        for each in creature.conditions
+    )
+    return replace(creature, conditions=tuple(conditions))
+
+
+def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
+    """Without what only its own campaign could make sense of. Anchors hold names, and clocks count from now."""
+    return replace(
+        with_anchors(creature, lambda who: names.get(who, "") if who != creature.id else ""),
+        id="",
+        place=0,
+        rolled=0,
+        first_name="",
+        question=None,
+        queue=tuple(replace(job, origin=0, clock=job.clock - clock) for job in creature.queue),
+        kept=tuple(replace(throw, who="", origin=0, entry=0) for throw in creature.kept),
+    )
+
+
+def take_up(play: Play, id: str, saved: Creature) -> None:
+    """Gives a creature that has just been added the rest of what was saved.
+
+    An anchor now holds an id, or `.N` for the Nth creature of this entry, or nothing for the creature itself.
+    """
+    anchored = with_anchors(saved, lambda who: f"{play.entry}{who}" if who.startswith(".") else who or id)
+    play.change(id, conditions=anchored.conditions, routine=saved.routine, throws=saved.throws)
+    if saved.initiative is not None:
+        give_initiative(play, [id], saved.initiative)
+    if saved.queue:
+        _ask_again(play, id, saved)
+
+
+def _ask_again(play: Play, id: str, saved: Creature) -> None:
+    """Runs the step that was waiting for a roll when the creature was exported, with the dice that it already had."""
+    if all(who != id for who, *_ in play.tray.kept):  # A correction's replay has them already.
+        throws = [replace(throw, who=id, origin=play.entry, entry=play.entry) for throw in saved.kept]
+        play.tray.keep(throws)
+        play.tray.fresh += throws
+    jobs = (replace(job, origin=play.entry, clock=max(0, play.scene.clock + job.clock)) for job in saved.queue)
+    play.creatures[id] = play.runner.resume(replace(play.creatures[id], queue=tuple(jobs)))

@@ -1,0 +1,101 @@
+"""A recap is true of its own stretch, and is safe to show to players."""
+
+import pytest
+from playing import call, played
+
+from bloodied import plot
+
+PARTY = "add Cora hp=18 armor=3 player dice=auto", "add Ogre hp=7331"
+HIT = "Cora 10 fire rolls=4"  # Armor takes 3, and the 7 left reach her Wound Threshold of 6.
+AS_THE_FIGHT_LEFT_HER = "| Cora | 7 | 0 | 0 | 11/18 HP, ok | 3 by armor |"
+
+
+@pytest.mark.parametrize("opening", ["encounter start", "next", "Ogre 1"])
+@pytest.mark.parametrize(
+    "since",
+    [["sleep party 8h"], ["days 5"], ["pass 1h", "Cora +5"], ["encounter end", "Cora +5", "days 5", "remove Cora"]],
+)
+def test_a_fight_is_told_as_it_left_them(opening, since):
+    text = played("death-saves", *PARTY, opening, HIT, *since).recap().markdown()
+    assert AS_THE_FIGHT_LEFT_HER in text and "Wound: fire 4" in text
+
+
+def test_a_rest_that_stops_for_rolls_is_no_part_of_the_fight():
+    moves = "add Dov hp=9 player", "add Eda hp=9 player", "next", "Dov 9", "rest Eda short", "roll Dov 20"
+    assert "| Dov | 9 | 0 | 1 | 0/9 HP, dying |" in played("srd5", *moves).recap().markdown()
+
+
+def test_the_last_fight_may_begin_with_next_and_a_few_rounds_do_not_end_it():
+    earlier = "encounter start", "Cora 1 ignore-armor", "encounter end", "Cora +1"
+    campaign = played("death-saves", *PARTY, *earlier, "next", HIT, "pass 1m", "next")
+    assert AS_THE_FIGHT_LEFT_HER in campaign.recap().markdown()
+
+
+def test_a_correction_changes_what_the_fight_left():
+    campaign = played("death-saves", *PARTY, "next", "Cora 4", "encounter end", "days 5", f"amend 4 {HIT}")
+    assert AS_THE_FIGHT_LEFT_HER in campaign.recap().markdown() and "fire 4" in campaign.recap().markdown()
+    campaign.amend(4, "Cora 4")
+    assert "Wound" not in campaign.recap().markdown()
+
+
+def test_a_struck_end_ends_nothing():
+    campaign = played("death-saves", *PARTY, "encounter start", "encounter end", HIT, "strike 4")
+    assert AS_THE_FIGHT_LEFT_HER in campaign.recap().markdown()
+
+
+@pytest.mark.parametrize(
+    ("system", "sheet", "hit", "stopped"),
+    [
+        ("srd5", "resist=fire immune=cold", "9 fire + 2 cold", "5 by resistance, 2 by immunity"),
+        ("body-parts", "protection=2", "2 torso", "2 by protection"),
+        (
+            "mortal-wounds",
+            "con=9 spirit=9 dr=natural:3 resist=fire:1",
+            "7 + 2 fire",
+            "3 by Damage Reduction, 1 by Resistance",
+        ),
+    ],
+)
+def test_every_defence_has_its_share(system, sheet, hit, stopped):
+    assert f"| {stopped} |" in played(system, f"add Ann hp=50 {sheet} player", f"Ann {hit}").recap().markdown()
+
+
+def test_one_who_was_already_down_and_dies_during_days_is_named():
+    campaign = played("srd5", "add Dov hp=9 player dice=auto", "Dov 9", "days 2 rolls=2,2,2", "add Imp hp=1", "Imp 1")
+    text = campaign.recap("days").markdown()
+    assert "**Fell:** Dov (dead)." in text and "Imp" not in text
+
+
+@pytest.fixture
+def traitor():
+    secrets = "add Traitor hp=9 player hidden", "add Lurker hp=9 hidden", "add Troll hp=84 revealed"
+    return played(
+        "srd5", *secrets, "add Ogre hp=7331", "add Cora hp=20 player", "next", "damage all 9", "remove Lurker"
+    )
+
+
+def test_the_players_version_comes_by_default(traitor, tmp_path):
+    file, chart = traitor.backup(tmp_path / "game"), tmp_path / "chart.svg"
+    plot(traitor.recap(), chart)
+    texts = [traitor.recap().markdown(), repr(traitor.recap()), traitor.party_sheet(), chart.read_text("utf-8")]
+    texts += [call(*words).stdout for words in (("recap", file), ("party", file), ("do", file, "recap"))]
+    for text in texts:
+        assert "Cora" in text and not any(secret in text for secret in ("Traitor", "Lurker", "7331", "7322"))
+    assert "75/84" in texts[0] and "Ogre (hurt)" in texts[0]
+
+
+def test_the_gms_comes_on_request(traitor, tmp_path):
+    file = traitor.backup(tmp_path / "game")
+    for text in (
+        traitor.recap(gm=True).markdown(),
+        call("recap", file, "--gm").stdout,
+        call("do", file, "recap gm").stdout,
+    ):
+        assert all(secret in text for secret in ("Traitor", "Lurker", "7322/7331"))
+    assert "Traitor" in traitor.party_sheet(gm=True) and "Traitor" in call("party", file, "--gm").stdout
+
+
+def test_a_creature_goes_by_the_name_that_players_know():
+    moves = "add Doppelganger hp=9 player hidden", "Doppelganger 2", "set Dop name=Mira hidden=no", "remove Mira"
+    recap = played("srd5", *moves).recap()
+    assert "Mira" in recap.markdown() and "Doppelganger" not in repr(recap)
