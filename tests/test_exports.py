@@ -187,8 +187,9 @@ def test_it_replaces_an_earlier_export_or_with_force_any_file_but_a_campaign(gam
 
 @pytest.mark.parametrize("words", [["a.xlsx"], ["a.ods"], ["a.tsv"], ["a.csv", "--json"], ["a.json", "--templates"]])
 def test_nothing_is_written_under_another_formats_name(game, words):
-    assert call("export", game, out := game.with_name(words[0]), *words[1:], "--force").exit_code == 2
-    assert not out.exists()
+    for force in [], ["--force"]:
+        assert call("export", game, out := game.with_name(words[0]), *words[1:], *force).exit_code == 2
+        assert not out.exists()
 
 
 def test_an_export_that_fails_leaves_the_earlier_one(game, monkeypatch):
