@@ -111,6 +111,11 @@ def test_an_edited_cell_counts_and_the_rest_stays(roster):
     assert (dov["hp"], dov["max-hp"], dov.initiative) == (28, 28, 7)
 
 
+def test_its_headings_may_be_retyped(roster):
+    headings, _, rows = roster.partition("\n")
+    assert creatures(imported(f"{headings.title().replace('-', ' ')}\n{rows}")) == creatures(imported(roster))
+
+
 @pytest.mark.parametrize(
     ("cells", "told"),
     [({"current_hp": ""}, "current-hp is blank"), ({"system": "srd5"}, "death-saves"), ({"current_hp": "99"}, "above")],

@@ -6,6 +6,8 @@ from pathlib import Path
 from traceback import walk_tb
 from typing import Any
 
+from msgspec import DecodeError
+
 from bloodied.engine.rulebook import read_catalogue
 from bloodied.errors import Broken
 from bloodied.kit import System, View
@@ -51,7 +53,7 @@ def _inspect(system: System[Any]) -> None:
     """Tries now all that is read of every installed system, so that listing them cannot fail later."""
     try:
         read_catalogue(system.catalogue)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, DecodeError) as error:
         raise broken(system.id, f"its catalogue cannot be read: {error}") from error
     if system.sample and not system.sample.is_file():
         raise broken(system.id, f"its sample {system.sample} is missing.")

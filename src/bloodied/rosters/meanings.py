@@ -1,5 +1,6 @@
 """Which field each column fills. A column whose meaning is not certain is left out."""
 
+import re
 from collections.abc import Mapping
 
 from bloodied.engine.registry import AnySystem
@@ -26,7 +27,8 @@ class Meanings:
         key = squashed(heading)
         if field := self.fields.get(key) or self.fields.get(squashed(SYNONYMS.get(key, ""))):
             return field
-        return heading if heading.startswith(CURRENT) else ""
+        fact = re.sub(r"[\s_]+", "-", heading.lower())
+        return fact if fact.startswith(CURRENT) else ""
 
     def known(self, heading: str) -> bool:
         key = squashed(heading)
