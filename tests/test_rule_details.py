@@ -69,3 +69,12 @@ def test_names_in_any_script_can_be_typed_and_abbreviated():
     campaign.do("add 竜 hp=9 count=2")
     campaign.do("damage люб,竜2 2")
     assert [card["hp"] for card in campaign.view().creatures] == [7, 9, 7]
+
+
+def test_temporary_hp_that_the_gm_set_leave_no_tag_once_they_are_gone():
+    campaign = Campaign("mortal-wounds")
+    for command in "add Bryn con=12 spirit=10 hp=40", "set Bryn temp=4", "Bryn 3":
+        campaign.do(command)
+    assert [tag.text for tag in campaign["Bryn"].view.tags] == ["Temporary HP"]
+    campaign.do("Bryn 1")
+    assert campaign["Bryn"].view.tags == ()

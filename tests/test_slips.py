@@ -27,6 +27,10 @@ def test_a_signed_value_is_refused_with_both_readings(system, key):
     assert f"{key}=25 or {key}=5." in refusal(cora(system), f"set Cora {key}=+5")
 
 
+def test_hp_given_to_the_dead_do_not_pass_for_a_revival():
+    assert "still dead" in str(cora("srd5", "Cora 99").set("Cora", hp=3))
+
+
 def test_any_count_is_refused_so_but_a_modifier_keeps_its_sign():
     campaign = cora("srd5", "temp Cora 3")
     assert "temp=5 or temp=2" in refusal(campaign, "set party temp=+2")
@@ -78,6 +82,7 @@ def test_a_verb_is_no_type_of_damage(system, word):
         ("damage Cora +5", "heal Cora 5 or damage Cora 5"),
         ("initiative Cora +2", "initiative Cora d20+2"),
         ("roll Cora 14,+2", "bonus=2"),
+        ("option round-seconds=+4", "without the plus"),
     ],
 )
 def test_other_slips(typed, told):

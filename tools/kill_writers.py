@@ -141,7 +141,10 @@ class Trial:
         if hits[: len(self.saved)] != self.saved:
             raise Lost(f"The log was {self.saved}, and is now {hits}.")
         self.saved = hits
-        for backup in {*Campaign.backups(self.path)} - self.checked:
+        backups = Campaign.backups(self.path)
+        if mistaken := [each.name for each in backups if "overwritten" in each.name]:
+            raise Lost(f"{mistaken[0]} has entries that the campaign lacks.")
+        for backup in {*backups} - self.checked | {*backups[-1:]}:  # The last one grows with every command.
             if (earlier := hits_in(backup)) != hits[: len(earlier)]:
                 raise Lost(f"{backup.name} is not the campaign as it once was.")
             self.checked.add(backup)

@@ -238,3 +238,29 @@ def test_a_creature_to_be_added_hidden_stays_so_when_its_system_is_changed(serve
     screen.gm.keyboard.press("Enter")
     expect(screen.dialog).to_be_hidden()
     assert screen.campaign["Spy"].presence == replace(screen.campaign["Ann"].presence, hidden=True, dice=None)
+
+
+def test_a_template_shows_its_values_and_each_can_be_changed_back(serve):
+    screen = Screen(serve, "srd5", "save Bo as=Spy")
+    screen.gm.get_by_role("button", name="Add", exact=True).click()
+    screen.dialog.locator("[name=name]").fill("Twin")
+    screen.dialog.locator("[name=like]").fill("spy")
+    expect(screen.dialog.locator("[name=resist]")).to_have_value("fire")
+    screen.dialog.locator("[name=player]").uncheck()
+    screen.dialog.locator("[name=con-mod]").fill("0")
+    screen.dialog.locator("[name=resist]").fill("")
+    screen.gm.keyboard.press("Enter")
+    expect(screen.dialog).to_be_hidden()
+    assert screen.campaign["Twin"].sheet == {"hp": "31", "hit-dice": "2d6"}
+
+    screen.fill("/initiative", {screen.campaign["Ann"].id + " score": "12 3"})
+    expect(screen.dialog.get_by_role("alert")).to_contain_text("12 3")
+
+
+def test_a_type_deals_what_it_says_after_the_list_of_types_has_changed(serve):
+    screen = Screen(serve, "mortal-wounds")
+    screen.campaign.do("option energy-types=divine,cold,fire")
+    expect(screen.gm.get_by_role("radio", name="divine")).to_be_attached()
+    screen.gm.get_by_role("radio", name="fire").check()
+    screen.gm.keyboard.type("2\n")
+    expect(screen.gm.locator("#log h3").first).to_contain_text("2 fire")

@@ -35,6 +35,20 @@ def test_no_address_holds_the_key_and_the_screens_of_one_browser_stay_apart(serv
     from_the_menu(gm, "Recap")
     expect(gm.locator("dialog .prose")).to_be_visible()
     assert "Traitor" not in gm.locator("dialog").inner_html()
+    assert "Traitor" not in gm.locator("body").inner_text()
+    gm.emulate_media(media="print")
+    assert not gm.locator("#cards").evaluate("each => each.checkVisibility()")
+    gm.emulate_media(media="screen")
+
+    held = []
+    gm.route("**/recap", lambda route: held.append(route), times=1)
+    with gm.expect_request("**/recap"):
+        gm.get_by_label("The GM's version").check()
+    gm.get_by_label("The GM's version").uncheck()
+    held[0].continue_()
+    expect(gm.locator("dialog .prose")).to_be_visible()
+    assert "Traitor" not in gm.locator("dialog").inner_html()
+
     gm.get_by_label("The GM's version").check()
     expect(gm.locator("dialog .prose")).to_contain_text("Traitor")
     with gm.expect_download() as saving:
@@ -70,6 +84,18 @@ def test_an_answer_from_a_screen_that_is_behind_is_refused(serve):
     expect(phone.locator("#toast")).to_contain_text("no longer open")
     assert table.card("Mira")["successes"] == 1
     expect(phone.locator("#asked [name=faces][required]")).to_have_value("")
+
+    # Now the phone is first, while the GM is half way through the number and has her card selected.
+    gm.locator(".name", has_text="Mira").click()
+    gm.locator("#tray [name=faces][required]").click()
+    gm.keyboard.type("1")
+    table.campaign.do("roll Mira 14")
+    expect(gm.locator("#tray form")).to_have_count(0)
+    gm.keyboard.type("4\n")
+    expect(gm.locator("#toast")).to_contain_text("just been answered")
+    gm.keyboard.type("+2\n")
+    expect(gm.locator("#log h3").first).to_contain_text("heal Mira 2")
+    assert [entry.text for entry in table.campaign.log(2)] == ["roll Mira 14", "heal Mira 2"]
 
 
 def test_colours_need_no_function_that_older_browsers_lack(serve):

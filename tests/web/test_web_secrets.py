@@ -177,3 +177,10 @@ def test_a_browser_is_sent_on_from_a_link_to_an_address_that_opens_nothing_by_it
     assert table.get("/party", None).status_code == 401
     table.client.cookies.clear()
     assert table.get(address, None).status_code == 401
+
+
+def test_the_link_that_bloodied_opens_for_the_gm_works_once(table):
+    link = table.host.link_for_once()
+    assert table.gm not in link
+    assert table.get(link, None, headers=AS_A_BROWSER, follow_redirects=True).status_code == 200
+    assert table.get(link, None, headers=AS_A_BROWSER, follow_redirects=True).status_code == 401

@@ -182,7 +182,7 @@ class Campaign(Saved, Verbs):
         from bloodied.campaign.write_ups import party_sheet
 
         view = self.view()
-        return party_sheet([card for card in view.creatures if card.player] if gm else party(view), view.clock)
+        return party_sheet([card for card in view.creatures if card.player] if gm else party(view), view.clock, gm)
 
     def prospects(self, name: str, *, bonus: int = 0, potion: str = "2d4+2") -> "Prospects":
         """What becomes of a creature if left alone, and with each kind of help that its system names."""

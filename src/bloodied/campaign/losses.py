@@ -40,7 +40,7 @@ class Losses:
             if backup not in self.old_news:
                 restore = shlex.join(["bloodied", "restore", str(self.store.path), str(backup.path)])
                 warnings.append(
-                    f"{self.store.path} has been replaced by an older or different copy. The campaign as it stood, "
+                    "The campaign file has been replaced by an older or different copy. The campaign as it stood, "
                     f"up to entry {backup.entries}, is kept. To go back to it: {restore}"
                 )
                 if backup not in self.told:

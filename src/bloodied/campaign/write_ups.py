@@ -73,7 +73,7 @@ def _party_row(card: Card) -> list[str]:
     return [f"**{_as_text(card.name)}**", standing, _as_text(", ".join(_state(card))), _as_text(lasting)]
 
 
-def party_sheet(cards: list[Card], clock: int) -> str:
+def party_sheet(cards: list[Card], clock: int, gm: bool) -> str:
     header = "Character", "Stands at", "State", "Lasting injuries"
     party = table(header, map(_party_row, cards)) or "No creature is a player's."
-    return paragraphs("# The party", f"{clock_face(clock).capitalize()}.", party) + "\n"
+    return paragraphs("# The party", "For the GM alone. " * gm + f"{clock_face(clock).capitalize()}.", party) + "\n"

@@ -49,7 +49,6 @@ def serve(file: Path | None, port: int | None, lan: bool, no_browser: bool) -> N
 
     from bloodied import home
     from bloodied.web import server
-    from bloodied.web.links import GM
 
     campaign, opened = Campaign.open(file) if file else last_campaign(), no_browser
     if file:
@@ -59,7 +58,7 @@ def serve(file: Path | None, port: int | None, lan: bool, no_browser: bool) -> N
         nonlocal opened
         print_links(host)
         if not opened:  # Some browsers do not return until they are closed.
-            Thread(target=webbrowser.open, args=[host.link(GM)], daemon=True).start()
+            Thread(target=webbrowser.open, args=[host.link_for_once()], daemon=True).start()
         opened = True
 
     server.serve(campaign, port, lan, announce)

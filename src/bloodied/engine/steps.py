@@ -96,6 +96,8 @@ def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override
     after = system.override(ctx, state, sheet, facts)
     if facts.get("dead") is False and after.dead:
         raise Refused("As it stands the rules would kill it again. Use revive.")
+    if state.dead and after.dead and after.hp > state.hp:
+        ctx.note("", "It is still dead, until it is revived.")
     return after
 
 

@@ -67,8 +67,8 @@ def bind_add(table: Table, args: Sequence[Arg]) -> orders.Add:
     if stray := [arg.text for arg in others if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))]:
         raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin count=6 hp=7.")
     refuse_others(others, fields | PRESENCE | own, LUCK)
-    if blueprint:
-        given = {name: text for name, text in (dict(blueprint.fields) | given).items() if text and name in fields}
+    given = dict(blueprint.fields if blueprint else ()) | given
+    given = {name: text for name, text in given.items() if text and name in fields}
     rolled = Dice.parse(given["hp"]) if Dice.fits(given.get("hp", "")) else None
     sheet = parsed(fields, given | ({"hp": "1"} if rolled and rolled.terms else {}))
     require(fields, sheet)

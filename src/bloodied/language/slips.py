@@ -93,9 +93,17 @@ def _roll(table: Table, finder: Finder, line: Line) -> None:
         raise Invalid(f"A face has no plus. A bonus goes beside it, as in: roll {line.args[1]} 14 bonus=2.")
 
 
+def _option(line: Line) -> None:
+    for arg in line.args[1:]:
+        if arg.key and _PLUS_A_NUMBER.fullmatch(arg.text):
+            raise Invalid(f"option takes the new value, not a change. Write {arg.key} without the plus.")
+
+
 _CHECKS = {"set": _set, "damage": _damage, "initiative": _initiative, "roll": _roll}
 
 
 def refuse_slips(table: Table, finder: Finder, line: Line) -> None:
-    if line.verb in _CHECKS and len(line.args) > 2 and not line.args[1].key:
+    if line.verb == "option":
+        _option(line)
+    elif line.verb in _CHECKS and len(line.args) > 2 and not line.args[1].key:
         _CHECKS[line.verb](table, finder, line)

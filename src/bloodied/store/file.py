@@ -236,7 +236,10 @@ class Store:
 
     def _require_same_file(self) -> None:
         if self.path and _inode(self.path) != self._inode:
-            raise FileProblem(f"{self.path} was moved, deleted or replaced while open. Open it again.")
+            raise FileProblem(
+                f"{self.path} was moved, deleted or replaced while open. Open it again. "
+                "If entries are missing from it, its backups have them."
+            )
 
     def _require_same_campaign(self) -> None:
         if self.path and self._format is not None:

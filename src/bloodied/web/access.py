@@ -55,13 +55,13 @@ def _key_of(connection: HTTPConnection, has_screen: bool) -> str:
     return connection.cookies.get("key", "") if has_screen else connection.query_params.get("key", "")
 
 
-def _to_its_screen(connection: HTTPConnection) -> Response | None:
+def _to_its_screen(connection: HTTPConnection, key: str) -> Response | None:
     """Sends a browser on from a link to an address with no key, since addresses are shown, printed and remembered.
 
     The key goes in a cookie for that address alone, so one browser can hold the GM's screen and the players'.
     """
-    key = connection.query_params.get("key")
-    if not key or connection.scope.get("method") != "GET" or "text/html" not in connection.headers.get("accept", ""):
+    is_page = connection.scope.get("method") == "GET" and "text/html" in connection.headers.get("accept", "")
+    if not is_page or not connection.query_params.get("key"):
         return None
     screen = f"/screen/{sha256(key.encode()).hexdigest()[:12]}/"
     query = urlencode([pair for pair in connection.query_params.multi_items() if pair[0] != "key"])
@@ -93,9 +93,10 @@ class Gate:
             if scope["type"] != "http":
                 raise HTTPException(404)
             return None
-        if redirect := _to_its_screen(connection):
+        session = self.host.session
+        key = session.links.redeem(_key_of(connection, bool(screen)))
+        if redirect := _to_its_screen(connection, key):
             return redirect
-        session, key = self.host.session, _key_of(connection, bool(screen))
         viewer = session.links.viewer(key)
         rate = limits.GM_REQUESTS if viewer and viewer.role == "gm" else limits.PLAYER_REQUESTS
         if not self.allowances.setdefault(viewer, Allowance(rate)).take():

@@ -28,7 +28,7 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
     usage = usage_of(verb, next(iter(targets), None))
     values = {name: plain(text) for name, text in filled.items()}
     args = [Arg(verb), Arg(_names(targets))] if targets else [Arg(verb)]
-    if verb == "add" and values.get("system") == table.scene.system_id:
+    if verb == "add" and values.get("system") == table.scene.system_id and not table.templates:
         del values["system"]
     if verb == "add" and values.get("count") and (first := next_number(table, values.get("name", ""))) > 1:
         values["from"] = str(first)
@@ -39,7 +39,7 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
             args.append(Arg(text.replace(" ", ",") if field.name == "faces" else text))
     flags = {field.name for field in usage.fields if isinstance(field.kind, YesNo)} | {"player", "minion"}
     for name, text in values.items():
-        if text or verb in EDITS:
+        if text or verb in EDITS or (verb == "add" and name not in ("count", "like")):
             args.append(Arg(name) if text == "yes" and name in flags else Arg(text, name))
     if half and verb == "damage":
         args.append(Arg(_names(targets_of(table, half)), "half"))

@@ -135,12 +135,19 @@ def routine_controls(table: Table, creature: Creature) -> list[Control]:
     return controls(table, creature, fields, _values(fields, creature.day))
 
 
-def _add_groups(table: Table, own: dict[str, Field], system_id: str) -> dict[str, list[Control]]:
-    system = system_named(system_id or table.scene.system_id)
+def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) -> dict[str, list[Control]]:
+    """With a template it shows that one's values, since they are what a field left alone will get."""
+    template = table.templates.get(like.casefold())
+    system = system_named(system_id or (template.system_id if template else table.scene.system_id))
     sheet = fields_of(system.sheet)
+    fields = template.fields if template and template.system_id == system.id else ()
+    given = {name: text for name, text in fields if text and name in sheet}
+    given |= {
+        name: YesNo().show(sheet[name].parse(given[name])) for name in given if isinstance(sheet[name].kind, YesNo)
+    }
     first = {name: (own | sheet)[name] for name in ("name", "count", "player", "minion", "hidden")}
-    who = controls(table, None, first)
-    rest = controls(table, None, {name: field for name, field in sheet.items() if name not in first})
+    who = controls(table, None, first, given)
+    rest = controls(table, None, {name: field for name, field in sheet.items() if name not in first}, given)
     if templates := [each.name for each in table.templates.values()][: limits.COUNT]:
         who[0] = who[0]._replace(offers=templates)
         who.append(Control("like", "a template to start from; else the one with its name", offers=templates))
@@ -157,13 +164,13 @@ def _verb_controls(table: Table, creature: Creature | None, fields: dict[str, Fi
     return made
 
 
-def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "") -> Form:
+def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "", like: str = "") -> Form:
     creatures = targets_of(table, ids)
     creature = next(iter(creatures), None)
     usage = usage_of(verb, creature)
     fields = {field.name: field for field in usage.fields}
     if verb == "add":
-        groups = _add_groups(table, fields, system_id)
+        groups = _add_groups(table, fields, system_id, like)
     elif verb == "set" and creature:
         groups = _set_groups(table, creatures, fields)
     elif verb == "option":

@@ -53,6 +53,10 @@ class Host:
         address = self.addresses[-1 if viewer == GM else 0]
         return f"http://{address}/?key={self.session.links.key(viewer)}"
 
+    def link_for_once(self) -> str:
+        """For the GM's own browser."""
+        return f"http://{self.addresses[-1]}/?key={self.session.links.ticket(GM)}"
+
     def prefer(self, address: str) -> None:
         """Makes the players' links with another of this computer's addresses."""
         *others, loopback = self.addresses

@@ -44,6 +44,7 @@ class Links:
         """`campaign` tells one campaign from every other. With none, the keys last only as long as this process."""
         self._file = campaign and f"links-{sha256(campaign.encode(errors='replace')).hexdigest()[:24]}.json"
         self._keys: dict[str, str] = {}
+        self._tickets: dict[str, str] = {}
         self._lock = Lock()
         with suppress(msgspec.MsgspecError):
             self._keys = msgspec.json.decode(home.recall(self._file) if self._file else b"", type=dict[str, str])
@@ -59,6 +60,15 @@ class Links:
                 with suppress(OSError):  # The link then works until the table is closed.
                     self._save()
             return self._keys[str(viewer)]
+
+    def ticket(self, viewer: Viewer) -> str:
+        """Stands for the key, once. A browser's history keeps the link that it was sent to, even if it redirects."""
+        ticket = secrets.token_urlsafe(18)
+        self._tickets[ticket] = self.key(viewer)
+        return ticket
+
+    def redeem(self, ticket_or_key: str) -> str:
+        return self._tickets.pop(ticket_or_key, ticket_or_key)
 
     def revoke(self, slots: list[str]) -> None:
         with self._lock:

@@ -87,7 +87,7 @@ async def panel(request: Request) -> dict[str, str]:
 async def form(request: Request) -> str:
     table, query = await in_thread(session_of(request).campaign.table), request.query_params
     ids = ids_in(request)
-    made = forms.form_for(table, query.get("verb", ""), ids, query.get("system", ""))
+    made = forms.form_for(table, query.get("verb", ""), ids, query.get("system", ""), query.get("like", ""))
     return macro("dialogs", "form", made, forms.targets_of(table, ids))
 
 
@@ -104,7 +104,7 @@ def _give_initiative(campaign: Campaign, values: dict[str, str]) -> None:
         # Whose turn it is comes first, since a newcomer's place is judged against that one's.
         for card in sorted(table.creatures, key=lambda card: card.name != table.turn):
             if score := values.get(f"{card.id} score") or ("" if card.player else values.get("others")):
-                campaign.do(compose("initiative", card.name, score.replace(" ", "")))
+                campaign.do(compose("initiative", card.name, score.strip()))
 
 
 @routes.add("POST", "/initiative")

@@ -7,6 +7,7 @@ from bloodied.systems.mortal_wounds.defences import defend
 from bloodied.systems.mortal_wounds.dying import damaged
 from bloodied.systems.mortal_wounds.healing import heal_by_magic
 from bloodied.systems.mortal_wounds.sheet import PHYSICAL, Ctx
+from bloodied.systems.mortal_wounds.traits import GM_TEMP, Boon
 
 
 def minimum(ctx: Ctx, hit: Damage) -> int:
@@ -26,7 +27,7 @@ def soak(you: State, amount: int) -> State:
         taken = min(effect.temp, amount)
         amount -= taken
         effects.append(replace(effect, temp=effect.temp - taken))
-    return replace(you, traits=you.traits.having(tuple(effects)))
+    return replace(you, traits=you.traits.having(tuple(each for each in effects if each != Boon(GM_TEMP))))
 
 
 def take_nonlethal(ctx: Ctx, you: State, amount: int) -> tuple[State, int]:

@@ -12,9 +12,7 @@ from bloodied.systems.mortal_wounds.effects import check_defences, require_known
 from bloodied.systems.mortal_wounds.healing import raised_to
 from bloodied.systems.mortal_wounds.hits import soak
 from bloodied.systems.mortal_wounds.sheet import Ctx, Sheet
-from bloodied.systems.mortal_wounds.traits import Boon, Traits
-
-GM_TEMP = "Temporary HP"
+from bloodied.systems.mortal_wounds.traits import GM_TEMP, Boon, Traits
 
 
 def check_sheet(ctx: Ctx, sheet: Sheet) -> None:

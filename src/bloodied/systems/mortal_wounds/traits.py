@@ -5,6 +5,9 @@ from functools import cached_property, lru_cache
 from bloodied.kit import Dice, Frozen
 from bloodied.systems.mortal_wounds.sheet import ByType, Reduction, Sheet
 
+GM_TEMP = "Temporary HP"
+"""The effect that holds the temporary HP which the GM has set. It goes when they do."""
+
 
 class Continuous(Frozen, frozen=True):
     dice: Dice

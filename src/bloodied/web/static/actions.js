@@ -4,6 +4,7 @@ import { addressOf, request } from "./server.js";
 export const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");
 const attempts = new WeakMap();
+const outdated = new WeakSet(); // Forms that were changed while their result was on its way.
 let fading, queue = Promise.resolve();
 
 export function say(text) {
@@ -25,8 +26,9 @@ export function send(path, body) {
   return inOrder(path, { ...body, id: newId() }).then(() => say(""), (error) => say(error.message));
 }
 
-function show(html) {
+export function show(html) {
   dialog.innerHTML = html;
+  dialog.classList.toggle("for-players", !!dialog.querySelector("[data-for-players]"));
   for (const box of dialog.querySelectorAll("[data-mixed]")) box.indeterminate = true;
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
@@ -36,7 +38,7 @@ function show(html) {
 
 export const openDialog = (path) => request(path).then(show, (error) => say(error.message));
 
-function changed(control) {
+export function changed(control) {
   if (control.hasAttribute("data-mixed")) return !control.indeterminate;
   if (control.type === "checkbox") return control.checked !== control.defaultChecked;
   if (!control.options) return control.value !== control.defaultValue;
@@ -75,8 +77,11 @@ function submission(form, button) {
   return ["/forms", { verb, values, half, question: form.dataset.question, targets: form.dataset.targets?.split(" ").filter(Boolean) }];
 }
 
+// The link is fetched, not visited, so that the browser's history gets only the address that it leads to.
+const follow = (link) => fetch(link, { headers: { Accept: "text/html" } }).then(({ url }) => location.replace(url));
+
 function finish(form, reply) {
-  if (reply.go) location.replace(reply.go);
+  if (reply.go) follow(reply.go);
   else if (reply.dialog) show(reply.dialog);
   else if (reply.result) form.querySelector(".result").innerHTML = reply.result;
   else if (dialog.contains(form)) dialog.close();
@@ -92,7 +97,10 @@ function empty(form) {
 document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = event.target, complaint = form.querySelector(".error");
-  if (form.hasAttribute("aria-busy") && !form.matches("#bar, #quick")) return;
+  if (form.hasAttribute("aria-busy") && !form.matches("#bar, #quick")) {
+    if (!event.submitter && form.querySelector(".result")) outdated.add(form);
+    return;
+  }
   const [path, body] = submission(form, event.submitter);
   // Sending the same thing again after a lost reply reuses its id, so it counts once.
   const last = attempts.get(form), text = JSON.stringify(body);
@@ -106,7 +114,7 @@ document.addEventListener("submit", async (event) => {
     const reply = await (form.dataset.post ? request : inOrder)(path, { ...body, id });
     say("");
     complaint?.replaceChildren(reply.notice ?? "");
-    finish(form, reply);
+    if (!(outdated.has(form) && reply.result)) finish(form, reply);
   } catch (error) {
     if (error.unsent) attempts.set(form, { text, id });
     refill();
@@ -114,6 +122,7 @@ document.addEventListener("submit", async (event) => {
     complaint ? (complaint.textContent = error.message) : say(error.message);
   } finally {
     form.removeAttribute("aria-busy");
+    if (outdated.delete(form) && form.isConnected && dialog.open) form.requestSubmit();
   }
 });
 

@@ -1,12 +1,29 @@
 // The GM's screen: its keys, and what joins its parts.
-import { dialog, openDialog, send } from "./actions.js";
+import { dialog, openDialog, say, send } from "./actions.js";
+import "./adding.js";
 import { command } from "./bar.js";
 import { anyChosen, choose, refresh, step } from "./selection.js";
 import { stayInTouch } from "./server.js";
 
-let turn, owed = [];
+const OVERTAKEN = 5000; // For how many milliseconds a number is still taken to be for a roll that has just gone.
+let turn, owed = [], answering, overtaken = -Infinity;
+
+// If a player answers first, the box that the GM was typing in vanishes. The rest of that number must not become a hit.
+document.addEventListener("focusin", ({ target }) => (answering = target.matches("#tray input") ? target : null));
+for (const type of ["submit", "pointerdown"]) {
+  document.addEventListener(type, ({ target }) => {
+    if (target !== answering) [answering, overtaken] = [null, -Infinity];
+  }, true);
+}
+
+function isForAnAnsweredRoll(event) {
+  const isLate = performance.now() - overtaken < OVERTAKEN && /^([\d, ]|Enter)$/.test(event.key);
+  if (!isLate || event.key === "Enter") overtaken = -Infinity;
+  return isLate;
+}
 
 stayInTouch(() => {
+  if (answering && !answering.isConnected) [answering, overtaken] = [null, performance.now()];
   refresh();
   const card = document.querySelector(".card.turn");
   if (card?.id !== turn) card?.scrollIntoView({ block: "nearest" });
@@ -23,6 +40,7 @@ stayInTouch(() => {
 });
 
 function shortcut(event) {
+  if (isForAnAnsweredRoll(event)) return () => say("That roll has just been answered on another screen, so your number was not used.");
   const field = event.target.matches("input:not([type]), textarea"), typing = field && event.target.value;
   if ((event.ctrlKey || event.metaKey) && !event.altKey) {
     const text = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
@@ -58,15 +76,6 @@ command.form.addEventListener("submit", (event) => {
   const paths = { odds: `/odds?name=${given}`, recap: `/recap?span=${given || "fight"}`, rules: given ? `/rule?id=${given}` : "/help" };
   command.value = "";
   openDialog(paths[name] ?? `/${name}`);
-});
-
-// Each system has its own sheet, so choosing another one fetches its form.
-dialog.addEventListener("change", async (event) => {
-  if (!event.target.matches("form[data-verb=add] [name=system]")) return;
-  const typed = ["name", "count", "player", "minion", "hidden"].map((name) => event.target.form.elements[name]);
-  await openDialog(`/form?verb=add&system=${encodeURIComponent(event.target.value)}`);
-  for (const { name, value, checked } of typed) Object.assign(dialog.querySelector(`[name=${name}]`), { value, checked });
-  dialog.querySelector("[name=system]").focus();
 });
 
 document.querySelector("button[data-theme]").addEventListener("click", () => {

@@ -17,12 +17,13 @@ export async function request(path, body) {
 }
 
 // What a person has typed, ticked or unfolded is theirs, and no update may touch it.
-const THEIRS = new Set(["value", "checked", "open", "aria-busy"]);
+const THEIRS = new Set(["checked", "open", "aria-busy"]);
+const isTheirs = (name, node) => THEIRS.has(name) || (name === "value" && node.matches("input:not([type])"));
 
 export function morph(id, html) {
   Idiomorph.morph(document.getElementById(id), html, {
     morphStyle: "innerHTML",
-    callbacks: { beforeAttributeUpdated: (name, node) => !THEIRS.has(name) || node.matches("button") },
+    callbacks: { beforeAttributeUpdated: (name, node) => !isTheirs(name, node) },
   });
 }
 
