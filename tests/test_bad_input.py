@@ -169,3 +169,12 @@ def test_a_refusal_is_one_line_whatever_it_repeats(path):
 def test_a_stored_report_that_says_nothing_is_still_shown(path):
     alter(path, "entries", "number = 1", "$.reports[0].notes", [])
     assert harmless_run("log", path).exit_code == 0
+
+
+def test_a_condition_with_less_than_no_time_left_is_damage(path):
+    with Campaign.open(path) as campaign:
+        campaign.do("condition Ox Hexed for=2r")
+        slot = f"slot = 'creature {campaign['Ox'].id}' AND entry = {campaign.version}"
+    alter(path, "versions", slot, "$.conditions[#-1].anchor.turns", -1)
+    with pytest.raises(Damaged), Campaign.open(path) as campaign:
+        campaign.check()

@@ -190,6 +190,12 @@ def test_it_replaces_an_earlier_export_or_with_force_any_file_but_a_campaign(gam
     assert call("export", game, game, "--force").exit_code == 2
 
 
+def test_an_export_that_has_been_added_to_is_the_users_own(game):
+    call("export", game, out := game.with_name("party.csv"))
+    out.write_bytes(added := out.read_bytes() + b"Dragon,srd5,200\n")
+    assert (call("export", game, out).exit_code, out.read_bytes()) == (2, added)
+
+
 @pytest.mark.parametrize("words", [["a.xlsx"], ["a.ods"], ["a.tsv"], ["a.csv", "--json"], ["a.json", "--templates"]])
 def test_nothing_is_written_under_another_formats_name(game, words):
     for force in [], ["--force"]:

@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,23 @@ def test_play_goes_on_from_where_it_stopped(copy):
         assert campaign["Cora"]["wounds"] == 0
         while campaign.view().creatures:
             campaign.undo()
+
+
+def test_a_hit_from_before_the_language_changed_is_replayed_as_it_was_meant(tmp_path):
+    """The die was a part of its own, which an immunity to slashing did not stop, and half was a type."""
+    typed_now = {
+        "damage W 1d8+0 + 4 slashing rolls=6": ("1d8+0", "1d8"),
+        'damage C 12 "half"': ('"half","",true', '"half"'),
+    }
+    with Campaign.new(path := tmp_path / "old", "srd5") as campaign:
+        for command in "add W hp=60 immune=slashing", "add C hp=60 system=death-saves", "damage all 1", *typed_now:
+            campaign.do(command)
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute("UPDATE entries SET body = json_remove(body, '$.deed.grammar')")
+        for now, then in typed_now.values():
+            assert file.execute(
+                "UPDATE entries SET body = replace(body, ?, ?) WHERE instr(body, ?)", (now, then, now)
+            ).rowcount
+    with Campaign.open(path) as campaign:
+        campaign.amend(3, "damage all 2")
+        assert (campaign["W"]["hp"], campaign["C"]["hp"]) == (60 - 2 - 6, 60 - 2 - 12)

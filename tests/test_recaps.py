@@ -66,6 +66,42 @@ def test_one_who_was_already_down_and_dies_during_days_is_named():
     assert "**Fell:** Dov (dead)." in text and "Imp" not in text
 
 
+def test_a_blow_whose_roll_comes_after_the_end_is_part_of_the_fight():
+    moves = "add Ann hp=20 player", "encounter start", "Ann 20", "encounter end", "add Imp hp=3", "Imp 1", "roll Ann 4"
+    text = played("death-saves", *moves).recap(gm=True).markdown()
+    assert "| Ann | 20 | 0 | 1 | 0/20 HP, dying |" in text and "Imp" not in text
+
+
+def test_harm_after_a_long_pause_is_the_last_fight_unless_the_encounter_had_ended():
+    for ending, damage in ([], 15), (["encounter end"], 5):
+        campaign = played("srd5", "add Ann hp=20 player", "encounter start", "Ann 5", *ending, "pass 10m", "Ann 15")
+        assert [each.damage for each in campaign.recap().creatures] == [damage]
+
+
+@pytest.mark.parametrize(
+    ("moves", "row"),
+    [
+        (["Ann 9 nonlethal"], "| Ann | 0 | 0 | 0 | 40/40 HP, ok |"),
+        (["kill Ann"], "| Ann | 0 | 0 | 1 | 40/40 HP, dead |"),
+        (["effect Ann Burn continuous=3:fire fast-healing=3", "Ann 10", "next", "next"], "| Ann | 16 | 6 | 0 | 30/40"),
+    ],
+)
+def test_harm_that_hp_alone_would_not_show(moves, row):
+    assert row in played("mortal-wounds", "add Ann con=9 spirit=9 hp=40 player", *moves).recap().markdown()
+
+
+@pytest.mark.parametrize("correction", ["amend 1 add Spy hp=9 hidden", "insert 2 set Spy hidden"])
+def test_a_correction_hides_one_that_has_left_the_table(correction):
+    assert "Spy" not in played("srd5", "add Spy hp=9", "Spy 3", "remove Spy", correction).recap().markdown()
+
+
+def test_a_players_chart_with_nothing_in_it_still_replaces_the_gms(tmp_path):
+    campaign, chart = played("srd5", "add Spy hp=9 hidden", "Spy 3"), tmp_path / "chart.svg"
+    for gm in True, False:
+        plot(campaign.recap(gm=gm), chart)
+        assert ("Spy" in chart.read_text("utf-8")) == gm
+
+
 @pytest.fixture
 def traitor():
     secrets = "add Traitor hp=9 player hidden", "add Lurker hp=9 hidden", "add Troll hp=84 revealed"

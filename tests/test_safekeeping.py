@@ -412,6 +412,33 @@ def test_the_latest_backup_has_every_command(tmp_path, by):
     assert hp_in(path) == 9000 - 75
 
 
+@pytest.mark.parametrize("had_one", [True, False])
+def test_opening_a_campaign_backs_up_the_entries_that_it_got_elsewhere(path, had_one):
+    twin = shutil.copyfile(path, path.with_name("twin"))
+    call("do", twin, "damage Ann 5")
+    shutil.copyfile(twin, path)
+    if not had_one:
+        Campaign.backups(path)[-1].unlink()
+    assert call("show", path).stderr == ""
+    assert hp_in(Campaign.latest_backup(path)) == 8992
+
+
+def test_an_older_copy_of_the_whole_folder_is_noticed_too(path, tmp_path_factory):
+    stick = shutil.copytree(path.parent, tmp_path_factory.mktemp("stick") / "folder")
+    for _ in range(14):  # The log more than doubles, which brings an automatic backup.
+        call("do", path, "damage Ann 1")
+    shutil.copytree(stick, path.parent, dirs_exist_ok=True)
+    assert "up to entry 18" in call("show", path).stderr
+    call("restore", path, "--latest")
+    assert (hp_in(path), call("show", path).stderr) == (8983, "")
+
+
+def test_a_restore_leaves_a_file_that_was_never_a_campaign(path):
+    (notes := path.with_name("notes.txt")).write_text("Ann is the heir.")
+    with untouched(path):
+        assert "left as it is" in refusal("restore", notes, path)
+
+
 def test_a_damaged_latest_backup_is_passed_over_and_made_again(path):
     call("do", path, "damage Ann 7")
     (latest := Campaign.backups(path)[-1]).write_bytes(b"spoilt")
@@ -432,7 +459,7 @@ def test_ctrl_c_after_a_command_is_saved_says_so(path, monkeypatch, call_, durin
     def interrupted_too_late(store):
         with writing(store):
             yield
-        if not store.in_transaction:
+        if store.path == path and not store.in_transaction:
             interrupt()
 
     with monkeypatch.context() as patch:

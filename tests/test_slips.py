@@ -40,6 +40,11 @@ def test_any_count_is_refused_so_but_a_modifier_keeps_its_sign():
         campaign.set("Cora", hp="+5")
 
 
+@pytest.mark.parametrize("change", ["dr=natural:+1", "wound-step=+5%"])
+def test_so_is_a_plus_in_a_pair_or_a_percentage(change):
+    assert "not a change" in refusal(cora("mortal-wounds"), f"set Cora {change}")
+
+
 @pytest.mark.parametrize("play", [run_script, solve_script])
 def test_a_script_is_held_to_the_same(play):
     with pytest.raises(Invalid, match=r"Line 3: .*hp=25 or hp=5"):
@@ -53,6 +58,7 @@ def test_a_script_is_held_to_the_same(play):
         ("1d8 +4 slashing", 0),
         ("1d8+ 4 slashing", 0),
         ("1d8 - 1 slashing", 0),
+        ("1d8 + 4 slashing damage + 2 fire damage", 2),
         ("1d8 + 4 slashing + 3 fire", 3),
         ("3 fire + 1d8 + 4 slashing", 3),
         ("1d8+1 + 4 slashing", 6),
@@ -76,6 +82,7 @@ def test_a_verb_is_no_type_of_damage(system, word):
     [
         ("Cora 5 repair", "repair Cora 5"),
         ("Cora 17 init", "initiative Cora 17"),
+        ("Cora 5 hael", "heal Cora 5"),
         ("Cora 5 temp", "not a type of damage"),
         ("Cora 5 nonlethal", "not a type of damage"),
         ("Cora 5 ignore-armour", "'ignore-armor'"),
@@ -187,6 +194,10 @@ def test_a_height_may_be_in_words():
 def test_a_bonus_may_be_dice(answer, successes):
     campaign = cora("srd5", "Cora 20", "turn Cora", f"roll Cora {answer}")
     assert (campaign["Cora"]["successes"], campaign["Cora"]["failures"]) == (successes, 1 - successes)
+
+
+def test_the_only_open_roll_takes_a_bonus_with_no_name():
+    assert cora("srd5", "Cora 20", "turn Cora", "8 bonus=2")["Cora"]["successes"] == 1
 
 
 def test_a_rolled_bonus_stays_through_corrections():

@@ -69,6 +69,11 @@ def test_the_prompt_answers_the_question_that_it_showed(campaign, path, at_the_p
     assert campaign["Cora"]["successes"] == 2
 
 
+def test_nor_is_a_number_for_a_roll_that_it_still_shows_taken_for_a_hit(campaign, path, at_the_prompt):
+    at_the_prompt(lambda: call("do", path, "roll Cora 20"), "Cora 14")
+    assert campaign["Cora"]["hp"] == 1
+
+
 def test_the_prompt_undoes_only_what_it_has_shown(campaign, path, at_the_prompt):
     at_the_prompt("Dov 2", lambda: call("do", path, "roll Cora 12"), "undo")
     assert (campaign["Dov"]["hp"], campaign["Cora"]["successes"]) == (7, 1)

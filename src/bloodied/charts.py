@@ -167,7 +167,7 @@ def _recap(recap: Recap) -> list[Panel]:
         for each in shown:
             points = [(recap.began, each.hp[0][1]), *each.hp[1:], (recap.ended, each.hp[-1][1])]
             series[each.name] = [(clock - recap.began) / UNITS[unit] for clock, _ in points], [hp for _, hp in points]
-    return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")] if series else []
+    return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")]
 
 
 def _blow(blow: Blow) -> list[Panel]:

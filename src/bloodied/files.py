@@ -60,7 +60,7 @@ def refuse_to_replace(path: Path, is_ours: Callable[[bytes], bool], force: bool)
     if old.startswith(DATABASE):
         raise FileProblem(f"{path} is a campaign or another database, and is left as it is.")
     if old and not force and not is_ours(old):
-        raise FileProblem(f"{path} already exists, and bloodied did not write it. Choose another name, or add --force.")
+        raise FileProblem(f"{path} exists, and is not just what bloodied wrote. Choose another name, or add --force.")
 
 
 def write_bytes(path: Path, pieces: Iterable[bytes]) -> None:

@@ -1,7 +1,8 @@
-"""What bloodied keeps for this user outside any campaign: the recent files, the table's links, the prompt's history."""
+"""What bloodied keeps for this user outside any campaign: recent files and exports, links, the prompt's history."""
 
 import os
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from platformdirs import user_data_path, user_state_path
@@ -33,6 +34,19 @@ def keep(name: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda file, flags: os.open(file, flags, 0o600)) as file:
         file.write(data)
     draft.replace(path)
+
+
+def _note_of_export(path: Path) -> str:
+    return f"export-{sha256(os.fsencode(path.resolve())).hexdigest()[:24]}"
+
+
+def remember_export(path: Path, data: bytes) -> None:
+    with suppress(OSError):
+        keep(_note_of_export(path), sha256(data).digest())
+
+
+def edited_since_export(path: Path, data: bytes) -> bool:
+    return recall(_note_of_export(path)) not in (b"", sha256(data).digest())
 
 
 def recent_campaigns() -> list[Path]:

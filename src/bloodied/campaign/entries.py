@@ -25,6 +25,8 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     went_on: bool = False
     began: int | None = None
     """The clock at which the time that passed in it began."""
+    grammar: int = 1
+    """The version of the language that its lines were typed in."""
 
 
 class Revision(Struct, frozen=True, omit_defaults=True):

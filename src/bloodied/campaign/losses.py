@@ -30,6 +30,7 @@ class Losses:
         if self.store.path:
             with suppress(FileProblem):
                 mirror.compare(self.store.path, self.store)
+                mirror.keep_a_later_backup(self.store.path, self.store)
 
     def warnings(self) -> list[str]:
         """Each is also printed, the first time."""

@@ -9,6 +9,7 @@ from bloodied.engine.sources import Fated
 from bloodied.engine.tray import Throw, Tray
 from bloodied.language.binding import Binder
 from bloodied.language.line import Line
+from bloodied.language.versions import GRAMMAR
 from bloodied.table.play import Pace, Play
 from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
@@ -48,6 +49,6 @@ def play_lines(journal: Journal, text: str, lines: Sequence[Line], answering: Co
     elapsed = play.scene.clock - table.scene.clock
     began = (table.scene.passage.began if table.scene.passage else table.scene.clock) if elapsed else None
     stopped = play.scene.passage is not None
-    deed = Deed(tuple(lines), binder.finder.pins, tuple(play.deferred), elapsed, stopped, play.went_on, began)
+    deed = Deed(tuple(lines), binder.finder.pins, tuple(play.deferred), elapsed, stopped, play.went_on, began, GRAMMAR)
     reports = tuple(play.runner.reports)
     return journal.change(text, "command", table, play.table, reports=reports, throws=tuple(tray.fresh), deed=deed)

@@ -46,7 +46,9 @@ class Tally:
         before, after = report.before or report.after, report.after
         assert before and after
         change = after.hp - before.hp if after.max_hp == before.max_hp else 0
-        self.damage, self.healed = self.damage + max(0, -change), self.healed + max(0, change)
+        # One turn may both hurt and heal, and then only the rows of the hit tell how much was which.
+        damage = max(0, -change, sum(note.amount or 0 for note in report.notes))
+        self.damage, self.healed = self.damage + damage, self.healed + damage + change
         self.falls += before.conscious and not after.conscious
         self.died = self.died or before.status != after.status == "dead"
         for note in report.notes:
@@ -61,7 +63,7 @@ class Tally:
 
     @property
     def touched(self) -> bool:
-        return len(self.hp) > 1 or bool(self.falls or self.died or self.stopped)
+        return len(self.hp) > 1 or self.died or any(step.hurts for step in self.steps)
 
 
 @dataclass(frozen=True)

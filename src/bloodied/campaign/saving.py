@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -28,7 +28,10 @@ class Saved:
         self._losses = Losses(self._store)
         if self.path:
             restoring.note_owner(self.path, self.identity)
-            self.warnings()
+            # The file may have entries from elsewhere. After a loss, though, the latest backup is to be what was lost.
+            if not self.warnings() and backups.folder_of(self.path).exists() and self.version:
+                with suppress(FileProblem):
+                    mirror.update(self.path, self._store)
 
     @classmethod
     def new(cls, path: Location, system: str, *, seed: int | None = None) -> Self:

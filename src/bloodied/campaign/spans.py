@@ -20,11 +20,7 @@ def _says(played: Played, *words: str) -> bool:
 
 
 def _hurts(played: Played) -> bool:
-    """A hit counts even if armor stopped all of it."""
-    return any(
-        any(note.defence for note in each.notes) or (each.before and each.after and each.after.hp < each.before.hp)
-        for each in played.reports
-    )
+    return any(report.hurts for report in played.reports)
 
 
 def _takes_long(played: Played) -> bool:
@@ -39,22 +35,31 @@ def _from_the_first_blow(stretch: list[Played]) -> list[Played]:
     return stretch[: max(fighting, default=0)]
 
 
+def _answers_to(stretch: list[Played], end: Played) -> list[Played]:
+    """A blow of the fight may have waited for a roll that was entered after its end."""
+    return [each for each in stretch if any(throw.origin < end.entry.number for throw in each.entry.throws)]
+
+
 def fight(latest_first: Iterable[Played]) -> list[Played]:
-    """The last stretch with an encounter or turns in it. If there never was one, the last in which anyone was hurt."""
+    """The last stretch with an encounter, turns or harm in it. Harm alone does not displace an encounter that ended."""
     stretch: list[Played] = []
     unmarked: list[Played] = []
     marked = hurt = closed = resting = False
     for played in latest_first:
-        if _says(played, "encounter", "start"):
+        starts, turn, ends = (
+            _says(played, *words) for words in (("encounter", "start"), ("next",), ("encounter", "end"))
+        )
+        if unmarked and not closed and (starts or turn):
+            return _from_the_first_blow(unmarked)
+        if starts:
             return [*stretch, played]
-        turn, ends = _says(played, "next"), _says(played, "encounter", "end")
         # A rest that stopped for rolls is spread over several entries.
         resting = _takes_long(played) or (resting and played.deed.stopped and not turn)
         if resting or ends:
             if marked:
                 break
             unmarked = unmarked or (stretch if hurt else [])
-            stretch, hurt, closed = [played] if ends else [], False, ends
+            stretch, hurt, closed = [*_answers_to(stretch, played), played] if ends else [], False, closed or ends
         else:
             stretch.append(played)
             hurt = hurt or _hurts(played)

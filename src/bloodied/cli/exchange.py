@@ -97,12 +97,16 @@ def import_(
 
 
 def _check_out(out: Path, whole: bool, force: bool) -> None:
+    from bloodied import home
     from bloodied.rosters.exporting import is_an_export
+
+    def is_ours(old: bytes) -> bool:
+        return bool(JSON_EXPORT.match(old)) if whole else is_an_export(old) and not home.edited_since_export(out, old)
 
     suffix = ".json" if whole else ".csv"
     if out.suffix.lower() not in (suffix, ".txt", ""):
         raise Refused(f"An export is {suffix[1:].upper()}, so it cannot be called {out.name}. Try {out.stem}{suffix}.")
-    refuse_to_replace(out, lambda old: bool(JSON_EXPORT.match(old)) if whole else is_an_export(old), force)
+    refuse_to_replace(out, is_ours, force)
 
 
 @click.command()
@@ -115,6 +119,8 @@ def _check_out(out: Path, whole: bool, force: bool) -> None:
 @parameters.force
 def export(file: Path, out: Path | None, templates: bool, as_json: bool, force: bool) -> None:
     """Write the roster as CSV, to OUT or to standard output."""
+    from bloodied import home
+
     whole = as_json or (out is not None and out.suffix.lower() == ".json")
     if whole and templates:
         raise click.UsageError("--templates writes CSV, not JSON.")
@@ -122,9 +128,12 @@ def export(file: Path, out: Path | None, templates: bool, as_json: bool, force: 
         _check_out(out, whole, force)
     with Campaign.open(file) as campaign:
         pieces = campaign.export_in_pieces() if whole else [campaign.export("templates" if templates else "roster")]
-        if out:
-            encoding = "utf-8" if whole else "utf-8-sig"  # Excel needs the mark to see UTF-8.
-            write_bytes(out, (piece.encode(encoding) for piece in pieces))
+        if out and whole:
+            write_bytes(out, (piece.encode() for piece in pieces))
+        elif out:
+            data = "".join(pieces).encode("utf-8-sig")  # Excel needs the mark to see UTF-8.
+            write_bytes(out, [data])
+            home.remember_export(out, data)
         else:
             for piece in pieces:
                 click.echo(harmless(piece), nl=False)

@@ -13,7 +13,7 @@ PATH = click.Path(path_type=Path, readable=False)
 campaign_file = click.argument("file", type=PATH)
 script_file = click.argument("script", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-force = click.option("--force", is_flag=True, help="Replace a file that bloodied did not write.")
+force = click.option("--force", is_flag=True, help="Replace the file even if it is not just what bloodied wrote.")
 encoding = click.option(
     "--encoding", default="", metavar="NAME", help="If it is not UTF-8: cp1250, mac-roman and so on."
 )

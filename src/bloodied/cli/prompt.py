@@ -19,6 +19,9 @@ from bloodied.cli.explaining import print_entry
 from bloodied.cli.output import complain, harmless, say
 from bloodied.cli.showing import print_table
 from bloodied.language.completion import complete
+from bloodied.language.habits import refuse_if_an_answer
+from bloodied.language.line import Line
+from bloodied.table.table import Table
 
 
 class Commands(Completer):
@@ -48,6 +51,9 @@ class Prompt:
     def show(self, in_full: set[str] | None) -> None:
         with self.campaign.unchanging():
             self.version, self.shown = self.campaign.version, self.campaign.view()
+            self.table = Table()
+            with suppress(Refused):  # A campaign whose system is missing can still be read.
+                self.table = self.campaign.table()
         print_table(self.shown, in_full)
         self.campaign.warnings()
 
@@ -72,6 +78,7 @@ class Prompt:
             if entry := confirmed(campaign, lambda dry_run: campaign.do(text, dry_run=dry_run), _agrees):
                 self._show_after(entry)
         else:
+            refuse_if_an_answer(self.table, Line.parse(text))
             with campaign.together():
                 if verb in ("undo", "redo") and campaign.version != self.version:
                     raise Refused(f"Another screen has changed the table, so nothing was {verb}ne. It now stands so:")

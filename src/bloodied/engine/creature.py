@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bloodied import limits
 from bloodied.engine.registry import AnySystem, system_named
@@ -10,6 +10,8 @@ from bloodied.engine.reports import Appearance, Question, Standing
 from bloodied.engine.timers import Running
 from bloodied.engine.tray import Throw
 from bloodied.kit import OneOf, Routine, Text, YesNo
+
+Count = Annotated[int, Meta(ge=0)]
 
 
 class Presence(Struct, frozen=True, omit_defaults=True):
@@ -28,7 +30,7 @@ class Anchor(Struct, frozen=True):
 
     who: str
     end: bool = False
-    turns: int = 1
+    turns: Count = 1
 
 
 class Affliction(Struct, frozen=True, omit_defaults=True):
@@ -36,7 +38,7 @@ class Affliction(Struct, frozen=True, omit_defaults=True):
 
     label: str
     anchor: Anchor | None = None
-    seconds: int = 0
+    seconds: Count = 0
     effect: bool = False
 
 
@@ -46,7 +48,7 @@ class Job(Struct, frozen=True, tag_field="job", tag=str.lower):
     origin: int
     clock: int
     options: Any
-    round_seconds: int
+    round_seconds: Annotated[int, Meta(ge=1)]
 
 
 class Act(Job, frozen=True):
@@ -55,7 +57,7 @@ class Act(Job, frozen=True):
 
 
 class Wait(Job, frozen=True):
-    seconds: int
+    seconds: Count
     turns: bool
     turn_due: bool = False
 

@@ -76,6 +76,15 @@ class Report(Struct, frozen=True, omit_defaults=True):
     """The creature's own player is not told."""
     appearance: Appearance | None = None
 
+    @property
+    def hurts(self) -> bool:
+        """A hit counts even if it took no HP."""
+        before, after = self.before, self.after
+        if not before or not after:
+            return False
+        falls = before.conscious and not after.conscious
+        return after.hp < before.hp or falls or any(note.amount for note in self.notes)
+
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"

@@ -89,6 +89,8 @@ class Parts(Kind[tuple[Part, ...]]):
                 marks.append(words.pop(0).lower())
             elif not kind:
                 kind = Word().take(words)
+            elif words[0].lower() == "damage":  # As in: 5 fire damage.
+                words.pop(0)
             else:
                 break
         return Part(amount, kind or self.default, tuple(marks))

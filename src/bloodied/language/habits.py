@@ -15,7 +15,7 @@ MEANT = {
     "rest sleep camp short long short-rest long-rest": ("rest", "days"),
     "wait travel": ("pass",),
     "hit hurt dmg attack": ("damage",),
-    "heals healed healing cure cured": ("heal",),
+    "heals healed healing health hael heel cure cured": ("heal",),
     "init": ("initiative",),
     "delete": ("remove",),
 }
@@ -56,10 +56,10 @@ def refuse_if_an_answer(table: Table, line: Line) -> None:
 
 
 def as_answer(table: Table, line: Line) -> Line:
-    """While only one roll is owed, `14` and `roll 14` answer it."""
+    """While only one roll is owed, `14`, `14 bonus=2` and `roll 14` answer it."""
     refuse_if_an_answer(table, line)
     words = line.args[1:] if line.verb == "roll" else line.args
-    if len(words) != 1 or not _is_faces(words[0]):
+    if not words or not _is_faces(words[0]) or not all(word.key for word in words[1:]):
         return line
     owing = [each for each in table.creatures.values() if each.question and each.question.sides]
     return Line((Arg("roll"), Arg(owing[0].name), *words)) if len(owing) == 1 else line

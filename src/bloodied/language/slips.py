@@ -16,8 +16,9 @@ from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
 
 # Words that change a hit in some game. Where any word is a type of damage, they would be taken for one.
-NOT_TYPES = {"temp", "temporary", "thp", "crit", "critical", "nonlethal", "knock-out", "halve", "halved", "double"}
-_PLUS_A_NUMBER = re.compile(r"\+[0-9]{1,30}")
+NOT_TYPES = {"temp", "temporary", "thp", "crit", "critical", "nonlethal", "non-lethal", "knock-out", "knockout"}
+NOT_TYPES |= {"hp", "halve", "halved", "saved", "resisted", "double", "x2"}
+_PLUS_A_NUMBER = re.compile(r"\+[0-9]{1,30}%?")
 
 
 def _targets(table: Table, finder: Finder, line: Line) -> Iterator[Creature]:
@@ -27,11 +28,13 @@ def _targets(table: Table, finder: Finder, line: Line) -> Iterator[Creature]:
 def _set(table: Table, finder: Finder, line: Line) -> None:
     """`hp=+5` could be 5 more, or 5. A field that may be negative is a modifier, whose sign is only a sign."""
     for arg in line.args[2:]:
+        if arg.key and arg.key not in ("name", "note") and re.search(r":\+[0-9]", arg.text):
+            raise Invalid(f"set takes the whole new {arg.key}, not a change. Write it without the plus.")
         for creature in _targets(table, finder, line) if _PLUS_A_NUMBER.fullmatch(arg.text) else ():
             stored, sheet = settable(creature.system, creature.state)
             field = (stored | sheet).get(arg.key)
             if field and isinstance(field.kind, Whole) and (field.kind.least >= 0 or arg.key in ("hp", "max-hp")):
-                now, given = int(value_of(creature.system, creature.state, arg.key) or 0), int(arg.text)
+                now, given = int(value_of(creature.system, creature.state, arg.key) or 0), int(arg.text.rstrip("%"))
                 readings = dict.fromkeys(f"{arg.key}={each}" for each in (now + given, given))
                 raise Invalid(f"set takes the new value, not a change. For {creature.name}: {listed(readings, 'or')}.")
 

@@ -90,4 +90,4 @@ def hit_points(text: str) -> tuple[str, str]:
 
 def whole(text: str) -> str:
     """`12.0` is 12. `1,200` and `1.200` are left to be refused, as each could be either."""
-    return re.sub(r"^([+-]?\d+)[.,]00?$", r"\1", text)
+    return re.sub(r"^([+-]?\d+)[.,]00?(%?)$", r"\1\2", text)

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from bloodied.errors import Damaged, FileProblem
-from bloodied.store.backups import back_up, folder_of, free_paths, make_folder
+from bloodied.store.backups import back_up, backups_of, folder_of, free_paths, make_folder
 from bloodied.store.file import Store
 
 OVERWRITTEN = "overwritten"
@@ -58,8 +58,19 @@ def compare(campaign: Path, store: Store, reason: str = OVERWRITTEN, catch_up: b
     return kept_up
 
 
+def keep_a_later_backup(campaign: Path, store: Store) -> None:
+    """If the whole folder was put back, the mirror is as old as the campaign. An automatic backup may be neither."""
+    with store.reading(), suppress(OSError):
+        own = [each for each in backups_of(campaign) if each.campaign == store.identity[:8]]
+        settled = max((each.stamp for each in own if each.reason in ("before-restore", OVERWRITTEN)), default="")
+        latest = next((each for each in reversed(own) if each.reason == "automatic" and each.stamp > settled), None)
+        if latest and latest.entries > store.last_number():
+            latest.path.rename(next(free_paths(campaign, latest.entries, OVERWRITTEN, store.identity)))
+            discard(campaign, store)
+
+
 def discard(campaign: Path, store: Store) -> None:
-    """For when the store has just been backed up, and is about to be changed in some other way than by an entry."""
+    """Deletes the mirror, unless it has entries that the store lacks."""
     with suppress(FileProblem, OSError):
         if compare(campaign, store):
             path_of(campaign, store.identity).unlink()

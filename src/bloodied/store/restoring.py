@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from bloodied.errors import Damaged, FileProblem
+from bloodied.files import DATABASE
 from bloodied.store import mirror
 from bloodied.store.backups import back_up, backups_of, draft_of, folder_of, free_paths, sync
 from bloodied.store.file import Store, TooNew
@@ -75,10 +76,23 @@ def _start_mirror(path: Path, backup: Store) -> None:
             mirror.update(path, backup, "before-restore")
 
 
+def _is_some_other_file(path: Path) -> bool:
+    """A spoilt campaign may hold anything, so its name and its folder of backups count too."""
+    if path.suffix == ".bloodied" or folder_of(path).exists():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return not DATABASE.startswith(file.read(len(DATABASE)))
+    return False
+
+
 def restore(path: Path, backup: Store) -> Path | None:
     """Returns where the file that was there has been kept."""
     if backup.path and path.exists() and path.samefile(backup.path):
         raise FileProblem(f"{path} cannot be restored from itself.")
+    if _is_some_other_file(path):
+        raise FileProblem(
+            f"{path} does not seem ever to have been a campaign, and is left as it is. Choose another name."
+        )
     kept = None
     if os.path.lexists(path):
         with suppress(Damaged, TooNew), closing(Store.open(path)) as store:

@@ -25,6 +25,7 @@ from bloodied.kit import Whole
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Pins
+from bloodied.language.versions import GRAMMAR
 from bloodied.table.table import Table
 
 
@@ -117,6 +118,8 @@ def _retold(reports: list[Report], involved: dict[str, Creature], reached: set[s
 
 def _retelling(old: Replay, new: Replay) -> dict[str, Any]:
     reached = _differing(_by_creature(old.reports), _by_creature(new.reports)) - {""}
+    for number, involved in new.involved.items():  # What players may see of a creature is in none of its reports.
+        reached |= _differing(old.involved.get(number, {}), involved, lambda each: each and each.presence)
     retold = {number: _retold(reports, new.involved[number], reached) for number, reports in new.reports.items()}
     return {
         "reached": tuple(sorted(reached)),
@@ -147,9 +150,9 @@ def amend(journal: Journal, line: Line) -> Change:
     if action == "strike" and not original.deed.lines:
         raise Refused(f"Entry {target} is already struck.")
     if action == "insert":
-        event = Event(last + 1, text, Deed(lines))
+        event = Event(last + 1, text, Deed(lines, grammar=GRAMMAR))
     else:
-        event = Event(target, text, as_before(original.deed, Deed(lines)))
+        event = Event(target, text, as_before(original.deed, Deed(lines, grammar=GRAMMAR)))
         if any(each.verb in ANSWERS for each in original.deed.lines):
             throws = without_answers(throws, target)
 

@@ -18,6 +18,7 @@ from bloodied.errors import Broken, Refused, damaged_at
 from bloodied.language.binding import Binder
 from bloodied.language.habits import refuse_if_an_answer
 from bloodied.language.targets import Pins
+from bloodied.language.versions import in_todays_grammar
 from bloodied.table.clock import go_on
 from bloodied.table.orders import Luck
 from bloodied.table.play import Pace, Play
@@ -57,7 +58,7 @@ class Replay:
             for line in event.deed.lines:
                 if line.verb in ANSWERS or (line.verb in ("resume", "abandon") and not play.scene.passage):
                     continue
-                order = binder.bind_accepted(line)
+                order = binder.bind_accepted(in_todays_grammar(line, event.deed.grammar))
                 # A share that waited behind a question could not have stopped the others' shares.
                 optional = order.optional | set(event.deed.deferred)
                 carry_out(play, replace(order, luck=Luck(chance=order.luck.chance), optional=optional))
