@@ -43,23 +43,6 @@ def test_a_struck_end_ends_nothing():
     assert AS_THE_FIGHT_LEFT_HER in campaign.recap().markdown()
 
 
-@pytest.mark.parametrize(
-    ("system", "sheet", "hit", "stopped"),
-    [
-        ("srd5", "resist=fire immune=cold", "9 fire + 2 cold", "5 by resistance, 2 by immunity"),
-        ("body-parts", "protection=2", "2 torso", "2 by protection"),
-        (
-            "mortal-wounds",
-            "con=9 spirit=9 dr=natural:3 resist=fire:1",
-            "7 + 2 fire",
-            "3 by Damage Reduction, 1 by Resistance",
-        ),
-    ],
-)
-def test_every_defence_has_its_share(system, sheet, hit, stopped):
-    assert f"| {stopped} |" in played(system, f"add Ann hp=50 {sheet} player", f"Ann {hit}").recap().markdown()
-
-
 def test_one_who_was_already_down_and_dies_during_days_is_named():
     campaign = played("srd5", "add Dov hp=9 player dice=auto", "Dov 9", "days 2 rolls=2,2,2", "add Imp hp=1", "Imp 1")
     text = campaign.recap("days").markdown()

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playing import played
 
 from bloodied import Campaign, Refused
 
@@ -72,9 +73,49 @@ def test_names_in_any_script_can_be_typed_and_abbreviated():
 
 
 def test_temporary_hp_that_the_gm_set_leave_no_tag_once_they_are_gone():
-    campaign = Campaign("mortal-wounds")
-    for command in "add Bryn con=12 spirit=10 hp=40", "set Bryn temp=4", "Bryn 3":
-        campaign.do(command)
+    campaign = played("mortal-wounds", "add Bryn con=12 spirit=10 hp=40", "set Bryn temp=4", "Bryn 3")
     assert [tag.text for tag in campaign["Bryn"].view.tags] == ["Temporary HP"]
     campaign.do("Bryn 1")
     assert campaign["Bryn"].view.tags == ()
+
+
+@pytest.mark.parametrize(
+    ("system", "sheet", "hit", "stopped"),
+    [
+        (
+            "srd5",
+            "resist=fire immune=cold now=temp:1",
+            "9 fire + 2 cold",
+            {"resistance": 5, "immunity": 2, "temporary HP": 1},
+        ),
+        ("death-saves", "armor=3", "4", {"armor": 3}),
+        ("body-parts", "protection=2", "2 torso", {"protection": 2}),
+        (
+            "mortal-wounds",
+            "con=9 spirit=9 dr=natural:3 resist=fire:1 absorb=fire:2 vulnerable=fire:1 now=temp:4",
+            "9 + 5 fire",
+            {"Damage Reduction": 3, "Resistance": 1, "Absorption": 2, "temporary HP": 4},
+        ),
+    ],
+)
+def test_every_defence_has_its_share_in_a_recap(system, sheet, hit, stopped):
+    assert played(system, f"add Ann hp=50 {sheet} player", f"Ann {hit}").recap().creatures[0].stopped == stopped
+
+
+@pytest.mark.parametrize(
+    ("effect", "in_danger"),
+    [("continuous=1", True), ("con=1", True), ("spirit=1", True), ("con=-1", False), ("temp=1", False)],
+)
+def test_which_effects_could_kill_one_that_is_on_its_feet(effect, in_danger):
+    moves = "add Bryn con=12 spirit=10 hp=40", "effect Bryn Light", f"effect Bryn Other {effect} for=9r"
+    (bryn,) = played("mortal-wounds", *moves).table().creatures.values()
+    assert bryn.system.in_danger(bryn.state) == in_danger
+    assert bryn.system.mended(bryn.state) == ("continuous" not in effect)
+
+
+@pytest.mark.parametrize(
+    ("system", "sheet", "command", "rule"),
+    [("srd5", "", "temp Ann 2", "S5-2"), ("mortal-wounds", "con=9 spirit=9 mana=2", "spend Ann mana", "MW-28")],
+)
+def test_a_change_of_points_cites_its_rule(system, sheet, command, rule):
+    assert f"[{rule}]" in str(played(system, f"add Ann hp=9 {sheet}").do(command))

@@ -57,7 +57,7 @@ def test_no_address_holds_the_key_and_the_screens_of_one_browser_stay_apart(serv
 
 
 def test_a_replaced_link_shows_its_own_new_code_and_no_other(serve):
-    gm = serve("death-saves").gm()
+    gm = serve("death-saves", "add Traitor hp=9 player hidden").gm()
     gm.get_by_role("button", name="Players").click()
     codes, dov = gm.locator("dialog img:visible"), gm.locator(".link", has_text="Dov")
     expect(dov).to_be_visible()
@@ -67,6 +67,9 @@ def test_a_replaced_link_shows_its_own_new_code_and_no_other(serve):
     dov.get_by_role("button", name="Revoke and replace").click()
     expect(dov.locator("a")).not_to_have_text(old)
     expect(codes).to_have_attribute("alt", "QR code of the link for Dov")
+    assert "Traitor" not in gm.locator("body").inner_text()
+    gm.get_by_text("Any hidden characters").click()
+    expect(gm.locator(".link", has_text="Traitor")).to_be_visible()
 
 
 def test_an_answer_from_a_screen_that_is_behind_is_refused(serve):

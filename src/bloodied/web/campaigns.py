@@ -13,7 +13,7 @@ from bloodied import Campaign, home, rules
 from bloodied.engine.registry import installed, system_named
 from bloodied.errors import Invalid, cannot_be_made
 from bloodied.web.hosting import Host
-from bloodied.web.links import GM, SHARED, player_of
+from bloodied.web.links import GM, SHARED, Viewer, player_of
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
 
@@ -82,10 +82,17 @@ async def switch(request: Request) -> dict[str, str]:
 
 def _links(host: Host, campaign: Campaign, shown: str = "") -> str:
     """No code is in sight until it is asked for, or is the `shown` slot's."""
-    viewers = [(card.name, player_of(campaign, card)) for card in campaign.view().creatures if card.player]
-    links = [(name, viewer.slot, host.link(viewer)) for name, viewer in [*viewers, ("Shared screen", SHARED)]]
-    codes = [(*link, segno.make(link[2]).svg_data_uri(scale=4, light="white")) for link in links]
-    return macro("dialogs", "links", codes, shown, host.lan, host.addresses[:-1])
+
+    def code(name: str, viewer: Viewer) -> tuple[str, str, str, str]:
+        link = host.link(viewer)
+        return name, viewer.slot, link, segno.make(link).svg_data_uri(scale=4, light="white")
+
+    codes: dict[bool, list[tuple[str, str, str, str]]] = {False: [], True: []}
+    for card in campaign.view().creatures:
+        if card.player:
+            codes[card.presence.hidden].append(code(card.name, player_of(campaign, card)))
+    visible = [*codes[False], code("Shared screen", SHARED)]
+    return macro("dialogs", "links", visible, codes[True], shown, host.lan, host.addresses[:-1])
 
 
 @routes.add("GET", "/links")
