@@ -86,3 +86,12 @@ def test_a_hit_from_before_the_language_changed_is_replayed_as_it_was_meant(tmp_
     with Campaign.open(path) as campaign:
         campaign.amend(3, "damage all 2")
         assert (campaign["W"]["hp"], campaign["C"]["hp"]) == (60 - 2 - 6, 60 - 2 - 12)
+
+
+@every_format
+def test_its_roster_comes_back_with_the_open_question(copy):
+    with Campaign.open(copy) as campaign, Campaign("srd5") as other:
+        other.import_roster(campaign.export())
+        assert [card.facts for card in other.view().creatures] == [card.facts for card in campaign.view().creatures]
+        other.roll("Albert", 10)
+        assert (other["Albert"]["hp"], other["Albert"]["conscious"]) == (-2, True)

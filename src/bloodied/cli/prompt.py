@@ -81,7 +81,9 @@ class Prompt:
             refuse_if_an_answer(self.table, Line.parse(text))
             with campaign.together():
                 if verb in ("undo", "redo") and campaign.version != self.version:
-                    raise Refused(f"Another screen has changed the table, so nothing was {verb}ne. It now stands so:")
+                    raise Refused(
+                        f"Another screen has changed the table. Look at it, and then {verb} if you still wish."
+                    )
                 entry = campaign.do(text, question=[each.id for each in self.shown.questions.values()] or None)
             print_entry(entry)
             self._show_after(entry)
