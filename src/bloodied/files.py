@@ -63,6 +63,11 @@ def refuse_to_replace(path: Path, is_ours: Callable[[bytes], bool], force: bool)
         raise FileProblem(f"{path} exists, and is not just what bloodied wrote. Choose another name, or add --force.")
 
 
+def draft_of(path: Path) -> Path:
+    """A name to write under until the file is whole. No other process or thread has the same."""
+    return path.with_name(f".{os.urandom(8).hex()}.partial")
+
+
 def write_bytes(path: Path, pieces: Iterable[bytes]) -> None:
     """The file is replaced only once all of it has been written. A pipe or a device is written to directly."""
     try:
@@ -71,7 +76,7 @@ def write_bytes(path: Path, pieces: Iterable[bytes]) -> None:
                 device.writelines(pieces)
             return
         target = path.resolve()
-        draft = target.with_name(f".{os.urandom(8).hex()}.partial")
+        draft = draft_of(target)
         try:
             with draft.open("xb") as file:
                 file.writelines(pieces)

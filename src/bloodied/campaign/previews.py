@@ -1,10 +1,10 @@
 """A yes is for the preview that was shown, and another writer may have changed the table since."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from hashlib import sha256
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
+from bloodied.campaign.saving import Saved
 from bloodied.errors import Refused
 
 T = TypeVar("T")
@@ -14,16 +14,12 @@ class Outdated(Refused):
     """The change would no longer do what its preview showed."""
 
 
-class Writable(Protocol):
-    def together(self) -> AbstractContextManager[None]: ...
-
-
 def fingerprint(preview: object) -> str:
     """Short enough to send with a page's button."""
     return sha256(str(preview).encode(errors="replace")).hexdigest()[:16]
 
 
-def as_previewed(campaign: Writable, change: Callable[[], T], previewed: str) -> T:
+def as_previewed(campaign: Saved, change: Callable[[], T], previewed: str) -> T:
     """Makes the change, and keeps it only if what it returns has the preview's fingerprint."""
     with campaign.together():
         result = change()

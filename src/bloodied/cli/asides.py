@@ -89,8 +89,9 @@ def odds(campaign: Campaign, words: str) -> None:
 
 def recap(campaign: Campaign, words: str) -> None:
     """Sums up the last fight for the players. Or: recap evening, recap days, recap ENTRY. Add gm for the GM's."""
-    span = [word for word in words.lower().split() if word != "gm"]
-    print_markdown(campaign.recap(" ".join(span) or "fight", gm=span != words.lower().split()).markdown())
+    given = words.lower().split()
+    span = [word for word in given if word != "gm"]
+    print_markdown(campaign.recap(" ".join(span) or "fight", gm="gm" in given).markdown())
 
 
 def quit(campaign: Campaign, _: str) -> None:

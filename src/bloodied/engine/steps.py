@@ -69,12 +69,12 @@ def settable(system: AnySystem, state: Any) -> tuple[dict[str, Field], dict[str,
     return stored, sheet
 
 
-def value_of(system: AnySystem, state: Any, key: str) -> Any:
-    """The present value of something that `set` can change."""
+def present_values(system: AnySystem, state: Any) -> dict[str, Any]:
+    """The value of everything that `set` can change. For `max-hp` that is the maximum as it stands, not the sheet's."""
+    _, sheet = settable(system, state)
+    values = {name: getattr(state.sheet, field.attribute) for name, field in sheet.items()}
     facts = facts_of(system, state)
-    if key == "max-hp" or (key in facts and facts[key].stored):
-        return facts[key].read(state)
-    return getattr(state.sheet, settable(system, state)[1][key].attribute)
+    return values | {name: fact.read(state) for name, fact in facts.items() if fact.stored or name == "max-hp"}
 
 
 def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override) -> Any:
@@ -91,7 +91,8 @@ def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override
             raise unknown("field", name, [*stored, *on_sheet])
     sheet = replace(state.sheet, **fields)
     given = facts | {name: getattr(sheet, field.attribute) for name, field in on_sheet.items()}
-    if new := [(name, text) for name, text in command.changes if given[name] != value_of(system, state, name)]:
+    present = present_values(system, state)
+    if new := [(name, text) for name, text in command.changes if given[name] != present[name]]:
         ctx.note("", "The GM sets {}.", ", ".join(f"{name} to {text or 'nothing'}" for name, text in new))
     after = system.override(ctx, state, sheet, facts)
     if facts.get("dead") is False and after.dead:

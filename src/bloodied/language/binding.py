@@ -35,11 +35,13 @@ class Binder:
     def bind(self, line: Line) -> Order:
         line = self.spelt_out(line)
         refuse_slips(self.table, self.finder, line)
-        return self.bind_accepted(line)
+        return self._bind(line)
 
     def bind_accepted(self, line: Line) -> Order:
         """For a line from the log, which must not be taken for a slip now that it has been played."""
-        line = self.spelt_out(line)
+        return self._bind(self.spelt_out(line))
+
+    def _bind(self, line: Line) -> Order:
         given, args = pick(LUCK, line.args[1:])
         until, args = pick({"until": UNTIL} if UNTIL in MORE_FIELDS.get(line.verb, ()) else {}, args)
         if until and any(arg.key == "for" for arg in args):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.steps import settable, typed_verbs, value_of
+from bloodied.engine.steps import present_values, settable, typed_verbs
 from bloodied.errors import Invalid, listed, quoted
 from bloodied.kit import Dice, Parts, Whole
 from bloodied.kit.fields import Field, fields_of
@@ -34,7 +34,8 @@ def _set(table: Table, finder: Finder, line: Line) -> None:
             stored, sheet = settable(creature.system, creature.state)
             field = (stored | sheet).get(arg.key)
             if field and isinstance(field.kind, Whole) and (field.kind.least >= 0 or arg.key in ("hp", "max-hp")):
-                now, given = int(value_of(creature.system, creature.state, arg.key) or 0), int(arg.text.rstrip("%"))
+                now = int(present_values(creature.system, creature.state)[arg.key] or 0)
+                given = int(arg.text.rstrip("%"))
                 readings = dict.fromkeys(f"{arg.key}={each}" for each in (now + given, given))
                 raise Invalid(f"set takes the new value, not a change. For {creature.name}: {listed(readings, 'or')}.")
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bloodied.errors import FileProblem, already_exists, cannot_be_made
+from bloodied.files import draft_of
 from bloodied.store.file import Store
 
 INTERVAL = 30 * 60
@@ -59,11 +60,6 @@ def free_paths(path: Path, entries: int, reason: str, identity: str) -> Iterator
     folder, stem = make_folder(path), f"{_stamp()}-entry-{entries}-{reason}-{identity[:8]}"
     paths = (folder / f"{stem}{f'-{number}' if number else ''}.bloodied" for number in count())
     return (each for each in paths if not each.exists())
-
-
-def draft_of(path: Path) -> Path:
-    """No other process or thread has the same."""
-    return path.with_name(f".{os.urandom(8).hex()}.partial")
 
 
 def sync(folder: Path) -> None:

@@ -5,9 +5,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from bloodied.errors import Damaged, FileProblem
-from bloodied.files import DATABASE
+from bloodied.files import DATABASE, draft_of
 from bloodied.store import mirror
-from bloodied.store.backups import back_up, backups_of, draft_of, folder_of, free_paths, sync
+from bloodied.store.backups import back_up, backups_of, folder_of, free_paths, sync
 from bloodied.store.file import Store, TooNew
 
 

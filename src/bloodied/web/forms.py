@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bloodied import limits
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import installed, system_ids, system_named
-from bloodied.engine.steps import settable, value_of
+from bloodied.engine.steps import present_values, settable
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
@@ -98,8 +98,8 @@ def _in_common(each_ones: Sequence[list[Control]]) -> list[Control]:
 
 
 def _editable(table: Table, creature: Creature, fields: Mapping[str, Field]) -> list[Control]:
-    values = {name: field.show(value_of(creature.system, creature.state, name)) for name, field in fields.items()}
-    return controls(table, creature, fields, values)
+    present = present_values(creature.system, creature.state)
+    return controls(table, creature, fields, {name: field.show(present[name]) for name, field in fields.items()})
 
 
 def _set_groups(table: Table, creatures: list[Creature], own: dict[str, Field]) -> dict[str, list[Control]]:

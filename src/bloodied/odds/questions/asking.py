@@ -6,6 +6,7 @@ from bloodied.engine.creature import Creature, Presence
 from bloodied.language.script import parse_script
 from bloodied.odds.answers import Odds
 from bloodied.odds.solving import Effort, solve
+from bloodied.table.saved_state import with_anchors
 from bloodied.table.table import Passage, Scene, Table
 
 QUICK = Effort(budget=60_000, samples=2_000)
@@ -17,10 +18,9 @@ def alone(table: Table, creature: Creature) -> Table:
     # Only the place in the round matters. Time that is still to pass is broken off, wherever it began.
     clock = table.scene.clock % rulings.round_seconds
     scene = Scene(creature.system_id, rulings, clock, passage=passage and Passage(clock, clock))
-    effects = (each for each in creature.conditions if each.effect and each.anchor)
-    own = tuple(replace(each, anchor=replace(each.anchor, who=creature.id)) for each in effects if each.anchor)
-    it = replace(creature, name="it", conditions=own, presence=Presence(), initiative=None)
-    return Table(scene, table.options, {creature.id: it})
+    effects = tuple(each for each in creature.conditions if each.effect and each.anchor)
+    it = replace(creature, name="it", conditions=effects, presence=Presence(), initiative=None)
+    return Table(scene, table.options, {creature.id: with_anchors(it, lambda _: creature.id)})
 
 
 def ask(table: Table, lines: list[str]) -> Odds:
