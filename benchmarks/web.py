@@ -18,8 +18,8 @@ from measuring import PROGRAM, compile_as_an_install_does, report
 from websockets.asyncio.client import connect
 
 from bloodied import Campaign
-from bloodied.web.hosting import Session
 from bloodied.web.links import GM, SHARED, player_of
+from bloodied.web.session import Session
 
 COMMANDS, CLIENTS = 300, 50
 LONG_SOLVE = (Path(__file__).parent / "odds" / "melee.txt").read_text()

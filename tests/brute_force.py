@@ -11,10 +11,10 @@ from math import prod
 from random import Random
 
 from bloodied import Invalid, Refused, system_ids
-from bloodied.conformance.playing import Player
-from bloodied.engine.steps import facts_of
-from bloodied.engine.tray import Source
-from bloodied.language.conditions import bind_condition, bind_spread, failing
+from bloodied.conformance.random_player import Player
+from bloodied.engine.dice_supply import DiceSource
+from bloodied.engine.facts import facts_of
+from bloodied.language.comparisons import bind_condition, bind_spread, failing
 from bloodied.language.run import play_line, spell
 from bloodied.language.script import parse_script
 from bloodied.language.targets import NoSuchCreature
@@ -29,13 +29,13 @@ class Failed(Exception):
     pass
 
 
-class Odometer(Source):
+class Odometer(DiceSource):
     def __init__(self):
         self.wheels, self.at = [], 0
 
-    def face(self, want):
+    def face(self, request):
         if self.at == len(self.wheels):
-            self.wheels.append([1, want.throw.sides])
+            self.wheels.append([1, request.throw.sides])
         self.at += 1
         return self.wheels[self.at - 1][0]
 

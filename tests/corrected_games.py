@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from bloodied import Campaign, Refused
 from bloodied.conformance.games import game_of
-from bloodied.conformance.playing import Player
-from bloodied.engine.sources import Fated
+from bloodied.conformance.random_player import Player
+from bloodied.engine.dice_sources import CampaignDice
 
 
 class Incomparable(Exception):
@@ -47,7 +47,7 @@ class Sitting:
         for _ in range(60):
             table = self.campaign.table()
             asking = [each for each in table.creatures.values() if each.question]
-            if not asking and not table.scene.passage:
+            if not asking and not table.scene.pending:
                 return
             self.do(self.answer(asking[0]) if asking else "resume", label)
         raise Incomparable
@@ -85,11 +85,11 @@ class Sitting:
 def check_against_typing_it_right(system, seed, length=12, corrections=3):
     """Returns how many corrections were compared, and changed the table."""
 
-    def own_face(_, want):
-        return face(want.throw.sides, seed, want.throw.purpose, want.throw.die)
+    def own_face(_, request):
+        return face(request.throw.sides, seed, request.throw.purpose, request.throw.die)
 
     telling = 0
-    with patch.object(Fated, "face", own_face):
+    with patch.object(CampaignDice, "face", own_face):
         try:
             for changed in _corrections(system, seed, length, corrections):
                 telling += changed
@@ -154,7 +154,7 @@ def check_amending_to_the_same(system, seed, every=1):
             try:
                 revision = campaign.do(text).revision
             except Refused:
-                assert entry.deed.deferred, "only a command that waited can have been accepted in vain"
+                assert entry.record.deferred, "only a command that waited can have been accepted in vain"
                 continue
             assert campaign.table() == table, "the table changed"
             assert (revision.void, revision.refused) == ((), {}), "something is void or refused"

@@ -10,9 +10,9 @@ from msgspec.structs import force_setattr
 
 from bloodied import conformance, run_script, system_ids
 from bloodied.conformance import CHECKS, checks
-from bloodied.conformance.playing import Player, random_script
+from bloodied.conformance.random_player import Player, random_script
 from bloodied.engine import registry
-from bloodied.engine.steps import typed_verbs
+from bloodied.engine.verbs import typed_verbs
 from bloodied.kit import (
     BaseSheet,
     Command,

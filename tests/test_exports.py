@@ -12,7 +12,7 @@ from playing import call, played
 
 from bloodied import Campaign, FileProblem, Invalid, Refused, plot, solve_script, system_ids
 from bloodied.conformance.games import Game
-from bloodied.conformance.playing import Player
+from bloodied.conformance.random_player import Player
 
 WOUNDS = {"fire": [f"Burn {face}, “deep”; −2 to hit" for face in range(1, 11)]}
 TROLL = "add Troll con=18 spirit=8 hp=60 regeneration=5"

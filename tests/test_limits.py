@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 import bloodied
 from bloodied import Campaign, Refused, limits
-from bloodied.web import access, solves
+from bloodied.web import access, background_odds
 from bloodied.web.links import GM, SHARED, player_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
@@ -47,7 +47,7 @@ def test_the_page_gives_each_figure_of_the_code_in_its_row():
         UPLOAD_BYTES UNPACKED_BYTES CREATURES COLUMNS CELLS; SHEET_LINES SHEET_WIDTH; REQUEST_BYTES;
         GM_REQUESTS PLAYER_REQUESTS; SOCKETS PROPOSALS; AT_ONCE PATIENCE; CREATURE_DAYS; STEPS STEPS_EACH
     """
-    values = vars(solves) | vars(limits)
+    values = vars(background_odds) | vars(limits)
     assert figures == [[values[name] for name in row.split()] for row in expected.split(";")]
     assert set(filter(str.isupper, vars(limits))) <= set(re.findall(r"\w+", expected))
 
@@ -127,9 +127,9 @@ def test_a_workbook_is_measured_unpacked(monkeypatch):
 
 
 def test_solves_at_once(monkeypatch):
-    monkeypatch.setattr(solves, "_running", set(range(solves.AT_ONCE)))
+    monkeypatch.setattr(background_odds, "_running", set(range(background_odds.AT_ONCE)))
     with pytest.raises(Refused, match="still being worked out"):
-        asyncio.run(solves.elsewhere(str))
+        asyncio.run(background_odds.elsewhere(str))
 
 
 @pytest.mark.parametrize("rate", [limits.GM_REQUESTS, limits.PLAYER_REQUESTS])

@@ -15,7 +15,7 @@ from plug_ins import EXAMPLE, bloodied, site  # noqa: F401
 
 from bloodied import Campaign, Refused, conformance, kit, run_script, solve_script
 from bloodied.cli import main
-from bloodied.engine import catalogue, registry
+from bloodied.engine import registry
 from bloodied.web.campaigns import campaigns_page
 
 DOCS = EXAMPLE.parent.parent / "docs"
@@ -30,7 +30,7 @@ DIES = Fraction(21, 36) * Fraction(8, 20) ** 3
 
 
 def forget():
-    for cached in registry._entry_points, registry.system_named, catalogue.rules:
+    for cached in registry._entry_points, registry.system_named, registry.rules:
         cached.cache_clear()
     sys.modules.pop("bloodied_grit", None)
 

@@ -6,7 +6,7 @@ import pytest
 from brute_force import random_case
 
 from bloodied import ExpectationFailed, Invalid, solve_script, system_ids
-from bloodied.odds.documents import result_json
+from bloodied.odds.json_output import result_json
 from bloodied.odds.sampled import workers
 
 ALBERT = "system negative-hp\nadd Al hp=10 wis=10\n"

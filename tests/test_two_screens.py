@@ -4,7 +4,7 @@ import pytest
 from playing import call, played
 
 from bloodied import Campaign, Refused, solve_script
-from bloodied.cli import exchange, prompt
+from bloodied.cli import import_commands, prompt
 
 TWO_SAVES = "add Cora hp=9 player", "add Dov hp=9 player", "Cora 9", "turn Cora", "turn Cora"
 
@@ -102,7 +102,7 @@ def test_a_previews_text_names_its_entry(campaign):
 def test_a_yes_to_house_rules_never_applies_what_was_not_shown(campaign, path, monkeypatch):
     (rules := path.with_name("rules.toml")).write_text("round-seconds = 10")
     answers = iter([lambda: campaign.do("option negative-hp.daily-healing=2"), lambda: False])
-    monkeypatch.setattr(exchange, "_agreed", lambda *_: next(answers)())
+    monkeypatch.setattr(import_commands, "_agreed", lambda *_: next(answers)())
     result = call("house-rules", "apply", path, rules, "--replace")
     assert "daily-healing: 2 → 0" in result.stdout and "Applied" not in result.stdout
     assert campaign.table().options["negative-hp"].daily_healing == 2

@@ -33,17 +33,17 @@ import httpx
 
 import bloodied
 from bloodied import Campaign, ExpectationFailed, Refused
-from bloodied.cli.explaining import print_entry
-from bloodied.cli.showing import print_table
-from bloodied.conformance.playing import Player
+from bloodied.cli.entry_output import print_entry
+from bloodied.cli.table_output import print_table
+from bloodied.conformance.random_player import Player
 from bloodied.dice import Dice
 from bloodied.errors import Broken
 from bloodied.language.completion import complete
 from bloodied.table.verbs import TABLE_VERBS
-from bloodied.web import server, solves
-from bloodied.web.hosting import Host, Session
+from bloodied.web import background_odds, server
 from bloodied.web.links import GM, SHARED, player_of
 from bloodied.web.screens import Audience
+from bloodied.web.session import Host, Session
 
 SECONDS = 4
 ODD = (
@@ -324,7 +324,7 @@ class Fuzzer:
             return response.is_success
 
         random = self.random
-        modules = server.api, server.pages, server.history, server.exchange, server.campaigns
+        modules = server.api, server.pages, server.history, server.uploads, server.campaigns
         routes = [(min(each.methods), each.path) for module in modules for each in module.routes]
         routes += [("POST", "/api/commands"), ("POST", "/forms"), ("GET", "/static/")] * 3
         for campaign, player in self.games():
@@ -411,8 +411,8 @@ def served(path):
             errors.put(record.exc_info[1])
 
     with ExitStack() as stack:
-        stack.enter_context(patch.object(solves.CardOdds, "catch_up", lambda self: None))
-        stack.enter_context(patch.object(solves, "elsewhere", not_solved))
+        stack.enter_context(patch.object(background_odds.CardOdds, "catch_up", lambda self: None))
+        stack.enter_context(patch.object(background_odds, "elsewhere", not_solved))
         listener = stack.enter_context(server.listen(0, lan=False))
         address = f"127.0.0.1:{listener.getsockname()[1]}"
         host = Host(Campaign.open(path), False, [address], lambda host: None)

@@ -6,13 +6,13 @@ import click
 
 from bloodied import Campaign
 from bloodied.cli import main
+from bloodied.engine.facts import facts_of
 from bloodied.engine.registry import installed
-from bloodied.engine.steps import facts_of
 from bloodied.kit.fields import fields_of
 from bloodied.language.help import system_usages, table_usages
 from bloodied.language.reference import fields_table, paragraphs, system_text, table, usage_text
 from bloodied.language.script import SCRIPT_LINES
-from bloodied.table.orders import LUCK
+from bloodied.table.orders import DICE_OPTIONS
 from bloodied.table.table import TableOptions
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -46,7 +46,7 @@ def commands_page(systems):
         "## The table's verbs",
         *map(usage_text, table_usages()),
         "## On any command",
-        fields_table(LUCK.values()),
+        fields_table(DICE_OPTIONS.values()),
         "## The table's options",
         fields_table(fields_of(TableOptions).values()),
         "## Lines for scripts",

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from bloodied import Campaign
-from bloodied.campaign.documents import entry_json, table_json
+from bloodied.campaign.json_output import entry_json, table_json
 from bloodied.store.schema import FORMAT
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "formats"

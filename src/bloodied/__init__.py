@@ -5,35 +5,35 @@ from typing import TYPE_CHECKING
 
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.cards import Card, TableView
+from bloodied.campaign.command_methods import compose
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.scripts import run_script
-from bloodied.campaign.verbs import compose
-from bloodied.engine.catalogue import Catalogue, Rule, rules
-from bloodied.engine.registry import system_ids
+from bloodied.engine.catalogue import Catalogue, Rule
+from bloodied.engine.registry import rules, system_ids
 from bloodied.engine.reports import Question
 from bloodied.errors import Ambiguous, ExpectationFailed, FileProblem, Invalid, Refused
 
 if TYPE_CHECKING:
-    from bloodied.campaign.recap import Recap
-    from bloodied.campaign.solving import compare_house_rules, solve_script, sweep_script
+    from bloodied.campaign.reports.recap import Recap
+    from bloodied.campaign.script_odds import compare_house_rules, solve_script, sweep_script
     from bloodied.charts import plot
     from bloodied.language.house_rules import check_house_rules
     from bloodied.language.house_rules_writing import starter_house_rules
-    from bloodied.odds.answers import Chance, Odds
     from bloodied.odds.questions.blows import Blow
     from bloodied.odds.questions.prospects import Prospects
     from bloodied.odds.questions.sweeps import Sweep
+    from bloodied.odds.results import Chance, Odds
     from bloodied.rosters.preview import Roster
 
 # These load on first use, so that a single command starts quickly.
 _LATER = {
-    "campaign.recap": ("Recap",),
-    "campaign.solving": ("compare_house_rules", "solve_script", "sweep_script"),
+    "campaign.reports.recap": ("Recap",),
+    "campaign.script_odds": ("compare_house_rules", "solve_script", "sweep_script"),
     "language.house_rules": ("check_house_rules",),
     "language.house_rules_writing": ("starter_house_rules",),
     "rosters.preview": ("Roster",),
     "charts": ("plot",),
-    "odds.answers": ("Chance", "Odds"),
+    "odds.results": ("Chance", "Odds"),
     "odds.questions.blows": ("Blow",),
     "odds.questions.prospects": ("Prospects",),
     "odds.questions.sweeps": ("Sweep",),

@@ -14,16 +14,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from bloodied.campaign.recap import Recap
+from bloodied.campaign.reports.recap import Recap
 from bloodied.errors import Invalid
 from bloodied.files import refuse_to_replace, write_bytes
 from bloodied.kit import DAY, HOUR, Value
 from bloodied.kit.system import spell
-from bloodied.odds.answers import Answer, Chance, Odds, percent
-from bloodied.odds.documents import Result
+from bloodied.odds.json_output import Result
 from bloodied.odds.questions.blows import Blow
 from bloodied.odds.questions.prospects import Prospects
 from bloodied.odds.questions.sweeps import Sweep
+from bloodied.odds.results import Answer, Chance, Odds, percent
 
 Panel = Callable[[Axes], None]
 Series = dict[str, tuple[Sequence[float | str], Sequence[float]]]

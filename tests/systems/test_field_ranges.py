@@ -5,8 +5,9 @@ import re
 import pytest
 
 from bloodied import Campaign, Invalid, limits
+from bloodied.engine.facts import settable
 from bloodied.engine.registry import system_named
-from bloodied.engine.steps import settable, typed_verbs
+from bloodied.engine.verbs import typed_verbs
 from bloodied.kit.fields import fields_of
 
 CREATURES = {

@@ -21,8 +21,8 @@ import pytest
 
 from bloodied import Refused
 from bloodied.campaign.cards import card_of
-from bloodied.engine.steps import typed_verbs
-from bloodied.engine.tray import Source
+from bloodied.engine.dice_supply import DiceSource
+from bloodied.engine.verbs import typed_verbs
 from bloodied.kit import Offer
 from bloodied.kit.fields import fields_of
 from bloodied.language.line import Arg, Line
@@ -93,7 +93,7 @@ def test_the_story_holds(story):
             if not NOT_THE_SYSTEMS.search(note.text)
         ]
 
-    run = Run(Source(), Table(), listen)
+    run = Run(DiceSource(), Table(), listen)
     for line in STORIES[story]:
         if not (match := re.fullmatch(r"(.*?):(?: (.*))?", line)):
             run.block(parse_script(line))

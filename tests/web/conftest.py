@@ -9,9 +9,9 @@ import pytest
 from served_tables import Served
 
 from bloodied import Campaign
-from bloodied.web import server, solves
-from bloodied.web.hosting import Host
+from bloodied.web import background_odds, server
 from bloodied.web.links import GM
+from bloodied.web.session import Host
 
 FIGHT = """
 add Cora hp=6 wound-threshold=10 player
@@ -38,7 +38,7 @@ def make_campaign(tmp_path_factory):
 @pytest.fixture
 def serve_here(monkeypatch):
     """Serves a campaign file from a thread, which starts far sooner than the program. Cards get no odds."""
-    monkeypatch.setattr(solves.CardOdds, "catch_up", lambda self: None)
+    monkeypatch.setattr(background_odds.CardOdds, "catch_up", lambda self: None)
     with ExitStack() as stack:
 
         def serve(path):

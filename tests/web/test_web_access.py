@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from bloodied import home, limits
 from bloodied.web import access, server
-from bloodied.web.hosting import Host
+from bloodied.web.session import Host
 
 ROUTES = server.application(Host(None, False, [], print)).app.routes
 CALLS = [(method, each.path) for each in ROUTES if isinstance(each, Route) for method in sorted(each.methods)]

@@ -4,7 +4,7 @@ import pytest
 from served_tables import PATIENCE
 
 from bloodied import Campaign, limits
-from bloodied.web import solves
+from bloodied.web import background_odds
 
 SHEETS = {
     "body-parts": "hp=40",
@@ -188,7 +188,7 @@ def test_odds_on_a_card_reach_only_the_gm(table):
     table.do("set Cora hp=0")
     onlookers, odds = Onlookers(table), table.host.session.screens.odds
     before = table.get("/").text, onlookers.seen[-4:]
-    odds._chances = dict(zip(odds._wanted, solves.chances_of_dying(list(odds._wanted.values())), strict=True))
+    odds._chances = dict(zip(odds._wanted, background_odds.chances_of_dying(list(odds._wanted.values())), strict=True))
     onlookers.look("at first")
     assert table.get("/").text != before[0]
     assert onlookers.seen[-8:] == before[1] * 2

@@ -10,8 +10,8 @@ from served_tables import update
 from websockets.exceptions import ConnectionClosed
 
 from bloodied import Campaign, Refused, charts, limits, system_ids
-from bloodied.conformance.playing import Player
-from bloodied.web import solves
+from bloodied.conformance.random_player import Player
+from bloodied.web import background_odds
 
 SHEETS = {"mortal-wounds": "con=12 spirit=10", "negative-hp": "wis=10"}
 # Names, notes and labels begin with Zq. A foe's HP have six digits, and stay near the 731,500 that they start at.
@@ -112,7 +112,9 @@ def test_no_secret_reaches_players(serve_here, make_campaign, monkeypatch, syste
     async def uncharted(*_):
         return ""
 
-    monkeypatch.setattr(solves, "elsewhere", uncharted)  # The chart is drawn once below, without another process.
+    monkeypatch.setattr(
+        background_odds, "elsewhere", uncharted
+    )  # The chart is drawn once below, without another process.
     sheet = SHEETS.get(system, "")
     opening = f"""
         template Zqtemplate hp=731500 {sheet}

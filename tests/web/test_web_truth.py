@@ -9,14 +9,14 @@ from unittest.mock import patch
 import pytest
 from playing import call
 
-from bloodied.web import server, solves
+from bloodied.web import background_odds, server
 
 
 def chance_on_the_card(table, name):
     """Works out, in this process, what the screen is waiting for."""
     odds, view = table.host.session.screens.odds, table.host.session.campaign.view()
     odds.known(view)
-    odds._chances |= dict(zip(odds._wanted, solves.chances_of_dying(list(odds._wanted.values())), strict=True))
+    odds._chances |= dict(zip(odds._wanted, background_odds.chances_of_dying(list(odds._wanted.values())), strict=True))
     shown = re.search(
         r"([0-9]+)% to die", table.get("/").text.partition(f'data-name="{name}"')[2].partition("</article")[0]
     )

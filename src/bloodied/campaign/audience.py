@@ -16,12 +16,12 @@ from bloodied.kit import Value, View
 from bloodied.table.turn_order import had_turn, ids_in_turn_order
 
 if TYPE_CHECKING:
-    from bloodied.campaign.recap import Recap
+    from bloodied.campaign.reports.recap import Recap
 
 STORY = 12
 
 
-class Sight(Struct, frozen=True):
+class SeenCreature(Struct, frozen=True):
     """A creature as a player sees it. Only their own and a revealed one have `facts` and a `view`."""
 
     name: str
@@ -40,11 +40,11 @@ class PlayerView(Struct, frozen=True):
 
     round: int
     turn: str | None
-    creatures: tuple[Sight, ...]
+    creatures: tuple[SeenCreature, ...]
     story: tuple[tuple[Note, ...], ...] = ()
 
     @property
-    def own(self) -> Sight | None:
+    def own(self) -> SeenCreature | None:
         return next((sight for sight in self.creatures if sight.own), None)
 
 
@@ -52,10 +52,10 @@ def is_for_player(question: Question | None) -> bool:
     return question is not None and question.kind != "number"
 
 
-def _sight(card: Card, own: bool) -> Sight:
+def _sight(card: Card, own: bool) -> SeenCreature:
     if own:
         question = card.question if is_for_player(card.question) else None
-        return Sight(
+        return SeenCreature(
             card.name,
             card.view.looks,
             True,
@@ -67,8 +67,8 @@ def _sight(card: Card, own: bool) -> Sight:
             card.question != question,
         )
     if card.presence.revealed:
-        return Sight(card.name, card.view.looks, facts=card.facts, view=card.view)
-    return Sight(card.name, card.view.looks)
+        return SeenCreature(card.name, card.view.looks, facts=card.facts, view=card.view)
+    return SeenCreature(card.name, card.view.looks)
 
 
 def own_reports(entry: Entry, who: str) -> list[Report]:
@@ -124,7 +124,7 @@ def party(table: TableView) -> list[Card]:
 
 def recap_for_players(recap: "Recap") -> "Recap":
     """The party in full, a revealed foe's hit points, and only how any other foe looked."""
-    from bloodied.campaign.recap import Glimpse, Recap, Tally
+    from bloodied.campaign.reports.recap import Recap, SeenFoe, Tally
 
     tallies, others = [], []
     for each in recap.creatures:
@@ -138,5 +138,5 @@ def recap_for_players(recap: "Recap") -> "Recap":
                 Tally(each.name, each.end, each.damage, each.healed, each.falls, each.died, hp=each.hp, shown=shown)
             )
         else:
-            others.append(Glimpse(each.name, shown.looks, bool(each.falls or each.died)))
+            others.append(SeenFoe(each.name, shown.looks, bool(each.falls or each.died)))
     return Recap(recap.title, None, recap.began, recap.ended, tallies, others)

@@ -8,33 +8,33 @@ from typing import TYPE_CHECKING, Literal, Unpack
 from bloodied import limits
 from bloodied.campaign.audience import PlayerView, party, player_view, recap_for_players
 from bloodied.campaign.cards import Card, TableView
+from bloodied.campaign.command_methods import CommandMethods, Given, QuestionIds, compose
+from bloodied.campaign.confirmation import fingerprint
 from bloodied.campaign.entries import Entry, Heading
+from bloodied.campaign.file import CampaignFile
+from bloodied.campaign.format import decode, stored_view
 from bloodied.campaign.journal import Change
-from bloodied.campaign.playing import play_lines
-from bloodied.campaign.previews import fingerprint
-from bloodied.campaign.saving import Saved
-from bloodied.campaign.slots import decode, stored_view
-from bloodied.campaign.verbs import Given, QuestionIds, Verbs, compose
+from bloodied.campaign.recording import play_lines
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
 from bloodied.files import as_csv, read_bytes
-from bloodied.language.habits import as_answer
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
+from bloodied.language.shortcuts import as_answer
 from bloodied.language.targets import Finder
 from bloodied.table.table import Table
 
 if TYPE_CHECKING:
-    from bloodied.campaign.recap import Recap
-    from bloodied.campaign.solving import How
-    from bloodied.odds.answers import Odds
+    from bloodied.campaign.reports.recap import Recap
+    from bloodied.campaign.script_odds import How
     from bloodied.odds.questions.blows import Blow
     from bloodied.odds.questions.prospects import Prospects
+    from bloodied.odds.results import Odds
     from bloodied.rosters.preview import Roster
 
 
-class Campaign(Saved, Verbs):
+class Campaign(CampaignFile, CommandMethods):
     """A table that is saved at every command. `Campaign("death-saves")` is in memory; see also `new` and `open`.
 
     The same `seed` makes the same automatic rolls.
@@ -121,7 +121,7 @@ class Campaign(Saved, Verbs):
         dry_run: bool = False,
     ) -> "Roster":
         """Imports a `Path`, a file's bytes or pasted text, as one entry. A `dry_run` only returns the preview."""
-        from bloodied.campaign.exchange import record_roster
+        from bloodied.campaign.import_export import record_roster
         from bloodied.rosters.importing import read_roster
 
         data = read_bytes(roster, limits.UPLOAD_BYTES) if isinstance(roster, Path) else roster
@@ -151,7 +151,7 @@ class Campaign(Saved, Verbs):
 
     def apply_house_rules(self, text: str, *, replace: bool = False, dry_run: bool = False) -> list[str]:
         """Copies a TOML file's rulings in, and says what changed. With `replace`, all others return to default."""
-        from bloodied.campaign.exchange import apply_rulings
+        from bloodied.campaign.import_export import apply_rulings
         from bloodied.language.house_rules import all_rulings, rulings_added
 
         with self.unchanging() if dry_run else self.together():
@@ -160,7 +160,7 @@ class Campaign(Saved, Verbs):
 
     def edit_house_rules(self, before: str, after: str, *, dry_run: bool = False) -> list[str]:
         """Changes only the rulings in which two texts differ, whatever has become of the others meanwhile."""
-        from bloodied.campaign.exchange import apply_rulings
+        from bloodied.campaign.import_export import apply_rulings
         from bloodied.language.house_rules import all_rulings
 
         edited = [new for old, new in zip(all_rulings(before), all_rulings(after), strict=True) if old != new]
@@ -172,14 +172,14 @@ class Campaign(Saved, Verbs):
 
         It holds only what players may see, unless it is for the `gm`.
         """
-        from bloodied.campaign.recap import recap
+        from bloodied.campaign.reports.recap import recap
 
         whole = recap(self._journal, self.view(), int(span) if str(span).isdecimal() and len(str(span)) < 20 else span)
         return whole if gm else recap_for_players(whole)
 
     def party_sheet(self, *, gm: bool = False) -> str:
         """The party's state on one page, as Markdown. Only the `gm`'s has the hidden characters."""
-        from bloodied.campaign.write_ups import party_sheet
+        from bloodied.campaign.reports.markdown import party_sheet
 
         view = self.view()
         return party_sheet([card for card in view.creatures if card.player] if gm else party(view), view.clock, gm)
@@ -202,7 +202,7 @@ class Campaign(Saved, Verbs):
 
     def solve(self, script: str, **how: "Unpack[How]") -> "Odds":
         """Answers a script that starts from the table as it stands."""
-        from bloodied.campaign.solving import solve_from
+        from bloodied.campaign.script_odds import solve_from
 
         with self.explaining_damage():
             return solve_from(self.table(), script, how)

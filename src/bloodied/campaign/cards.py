@@ -3,9 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Affliction, Anchor, Creature, Presence
+from bloodied.engine.creature import Anchor, Creature, Effect, Settings
 from bloodied.engine.reports import Appearance, Question
-from bloodied.engine.timers import Running, outlook
+from bloodied.engine.timers import Running, idle_steps
 from bloodied.errors import Invalid, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
 from bloodied.table.table import Scene, Table
@@ -24,7 +24,7 @@ class Card(Struct, frozen=True):
     place: int
     system: str
     player: bool
-    presence: Presence
+    presence: Settings
     initiative: int | None
     facts: dict[str, Value]
     view: View
@@ -87,12 +87,12 @@ class TableView(Struct, frozen=True):
         return {card.name: card.question for card in self.creatures if card.question}
 
 
-def _counts_rounds(creature: Creature, condition: Affliction) -> bool:
+def _counts_rounds(creature: Creature, condition: Effect) -> bool:
     anchor = condition.anchor
     return anchor is not None and anchor.who == creature.id and anchor.end and not condition.effect
 
 
-def _tag(creature: Creature, condition: Affliction) -> Tag:
+def _tag(creature: Creature, condition: Effect) -> Tag:
     if not condition.anchor or not _counts_rounds(creature, condition):
         return Tag(condition.label, "warning")
     turns = condition.anchor.turns
@@ -102,7 +102,7 @@ def _tag(creature: Creature, condition: Affliction) -> Tag:
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     options, round_seconds = table.options[system.id], table.scene.rulings.round_seconds
-    idle = outlook(system, options, round_seconds, state).idle_periods if creature.timers else {}
+    idle = idle_steps(system, options, round_seconds, state).idle_periods if creature.timers else {}
     view, named = system.view(state), [each for each in creature.conditions if not each.effect]
     endings = tuple((f"{each.label} ends", each.seconds) for each in named if each.seconds)
     anchored = (each for each in creature.conditions if not _counts_rounds(creature, each))
@@ -128,7 +128,7 @@ def card_of(creature: Creature, table: Table) -> Card:
 
 def table_view(scene: Scene, cards: list[Card]) -> TableView:
     turn = next((card.name for card in cards if card.id == scene.turn and scene.turn_begun), None)
-    kept = scene.passage.until - scene.clock if scene.passage else 0
+    kept = scene.pending.until - scene.clock if scene.pending else 0
     in_order = tuple(sorted(cards, key=lambda card: card.place))
     return TableView(scene.system_id, scene.clock, scene.round, turn, scene.encounter, kept, in_order, scene)
 

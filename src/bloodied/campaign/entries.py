@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from bloodied.campaign.accounts import Day, accounts
+from bloodied.campaign.reports.day_summaries import Day, accounts
+from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Question, Report, sentences
-from bloodied.engine.tray import Throw
 from bloodied.kit import DAY, MINUTE
 from bloodied.language.line import Line
 from bloodied.language.targets import Pins
 
 
-class Deed(Struct, frozen=True, omit_defaults=True):
+class CommandRecord(Struct, frozen=True, omit_defaults=True):
     """What was ordered, and the circumstances that a replay must keep."""
 
     lines: tuple[Line, ...]
@@ -36,7 +36,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     target: int
     start: int
     text: str
-    deed: Deed
+    record: CommandRecord = field(name="deed")
     throws: tuple[Throw, ...] = ()
     void: tuple[Throw, ...] = ()
     reached: tuple[str, ...] = ()
@@ -75,7 +75,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     """The table's clock as it began."""
     reports: tuple[Report, ...] = ()
     throws: tuple[Throw, ...] = ()
-    deed: Deed | None = None
+    record: CommandRecord | None = field(default=None, name="deed")
     revision: Revision | None = None
     # The entries in force form a chain, and so do the undos that can be redone.
     top: int = 0
@@ -100,9 +100,9 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     @property
     def accounts(self) -> dict[str, list[Day]]:
         """If much time passed, each creature's days in short. Otherwise it is empty."""
-        if not self.deed or self.deed.began is None or self.deed.elapsed < MINUTE:
+        if not self.record or self.record.began is None or self.record.elapsed < MINUTE:
             return {}
-        return accounts(self.reports, self.deed.began) if self.deed.elapsed >= DAY or len(self.reports) > 20 else {}
+        return accounts(self.reports, self.record.began) if self.record.elapsed >= DAY or len(self.reports) > 20 else {}
 
     @property
     def beside_accounts(self) -> list[Report]:

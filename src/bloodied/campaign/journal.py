@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied.campaign.entries import Entry
-from bloodied.campaign.slots import changed_slots, decode, encode, with_slots
+from bloodied.campaign.format import changed_slots, decode, encode, with_slots
 from bloodied.engine.reports import Note, Report
 from bloodied.errors import Refused, damaged_at
 from bloodied.store import Slots, Store

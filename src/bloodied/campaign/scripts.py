@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from bloodied.campaign.cards import TableView, view_of
 from bloodied.campaign.entries import Entry
+from bloodied.engine.dice_sources import SeededDice
+from bloodied.engine.dice_supply import DiceSource
 from bloodied.engine.reports import Report
-from bloodied.engine.sources import Seeded
-from bloodied.engine.tray import Source
 from bloodied.language.line import Line
 from bloodied.language.run import Run
 from bloodied.language.script import Statement, parse_script, with_options
@@ -38,6 +38,6 @@ def run_script(
         if on_entry:
             on_entry(Entry(number, str(line), "command", 0, clock, tuple(reports)))
 
-    run = Run(Source() if strict else Seeded(seed), Table(), tell)
+    run = Run(DiceSource() if strict else SeededDice(seed), Table(), tell)
     run.block(script_under(text, house_rules, run.table))
     return view_of(run.table)

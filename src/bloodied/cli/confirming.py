@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from bloodied import Campaign
-from bloodied.campaign.previews import Outdated, as_previewed, fingerprint
+from bloodied.campaign.confirmation import Outdated, as_previewed, fingerprint
 from bloodied.cli.output import complain, say
 
 T = TypeVar("T")

@@ -12,13 +12,13 @@ from bloodied.cli.output import harmless, print_json
 from bloodied.files import as_csv, read_text
 
 if TYPE_CHECKING:
-    from bloodied.odds.documents import Result
+    from bloodied.odds.json_output import Result
 
 
 def _of_script(
     script: Path, vary: tuple[str, ...], campaign: Path | None, compare: bool, how: dict[str, Any]
 ) -> "Result":
-    from bloodied.cli.odds_report import progress_bar
+    from bloodied.cli.odds_output import progress_bar
     from bloodied.odds.questions.sweeps import parse_variation
 
     text = read_text(script, limits.SCRIPT_BYTES)
@@ -54,8 +54,8 @@ def _of_script(
 @parameters.as_json
 def odds(file: Path, name: str | None, **options: Any) -> None:
     """Answer a script's questions; or, given a campaign FILE and a NAME, give that creature's odds."""
-    from bloodied.cli.odds_report import print_result
-    from bloodied.odds.documents import result_json, result_rows
+    from bloodied.cli.odds_output import print_result
+    from bloodied.odds.json_output import result_json, result_rows
 
     if options["blow"] and not name:
         raise click.UsageError("--blow needs a campaign and a creature's name.")

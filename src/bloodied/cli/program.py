@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from bloodied import ExpectationFailed, Refused
-from bloodied.cli import exchange, odds, playing, rules, safekeeping, serving
+from bloodied.cli import backup_commands, campaign_commands, import_commands, odds, rules, serve_command
 from bloodied.cli.output import complain
-from bloodied.cli.serving import serve
+from bloodied.cli.serve_command import serve
 from bloodied.errors import unforeseen
 
 
@@ -52,7 +52,7 @@ def main(context: click.Context, /, **options: Any) -> None:
 
 
 main.params += [each for each in serve.params if isinstance(each, click.Option)]
-for module in playing, serving, odds, rules, exchange, safekeeping:
+for module in campaign_commands, serve_command, odds, rules, import_commands, backup_commands:
     for call in module.CALLS:
         main.add_command(call)
 

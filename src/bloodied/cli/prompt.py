@@ -13,14 +13,14 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.shortcuts import confirm
 
 from bloodied import Campaign, Entry, FileProblem, Refused, home
-from bloodied.cli.asides import ASIDES, aside
 from bloodied.cli.confirming import confirmed, saying_if_saved
-from bloodied.cli.explaining import print_entry
+from bloodied.cli.entry_output import print_entry
+from bloodied.cli.lookups import LOOKUPS, look_up
 from bloodied.cli.output import complain, harmless, say
-from bloodied.cli.showing import print_table
+from bloodied.cli.table_output import print_table
 from bloodied.language.completion import complete
-from bloodied.language.habits import refuse_if_an_answer
 from bloodied.language.line import Line
+from bloodied.language.shortcuts import refuse_if_an_answer
 from bloodied.table.table import Table
 
 
@@ -36,7 +36,7 @@ class Commands(Completer):
             return
         for offer in offers:
             yield Completion(harmless(offer.text), -offer.replaces, display_meta=harmless(offer.about))
-        for word, handler in ASIDES.items():
+        for word, handler in LOOKUPS.items():
             if word.startswith(text.lower()):
                 yield Completion(word, -len(text), display_meta=handler.__doc__)
 
@@ -72,7 +72,7 @@ class Prompt:
         campaign = self.campaign
         if verb == "show" and len(text.split()) == 1:
             self.show(None)
-        elif aside(campaign, text):
+        elif look_up(campaign, text):
             return
         elif verb in ("amend", "strike", "insert") and sys.stdin.isatty():
             if entry := confirmed(campaign, lambda dry_run: campaign.do(text, dry_run=dry_run), _agrees):

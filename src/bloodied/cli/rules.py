@@ -15,7 +15,7 @@ from bloodied.engine.registry import installed, system_named
 @parameters.as_json
 def rules(system: str | None, rule: str | None, as_json: bool) -> None:
     """Show the rules, our rulings, and the options that change them."""
-    from bloodied.engine.catalogue import find_rule
+    from bloodied.engine.registry import find_rule
     from bloodied.language import reference
 
     systems, problems = installed()

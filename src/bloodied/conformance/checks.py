@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.cards import card_of
-from bloodied.campaign.slots import changed_slots, decode, encode, with_slots
+from bloodied.campaign.format import changed_slots, decode, encode, with_slots
 from bloodied.conformance.games import Fault, game_of
-from bloodied.engine.catalogue import rules
-from bloodied.engine.sources import Fated
+from bloodied.engine.dice_sources import CampaignDice
+from bloodied.engine.registry import rules
 from bloodied.errors import Broken, Refused
 from bloodied.kit import DAY, HOUR, MINUTE
 from bloodied.language.line import Arg, Line
@@ -84,7 +84,7 @@ def pausing_for_dice_changes_nothing(system_id: str, seed: int) -> None:
 
 
 def _after(table: Table, seed: int, *spans: int) -> dict[str, object]:
-    fate = Fated(str(seed), {})
+    fate = CampaignDice(str(seed), {})
     fate.asking = False
     for seconds in spans:
         table = play_line(table, Line.parse(f"pass {seconds}s"), fate, 0).table

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.entries import Entry
-from bloodied.conformance.playing import Player
+from bloodied.conformance.random_player import Player
+from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.reports import Report
-from bloodied.engine.sources import Seeded
 from bloodied.errors import Broken, FileProblem, Refused
 from bloodied.language.line import Line
 from bloodied.language.run import play_line
@@ -32,7 +32,7 @@ class Game:
 
     def steps(self) -> Iterator[Step]:
         """The accepted commands of a game played as a script is, so that no state has been through JSON."""
-        table, source, opening = self.player.empty, Seeded(self.seed), self.player.opening()
+        table, source, opening = self.player.empty, SeededDice(self.seed), self.player.opening()
         for entry in range(1, LENGTH + 1):
             text = opening.pop(0) if opening else self.player.command(table)
             self.commands.append(text)
@@ -54,7 +54,7 @@ class Game:
             asking = [creature for creature in table.creatures.values() if creature.question]
             if asking and random.random() < 0.6:
                 yield self.player.answer(random.choice(asking))
-            elif table.scene.passage and random.random() < 0.6:
+            elif table.scene.pending and random.random() < 0.6:
                 yield random.choice(("resume", "resume auto", "abandon"))
             else:
                 yield self.player.command(table)

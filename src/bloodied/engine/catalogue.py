@@ -1,22 +1,22 @@
-"""A system's rules in words."""
+"""A system's catalogue: the TOML file that gives its rules in words."""
 
-from collections.abc import Iterable
-from functools import cache
+from pathlib import Path
 
-from bloodied.engine.registry import AnySystem, system_named
-from bloodied.engine.rulebook import Catalogue, Rule, read_catalogue
-from bloodied.errors import unknown
-
-__all__ = ["Catalogue", "Rule", "find_rule", "rules"]
+import msgspec
 
 
-@cache
-def rules(system: str) -> Catalogue:
-    return read_catalogue(system_named(system).catalogue)
+class Rule(msgspec.Struct, frozen=True):
+    id: str
+    title: str
+    text: str
+    rulings: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
 
 
-def find_rule(systems: Iterable[AnySystem], id: str) -> tuple[AnySystem, Rule]:
-    by_id = {rule.id.upper(): (system, rule) for system in systems for rule in rules(system.id).rules}
-    if id.upper() not in by_id:
-        raise unknown("rule", id, by_id)
-    return by_id[id.upper()]
+class Catalogue(msgspec.Struct, frozen=True):
+    about: str
+    rules: tuple[Rule, ...]
+
+
+def read_catalogue(path: Path) -> Catalogue:
+    return msgspec.toml.decode(path.read_text("utf-8-sig"), type=Catalogue)

@@ -5,16 +5,16 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from bloodied import limits
+from bloodied.engine.dice_supply import Throw
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.reports import Appearance, Question, Standing
 from bloodied.engine.timers import Running
-from bloodied.engine.tray import Throw
 from bloodied.kit import OneOf, Routine, Text, YesNo
 
 Count = Annotated[int, Meta(ge=0)]
 
 
-class Presence(Struct, frozen=True, omit_defaults=True):
+class Settings(Struct, frozen=True, omit_defaults=True):
     """The fields that every creature has, and that no rule reads."""
 
     hidden: Annotated[bool, YesNo("players are shown nothing of it")] = False
@@ -33,7 +33,7 @@ class Anchor(Struct, frozen=True):
     turns: Count = 1
 
 
-class Affliction(Struct, frozen=True, omit_defaults=True):
+class Effect(Struct, frozen=True, omit_defaults=True):
     """A named condition, or the ending of one of its system's effects. With no anchor and no seconds it stays."""
 
     label: str
@@ -70,9 +70,9 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     system_id: str
     state: Any
     timers: Running = ()
-    presence: Presence = Presence()
+    presence: Settings = Settings()
     initiative: int | None = None
-    conditions: tuple[Affliction, ...] = ()
+    conditions: tuple[Effect, ...] = ()
     routine: Any = None
     queue: tuple[Act | Wait, ...] = ()
     """Empty unless a question is open: then the step that asked it, and all that has come since."""

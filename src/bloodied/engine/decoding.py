@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bloodied.engine.creature import Act, Creature, Wait
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.steps import verbs_of
+from bloodied.engine.verbs import verbs_of
 
 T = TypeVar("T")
 UNREADABLE = (msgspec.MsgspecError, RecursionError, TypeError, UnicodeError)

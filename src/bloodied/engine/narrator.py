@@ -4,9 +4,9 @@ import re
 from typing import Any, TypeVar
 
 from bloodied.dice import Dice
+from bloodied.engine.check_wording import against, faces_needed, grade_name, terms_of, working
+from bloodied.engine.dice_supply import DiceRequest, DiceSupply, Throw, Unanswered
 from bloodied.engine.reports import Note, Question
-from bloodied.engine.tray import Throw, Tray, Unanswered, Want
-from bloodied.engine.wording import against, faces_needed, grade_name, terms_of, working
 from bloodied.kit import Check, Context, Whole, listed
 
 G = TypeVar("G")
@@ -19,9 +19,9 @@ class Paused(Exception):
 
 
 class Narrator(Context[Any]):
-    def __init__(self, options: Any, round_seconds: int, tray: Tray, who: str, origin: int, asks: bool) -> None:
+    def __init__(self, options: Any, round_seconds: int, supply: DiceSupply, who: str, origin: int, asks: bool) -> None:
         super().__init__(options, round_seconds)
-        self.tray = tray
+        self.supply = supply
         self.who = who
         self.origin = origin
         self.asks = asks
@@ -36,13 +36,13 @@ class Narrator(Context[Any]):
 
     def _draw(self, kind: Any, rule: str, why: str, sides: list[int], die: int = 0, **about: Any) -> Throw:
         blank = Throw(self.who, self.origin, f"{rule} {why}".strip(), die, sides[die] if sides else 0)
-        want = Want(blank, self.roller, self.asks, **about)
+        request = DiceRequest(blank, self.roller, self.asks, **about)
         try:
-            return self.tray.draw(want)
+            return self.supply.draw(request)
         except Unanswered:
-            need = faces_needed(want.check) if want.check else ""
+            need = faces_needed(request.check) if request.check else ""
             question = Question(
-                kind, rule, why, tuple(sides[die:]), need, want.answers, want.default, tuple(self.notes)
+                kind, rule, why, tuple(sides[die:]), need, request.answers, request.default, tuple(self.notes)
             )
             raise Paused(question) from None
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import DecodeError
 
-from bloodied.engine.rulebook import read_catalogue
+from bloodied.engine.catalogue import read_catalogue
 from bloodied.errors import Broken
 from bloodied.kit import System, View
 from bloodied.kit.fields import fields_of
@@ -65,6 +65,7 @@ def _inspect(system: System[Any]) -> None:
 
 def guarded(system: System[Any]) -> System[Any]:
     _inspect(system)
+    effects = system.effects
 
     def guard(function: Callable[..., Any], returns: type = object) -> Guarded:
         return Guarded(system.id, function, returns)
@@ -78,6 +79,8 @@ def guarded(system: System[Any]) -> System[Any]:
         override=rule(system.override),
         encounter=rule(system.encounter),
         interrupt=rule(system.interrupt),
+        turn_ends=system.turn_ends and rule(system.turn_ends),
+        effects=guard(lambda state: list(effects(state))) if effects else None,
         verbs=tuple(verb._replace(rule=rule(verb.rule)) for verb in system.verbs),
         timers=guard(lambda state: [each._replace(rule=rule(each.rule)) for each in system.timers(state)]),
         facts=guard(lambda state: [each._replace(read=guard(each.read)) for each in system.facts(state)]),

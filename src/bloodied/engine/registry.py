@@ -1,9 +1,11 @@
 """Finds rule systems. Only an installed package's entry point is ever imported, never a name from a file."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
+from bloodied.engine.catalogue import Catalogue, Rule, read_catalogue
 from bloodied.engine.plug_ins import broken, guarded, is_ours
 from bloodied.errors import Broken, Refused, unknown
 from bloodied.kit import System
@@ -49,3 +51,15 @@ def installed() -> tuple[list[AnySystem], list[str]]:
         except Refused as error:
             problems.append(str(error))
     return systems, problems
+
+
+@cache
+def rules(system: str) -> Catalogue:
+    return read_catalogue(system_named(system).catalogue)
+
+
+def find_rule(systems: Iterable[AnySystem], id: str) -> tuple[AnySystem, Rule]:
+    by_id = {rule.id.upper(): (system, rule) for system in systems for rule in rules(system.id).rules}
+    if id.upper() not in by_id:
+        raise unknown("rule", id, by_id)
+    return by_id[id.upper()]

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.creature import Act, Creature, Job, Wait
+from bloodied.engine.dice_supply import DiceSupply
+from bloodied.engine.facts import changed_facts
 from bloodied.engine.narrator import Narrator, Paused
 from bloodied.engine.reports import Note, Question, Report
-from bloodied.engine.steps import changed_facts, rule_for
-from bloodied.engine.timers import NEVER, TURN, outlook, reconcile, take_due, to_next_round
-from bloodied.engine.tray import Tray
+from bloodied.engine.timers import NEVER, TURN, idle_steps, reconcile, take_due, to_next_round
+from bloodied.engine.verbs import rule_for
 from bloodied.errors import Broken, Invalid, Refused
 
 
@@ -26,8 +27,8 @@ def _with_id(question: Question, name: str, throws: int) -> Question:
 
 
 class Runner:
-    def __init__(self, tray: Tray, creatures: int) -> None:
-        self.tray = tray
+    def __init__(self, dice: DiceSupply, creatures: int) -> None:
+        self.dice = dice
         self.reports: list[Report] = []
         self.steps_left = limits.STEPS + limits.STEPS_EACH * creatures
         self.steps_taken = 0
@@ -49,13 +50,13 @@ class Runner:
         jobs = creature.queue
         creature = replace(creature, queue=(), question=None)
         for at, job in enumerate(jobs):
-            given = len(self.tray.fresh), self.tray.unspent
+            given = len(self.dice.fresh), self.dice.unspent
             try:
                 creature = self.submit(creature, job)
             except Broken:
                 raise
             except Refused as error:
-                drew = given != (len(self.tray.fresh), self.tray.unspent)
+                drew = given != (len(self.dice.fresh), self.dice.unspent)
                 if drew or not isinstance(job, Act):  # The fault is in the answer, not in the job.
                     raise
                 self.say(creature, job.clock, f"The {job.verb} of entry {job.origin} no longer applies. {error}")
@@ -64,22 +65,22 @@ class Runner:
         return creature
 
     def _step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
-        ctx = Narrator(job.options, job.round_seconds, self.tray, creature.id, job.origin, creature.asks)
+        ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id, job.origin, creature.asks)
         system = creature.system
-        drawn = len(self.tray.used)
+        drawn = len(self.dice.used)
         self.steps_taken += 1
         try:
             state = rule(ctx, creature.state, *command)
         except Paused as pause:
-            question = _with_id(pause.question, creature.name, creature.throws + len(self.tray.used) - drawn)
-            self.tray.put_back(drawn)
+            question = _with_id(pause.question, creature.name, creature.throws + len(self.dice.used) - drawn)
+            self.dice.put_back(drawn)
             self.reports.append(Report(creature.id, creature.name, job.clock, question.notes, question=question))
             return replace(creature, queue=(job,), question=question)
         system.remark(ctx, creature.state, state)
         if not ctx.notes and state != creature.state and (changes := changed_facts(system, creature.state, state)):
             ctx.note("", "{}.", ", ".join(changes))  # The rule did not explain itself.
         timers = reconcile(system, state, creature.timers, ctx.restarted)
-        after = replace(creature, state=state, timers=timers, throws=creature.throws + len(self.tray.used) - drawn)
+        after = replace(creature, state=state, timers=timers, throws=creature.throws + len(self.dice.used) - drawn)
         if ctx.notes:
             notes = tuple(ctx.notes)
             self.reports.append(Report(creature.id, creature.name, job.clock, notes, creature.standing, after.standing))
@@ -96,7 +97,7 @@ class Runner:
             elif due := take_due(system, creature.state, creature.timers):
                 after = self._step(replace(creature, timers=due[1]), job, due[0].rule)
             elif job.seconds:
-                ahead = outlook(system, job.options, job.round_seconds, creature.state)
+                ahead = idle_steps(system, job.options, job.round_seconds, creature.state)
                 seconds = min(job.seconds, quiet_for(creature, job, job.turns))
                 creature = replace(creature, timers=ahead.elapse(creature.timers, seconds))
                 clock = job.clock + seconds
@@ -118,5 +119,5 @@ class Runner:
 
 def quiet_for(creature: Creature, job: Job, turns: bool) -> int:
     """Seconds from the job's clock until something can next happen to the creature."""
-    ahead = outlook(creature.system, job.options, job.round_seconds, creature.state)
+    ahead = idle_steps(creature.system, job.options, job.round_seconds, creature.state)
     return ahead.quiet_for(creature.timers, to_next_round(job.clock, job.round_seconds) if turns else NEVER)

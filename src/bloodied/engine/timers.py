@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bloodied.dice import Dice
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.steps import rule_for
+from bloodied.engine.verbs import rule_for
 from bloodied.kit import Check, Context, Timer, Turn
 
 G = TypeVar("G")
@@ -60,7 +60,7 @@ class _Probe(Context[Any]):
             return False
 
 
-class Outlook(NamedTuple):
+class IdleSteps(NamedTuple):
     """Which of a state's turns and timers would change nothing, and so can be jumped over, however many there are."""
 
     idle_turn: bool
@@ -83,13 +83,13 @@ class Outlook(NamedTuple):
         )
 
 
-def look_ahead(system: AnySystem, options: Any, round_seconds: int, state: Any) -> Outlook:
+def look_ahead(system: AnySystem, options: Any, round_seconds: int, state: Any) -> IdleSteps:
     probe = _Probe(options, round_seconds)
     idle = {timer.name: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
-    return Outlook(probe.idle(rule_for(system, "turn"), state, TURN), idle)
+    return IdleSteps(probe.idle(rule_for(system, "turn"), state, TURN), idle)
 
 
-outlook = lru_cache(maxsize=4096)(look_ahead)
+idle_steps = lru_cache(maxsize=4096)(look_ahead)
 
 
 def to_next_round(clock: int, round_seconds: int) -> int:

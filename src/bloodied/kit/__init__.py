@@ -10,8 +10,8 @@ from bloodied.kit.context import Context
 from bloodied.kit.fields import changed_fields
 from bloodied.kit.game_kinds import DiceToRoll, Height, Lasting, Parts, Rolled
 from bloodied.kit.kinds import Kind, ListOf, OneOf, Pair, Percent, Tables, Text, Whole, Word, YesNo
-from bloodied.kit.prospects import Offer, Plight, Remedy, Routine, first_aid, potion
 from bloodied.kit.readings import Reading
+from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, first_aid, potion
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
 from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, spell_time
 from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks

@@ -38,6 +38,10 @@ class Command(Struct, frozen=True):
         """How much time then passes for everyone, as in a rest."""
         return None
 
+    def lasts(self, options: Any) -> Duration | None:
+        """For an effect: how long the table should let it last. With None it stays, or its own rules end it."""
+        return None
+
     def with_amounts(self, change: Callable[[Amount], Amount]) -> Self:
         """A copy with each amount changed, from left to right."""
         changed: dict[str, Any] = {}

@@ -63,6 +63,9 @@ class Context(Generic[Options]):
         """The same as `rule(ctx, state)`. As a step's last act, it lets the solver share that rule's work."""
         return rule(self, state)
 
+    def only_part(self, field: str, at: int) -> None:
+        """Promises that of the tuple in the state's `field`, this whole step reads and changes only item `at`."""
+
     def restart(self, timer: str) -> None:
         """Starts a timer afresh, though its condition never stopped holding."""
         self.restarted += (timer,)

@@ -13,8 +13,8 @@ from bloodied.errors import Invalid
 from bloodied.kit.commands import Command
 from bloodied.kit.context import Context
 from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo
-from bloodied.kit.prospects import Offer, Plight, Remedy, Routine, plight
 from bloodied.kit.readings import Reading
+from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, plight
 from bloodied.kit.view import View
 
 S = TypeVar("S", bound=Struct)
@@ -38,15 +38,29 @@ class NoOptions(Struct, frozen=True):
     pass
 
 
+Role = Literal["hit", "healing", "revival", "effect", "dispel"]
+
+ROLES: dict[str, Role] = {
+    "damage": "hit",
+    "heal": "healing",
+    "revive": "revival",
+    "effect": "effect",
+    "dispel": "dispel",
+}
+"""The language's own word for each role. A verb with that name has that role, unless another verb declares it."""
+
+
 class Verb(NamedTuple):
     """A command and the rule `(context, state, command) -> state` that carries it out.
 
-    For the dead it is refused, accepted to no effect, or left to the rule.
+    For the dead it is refused, accepted to no effect, or left to the rule. Its `role` says what the table and the
+    screens may use it for, whatever it is called.
     """
 
     command: type[Command]
     rule: Callable[[Any, Any, Any], Any]
     dead: Literal["refuse", "ignore", "apply"] = "refuse"
+    role: Role | None = None
 
 
 class Timer(NamedTuple):
@@ -117,6 +131,14 @@ class System(Generic[S]):
     view: Callable[[S], View]
     timers: Callable[[S], Iterable[Timer]] = lambda state: ()
     """The timers that should be running, in the order that they act when due together."""
+    turn_ends: Callable[[Context[Any], S], S] | None = None
+    """What the end of the creature's own turn does."""
+    effects: Callable[[S], Iterable[str]] | None = None
+    """The labels of the effects that it bears, so that the table stops timing one that a rule has ended."""
+    conditions: tuple[str, ...] = ()
+    """The conditions that its rules read. One of these reaches them as an effect with only a label."""
+    never_refuses_time: bool = False
+    """Promises that no turn, timer or encounter boundary raises `Refused`, so the odds can leave bystanders out."""
     encounter: Callable[[Context[Any], S], S] = _unchanged
     """What an encounter boundary does."""
     interrupt: Callable[[Context[Any], S], S] = _unchanged

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
-from bloodied.engine.creature import Presence
+from bloodied.engine.creature import Settings
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid, quoted, unknown
 from bloodied.kit import DiceToRoll
@@ -13,12 +13,12 @@ from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import parsed, pick, refuse_others, require
 from bloodied.language.line import Arg
 from bloodied.table import orders
-from bloodied.table.orders import LUCK, PRESENCE
+from bloodied.table.orders import DICE_OPTIONS, SETTINGS
 from bloodied.table.saved_state import unpacked
-from bloodied.table.table import Blueprint, Table
+from bloodied.table.table import SheetTemplate, Table
 
 
-def _blueprint(table: Table, command: orders.Add) -> Blueprint | None:
+def _blueprint(table: Table, command: orders.Add) -> SheetTemplate | None:
     templates = table.templates
     if not command.like:
         found = templates.get(command.name.casefold())
@@ -50,24 +50,24 @@ def bind_add(table: Table, args: Sequence[Arg]) -> orders.Add:
     given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
     command = orders.Add(**parsed(own, given))
     if command.saved_state:
-        presence, others = pick(PRESENCE, others)
-        refuse_others(others, PRESENCE | own, LUCK)
+        presence, others = pick(SETTINGS, others)
+        refuse_others(others, SETTINGS | own, DICE_OPTIONS)
         saved = unpacked(command.saved_state)
         return replace(
-            command, system=saved.system_id, like="", presence=Presence(**parsed(PRESENCE, presence)), saved=saved
+            command, system=saved.system_id, like="", presence=Settings(**parsed(SETTINGS, presence)), saved=saved
         )
-    blueprint = _blueprint(table, command)
-    system_id = blueprint.system_id if blueprint else command.system or table.scene.system_id
+    template = _blueprint(table, command)
+    system_id = template.system_id if template else command.system or table.scene.system_id
     if not system_id:
         raise Invalid("Choose a rule system first, with: system ID.")
     system = system_named(system_id)
     fields = fields_of(system.sheet)
-    presence, others = pick(PRESENCE, others)
+    presence, others = pick(SETTINGS, others)
     given, others = _pick_sheet(fields, others)
     if stray := [arg.text for arg in others if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))]:
         raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin count=6 hp=7.")
-    refuse_others(others, fields | PRESENCE | own, LUCK)
-    given = dict(blueprint.fields if blueprint else ()) | given
+    refuse_others(others, fields | SETTINGS | own, DICE_OPTIONS)
+    given = dict(template.fields if template else ()) | given
     given = {name: text for name, text in given.items() if text and name in fields}
     rolled = Dice.parse(given["hp"]) if Dice.fits(given.get("hp", "")) else None
     sheet = parsed(fields, given | ({"hp": "1"} if rolled and rolled.terms else {}))
@@ -75,8 +75,8 @@ def bind_add(table: Table, args: Sequence[Arg]) -> orders.Add:
     return replace(
         command,
         system=system.id,
-        like=blueprint.name if blueprint else "",
-        presence=Presence(**parsed(PRESENCE, presence)),
+        like=template.name if template else "",
+        presence=Settings(**parsed(SETTINGS, presence)),
         sheet=tuple(sheet.items()),
         hp_dice=rolled if rolled and rolled.terms else None,
     )

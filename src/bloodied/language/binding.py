@@ -6,20 +6,21 @@ from msgspec.structs import replace
 
 from bloodied.dice import Dice
 from bloodied.engine.creature import Anchor
+from bloodied.engine.facts import settable
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.steps import settable, typed_verbs
+from bloodied.engine.verbs import typed_verbs
 from bloodied.errors import Invalid, Refused, quoted
 from bloodied.kit import Command
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.adding import bind_add, bind_template
 from bloodied.language.arguments import parsed, pick, read, refuse_others
-from bloodied.language.habits import unknown_verb
 from bloodied.language.help import HISTORY, MORE_FIELDS, UNTIL, system_usages
 from bloodied.language.line import Arg, Line
+from bloodied.language.shortcuts import unknown_verb
 from bloodied.language.slips import refuse_slips
 from bloodied.language.targets import Finder, Pins, Targets
 from bloodied.table import orders
-from bloodied.table.orders import LUCK, PRESENCE, Aim, Luck, Order
+from bloodied.table.orders import DICE_OPTIONS, SETTINGS, Aim, BoundCommand, DiceOptions
 from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
 
@@ -32,22 +33,24 @@ class Binder:
         self.finder = Finder(table, pins)
         self.system_verbs = {verb for system in table.systems for verb in typed_verbs(system)}
 
-    def bind(self, line: Line) -> Order:
+    def bind(self, line: Line) -> BoundCommand:
         line = self.spelt_out(line)
         refuse_slips(self.table, self.finder, line)
         return self._bind(line)
 
-    def bind_accepted(self, line: Line) -> Order:
+    def bind_accepted(self, line: Line) -> BoundCommand:
         """For a line from the log, which must not be taken for a slip now that it has been played."""
         return self._bind(self.spelt_out(line))
 
-    def _bind(self, line: Line) -> Order:
-        given, args = pick(LUCK, line.args[1:])
+    def _bind(self, line: Line) -> BoundCommand:
+        given, args = pick(DICE_OPTIONS, line.args[1:])
         until, args = pick({"until": UNTIL} if UNTIL in MORE_FIELDS.get(line.verb, ()) else {}, args)
         if until and any(arg.key == "for" for arg in args):
             raise Invalid("Give for= or until=, not both.")
         anchor = self._anchor(until["until"]) if until else None
-        return replace(self._order(line.verb, args), luck=Luck(**parsed(LUCK, given)), until=anchor)
+        return replace(
+            self._order(line.verb, args), dice_options=DiceOptions(**parsed(DICE_OPTIONS, given)), until=anchor
+        )
 
     def _anchor(self, text: str) -> Anchor:
         edge, _, name = text.partition(":")
@@ -89,14 +92,16 @@ class Binder:
             return "Did you mean" not in str(self._unknown_verb(line.verb)) or line.verb[-1:].isdigit()
         return True
 
-    def _order(self, verb: str, args: list[Arg]) -> Order:
+    def _order(self, verb: str, args: list[Arg]) -> BoundCommand:
         own = TABLE_VERBS.get(verb)
         if own and not own.targeted:
             if own.command is orders.Add:
-                return Order(bind_add(self.table, args))
+                return BoundCommand(bind_add(self.table, args))
             if own.command is orders.Template:
-                return Order(bind_template(self.table, args))
-            return Order(self._option(args) if own.command is orders.Option else read(own.command, args, LUCK))
+                return BoundCommand(bind_template(self.table, args))
+            return BoundCommand(
+                self._option(args) if own.command is orders.Option else read(own.command, args, DICE_OPTIONS)
+            )
         if not args or args[0].key:
             raise Invalid(f"{verb} needs a target: a name, or one of party, foes and all.")
         targets = self.finder.find(args[0].text)
@@ -107,8 +112,8 @@ class Binder:
         elif own.command is orders.Routine:
             command = self._routine(targets, args)
         else:
-            command = self._set(targets, args) if own.command is orders.Set else read(own.command, args, LUCK)
-        return Order(command, *targets)
+            command = self._set(targets, args) if own.command is orders.Set else read(own.command, args, DICE_OPTIONS)
+        return BoundCommand(command, *targets)
 
     def _option(self, args: Sequence[Arg]) -> orders.Option:
         if not args or not all(arg.key for arg in args):
@@ -120,7 +125,7 @@ class Binder:
             raise Invalid("set takes KEY=VALUE, as in: set Kara hp=12.")
         own = fields_of(orders.Set)
         name, others = pick(own, args)
-        presence, others = pick(PRESENCE, others)
+        presence, others = pick(SETTINGS, others)
         fields: dict[str, Field] = {}
         readable = set()
         for id in targets.ids:
@@ -132,10 +137,10 @@ class Binder:
         for arg in others:
             if arg.key in readable:
                 raise Invalid(f"{arg.key} follows from other facts, and cannot be set.")
-        refuse_others(others, fields | PRESENCE | own, LUCK)
+        refuse_others(others, fields | SETTINGS | own, DICE_OPTIONS)
         parsed(fields, {key: text for key, text in changes.items() if text})
         new_name = parsed(own, name).get("name")
-        given = {PRESENCE[key].attribute: PRESENCE[key].parse_or_clear(text) for key, text in presence.items()}
+        given = {SETTINGS[key].attribute: SETTINGS[key].parse_or_clear(text) for key, text in presence.items()}
         return orders.Set(new_name, tuple(given.items()), tuple(changes.items()))
 
     def _says_half(self, targets: Targets, arg: Arg) -> bool:
@@ -177,7 +182,7 @@ class Binder:
     def _aim(self, system: AnySystem, verb: str, args: Sequence[Arg]) -> Aim:
         if verb not in typed_verbs(system):
             return Aim(None, objection=f"The {system.id} rules have no {verb}.")
-        other_keys = [*LUCK, *(field.name for field in MORE_FIELDS.get(verb, ()))]
+        other_keys = [*DICE_OPTIONS, *(field.name for field in MORE_FIELDS.get(verb, ()))]
         try:
             return Aim(read(typed_verbs(system)[verb], args, other_keys))
         except Invalid as error:

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature
+from bloodied.engine.facts import settable
 from bloodied.engine.registry import system_ids
-from bloodied.engine.steps import settable
 from bloodied.errors import Refused
 from bloodied.kit import Dice, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import system_usages, usages
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
-from bloodied.table.orders import LUCK
+from bloodied.table.orders import DICE_OPTIONS
 from bloodied.table.roster import GROUPS
 from bloodied.table.table import Table, TableOptions
 
@@ -83,7 +83,7 @@ def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str
         usage = next((each for each in system_usages(creature.system) if each.verb == usage.verb), usage)
         if usage.verb == "choose" and creature.question:
             return ((answer, "") for answer in creature.question.answers)
-    fields = {field.name: field for field in usage.fields} | _more_fields(table, usage.verb, creature) | LUCK
+    fields = {field.name: field for field in usage.fields} | _more_fields(table, usage.verb, creature) | DICE_OPTIONS
     typed = {word.partition("=")[0].lower() for word in words}
     return _values(table, creature, fields[key]) if key in fields else _keys(table, creature, fields, typed)
 

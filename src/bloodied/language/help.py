@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec import NODEFAULT
 
-from bloodied.engine.creature import Presence
+from bloodied.engine.creature import Settings
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.steps import typed_verbs
+from bloodied.engine.verbs import typed_verbs
 from bloodied.kit import Command, ListOf, OneOf, Text, Word, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.table.verbs import TABLE_VERBS
@@ -34,8 +34,8 @@ MORE_FIELDS: dict[str, tuple[Field, ...]] = {
     "strike": (ENTRY,),
     "amend": (ENTRY, COMMAND),
     "insert": (ENTRY, COMMAND),
-    "add": tuple(fields_of(Presence).values()),
-    "set": tuple(fields_of(Presence).values()),
+    "add": tuple(fields_of(Settings).values()),
+    "set": tuple(fields_of(Settings).values()),
 }
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from bloodied.engine.catalogue import Rule, rules
-from bloodied.engine.registry import AnySystem
+from bloodied.engine.catalogue import Rule
+from bloodied.engine.registry import AnySystem, rules
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import Usage, default_of, spelt
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from bloodied import limits
+from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.engine.reports import Report
-from bloodied.engine.tray import Source, Tray
 from bloodied.errors import Broken, ExpectationFailed, Invalid, Refused
 from bloodied.kit.system import spell
 from bloodied.language.binding import Binder
-from bloodied.language.conditions import bind_condition, bind_spread, failing
+from bloodied.language.comparisons import bind_condition, bind_spread, failing
 from bloodied.language.line import Line
 from bloodied.language.script import Statement, at_line
 from bloodied.table.play import Pace, Play
@@ -21,14 +21,14 @@ GLANCE = 0.25
 HAPPENINGS_IN_A_STEP = 3
 
 
-def play_line(table: Table, line: Line, source: Source, entry: int) -> Play:
-    play = Play(table, Tray(source), entry, Pace())
+def play_line(table: Table, line: Line, source: DiceSource, entry: int) -> Play:
+    play = Play(table, DiceSupply(source), entry, Pace())
     carry_out(play, Binder(table).bind(line))
     return play
 
 
 class Run:
-    def __init__(self, source: Source, table: Table, listener: Listener | None = None) -> None:
+    def __init__(self, source: DiceSource, table: Table, listener: Listener | None = None) -> None:
         self.source = source
         self.table = table
         self.listener = listener

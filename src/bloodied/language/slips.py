@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.steps import present_values, settable, typed_verbs
+from bloodied.engine.facts import present_values, settable
+from bloodied.engine.verbs import typed_verbs
 from bloodied.errors import Invalid, listed, quoted
 from bloodied.kit import Dice, Parts, Whole
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import bare_words
-from bloodied.language.habits import verb_meant
 from bloodied.language.line import Line
+from bloodied.language.shortcuts import verb_meant
 from bloodied.language.targets import Finder
 from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS

@@ -14,10 +14,10 @@ from bloodied.errors import ExpectationFailed, Invalid
 from bloodied.kit import Value
 from bloodied.language.line import Line
 from bloodied.language.script import QUESTIONS, Statement
-from bloodied.odds.answers import Answer, Chance, Odds, Skipped
 from bloodied.odds.exact.nodes import Tally
 from bloodied.odds.exact.rows import Retie
 from bloodied.odds.exact.solver import Exact
+from bloodied.odds.results import Answer, Chance, Odds, Skipped
 from bloodied.odds.sampled.workers import Progress, sample
 from bloodied.odds.shared.budget import STATES, Budget, OverBudget
 from bloodied.odds.shared.slicing import Slice, Survey, walk
@@ -115,9 +115,9 @@ def _report(
 
 
 def solve(statements: list[Statement], table: Table, effort: Effort) -> Odds:
-    if table.scene.passage or any(creature.queue for creature in table.creatures.values()):
+    if table.scene.pending or any(creature.queue for creature in table.creatures.values()):
         statements = [Statement(0, "settle", Line(()), []), *statements]
-        table = replace(table, scene=replace(table.scene, passage=None))
+        table = replace(table, scene=replace(table.scene, pending=None))
     survey = Survey(statements, table)
     start = time.process_time()
     with suppress(OverBudget), no_collecting():

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Creature, Presence
+from bloodied.engine.creature import Creature, Settings
+from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import installed
 from bloodied.engine.timers import reconcile
-from bloodied.engine.tray import Source, Tray
 from bloodied.errors import Refused
 from bloodied.kit import changed_fields
 from bloodied.kit.system import spell
@@ -29,7 +29,7 @@ def is_as_new(creature: Creature) -> bool:
     """Whether its sheet alone would make it, in a campaign with no house rules."""
     system, state = creature.system, creature.state
     with suppress(Refused):
-        new = system.create(Narrator(system.options(), 1, Tray(Source()), "", 0, False), state.sheet)
+        new = system.create(Narrator(system.options(), 1, DiceSupply(DiceSource()), "", 0, False), state.sheet)
         return (state, creature.timers, creature.queue) == (new, reconcile(system, new, ()), ())
     return False
 
@@ -46,7 +46,7 @@ def _cells(creature: Creature, names: dict[str, str], clock: int) -> dict[str, s
     if not as_new:
         cells |= standing_cells(creature)
     if not as_new or creature.conditions or creature.routine is not None or creature.initiative is not None:
-        cells[COLUMN] = packed(replace(detached(creature, names, clock), presence=Presence()))
+        cells[COLUMN] = packed(replace(detached(creature, names, clock), presence=Settings()))
     return cells
 
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from functools import partial
 
 from bloodied import limits
+from bloodied.engine.dice_sources import SeededDice
+from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.registry import AnySystem, installed, system_named
-from bloodied.engine.sources import Seeded
-from bloodied.engine.tray import Tray
 from bloodied.errors import Invalid, Refused, harmless, quoted, unknown
 from bloodied.files import decoded
 from bloodied.kit import Whole, YesNo
@@ -23,7 +23,7 @@ from bloodied.rosters.meanings import CURRENT, Meanings
 from bloodied.rosters.preview import Roster, told_problems
 from bloodied.rosters.reimporting import afresh, arrives_whole, as_edited
 from bloodied.table.bestiary import trial
-from bloodied.table.orders import PRESENCE, Add
+from bloodied.table.orders import SETTINGS, Add
 from bloodied.table.play import Pace, Play
 from bloodied.table.saved_state import COLUMN, packed, unpacked, with_anchors
 from bloodied.table.table import Table
@@ -79,7 +79,7 @@ class Importer:
         self.roster = roster
         self.values = values
         self.binder = Binder(table)
-        self.play = Play(table, Tray(Seeded(0)), 0, Pace())
+        self.play = Play(table, DiceSupply(SeededDice(0)), 0, Pace())
         self.here = {creature.name.casefold() for creature in table.creatures.values()}
         self.seen: dict[str, str] = {}
         self.added: dict[str, str] = {}
@@ -89,7 +89,7 @@ class Importer:
     def _fields(self, system: AnySystem, name: str, given: Mapping[str, str]) -> dict[str, str]:
         known = fields_of(system.sheet)
         if not self.roster.templates:
-            known = known | PRESENCE
+            known = known | SETTINGS
         fields = {}
         for key, text in given.items():
             if key in known:
@@ -127,7 +127,7 @@ class Importer:
             if not is_as_new(saved):
                 self.roster.unexpressed.append(f"{name}, its injuries and effects: its {CURRENT} cells are blank")
             saved = afresh(saved, trial(self.play, add))
-        kept = (Arg(text, key) for key, text in fields.items() if key in PRESENCE or key == "count")
+        kept = (Arg(text, key) for key, text in fields.items() if key in SETTINGS or key == "count")
         return Line((Arg("add"), Arg(name, literal=True), *kept, Arg(packed(saved), COLUMN)))
 
     def _point_anchors(self) -> None:

@@ -7,12 +7,12 @@ from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, unknown
 from bloodied.kit.fields import fields_of
 from bloodied.rosters.columns import NAMES, SYNONYMS, YES_NO, Sheet, squashed
-from bloodied.table.orders import PRESENCE
+from bloodied.table.orders import SETTINGS
 from bloodied.table.saved_state import COLUMN
 
 CURRENT = "current-"
 """Before a stored fact's name, it is a column of how the creature stands now."""
-ALWAYS = ("name", "system", "count", "max-hp", "current-hp", "current-temp", COLUMN, *PRESENCE)
+ALWAYS = ("name", "system", "count", "max-hp", "current-hp", "current-temp", COLUMN, *SETTINGS)
 
 
 class Meanings:

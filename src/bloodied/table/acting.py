@@ -7,7 +7,7 @@ from bloodied.errors import Broken, Refused
 from bloodied.kit import Amount, Command, Turn
 from bloodied.table import conditions
 from bloodied.table.clock import pass_time
-from bloodied.table.orders import Aim, Apply, Order
+from bloodied.table.orders import Aim, Apply, BoundCommand
 from bloodied.table.play import Play
 
 
@@ -29,7 +29,7 @@ def dealt(command: Command, totals: Sequence[int], half: bool) -> Command:
     return command.with_amounts(lambda amount: Amount(next(left) // divisor, amount.least // divisor, amount.dice))
 
 
-def _objection(play: Play, order: Order, id: str, aim: Aim) -> Refused | None:
+def _objection(play: Play, order: BoundCommand, id: str, aim: Aim) -> Refused | None:
     """Carries out one creature's share, or says why not."""
     command = aim.command
     if command is None:
@@ -56,15 +56,15 @@ def _unexplained(before: Creature, after: Creature) -> str:
     return "Dead: nothing changes." if before.state.dead else "Nothing changes."
 
 
-def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
+def act_or_pass_over(play: Play, order: BoundCommand, aims: Sequence[Aim]) -> None:
     objections = []
     for id, aim in zip(order.targets, aims, strict=True):
         creature = play.creatures[id]
         told = len(play.runner.reports)
-        given = play.tray.unspent
+        given = play.dice.unspent
         if objection := _objection(play, order, id, aim):
             objections.append(type(objection)(f"{creature.name}: {objection}"))
-            if id not in order.optional or given != play.tray.unspent:
+            if id not in order.optional or given != play.dice.unspent:
                 raise objections[-1]
             play.say(f"Passed over. {objection}", id)
         elif creature.question:
@@ -76,10 +76,10 @@ def act_or_pass_over(play: Play, order: Order, aims: Sequence[Aim]) -> None:
         raise objections[0]
 
 
-def apply(play: Play, order: Order, command: Apply) -> None:
+def apply(play: Play, order: BoundCommand, command: Apply) -> None:
     first = next(aim.command for aim in command.aims if aim.command)
     duration = first.takes()
-    if duration and play.scene.passage:
+    if duration and play.scene.pending:
         raise Refused("Time that was stopped is still to pass. Type resume or abandon first.")
     ctx = play.narrator(order.targets[0])
     totals = [

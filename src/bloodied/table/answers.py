@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
+from bloodied.engine.dice_supply import RollAnswer
 from bloodied.engine.reports import Question
-from bloodied.engine.tray import Call
 from bloodied.errors import Invalid, Refused
-from bloodied.table.orders import Choose, Order, Roll
+from bloodied.table.orders import BoundCommand, Choose, Roll
 from bloodied.table.play import Play
 
 
-def open_questions(play: Play, order: Order) -> Iterator[tuple[str, Question]]:
+def open_questions(play: Play, order: BoundCommand) -> Iterator[tuple[str, Question]]:
     """Each target's question. Once the caller has put the answer in the tray, the creature goes on."""
     asked = [id for id in order.targets if play.creatures[id].question or id not in order.optional]
     for id in asked or order.targets:
@@ -25,7 +25,7 @@ def open_questions(play: Play, order: Order) -> Iterator[tuple[str, Question]]:
         play.creatures[id] = play.runner.resume(creature)
 
 
-def _rolled_bonus(play: Play, order: Order, bonus: Dice) -> int:
+def _rolled_bonus(play: Play, order: BoundCommand, bonus: Dice) -> int:
     """Unlike an amount, it may come to less than 0."""
     ctx = play.narrator(order.targets[0])
     total = bonus.flat
@@ -35,8 +35,8 @@ def _rolled_bonus(play: Play, order: Order, bonus: Dice) -> int:
     return total
 
 
-def roll(play: Play, order: Order, command: Roll) -> None:
-    by_faces = bool(command.faces or order.luck.rolls)
+def roll(play: Play, order: BoundCommand, command: Roll) -> None:
+    by_faces = bool(command.faces or order.dice_options.rolls)
     ways = [by_faces, bool(command.call), command.total is not None]
     if ways.count(True) != 1:
         raise Invalid("Give the face, or total=N, or one of pass, fail and auto.")
@@ -44,7 +44,7 @@ def roll(play: Play, order: Order, command: Roll) -> None:
     if has_bonus and command.call:
         raise Invalid(f"A bonus goes with a face or a total, not with {command.call}.")
     bonus = _rolled_bonus(play, order, command.bonus)
-    play.tray.faces.extendleft(reversed(command.faces))
+    play.dice.faces.extendleft(reversed(command.faces))
     auto = command.call == "auto"
     for id, question in open_questions(play, order):
         name = play.creatures[id].name
@@ -52,11 +52,11 @@ def roll(play: Play, order: Order, command: Roll) -> None:
             raise Refused(f"{name} has a decision to make, not a roll. Answer with choose: {question}")
         if question.kind != "check" and not auto and (has_bonus or not by_faces):
             raise Refused(f"{name}'s roll takes faces alone. {question}")
-        play.tray.call = Call(bonus, command.total, "" if auto else command.call, auto)
+        play.dice.call = RollAnswer(bonus, command.total, "" if auto else command.call, auto)
 
 
-def choose(play: Play, order: Order, command: Choose) -> None:
+def choose(play: Play, order: BoundCommand, command: Choose) -> None:
     for id, question in open_questions(play, order):
         if question.sides:
             raise Refused(f"{play.creatures[id].name} has a roll to make, not a decision. {question}")
-        play.tray.choices.appendleft(command.answer)
+        play.dice.choices.appendleft(command.answer)

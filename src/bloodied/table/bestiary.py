@@ -7,18 +7,18 @@ from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid, Refused, unknown
 from bloodied.kit import changed_fields
 from bloodied.table import orders
-from bloodied.table.orders import Order
+from bloodied.table.orders import BoundCommand
 from bloodied.table.play import Play
-from bloodied.table.table import Blueprint
+from bloodied.table.table import SheetTemplate
 
 
-def _keep(play: Play, blueprint: Blueprint) -> None:
+def _keep(play: Play, template: SheetTemplate) -> None:
     templates = play.own_templates()
-    replaced = blueprint.name.casefold() in templates
+    replaced = template.name.casefold() in templates
     if not replaced and len(templates) >= limits.CREATURES:
         raise Refused(f"A bestiary holds at most {limits.CREATURES:,} templates.")
-    templates[blueprint.name.casefold()] = blueprint
-    play.say(f"The template {blueprint.name} is {'replaced' if replaced else 'saved'}.")
+    templates[template.name.casefold()] = template
+    play.say(f"The template {template.name} is {'replaced' if replaced else 'saved'}.")
 
 
 def trial(play: Play, add: orders.Add) -> Any:
@@ -27,22 +27,22 @@ def trial(play: Play, add: orders.Add) -> Any:
     return system.create(play.narrator("", play.options_of(system)), system.sheet(**dict(add.sheet)))
 
 
-def define(play: Play, order: Order, command: orders.Template) -> None:
+def define(play: Play, order: BoundCommand, command: orders.Template) -> None:
     assert command.trial
     trial(play, command.trial)
-    _keep(play, Blueprint(command.name, command.trial.system, command.fields))
+    _keep(play, SheetTemplate(command.name, command.trial.system, command.fields))
 
 
-def save(play: Play, order: Order, command: orders.Save) -> None:
+def save(play: Play, order: BoundCommand, command: orders.Save) -> None:
     if command.as_ and len(order.targets) > 1:
         raise Invalid("as= names one template, so save one creature.")
     for id in order.targets:
         creature = play.creatures[id]
         name = command.as_ or creature.name.rstrip("0123456789").strip() or creature.name
-        _keep(play, Blueprint(name, creature.system_id, tuple(changed_fields(creature.state.sheet).items())))
+        _keep(play, SheetTemplate(name, creature.system_id, tuple(changed_fields(creature.state.sheet).items())))
 
 
-def forget(play: Play, order: Order, command: orders.Forget) -> None:
+def forget(play: Play, order: BoundCommand, command: orders.Forget) -> None:
     if command.name.casefold() not in play.templates:
         raise unknown("template", command.name, [each.name for each in play.templates.values()])
     play.say(f"The template {play.own_templates().pop(command.name.casefold()).name} is forgotten.")

@@ -3,60 +3,60 @@
 from msgspec.structs import replace
 
 from bloodied import limits
+from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.runner import quiet_for
-from bloodied.engine.sources import Fated
-from bloodied.engine.steps import Interrupt
 from bloodied.engine.timers import NEVER
+from bloodied.engine.verbs import Interrupt
 from bloodied.errors import Refused, listed
 from bloodied.kit import DAY, spell_time
 from bloodied.table import conditions, days
-from bloodied.table.orders import Abandon, Days, Order, Pass, Resume
+from bloodied.table.orders import Abandon, BoundCommand, Days, Pass, Resume
 from bloodied.table.play import Play
-from bloodied.table.table import Passage
+from bloodied.table.table import PendingTime
 
 
-def pass_duration(play: Play, order: Order, command: Pass) -> None:
+def pass_duration(play: Play, order: BoundCommand, command: Pass) -> None:
     pass_time(play, command.duration.total(play.round_seconds))
 
 
 def pass_time(play: Play, seconds: int) -> None:
     """Any time that was kept from before passes first."""
-    passage = play.scene.passage
+    pending = play.scene.pending
     if seconds > limits.DAYS * DAY:
         raise Refused(f"At most {limits.DAYS:,} days can pass at once.")
-    begun = passage or Passage(play.scene.clock, play.scene.clock, origin=play.entry)
-    play.change_scene(passage=replace(begun, until=begun.until + seconds))
-    go_on(play, past_a_death=bool(passage and passage.held))
+    begun = pending or PendingTime(play.scene.clock, play.scene.clock, origin=play.entry)
+    play.change_scene(pending=replace(begun, until=begun.until + seconds))
+    go_on(play, past_a_death=bool(pending and pending.held))
 
 
-def pass_days(play: Play, order: Order, command: Days) -> None:
+def pass_days(play: Play, order: BoundCommand, command: Days) -> None:
     days.check_days(play, command.count)
     until = play.scene.clock + command.count * DAY
-    play.change_scene(passage=Passage(play.scene.clock, until, routine_until=until, origin=play.entry))
+    play.change_scene(pending=PendingTime(play.scene.clock, until, routine_until=until, origin=play.entry))
     days.do_chores(play)
     go_on(play)
 
 
-def require_passage(play: Play) -> Passage:
-    if not play.scene.passage:
+def require_passage(play: Play) -> PendingTime:
+    if not play.scene.pending:
         raise Refused("No time is waiting to pass.")
-    return play.scene.passage
+    return play.scene.pending
 
 
-def resume(play: Play, order: Order, command: Resume) -> None:
-    passage = require_passage(play)
-    if command.auto and isinstance(play.tray.source, Fated) and play.pace.for_people:
-        play.tray.source.asking = False
+def resume(play: Play, order: BoundCommand, command: Resume) -> None:
+    pending = require_passage(play)
+    if command.auto and isinstance(play.dice.source, CampaignDice) and play.pace.for_people:
+        play.dice.source.asking = False
         for creature in play.asking:
             play.creatures[creature.id] = play.runner.resume(creature)
     if play.asking and play.pace.for_people:
         raise Refused(f"Time waits for {listed(each.name for each in play.asking)}. Answer first, or say: resume auto.")
-    go_on(play, past_a_death=passage.held)
+    go_on(play, past_a_death=pending.held)
 
 
-def abandon(play: Play, order: Order, command: Abandon) -> None:
+def abandon(play: Play, order: BoundCommand, command: Abandon) -> None:
     play.say(f"The remaining {spell_time(require_passage(play).until - play.scene.clock)} will not pass.")
-    play.change_scene(passage=None)
+    play.change_scene(pending=None)
     for id in play.creatures:
         play.act(id, Interrupt())
 
@@ -71,8 +71,8 @@ def go_on(play: Play, past_a_death: bool = False) -> None:
 
 def _go_on(play: Play, past_a_death: bool) -> None:
     start = play.scene.clock
-    passage = require_passage(play)
-    until = passage.until
+    pending = require_passage(play)
+    until = pending.until
     goal = until if play.pace.stop_after is None else min(until, start + play.pace.stop_after)
     doomed: list[str] = []
     if goal > start:
@@ -88,19 +88,19 @@ def _go_on(play: Play, past_a_death: bool) -> None:
         if doomed or reached == goal:
             break
     clock = play.scene.clock
-    play.change_scene(passage=replace(passage, held=bool(doomed)) if clock < until else None)
-    _tell_passing(play, passage, start, doomed)
+    play.change_scene(pending=replace(pending, held=bool(doomed)) if clock < until else None)
+    _tell_passing(play, pending, start, doomed)
 
 
-def _tell_passing(play: Play, passage: Passage, start: int, doomed: list[str]) -> None:
+def _tell_passing(play: Play, pending: PendingTime, start: int, doomed: list[str]) -> None:
     clock = play.scene.clock
-    left = passage.until - clock
+    left = pending.until - clock
     if clock > start or left == 0:
         play.say(f"{spell_time(clock - start)} passed.")
     if doomed:
         play.say(f"Time stops, as {listed(doomed)} would die next. {spell_time(left)} are left: resume or abandon.")
     elif left > 0:
-        way_back = " To help first, undo." if passage.began == start < clock else ""
+        way_back = " To help first, undo." if pending.began == start < clock else ""
         play.say(f"Time waits for an answer, with {spell_time(left)} to go.{way_back}")
 
 
@@ -138,7 +138,7 @@ def _advance(play: Play, goal: int, past_a_death: bool) -> tuple[int, list[str]]
     while (instant := min(due.values(), default=NEVER)) <= goal:
         movers = {id: reached[id] for id, when in due.items() if when == instant}
         # Whoever has typed the faces knows what is coming.
-        warned = play.tray.faces or (past_a_death and instant <= start + 1)
+        warned = play.dice.faces or (past_a_death and instant <= start + 1)
         doomed = _bring_to(play, instant, movers, spare_players=play.pace.for_people and not warned)
         if doomed:
             goal = instant - 1

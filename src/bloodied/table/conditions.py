@@ -6,27 +6,27 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.creature import Affliction, Anchor
-from bloodied.engine.steps import typed_verbs
+from bloodied.engine.creature import Anchor, Effect
 from bloodied.engine.timers import NEVER, to_next_round
+from bloodied.engine.verbs import typed_verbs
 from bloodied.errors import Refused, quoted
-from bloodied.table.orders import Condition, Order
+from bloodied.table.orders import BoundCommand, Condition
 from bloodied.table.play import Play
 
 
-def _others(play: Play, id: str, label: str, effect: bool) -> tuple[Affliction, ...]:
+def _others(play: Play, id: str, label: str, effect: bool) -> tuple[Effect, ...]:
     held = play.creatures[id].conditions
     return tuple(each for each in held if (each.label.casefold(), each.effect) != (label.casefold(), effect))
 
 
-def _attach(play: Play, id: str, new: Affliction) -> None:
+def _attach(play: Play, id: str, new: Effect) -> None:
     others = _others(play, id, new.label, new.effect)
     if len(others) >= limits.LIST:
         raise Refused(f"A creature bears at most {limits.LIST} conditions.")
     play.change(id, conditions=(*others, new))
 
 
-def _take_off(play: Play, order: Order, label: str) -> None:
+def _take_off(play: Play, order: BoundCommand, label: str) -> None:
     bearers = [id for id in order.targets if _others(play, id, label, False) != play.creatures[id].conditions]
     for id in order.targets:
         if id not in bearers and (id not in order.optional or not bearers):
@@ -36,7 +36,7 @@ def _take_off(play: Play, order: Order, label: str) -> None:
         play.say(f"No longer {label}.", id)
 
 
-def condition(play: Play, order: Order, command: Condition) -> None:
+def condition(play: Play, order: BoundCommand, command: Condition) -> None:
     if command.off:
         _take_off(play, order, command.label)
         return
@@ -44,19 +44,19 @@ def condition(play: Play, order: Order, command: Condition) -> None:
     for id in order.targets:
         by_rounds = Anchor(id, end=True, turns=lasts.rounds) if lasts and not lasts.seconds else None
         seconds = lasts.total(play.round_seconds) if lasts and lasts.seconds else 0
-        _attach(play, id, Affliction(command.label, order.until or by_rounds, seconds))
+        _attach(play, id, Effect(command.label, order.until or by_rounds, seconds))
         play.say(f"{command.label}{f', for {lasts}' if lasts else ''}.", id)
 
 
 def anchor_effect(play: Play, id: str, label: str, until: Anchor | None) -> None:
     """An effect that is granted again, or dispelled, forgets its old anchor."""
     if until:
-        _attach(play, id, Affliction(label, until, effect=True))
+        _attach(play, id, Effect(label, until, effect=True))
     elif play.creatures[id].conditions:
         play.change(id, conditions=_others(play, id, label, True))
 
 
-def _wear(play: Play, change: Callable[[Affliction], Affliction | None]) -> None:
+def _wear(play: Play, change: Callable[[Effect], Effect | None]) -> None:
     """Changes every condition at the table. None ends it."""
     for id, creature in play.creatures.items():
         if not creature.conditions:
@@ -71,7 +71,7 @@ def _wear(play: Play, change: Callable[[Affliction], Affliction | None]) -> None
                 play.say(f"{ended.label} ends.", id)
 
 
-def _after_turns(each: Affliction, turns: int, whole: bool) -> Affliction | None:
+def _after_turns(each: Effect, turns: int, whole: bool) -> Effect | None:
     """Once its anchor has begun that many more turns, and if `whole` finished them."""
     assert each.anchor
     left = each.anchor.turns - turns
@@ -106,7 +106,7 @@ def time_passed(play: Play, since: int, turns: bool) -> None:
     seconds = play.scene.clock - since
     rounds = play.scene.clock // play.round_seconds - since // play.round_seconds
 
-    def older(each: Affliction) -> Affliction | None:
+    def older(each: Effect) -> Effect | None:
         if each.anchor:
             return _after_turns(each, rounds, True) if turns and rounds else each
         if not each.seconds:
@@ -119,7 +119,7 @@ def time_passed(play: Play, since: int, turns: bool) -> None:
 def hand_on(play: Play, leaving: str, still_to_act: list[str], order: list[str]) -> None:
     """What waited for a creature that leaves now ends where its turn would have been: as its follower's starts."""
 
-    def moved(each: Affliction) -> Affliction:
+    def moved(each: Effect) -> Effect:
         if not each.anchor or each.anchor.who != leaving or not each.anchor.turns:
             return each
         coming = still_to_act + order * (each.anchor.turns + 1)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bloodied import limits
 from bloodied.dice import Dice
-from bloodied.engine.creature import Anchor, Creature, Presence
+from bloodied.engine.creature import Anchor, Creature, Settings
 from bloodied.errors import Invalid
 from bloodied.kit import (
     Command,
@@ -49,7 +49,7 @@ class Answers(ListOf[str]):
     empty = ("",)  # Here `none` is an answer like any other.
 
 
-class Luck(Struct, frozen=True):
+class DiceOptions(Struct, frozen=True):
     """What any command may say of its dice and decisions."""
 
     rolls: Annotated[tuple[int, ...], ListOf("faces, in the order that they are needed", Face(), limits.COMMAND)] = ()
@@ -57,16 +57,16 @@ class Luck(Struct, frozen=True):
     chance: Annotated[int, Percent("it happens only if a d100 shows this or less", 0, 100)] = 100
 
 
-LUCK, PRESENCE = fields_of(Luck), fields_of(Presence)
+DICE_OPTIONS, SETTINGS = fields_of(DiceOptions), fields_of(Settings)
 
 
-class Order(Struct, frozen=True):
+class BoundCommand(Struct, frozen=True):
     """`targets` are creature ids. Those that are `optional` came from a group, and may be passed over."""
 
     command: Command
     targets: tuple[str, ...] = ()
     optional: frozenset[str] = frozenset()
-    luck: Luck = Luck()
+    dice_options: DiceOptions = DiceOptions()
     until: Anchor | None = None
 
 
@@ -108,7 +108,7 @@ class Add(Command, frozen=True):
         tuple[tuple[str, str], ...], ListOf("stored facts, if it arrives hurt: hp:4", Pair(Text()), 1000)
     ] = ()
     saved_state: Annotated[str, Verbatim("a roster's cell of that name, which an export wrote")] = ""
-    presence: Presence = Presence()
+    presence: Settings = Settings()
     sheet: tuple[tuple[str, Any], ...] = ()
     hp_dice: Dice | None = None
     saved: Creature | None = None

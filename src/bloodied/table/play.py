@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.reports import Report
 from bloodied.engine.runner import Runner
-from bloodied.engine.tray import Tray
 from bloodied.kit import Command
-from bloodied.table.table import Blueprint, Table
+from bloodied.table.table import SheetTemplate, Table
 
 
 class Pace(NamedTuple):
@@ -23,15 +23,15 @@ class Pace(NamedTuple):
 
 
 class Play:
-    def __init__(self, table: Table, tray: Tray, entry: int, pace: Pace) -> None:
+    def __init__(self, table: Table, dice: DiceSupply, entry: int, pace: Pace) -> None:
         self.scene = table.scene
         self.options = dict(table.options)
         self.creatures = dict(table.creatures)
         self.templates = self._templates_before = table.templates
-        self.tray = tray
+        self.dice = dice
         self.entry = entry
         self.pace = pace
-        self.runner = Runner(tray, len(table.creatures))
+        self.runner = Runner(dice, len(table.creatures))
         self.names = {creature.name.casefold() for creature in table.creatures.values()}
         self.added = 0
         self.went_on = False
@@ -59,7 +59,7 @@ class Play:
     def change(self, id: str, **changes: Any) -> None:
         self.creatures[id] = replace(self.creatures[id], **changes)
 
-    def own_templates(self) -> dict[str, Blueprint]:
+    def own_templates(self) -> dict[str, SheetTemplate]:
         """A bestiary may be long and seldom changes, so it is copied only then."""
         if self.templates is self._templates_before:
             self.templates = dict(self.templates)
@@ -75,7 +75,7 @@ class Play:
 
     def narrator(self, roller: str, options: Any = None, who: str = "") -> Narrator:
         """For the dice that a command brings with it, which nobody is asked for."""
-        ctx = Narrator(options, self.round_seconds, self.tray, who, self.entry, asks=False)
+        ctx = Narrator(options, self.round_seconds, self.dice, who, self.entry, asks=False)
         ctx.roller = roller
         return ctx
 
@@ -86,7 +86,7 @@ class Play:
     def bookmark(self) -> Callable[[], None]:
         """Returns a function that unsays and unrolls all that comes after this call."""
         told = len(self.runner.reports)
-        rewind_tray = self.tray.bookmark()
+        rewind_tray = self.dice.bookmark()
 
         def rewind() -> None:
             del self.runner.reports[told:]

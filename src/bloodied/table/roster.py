@@ -4,16 +4,16 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.creature import Creature
+from bloodied.engine.facts import Override
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import installed, system_named
 from bloodied.engine.reports import Report
-from bloodied.engine.steps import Override
 from bloodied.engine.timers import reconcile
 from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.kit.fields import fields_of
 from bloodied.table import orders
 from bloodied.table.acting import act_or_pass_over
-from bloodied.table.orders import Order
+from bloodied.table.orders import BoundCommand
 from bloodied.table.play import Play
 from bloodied.table.saved_state import take_up
 from bloodied.table.table import TableOptions
@@ -22,14 +22,14 @@ from bloodied.table.turns import join_turn_order, leave_turn_order
 GROUPS = ("party", "foes", "all")
 
 
-def choose_system(play: Play, order: Order, command: orders.System) -> None:
+def choose_system(play: Play, order: BoundCommand, command: orders.System) -> None:
     system = system_named(command.id)
     play.options_of(system)
     play.change_scene(system_id=system.id)
     play.say(f"Creatures added from here on play by {system.id}.")
 
 
-def change_options(play: Play, order: Order, command: orders.Option) -> None:
+def change_options(play: Play, order: BoundCommand, command: orders.Option) -> None:
     """An option that several systems share by name changes in all of them, unless it is written `SYSTEM.OPTION`."""
     everywhere = installed()[0]
     own = fields_of(TableOptions)
@@ -65,7 +65,7 @@ def _newcomer(ctx: Narrator, command: orders.Add) -> Creature:
     return Creature("", "", 0, system.id, state, reconcile(system, state, ()))
 
 
-def add(play: Play, order: Order, command: orders.Add) -> None:
+def add(play: Play, order: BoundCommand, command: orders.Add) -> None:
     system = system_named(command.system)
     names = [f"{command.name}{command.from_ + at}" for at in range(command.count)] if command.count else [command.name]
     if len(play.creatures) + len(names) > limits.CREATURES:
@@ -92,14 +92,14 @@ def add(play: Play, order: Order, command: orders.Add) -> None:
         play.say(f"From the template {command.like}.")
 
 
-def remove(play: Play, order: Order, command: orders.Remove) -> None:
+def remove(play: Play, order: BoundCommand, command: orders.Remove) -> None:
     for id in order.targets:
         play.say("Leaves the table.", id)
         leave_turn_order(play, id)
         play.names.remove(play.creatures.pop(id).name.casefold())
 
 
-def override(play: Play, order: Order, command: orders.Set) -> None:
+def override(play: Play, order: BoundCommand, command: orders.Set) -> None:
     if command.changes:
         act_or_pass_over(play, order, [orders.Aim(Override(command.changes))] * len(order.targets))
     for id in order.targets:

@@ -77,9 +77,9 @@ def take_up(play: Play, id: str, saved: Creature) -> None:
 
 def _ask_again(play: Play, id: str, saved: Creature) -> None:
     """Runs the step that was waiting for a roll when the creature was exported, with the dice that it already had."""
-    if all(who != id for who, *_ in play.tray.kept):  # A correction's replay has them already.
+    if all(who != id for who, *_ in play.dice.kept):  # A correction's replay has them already.
         throws = [replace(throw, who=id, origin=play.entry, entry=play.entry) for throw in saved.kept]
-        play.tray.keep(throws)
-        play.tray.fresh += throws
+        play.dice.keep(throws)
+        play.dice.fresh += throws
     jobs = (replace(job, origin=play.entry, clock=max(0, play.scene.clock + job.clock)) for job in saved.queue)
     play.creatures[id] = play.runner.resume(replace(play.creatures[id], queue=tuple(jobs)))

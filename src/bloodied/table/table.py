@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem, system_named
@@ -13,7 +13,7 @@ class TableOptions(Struct, frozen=True):
     round_seconds: Annotated[int, Whole("the length of a round", 1, DAY)] = 6
 
 
-class Passage(Struct, frozen=True):
+class PendingTime(Struct, frozen=True):
     """Time that is still to pass. It goes on by itself once every roll is in, unless it is `held` for the GM."""
 
     began: int
@@ -36,7 +36,7 @@ class Scene(Struct, frozen=True):
     turn: str = ""
     turn_begun: bool = True
     """False once the creature whose turn it was has left: `turn` is then the one to come."""
-    passage: Passage | None = None
+    pending: PendingTime | None = field(default=None, name="passage")
     out_of_order: tuple[str, ...] = ()
     """Everyone down to `turn` has had a turn in this round, and nobody after. For these, the opposite is true."""
     vacated: int | None = None
@@ -45,7 +45,7 @@ class Scene(Struct, frozen=True):
     """The last creature to end a turn while it was not hidden."""
 
 
-class Blueprint(Struct, frozen=True):
+class SheetTemplate(Struct, frozen=True):
     """A template: a sheet's fields as they would be typed."""
 
     name: str
@@ -59,7 +59,7 @@ class Table(Struct, frozen=True):
     """Each system's options, in full, from when the table first used it."""
     creatures: dict[str, Creature] = {}
     """By id, in the order added."""
-    templates: dict[str, Blueprint] = {}
+    templates: dict[str, SheetTemplate] = {}
     """By name, in lower case."""
 
     @property

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bloodied.engine.steps import Boundary
 from bloodied.engine.timers import TURN
+from bloodied.engine.verbs import Boundary
 from bloodied.table import conditions
-from bloodied.table.orders import Encounter, Initiative, Next, Order
+from bloodied.table.orders import BoundCommand, Encounter, Initiative, Next
 from bloodied.table.play import Play
 from bloodied.table.turn_order import following, had_turn, ids_in_turn_order, restarted, still_to_act, with_had_turn
 
@@ -55,11 +55,11 @@ def leave_turn_order(play: Play, id: str) -> None:
 
 def hold_passage(play: Play) -> None:
     """A fight has broken out, so kept time must not run on by itself at the next answer."""
-    if passage := play.scene.passage:
-        play.change_scene(passage=replace(passage, held=True) if passage.until > play.scene.clock else None)
+    if pending := play.scene.pending:
+        play.change_scene(pending=replace(pending, held=True) if pending.until > play.scene.clock else None)
 
 
-def initiative(play: Play, order: Order, command: Initiative) -> None:
+def initiative(play: Play, order: BoundCommand, command: Initiative) -> None:
     ctx = play.narrator(order.targets[0])
     score = ctx.roll("", "Initiative", command.score) if command.score.terms else command.score.flat
     play.tell(ctx)
@@ -68,7 +68,7 @@ def initiative(play: Play, order: Order, command: Initiative) -> None:
         play.say(f"Initiative {score}.", id)
 
 
-def next_turn(play: Play, order: Order, command: Next) -> None:
+def next_turn(play: Play, order: BoundCommand, command: Next) -> None:
     ids = _order(play)
     for remaining in reversed(range(len(ids) or 1)):
         clock = play.scene.clock
@@ -92,7 +92,7 @@ def next_turn(play: Play, order: Order, command: Next) -> None:
     hold_passage(play)
 
 
-def encounter(play: Play, order: Order, command: Encounter) -> None:
+def encounter(play: Play, order: BoundCommand, command: Encounter) -> None:
     play.scene = replace(restarted(play.scene), encounter=command.edge == "start")
     conditions.turn_ends(play)
     play.say(f"The encounter {command.edge}s.")

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from bloodied.errors import Refused
 from bloodied.kit import Command, at_most
 from bloodied.table import acting, answers, bestiary, clock, conditions, days, orders, roster, turns
-from bloodied.table.orders import Order
+from bloodied.table.orders import BoundCommand
 from bloodied.table.play import Play
 
 
 class TableVerb(NamedTuple):
     command: type[Command]
-    run: Callable[[Play, Order, Any], None]
+    run: Callable[[Play, BoundCommand, Any], None]
     targeted: bool = False
     campaign_only: bool = False
 
@@ -43,31 +43,31 @@ TABLE_VERBS = {
 }
 
 
-def happens(play: Play, order: Order) -> bool:
-    if order.luck.chance == 100:
+def happens(play: Play, order: BoundCommand) -> bool:
+    if order.dice_options.chance == 100:
         return True
     ctx = play.narrator(order.targets[0] if order.targets else f"entry {play.entry}")
-    hit = ctx.check("", "Chance", at_most(order.luck.chance, 100))
+    hit = ctx.check("", "Chance", at_most(order.dice_options.chance, 100))
     play.tell(ctx)
     return hit
 
 
-def carry_out(play: Play, order: Order) -> None:
-    tray = play.tray
+def carry_out(play: Play, order: BoundCommand) -> None:
+    dice = play.dice
     command = order.command
-    was_asking = bool(play.pace.for_people and play.scene.passage and play.asking)
-    tray.faces.extend(order.luck.rolls)
-    tray.choices.extend(order.luck.choose)
+    was_asking = bool(play.pace.for_people and play.scene.pending and play.asking)
+    dice.faces.extend(order.dice_options.rolls)
+    dice.choices.extend(order.dice_options.choose)
     if not happens(play, order):
         play.say("Nothing happens.")
     elif isinstance(command, orders.Apply):
         acting.apply(play, order, command)
     else:
         TABLE_VERBS[command.verb()].run(play, order, command)
-    if was_asking and play.scene.passage and not play.scene.passage.held and not play.asking:
+    if was_asking and play.scene.pending and not play.scene.pending.held and not play.asking:
         play.went_on = True
         clock.go_on(play)
-    if play.deferred and (tray.faces or tray.choices):
+    if play.deferred and (dice.faces or dice.choices):
         name = play.creatures[play.deferred[0]].name
         raise Refused(f"{name} has an open question. Answer that before giving faces for a later roll.")
-    tray.refuse_leftovers()
+    dice.refuse_leftovers()

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bloodied import limits
 from bloodied.kit import DAY
-from bloodied.web.hosting import Host
+from bloodied.web.session import Host
 
 NO_KEY = "This browser has no key for the table, or its link has been revoked. Ask the GM for a new link."
 _SCREEN = re.compile(r"/screen/[0-9a-f]{12}(?=/)")

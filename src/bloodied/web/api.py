@@ -10,20 +10,20 @@ from starlette.requests import Request
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from bloodied import limits
-from bloodied.campaign.documents import entry_json
+from bloodied.campaign.json_output import entry_json
 from bloodied.kit import Whole
 from bloodied.language.line import Line
 from bloodied.language.targets import Finder
-from bloodied.odds.documents import result_json
-from bloodied.web import solves
+from bloodied.odds.json_output import result_json
+from bloodied.web import background_odds
+from bloodied.web.broadcast import Client
 from bloodied.web.filled_forms import line_for
 from bloodied.web.forms import EDITS
-from bloodied.web.hosting import Session
-from bloodied.web.hub import Client
 from bloodied.web.links import Viewer
 from bloodied.web.players import GONE, NOT_YOURS, player_command
 from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
 from bloodied.web.screens import Audience
+from bloodied.web.session import Session
 
 routes = Routes()
 HEARTBEAT = 5.0
@@ -112,14 +112,23 @@ async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
     """The function that answers it, and its arguments."""
     table = await in_thread(session.campaign.table)
     if wanted.name:
-        return solves.of_creature, table, Finder(table).only(wanted.name).id, wanted.bonus, wanted.potion, wanted.blow
-    return solves.of_script, table, wanted.script, wanted.vary, wanted.from_table
+        return (
+            background_odds.of_creature,
+            table,
+            Finder(table).only(wanted.name).id,
+            wanted.bonus,
+            wanted.potion,
+            wanted.blow,
+        )
+    return background_odds.of_script, table, wanted.script, wanted.vary, wanted.from_table
 
 
 @routes.add("POST", "/api/odds")
 async def odds(request: Request) -> dict[str, Any]:
     wanted = await body_of(request, OddsWanted, 2 * limits.SCRIPT_BYTES)
-    return result_json(await while_wanted(request, solves.elsewhere(*await odds_call(session_of(request), wanted))))
+    return result_json(
+        await while_wanted(request, background_odds.elsewhere(*await odds_call(session_of(request), wanted)))
+    )
 
 
 async def _send_updates(socket: WebSocket, client: Client) -> None:

@@ -12,10 +12,10 @@ from starlette.requests import Request
 from bloodied import Campaign, home, rules
 from bloodied.engine.registry import installed, system_named
 from bloodied.errors import Invalid, cannot_be_made
-from bloodied.web.hosting import Host
 from bloodied.web.links import GM, SHARED, Viewer, player_of
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.session import Host
 
 routes = Routes()
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from bloodied import limits
 from bloodied.engine.creature import Creature
+from bloodied.engine.facts import present_values, settable
 from bloodied.engine.registry import installed, system_ids, system_named
-from bloodied.engine.steps import present_values, settable
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import HALF, UNTIL, Usage, system_usages, table_usages
-from bloodied.table.orders import PRESENCE
+from bloodied.table.orders import SETTINGS
 from bloodied.table.table import Table
 
 EDITS = ("set", "option", "routine")
@@ -108,7 +108,7 @@ def _set_groups(table: Table, creatures: list[Creature], own: dict[str, Field]) 
     who, now, on_sheet = [], [], []
     for each in creatures:
         stored, sheet = settable(each.system, each.state)
-        who.append(controls(table, each, own, {"name": each.name} | _values(PRESENCE, each.presence)))
+        who.append(controls(table, each, own, {"name": each.name} | _values(SETTINGS, each.presence)))
         now.append(_editable(table, each, stored))
         on_sheet.append(_editable(table, each, sheet))
     return {"": _in_common(who), "As it stands now": _in_common(now), "Sheet": _in_common(on_sheet)}

@@ -7,11 +7,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from bloodied import Campaign, Entry, compose
-from bloodied.campaign.accounts import Day, accounts
-from bloodied.campaign.recap import SPANS, Recap
+from bloodied.campaign.reports.day_summaries import Day, accounts
+from bloodied.campaign.reports.recap import SPANS, Recap
 from bloodied.kit import Whole
 from bloodied.language.line import Line
-from bloodied.web import forms, solves
+from bloodied.web import background_odds, forms
 from bloodied.web.api import RequestId, own_id
 from bloodied.web.filled_forms import line_for
 from bloodied.web.links import GM
@@ -98,7 +98,7 @@ def _let_days_pass(campaign: Campaign, values: dict[str, str]) -> Entry:
 @routes.add("POST", "/days")
 async def days(request: Request) -> dict[str, str]:
     entry = await in_thread(_let_days_pass, session_of(request).campaign, await body_of(request, dict[str, str]))
-    return {} if entry.deed and entry.deed.stopped else {"dialog": macro("history", "look_back", SPANS, "days")}
+    return {} if entry.record and entry.record.stopped else {"dialog": macro("history", "look_back", SPANS, "days")}
 
 
 @routes.add("GET", "/recap")
@@ -115,7 +115,7 @@ async def recap(request: Request) -> dict[str, str]:
     wanted = await body_of(request, Span)
     summary = await in_thread(session_of(request).campaign.recap, wanted.span, gm=wanted.gm == "yes")
     charted = summary.creatures and summary.ended > summary.began
-    chart = await while_wanted(request, solves.elsewhere(solves.chart_of, summary)) if charted else ""
+    chart = await while_wanted(request, background_odds.elsewhere(background_odds.chart_of, summary)) if charted else ""
     return {"result": macro("history", "recap", summary, _day_by_day(summary), chart, wanted.span, wanted.gm)}
 
 

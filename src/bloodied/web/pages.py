@@ -8,22 +8,21 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from bloodied import Campaign, compose, limits, rules
-from bloodied.engine.catalogue import find_rule
-from bloodied.engine.registry import installed, system_named
+from bloodied.engine.registry import find_rule, installed, system_named
 from bloodied.errors import Refused
 from bloodied.kit import Whole
 from bloodied.language.completion import complete
 from bloodied.language.help import system_usages, usages
 from bloodied.language.reference import rule_text, system_text
 from bloodied.language.targets import Finder
-from bloodied.web import forms, solves
+from bloodied.web import background_odds, forms
 from bloodied.web.api import OddsWanted, odds_call
 from bloodied.web.campaigns import campaigns_page
-from bloodied.web.hosting import Session
 from bloodied.web.links import Viewer
 from bloodied.web.players import GONE
 from bloodied.web.rendering import macro, page
 from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
+from bloodied.web.session import Session
 
 routes = Routes()
 LOG_PAGE = 100
@@ -174,6 +173,6 @@ async def odds(request: Request) -> dict[str, str]:
         text["blow"],
     )
     result, chart = await while_wanted(
-        request, solves.elsewhere(solves.charted, *await odds_call(session_of(request), wanted))
+        request, background_odds.elsewhere(background_odds.charted, *await odds_call(session_of(request), wanted))
     )
     return {"result": macro("odds", type(result).__name__.lower(), result, chart)}

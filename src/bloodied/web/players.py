@@ -10,8 +10,8 @@ from bloodied.campaign.entries import Entry, explanation
 from bloodied.engine.runner import Endless
 from bloodied.errors import Broken
 from bloodied.language.binding import Binder
-from bloodied.language.habits import as_answer
 from bloodied.language.line import Arg, Line
+from bloodied.language.shortcuts import as_answer
 from bloodied.table import orders
 from bloodied.table.table import Table
 from bloodied.web.links import Viewer, player_of
@@ -21,7 +21,7 @@ GONE = "That character is no longer at the table."
 NOT_YOURS = "This link can only answer your own character's rolls, and propose damage or healing for it."
 
 
-def _own_order(table: Table, who: str, line: Line) -> tuple[Line, orders.Order]:
+def _own_order(table: Table, who: str, line: Line) -> tuple[Line, orders.BoundCommand]:
     """It is read at a table of that character alone, so that no error can tell of anyone else."""
     if who not in table.creatures or not table.creatures[who].player:
         raise HTTPException(403, NOT_YOURS)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from bloodied import Campaign
-from bloodied.campaign.previews import Outdated, as_previewed
+from bloodied.campaign.confirmation import Outdated, as_previewed
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied import Campaign, Entry, TableView, limits
-from bloodied.campaign.slots import decode, encode
+from bloodied.campaign.format import decode, encode
 from bloodied.errors import Refused
 from bloodied.language.line import Arg, Line
 

@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from bloodied.campaign.cards import clock_face
-from bloodied.campaign.previews import fingerprint
+from bloodied.campaign.confirmation import fingerprint
 from bloodied.engine.reports import Note, sentences
 from bloodied.kit import Meter, Region, spell_time
 from bloodied.kit.system import spell
-from bloodied.odds.answers import percent
+from bloodied.odds.results import percent
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 

@@ -15,8 +15,8 @@ from starlette.routing import Route
 from bloodied import limits
 from bloodied.errors import Invalid, Refused
 from bloodied.web.access import NO_KEY
-from bloodied.web.hosting import Session
 from bloodied.web.screens import trouble
+from bloodied.web.session import Session
 
 T = TypeVar("T")
 Endpoint = Callable[[Request], Awaitable[Any]]

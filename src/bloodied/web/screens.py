@@ -7,12 +7,12 @@ import msgspec
 
 from bloodied import Campaign, TableView
 from bloodied.campaign.audience import PlayerView
-from bloodied.campaign.documents import player_json, table_json
+from bloodied.campaign.json_output import player_json, table_json
 from bloodied.errors import Refused, unforeseen
+from bloodied.web.background_odds import CardOdds
 from bloodied.web.links import Viewer, player_of
 from bloodied.web.proposals import Proposals
 from bloodied.web.rendering import macro
-from bloodied.web.solves import CardOdds
 
 LOG = 25
 

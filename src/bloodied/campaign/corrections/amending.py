@@ -13,19 +13,19 @@ from msgspec.structs import replace
 from bloodied.campaign.corrections.preview import preview
 from bloodied.campaign.corrections.replay import ANSWERS, Replay
 from bloodied.campaign.corrections.timeline import Event, Timeline, as_before, timeline, without_answers
-from bloodied.campaign.entries import Deed, Revision
+from bloodied.campaign.entries import CommandRecord, Revision
+from bloodied.campaign.format import with_slots
 from bloodied.campaign.journal import Change, Journal
-from bloodied.campaign.playing import fate_of
-from bloodied.campaign.slots import with_slots
+from bloodied.campaign.recording import dice_of
 from bloodied.engine.creature import Creature
+from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Report
-from bloodied.engine.tray import Throw
 from bloodied.errors import Invalid, Refused
 from bloodied.kit import Whole
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Arg, Line
+from bloodied.language.old_grammar import GRAMMAR
 from bloodied.language.targets import Pins
-from bloodied.language.versions import GRAMMAR
 from bloodied.table.table import Table
 
 
@@ -55,8 +55,8 @@ def _corrected(stored: Table, old: Table, new: Table) -> Table:
         }
     options = new.options | _merged(stored.options, new.options, _differing(old.options, new.options))
     scene = stored.scene if old.scene == new.scene else new.scene
-    if scene.passage and not any(each.question for each in creatures.values()):
-        scene = replace(scene, passage=replace(scene.passage, held=True))
+    if scene.pending and not any(each.question for each in creatures.values()):
+        scene = replace(scene, pending=replace(scene.pending, held=True))
     templates = _merged(stored.templates, new.templates, _differing(old.templates, new.templates))
     return Table(scene, options, creatures, templates)
 
@@ -72,8 +72,8 @@ def _read(line: Line, latest: int) -> tuple[int, tuple[Line, ...]]:
     return Whole(least=1, most=10**12).parse(line.args[1].text.lstrip("#")), lines
 
 
-def _faces(deed: Deed) -> list[str]:
-    return [str(arg) for line in deed.lines for arg in line.args if arg.key in ("rolls", "choose")]
+def _faces(record: CommandRecord) -> list[str]:
+    return [str(arg) for line in record.lines for arg in line.args if arg.key in ("rolls", "choose")]
 
 
 def _by_creature(reports: Mapping[int, list[Report]]) -> dict[str, list[tuple[int, Report]]]:
@@ -94,7 +94,7 @@ def _renamed(then: Table, now: Table) -> Pins:
 def _newly_void(old: Replay, new: Replay, taken_back: Iterable[Throw]) -> list[Throw]:
     """A face that the correction merely gives again is not void."""
     void = Counter([*taken_back, *new.close()]) - Counter(old.close())
-    again = {(throw.key, str(throw)) for throw in new.tray.fresh}
+    again = {(throw.key, str(throw)) for throw in new.dice.fresh}
     return [throw for throw in void.elements() if not throw.blank and (throw.key, str(throw)) not in again]
 
 
@@ -136,7 +136,7 @@ def _stretch(journal: Journal, target: int, answering: bool) -> tuple[Timeline, 
         past = timeline(journal, target, start)
         opening = with_slots(journal.table(), journal.store.slots_at(past.start - 1, range(past.start, end)))
         origins = [job.origin for each in opening.creatures.values() for job in each.queue if answering]
-        start = min([past.start, *origins, *([opening.scene.passage.origin] if opening.scene.passage else [])])
+        start = min([past.start, *origins, *([opening.scene.pending.origin] if opening.scene.pending else [])])
         if start == past.start:
             return past, opening
 
@@ -147,31 +147,31 @@ def amend(journal: Journal, line: Line) -> Change:
     target, lines = _read(line, journal.last().top)
     past, opening = _stretch(journal, target, any(each.verb in ANSWERS for each in lines))
     original, text, throws = past.events[past.place(target)], " ".join(map(str, lines)), past.throws
-    if action == "strike" and not original.deed.lines:
+    if action == "strike" and not original.record.lines:
         raise Refused(f"Entry {target} is already struck.")
     if action == "insert":
-        event = Event(last + 1, text, Deed(lines, grammar=GRAMMAR))
+        event = Event(last + 1, text, CommandRecord(lines, grammar=GRAMMAR))
     else:
-        event = Event(target, text, as_before(original.deed, Deed(lines, grammar=GRAMMAR)))
-        if any(each.verb in ANSWERS for each in original.deed.lines):
+        event = Event(target, text, as_before(original.record, CommandRecord(lines, grammar=GRAMMAR)))
+        if any(each.verb in ANSWERS for each in original.record.lines):
             throws = without_answers(throws, target)
 
-    old, new = (Replay(opening, fate_of(journal, stored), each) for each in (past.throws, throws))
+    old, new = (Replay(opening, dice_of(journal, stored), each) for each in (past.throws, throws))
     for each in past.events:
         old.again(each)
     for each in past.revised(action, target, event):
         if each is event:
-            same_faces = action == "amend" and _faces(original.deed) == _faces(event.deed)
+            same_faces = action == "amend" and _faces(original.record) == _faces(event.record)
             pins = new.anew(event, _renamed(new.table, stored), spare_faces=same_faces)
         else:
             new.again(each)
 
     void = _newly_void(old, new, Counter(past.throws) - Counter(throws))
-    rolled = [throw for throw in new.tray.fresh if throw.face and not throw.given and throw not in old.tray.fresh]
+    rolled = [throw for throw in new.dice.fresh if throw.face and not throw.given and throw not in old.dice.fresh]
     table = _corrected(stored, old.table, new.table)
-    kept = tuple(throw for throw in (*new.tray.used, *new.tray.unused()) if throw.origin >= past.start)
-    deed = replace(event.deed, pins=pins)
-    revision = Revision(action, target, past.start, text, deed, kept, tuple(void), **_retelling(old, new))
+    kept = tuple(throw for throw in (*new.dice.used, *new.dice.unused()) if throw.origin >= past.start)
+    record = replace(event.record, pins=pins)
+    revision = Revision(action, target, past.start, text, record, kept, tuple(void), **_retelling(old, new))
     what = {"amend": f"is now: {text}", "strike": "is struck.", "insert": f"now comes after: {text}"}[action]
     heading = f"Entry {target} ({original.text or 'struck'}) {what}"
     reports = preview(heading, stored, table, void, rolled, list(_refusals(past, old, new)))

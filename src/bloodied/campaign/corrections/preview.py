@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from bloodied.engine.creature import Creature
+from bloodied.engine.dice_supply import Throw
+from bloodied.engine.facts import changed_facts
 from bloodied.engine.reports import Note, Question, Report
-from bloodied.engine.steps import changed_facts
-from bloodied.engine.tray import Throw
 from bloodied.kit import counted, spell_time
 from bloodied.table.table import Table
 
@@ -43,8 +43,8 @@ def _about_the_table(before: Table, after: Table) -> Iterator[str]:
         yield "Nobody changes."
     if shift := scene.clock - before.scene.clock:
         yield f"The clock moves {'on' if shift > 0 else 'back'} by {spell_time(abs(shift))}."
-    if scene.passage and scene.passage.held:
-        yield f"{spell_time(scene.passage.until - scene.clock)} are still to pass: resume or abandon."
+    if scene.pending and scene.pending.held:
+        yield f"{spell_time(scene.pending.until - scene.clock)} are still to pass: resume or abandon."
 
 
 def preview(

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bloodied.campaign.entries import Deed, Entry
+from bloodied.campaign.entries import CommandRecord, Entry
 from bloodied.campaign.journal import Journal
-from bloodied.engine.tray import Key, Throw
+from bloodied.engine.dice_supply import Key, Throw
 from bloodied.errors import Refused, damaged_at
 
 
@@ -15,7 +15,7 @@ class Event(NamedTuple):
 
     number: int
     text: str
-    deed: Deed
+    record: CommandRecord
 
 
 class Timeline(NamedTuple):
@@ -64,14 +64,16 @@ def timeline(journal: Journal, target: int, start: int) -> Timeline:
     for entry in entries:
         if revision := entry.revision:
             number = entry.number if revision.action == "insert" else revision.target
-            line.events[:] = line.revised(revision.action, revision.target, Event(number, revision.text, revision.deed))
+            line.events[:] = line.revised(
+                revision.action, revision.target, Event(number, revision.text, revision.record)
+            )
             line.throws[:] = [*(throw for throw in line.throws if throw.origin < revision.start), *revision.throws]
             blanks = {}
             for at, throw in enumerate(line.throws):
                 if throw.blank:
                     blanks.setdefault(throw.key, []).append(at)
-        elif entry.deed:
-            line.events.append(Event(entry.number, entry.text, entry.deed))
+        elif entry.record:
+            line.events.append(Event(entry.number, entry.text, entry.record))
             _add_throws(line.throws, blanks, entry.throws)
     if all(event.number != target for event in line.events):
         entry = journal.entry(target)
@@ -86,6 +88,6 @@ def without_answers(throws: list[Throw], entry: int) -> list[Throw]:
     return [Throw(*throw.key, entry=entry) if throw.entry == entry and throw.given else throw for throw in throws]
 
 
-def as_before(old: Deed, new: Deed) -> Deed:
+def as_before(old: CommandRecord, new: CommandRecord) -> CommandRecord:
     """Time stops and goes on where it did, so that later entries still land at their moment."""
     return replace(new, elapsed=old.elapsed, stopped=old.stopped, went_on=old.went_on)

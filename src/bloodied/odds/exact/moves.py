@@ -5,7 +5,7 @@ from functools import partial
 from math import gcd
 from typing import Any
 
-from bloodied.engine.steps import rule_for
+from bloodied.engine.verbs import rule_for
 from bloodied.kit import Command
 from bloodied.odds.exact.pieces import Pieces, row_of_pieces
 from bloodied.odds.shared.bodies import Bodies, Rules

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from bloodied.kit import Value
-from bloodied.language.conditions import bind_condition, bind_spread
+from bloodied.language.comparisons import bind_condition, bind_spread
 from bloodied.language.script import Statement, at_line
 from bloodied.odds.exact.chains import absorbed
 from bloodied.odds.exact.nodes import Nodes, Tally

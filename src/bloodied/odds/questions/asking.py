@@ -2,24 +2,24 @@
 
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Creature, Presence
+from bloodied.engine.creature import Creature, Settings
 from bloodied.language.script import parse_script
-from bloodied.odds.answers import Odds
+from bloodied.odds.results import Odds
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.saved_state import with_anchors
-from bloodied.table.table import Passage, Scene, Table
+from bloodied.table.table import PendingTime, Scene, Table
 
 QUICK = Effort(budget=60_000, samples=2_000)
 
 
 def alone(table: Table, creature: Creature) -> Table:
     """A table of this creature only, under the name `it`."""
-    rulings, passage = table.scene.rulings, table.scene.passage
+    rulings, pending = table.scene.rulings, table.scene.pending
     # Only the place in the round matters. Time that is still to pass is broken off, wherever it began.
     clock = table.scene.clock % rulings.round_seconds
-    scene = Scene(creature.system_id, rulings, clock, passage=passage and Passage(clock, clock))
+    scene = Scene(creature.system_id, rulings, clock, pending=pending and PendingTime(clock, clock))
     effects = tuple(each for each in creature.conditions if each.effect and each.anchor)
-    it = replace(creature, name="it", conditions=effects, presence=Presence(), initiative=None)
+    it = replace(creature, name="it", conditions=effects, presence=Settings(), initiative=None)
     return Table(scene, table.options, {creature.id: with_anchors(it, lambda _: creature.id)})
 
 

@@ -7,8 +7,8 @@ from bloodied.errors import Refused
 from bloodied.kit import Value
 from bloodied.language.line import Line
 from bloodied.language.script import Statement, parse_script
-from bloodied.odds.answers import Chance
 from bloodied.odds.questions.asking import QUICK, alone, assumed
+from bloodied.odds.results import Chance
 from bloodied.odds.solving import solve
 from bloodied.table.table import Table
 

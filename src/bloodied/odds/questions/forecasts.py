@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.routines import chores
-from bloodied.engine.steps import facts_of
+from bloodied.engine.facts import facts_of
+from bloodied.engine.routines import daily_commands
 from bloodied.kit import DAY
-from bloodied.odds.answers import Chance, percent
 from bloodied.odds.questions.asking import aimed, ask
+from bloodied.odds.results import Chance, percent
 from bloodied.table.table import Table
 
 HORIZONS = (12, 120)
@@ -28,7 +28,7 @@ class Forecast(NamedTuple):
 def _day(table: Table, creature: Creature) -> list[str]:
     lines = []
     now = 0
-    for chore in chores(creature.day, table.scene.rulings.round_seconds):
+    for chore in daily_commands(creature.day, table.scene.rulings.round_seconds):
         if chore.at > now:
             lines.append(f"pass {chore.at - now}s")
         lines.append(aimed(chore.command.typed()))

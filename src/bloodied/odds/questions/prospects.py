@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from bloodied.engine.creature import Creature
 from bloodied.kit import MINUTE, Dice, Offer, Remedy, Value, Whole
-from bloodied.odds.answers import Chance, Odds
 from bloodied.odds.questions.asking import aimed, alone, ask, assumed
 from bloodied.odds.questions.forecasts import forecast
+from bloodied.odds.results import Chance, Odds
 from bloodied.table.table import Table
 
 ROUNDS = 40

@@ -13,7 +13,7 @@ from bloodied.kit import Value
 from bloodied.kit.system import spell
 from bloodied.language.line import Arg, Line
 from bloodied.language.script import Statement, with_options
-from bloodied.odds.answers import Odds
+from bloodied.odds.results import Odds
 from bloodied.odds.shared.slicing import walk
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.table import Table

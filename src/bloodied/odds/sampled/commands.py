@@ -8,9 +8,9 @@ from math import prod
 from random import Random
 from typing import Any
 
-from bloodied.engine.sources import Seeded
-from bloodied.engine.steps import rule_for
+from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.timers import TURN
+from bloodied.engine.verbs import rule_for
 from bloodied.errors import Invalid
 from bloodied.kit import Amount, Command, Value
 from bloodied.language.script import Statement, at_line
@@ -62,7 +62,7 @@ def _every_total(amount: Amount) -> list[int]:
 class Commands:
     """Holds all that is remembered, so the sampler forgets by making a new one."""
 
-    def __init__(self, frames: Frames, source: Seeded, counts: Counts, mind_limits: Callable[[], None]) -> None:
+    def __init__(self, frames: Frames, source: SeededDice, counts: Counts, mind_limits: Callable[[], None]) -> None:
         self.frames = frames
         self.source = source
         self.random: Random = source.random

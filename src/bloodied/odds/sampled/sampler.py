@@ -7,9 +7,9 @@ from functools import partial
 from random import Random
 
 from bloodied import limits
-from bloodied.engine.sources import Seeded
+from bloodied.engine.dice_sources import SeededDice
 from bloodied.errors import Invalid
-from bloodied.language.conditions import bind_condition, bind_spread
+from bloodied.language.comparisons import bind_condition, bind_spread
 from bloodied.language.script import Statement, at_line
 from bloodied.odds.sampled.commands import REMEMBERED, Commands, Counts, Step
 from bloodied.odds.shared.frames import Frame, Frames
@@ -32,7 +32,7 @@ class Sampler:
         self.statements = statements
         self.table = table
         self.survey = Survey(statements, table)
-        self.source = Seeded(0)
+        self.source = SeededDice(0)
         self.random: Random = self.source.random
         self.counts: Counts = Counter()
         self.passes = 0

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Affliction, Creature
-from bloodied.engine.steps import facts_of
+from bloodied.engine.creature import Creature, Effect
+from bloodied.engine.facts import facts_of
 from bloodied.odds.shared.bodies import Bodies, Rules
 from bloodied.odds.shared.slicing import Slice
 from bloodied.table.table import Scene, Table
 
 
-def anchored_effects(creature: Creature) -> tuple[Affliction, ...]:
+def anchored_effects(creature: Creature) -> tuple[Effect, ...]:
     """Named conditions change no rule, so only these tell one frame from another."""
     return tuple(each for each in creature.conditions if each.effect)
 

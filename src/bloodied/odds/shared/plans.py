@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bloodied.engine.steps import Boundary, Override, settable
+from bloodied.engine.facts import Override, settable
+from bloodied.engine.verbs import Boundary
 from bloodied.errors import Refused
 from bloodied.kit import Amount, Command
 from bloodied.language.binding import Binder
@@ -18,7 +19,7 @@ from bloodied.odds.shared.orders import FIRST_ENTRY, ROSTER, is_scripted
 from bloodied.odds.shared.playing import Playing, playing_of, refusing, settle
 from bloodied.table import orders
 from bloodied.table.acting import amounts_of
-from bloodied.table.orders import Aim, Order
+from bloodied.table.orders import Aim, BoundCommand
 from bloodied.table.turn_order import following, ids_in_turn_order, restarted
 
 
@@ -76,13 +77,13 @@ def plan_for(frames: Frames, frame: Frame, statement: Statement) -> Plan:
     return _plan_order(frames, frame, order, entry)
 
 
-def _plan_order(frames: Frames, frame: Frame, order: Order, entry: int) -> Plan:
+def _plan_order(frames: Frames, frame: Frame, order: BoundCommand, entry: int) -> Plan:
     command = order.command
     scene = frame.table.scene
-    plain = not frames.shifting and order.luck == orders.Luck()
+    plain = not frames.shifting and order.dice_options == orders.DiceOptions()
     if isinstance(command, orders.Add) and command.count and command.count <= SINGLY and plain:
         singles = (replace(command, count=1, from_=command.from_ + at) for at in range(command.count))
-        return Roster([playing_of(Order(single), entry) for single in singles])
+        return Roster([playing_of(BoundCommand(single), entry) for single in singles])
     if isinstance(command, ROSTER):
         return Roster([playing_of(order, entry)])
     if isinstance(command, orders.Condition):
@@ -91,15 +92,15 @@ def _plan_order(frames: Frames, frame: Frame, order: Order, entry: int) -> Plan:
         return Whole(playing_of(order, entry))
     if isinstance(command, orders.Pass):
         pending = Pending(command.duration.total(scene.rulings.round_seconds), turns=True)
-        return _untargeted(order.luck.chance, frames.with_scene(frame, scene, pending))
+        return _untargeted(order.dice_options.chance, frames.with_scene(frame, scene, pending))
     if isinstance(command, orders.Next) and frame.table.creatures:
         scene, wraps = following(scene, ids_in_turn_order(frame.table.creatures.values()))
         pending = Pending(wraps * scene.rulings.round_seconds, False, scene.turn)
-        return _untargeted(order.luck.chance, frames.with_scene(frame, scene, pending))
+        return _untargeted(order.dice_options.chance, frames.with_scene(frame, scene, pending))
     if isinstance(command, orders.Encounter):
         everyone = [Target(slot, Boundary(), half=False, optional=False) for slot in frame.slots.values()]
         after = frames.with_scene(frame, restarted(scene))
-        return Fan(order.luck.chance, amounts=[], targets=everyone, partial=True, after=after)
+        return Fan(order.dice_options.chance, amounts=[], targets=everyone, partial=True, after=after)
     if isinstance(command, orders.Apply):
         return _fan(frames, frame, order, command.aims, entry)
     if isinstance(command, orders.Set) and _sets_only_facts(frame, order, command):
@@ -111,7 +112,7 @@ def _untargeted(chance: int, after: Frame) -> Fan:
     return Fan(chance, amounts=[], targets=[], partial=True, after=after)
 
 
-def _sets_only_facts(frame: Frame, order: Order, command: orders.Set) -> bool:
+def _sets_only_facts(frame: Frame, order: BoundCommand, command: orders.Set) -> bool:
     """A new maximum is a change to the sheet, and the facts that a creature has can follow from its sheet."""
     creatures = (frame.table.creatures[id] for id in order.targets)
     keys = dict(command.changes).keys()
@@ -120,7 +121,7 @@ def _sets_only_facts(frame: Frame, order: Order, command: orders.Set) -> bool:
     return all(keys <= settable(each.system, each.state)[0].keys() for each in creatures)
 
 
-def _fan(frames: Frames, frame: Frame, order: Order, aims: tuple[Aim, ...], entry: int) -> Fan:
+def _fan(frames: Frames, frame: Frame, order: BoundCommand, aims: tuple[Aim, ...], entry: int) -> Fan:
     aimed = [(id, aim.command, aim.half) for id, aim in zip(order.targets, aims, strict=True) if aim.command]
     targets = [
         Target(frame.slots[id], command, half, id in order.optional) for id, command, half in aimed if id in frame.slots
@@ -130,8 +131,8 @@ def _fan(frames: Frames, frame: Frame, order: Order, aims: tuple[Aim, ...], entr
     if duration := first.takes():
         scene = frame.table.scene
         after = frames.with_scene(frame, scene, Pending(duration.total(scene.rulings.round_seconds), turns=True))
-    plainly = playing_of(replace(order, luck=orders.Luck()), entry) if order.optional else None
-    return Fan(order.luck.chance, amounts_of(first), targets, len(targets) < len(aimed), after, plainly)
+    plainly = playing_of(replace(order, dice_options=orders.DiceOptions()), entry) if order.optional else None
+    return Fan(order.dice_options.chance, amounts_of(first), targets, len(targets) < len(aimed), after, plainly)
 
 
 def fanned(plan: Fan, bodies: Sequence[int], outcomes: Sequence[int]) -> list[int] | None:

@@ -4,48 +4,48 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from bloodied.engine.steps import Interrupt
-from bloodied.engine.tray import Source, Throw, Tray, Want
+from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply, Throw
+from bloodied.engine.verbs import Interrupt
 from bloodied.errors import Invalid, Refused
 from bloodied.odds.shared.contexts import Forks
 from bloodied.odds.shared.frames import Frames
 from bloodied.table import orders
-from bloodied.table.orders import Order
+from bloodied.table.orders import BoundCommand
 from bloodied.table.play import Pace, Play
 from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
 
-Playing = Callable[[Table, Source], Table]
+Playing = Callable[[Table, DiceSource], Table]
 
 
-class EveryFace(Source):
+class EveryFace(DiceSource):
     """Forks at each die that belongs to a creature being followed."""
 
     def __init__(self, forks: Forks, frames: Frames) -> None:
         self.forks = forks
         self.frames = frames
 
-    def throw(self, want: Want) -> Throw:
-        mine = not want.throw.who or self.frames.follows(want.throw.who)
-        if mine and want.dice and want.throw.die == 0:
-            return replace(want.throw, total=self.forks.fork_total(want.dice))
-        return super().throw(want) if mine or not want.throw.sides else replace(want.throw, face=1)
+    def throw(self, request: DiceRequest) -> Throw:
+        mine = not request.throw.who or self.frames.follows(request.throw.who)
+        if mine and request.dice and request.throw.die == 0:
+            return replace(request.throw, total=self.forks.fork_total(request.dice))
+        return super().throw(request) if mine or not request.throw.sides else replace(request.throw, face=1)
 
-    def face(self, want: Want) -> int:
-        if not want.check:
-            if not want.dice:
+    def face(self, request: DiceRequest) -> int:
+        if not request.check:
+            if not request.dice:
                 return 1
-            sides = want.throw.sides
+            sides = request.throw.sides
             return self.forks.fork(sides, [(face, 1) for face in range(1, sides + 1)])
         # One face stands for its whole band, except that a 1 may be rerolled.
-        starts = sorted({low for low, _, _ in want.check.bands} | ({2} if want.check.lucky else set()))
-        ends = [*starts[1:], want.check.sides + 1]
-        return self.forks.fork(want.check.sides, [(low, end - low) for low, end in zip(starts, ends, strict=True)])
+        starts = sorted({low for low, _, _ in request.check.bands} | ({2} if request.check.lucky else set()))
+        ends = [*starts[1:], request.check.sides + 1]
+        return self.forks.fork(request.check.sides, [(low, end - low) for low, end in zip(starts, ends, strict=True)])
 
 
-def playing_of(order: Order, entry: int) -> Playing:
-    def playing(table: Table, source: Source) -> Table:
-        play = Play(table, Tray(source), entry, Pace())
+def playing_of(order: BoundCommand, entry: int) -> Playing:
+    def playing(table: Table, source: DiceSource) -> Table:
+        play = Play(table, DiceSupply(source), entry, Pace())
         if isinstance(order.command, orders.Add):  # This line may have added others already.
             own = (int(id.partition(".")[2]) for id in table.creatures if id.startswith(f"{entry}."))
             play.added = max(own, default=0)
@@ -55,9 +55,11 @@ def playing_of(order: Order, entry: int) -> Playing:
     return playing
 
 
-def settle(frames: Frames, table: Table, source: Source) -> Table:
+def settle(frames: Frames, table: Table, source: DiceSource) -> Table:
     """Plays out each open question and what waits behind it, and breaks off any rest."""
-    play = Play(table, Tray(source, [throw for each in table.creatures.values() for throw in each.kept]), 0, Pace())
+    play = Play(
+        table, DiceSupply(source, [throw for each in table.creatures.values() for throw in each.kept]), 0, Pace()
+    )
     for id, creature in table.creatures.items():
         settled = play.runner.resume(creature) if frames.follows(id) else creature
         play.creatures[id] = replace(settled, queue=(), question=None, kept=())
@@ -66,13 +68,13 @@ def settle(frames: Frames, table: Table, source: Source) -> Table:
 
 
 def refusing(error: Refused) -> Playing:
-    def playing(table: Table, source: Source) -> Table:
+    def playing(table: Table, source: DiceSource) -> Table:
         raise error
 
     return playing
 
 
-def attempt(playing: Playing, table: Table, source: Source, typos_too: bool = False) -> Table | None:
+def attempt(playing: Playing, table: Table, source: DiceSource, typos_too: bool = False) -> Table | None:
     """None if the rules refuse it."""
     try:
         return playing(table, source)

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import lcm
 
-from bloodied.engine.sources import Seeded
-from bloodied.engine.steps import facts_of
-from bloodied.engine.tray import Tray
+from bloodied.engine.dice_sources import SeededDice
+from bloodied.engine.dice_supply import DiceSupply
+from bloodied.engine.facts import facts_of
 from bloodied.errors import Invalid, Refused
 from bloodied.language.binding import Binder
-from bloodied.language.conditions import bind_condition, bind_spread
+from bloodied.language.comparisons import bind_condition, bind_spread
 from bloodied.language.script import Statement, at_line
 from bloodied.language.targets import NoSuchCreature
 from bloodied.odds.shared.orders import FIRST_ENTRY, ROSTER, is_hit, is_scripted, takes_time
 from bloodied.table import orders
-from bloodied.table.orders import Order
+from bloodied.table.orders import BoundCommand
 from bloodied.table.play import Pace, Play
 from bloodied.table.table import Table
 from bloodied.table.verbs import carry_out
@@ -74,7 +74,7 @@ class Survey:
         try:
             for each in commands:
                 if each.line.verb in ("system", "option", "add"):
-                    self._play(Order(Binder(self.table).bind(each.line).command), each.number)
+                    self._play(BoundCommand(Binder(self.table).bind(each.line).command), each.number)
         except Refused:
             return
         for each in commands:
@@ -135,7 +135,7 @@ class Survey:
             raise Shifting
         if isinstance(command, orders.Set) and (command.name or "player" in dict(command.changes)):
             raise Shifting
-        if isinstance(command, ROSTER) and (nested or order.luck.chance < 100):
+        if isinstance(command, ROSTER) and (nested or order.dice_options.chance < 100):
             raise Shifting
         if isinstance(command, ROSTER):
             self._play(order, number)
@@ -149,7 +149,7 @@ class Survey:
                 raise Shifting
         self._tie(order, number, guards, nested)
 
-    def _tie(self, order: Order, number: int, guards: Slice, nested: bool) -> None:
+    def _tie(self, order: BoundCommand, number: int, guards: Slice, nested: bool) -> None:
         """Makes those whom an order changes depend on those who decide what it does."""
         command = order.command
         targets = frozenset(order.targets)
@@ -175,8 +175,8 @@ class Survey:
     def _facts(self, ids: Slice) -> list[list[str]]:
         return [list(facts_of(each.system, each.state)) for each in self.table.creatures.values() if each.id in ids]
 
-    def _play(self, order: Order, number: int) -> None:
-        play = Play(self.table, Tray(Seeded(0)), FIRST_ENTRY + number, Pace())
+    def _play(self, order: BoundCommand, number: int) -> None:
+        play = Play(self.table, DiceSupply(SeededDice(0)), FIRST_ENTRY + number, Pace())
         try:
             carry_out(play, order)
         except Refused:

@@ -4,8 +4,8 @@ from heapq import heappop, heappush
 from typing import Any
 
 from bloodied import limits
-from bloodied.engine.steps import rule_for
-from bloodied.engine.timers import NEVER, TURN, Outlook, Running, look_ahead, reconcile, take_due, to_next_round
+from bloodied.engine.timers import NEVER, TURN, IdleSteps, Running, look_ahead, reconcile, take_due, to_next_round
+from bloodied.engine.verbs import rule_for
 from bloodied.errors import Invalid
 from bloodied.odds.shared.bodies import Bodies, Rules
 from bloodied.odds.shared.budget import RULE
@@ -23,11 +23,11 @@ class Waiting:
         self.turns = turns
         self.turn = rule_for(rules.system, "turn")
         self.explorer = Explorer(rules.options, rules.round_seconds, forks)
-        self._outlooks: dict[Any, Outlook] = {}
-        self._quiet: dict[tuple[int, int], tuple[int, Outlook, Running]] = {}
+        self._outlooks: dict[Any, IdleSteps] = {}
+        self._quiet: dict[tuple[int, int], tuple[int, IdleSteps, Running]] = {}
         self._instants: dict[tuple[int, int], Row] = {}
 
-    def quiet(self, body: int, phase: int) -> tuple[int, Outlook, Running]:
+    def quiet(self, body: int, phase: int) -> tuple[int, IdleSteps, Running]:
         """Seconds until the body's next instant, with its outlook and its countdowns now."""
         if (body, phase) not in self._quiet:
             state = self.bodies.states[body]

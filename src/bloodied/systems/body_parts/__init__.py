@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Kill, Revive, System, Verb, kill
-from bloodied.systems.body_parts import card, commands, creature, future, healing, injury, making
+from bloodied.systems.body_parts import card, commands, creation, creature, healing, injury, recovery
 
 system = System(
     id="body-parts",
@@ -13,23 +13,24 @@ system = System(
     sheet=creature.Sheet,
     state=creature.State,
     options=creature.Options,
-    create=making.create,
+    create=creation.create,
     verbs=(
-        Verb(commands.Damage, injury.damage, dead="ignore"),
-        Verb(commands.Heal, healing.heal),
+        Verb(commands.Damage, injury.damage, dead="ignore", role="hit"),
+        Verb(commands.Heal, healing.heal, role="healing"),
         Verb(commands.Fall, injury.fall),
         Verb(commands.Treat, healing.treat),
         Verb(Kill, kill),
-        Verb(Revive, healing.revive),
+        Verb(Revive, healing.revive, role="revival"),
     ),
     timers=healing.timers,
-    override=making.override,
+    never_refuses_time=True,
+    override=creation.override,
     facts=card.facts,
     remark=card.remark,
     view=card.view,
-    routine=future.Day,
-    remedies=future.remedies,
-    injuries=future.injuries,
+    routine=recovery.Day,
+    remedies=recovery.remedies,
+    injuries=recovery.injuries,
     failing=lambda you: you.severe,
     mended=lambda you: you.whole,
 )

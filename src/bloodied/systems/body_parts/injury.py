@@ -66,6 +66,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         ctx.row("BP-4", -stopped, "protection", defence="protection")
         amount -= stopped
     at = locate(ctx, you, hit)
+    ctx.only_part("parts", at)
     left = you.parts[at].hp
     if amount > left:
         ctx.row("BP-3", left - amount, "past the {}'s {} HP", you.anatomy.shares[at].name, left)

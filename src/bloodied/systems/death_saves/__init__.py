@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb, kill
-from bloodied.systems.death_saves import card, commands, creature, dying, future, hit_points, resting
+from bloodied.systems.death_saves import card, commands, creature, dying, hit_points, recovery, resting
 
 system = System(
     id="death-saves",
@@ -15,8 +15,8 @@ system = System(
     options=creature.Options,
     create=hit_points.create,
     verbs=(
-        Verb(commands.Damage, hit_points.damage, dead="ignore"),
-        Verb(Heal, hit_points.heal),
+        Verb(commands.Damage, hit_points.damage, dead="ignore", role="hit"),
+        Verb(Heal, hit_points.heal, role="healing"),
         Verb(Turn, dying.turn, dead="ignore"),
         Verb(Aid, dying.aid),
         Verb(commands.Repair, hit_points.repair),
@@ -26,15 +26,16 @@ system = System(
         Verb(commands.Sleep, resting.sleep),
         Verb(commands.LevelUp, hit_points.level_up),
         Verb(Kill, kill),
-        Verb(Revive, dying.revive),
+        Verb(Revive, dying.revive, role="revival"),
     ),
     timers=resting.timers,
+    never_refuses_time=True,
     interrupt=resting.get_up,
     override=hit_points.override,
     facts=lambda _: card.FACTS,
     view=card.view,
-    routine=future.Day,
-    remedies=future.remedies,
+    routine=recovery.Day,
+    remedies=recovery.remedies,
     injuries=lambda you: len(you.wounds),
-    mended=future.mended,
+    mended=recovery.mended,
 )

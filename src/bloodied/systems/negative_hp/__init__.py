@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Heal, Kill, Revive, System, Verb, kill
-from bloodied.systems.negative_hp import card, commands, creature, future, rules
+from bloodied.systems.negative_hp import card, commands, creature, recovery, rules
 
 system = System(
     id="negative-hp",
@@ -15,17 +15,18 @@ system = System(
     options=creature.Options,
     create=rules.create,
     verbs=(
-        Verb(commands.Damage, rules.damage, dead="ignore"),
-        Verb(Heal, rules.heal),
+        Verb(commands.Damage, rules.damage, dead="ignore", role="hit"),
+        Verb(Heal, rules.heal, role="healing"),
         Verb(commands.Act, rules.act),
         Verb(Kill, kill),
-        Verb(Revive, rules.revive),
+        Verb(Revive, rules.revive, role="revival"),
     ),
     timers=rules.timers,
+    never_refuses_time=True,
     override=rules.override,
     facts=card.facts,
     remark=card.remark,
     view=card.view,
-    remedies=future.remedies,
-    injuries=future.injuries,
+    remedies=recovery.remedies,
+    injuries=recovery.injuries,
 )

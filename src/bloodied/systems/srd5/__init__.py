@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Aid, Heal, Kill, Reading, Revive, System, Turn, Verb, kill
-from bloodied.systems.srd5 import card, commands, creature, dying, future, healing, hits, making, resting
+from bloodied.systems.srd5 import card, commands, creation, creature, dying, healing, hits, recovery, resting
 
 system = System(
     id="srd5",
@@ -12,27 +12,28 @@ system = System(
     sample=Path(__file__).with_name("sample.txt"),
     sheet=creature.Sheet,
     state=creature.State,
-    create=making.create,
+    create=creation.create,
     verbs=(
-        Verb(commands.Damage, hits.damage, dead="ignore"),
-        Verb(Heal, healing.heal),
+        Verb(commands.Damage, hits.damage, dead="ignore", role="hit"),
+        Verb(Heal, healing.heal, role="healing"),
         Verb(commands.Temp, healing.temp),
         Verb(Turn, dying.turn, dead="ignore"),
         Verb(Aid, dying.aid),
         Verb(commands.Rest, resting.rest),
         Verb(commands.Fall, hits.fall),
         Verb(Kill, kill),
-        Verb(Revive, healing.revive),
+        Verb(Revive, healing.revive, role="revival"),
     ),
     timers=lambda you: (*dying.timers(you), *resting.timers(you)),
+    never_refuses_time=True,
     interrupt=resting.get_up,
-    override=making.override,
+    override=creation.override,
     facts=lambda _: card.FACTS,
     view=card.view,
-    routine=future.Day,
-    remedies=future.remedies,
+    routine=recovery.Day,
+    remedies=recovery.remedies,
     readings={
-        "con": Reading("con-mod", making.modifier),
+        "con": Reading("con-mod", creation.modifier),
         "5e-resist": Reading("resist"),
         "5e-immune": Reading("immune"),
         "5e-vulnerable": Reading("vulnerable"),

@@ -6,12 +6,12 @@ import click
 
 import bloodied
 from bloodied import Campaign, Entry, limits
-from bloodied.campaign.documents import entry_json, table_json
+from bloodied.campaign.json_output import entry_json, table_json
 from bloodied.cli import parameters
 from bloodied.cli.confirming import saying_if_saved
-from bloodied.cli.explaining import print_entry
+from bloodied.cli.entry_output import print_entry
 from bloodied.cli.output import print_json, print_json_list, say
-from bloodied.cli.showing import print_table
+from bloodied.cli.table_output import print_table
 from bloodied.files import read_text
 from bloodied.language.line import Line
 
@@ -56,9 +56,9 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, question: str | None
     line = Line.from_shell(command)
     with Campaign.open(file) as campaign, saying_if_saved(campaign):
         if line.verb in ("show", "log", "odds", "recap", "rules", "help") and not as_json:
-            from bloodied.cli.asides import aside
+            from bloodied.cli.lookups import look_up
 
-            if aside(campaign, str(line)):
+            if look_up(campaign, str(line)):
                 return
         entry = campaign.do(line, dry_run=dry_run, question=question)
         print_json(entry_json(entry)) if as_json else print_entry(entry)

@@ -2,7 +2,7 @@
 
 from bloodied import Card, TableView
 from bloodied.campaign.cards import clock_face
-from bloodied.cli.explaining import how_to_answer
+from bloodied.cli.entry_output import how_to_answer
 from bloodied.cli.output import TONES, styled
 from bloodied.cli.wrapping import print_lines
 from bloodied.engine.reports import sentences

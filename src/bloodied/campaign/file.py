@@ -6,11 +6,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from bloodied.campaign.checking import check, damage_behind
 from bloodied.campaign.entries import Entry
+from bloodied.campaign.format import changed_slots, decode
+from bloodied.campaign.integrity import check, damage_behind
 from bloodied.campaign.journal import Journal
-from bloodied.campaign.losses import Losses
-from bloodied.campaign.slots import changed_slots, decode
+from bloodied.campaign.lost_entries import LostEntries
 from bloodied.engine.registry import system_named
 from bloodied.errors import Damaged, FileProblem, warn
 from bloodied.store import Store, backups, mirror, restoring
@@ -19,13 +19,13 @@ from bloodied.table.table import Scene, Table
 Location = str | os.PathLike[str]
 
 
-class Saved:
+class CampaignFile:
     def __init__(self, system: str | Store, *, seed: int | None = None) -> None:
         self._store = system if isinstance(system, Store) else _new_store(None, system, seed)
         self._journal = Journal(self._store)
         self.saved = 0
         """The number of the last entry that this object has saved."""
-        self._losses = Losses(self._store)
+        self._lost_entries = LostEntries(self._store)
         if self.path:
             restoring.note_owner(self.path, self.identity)
             # The file may have entries from elsewhere. After a loss, though, the latest backup is to be what was lost.
@@ -99,12 +99,12 @@ class Saved:
             backups.back_up_if_due(self._store, entries)
         except FileProblem as problem:  # What was done is saved, and must not seem refused.
             warn(f"The automatic backup failed: {problem}")
-        self._losses.warnings()
+        self._lost_entries.warnings()
 
     def warnings(self) -> list[str]:
         """Says if an older copy has been put in the file's place, and where the entries that it lacks are kept."""
-        self._losses.look()
-        return self._losses.warnings()
+        self._lost_entries.look()
+        return self._lost_entries.warnings()
 
     def backup(self, to: Location | None = None) -> Path:
         """Copies the campaign, by default into its folder of backups. It never overwrites."""
@@ -143,7 +143,7 @@ class Saved:
 
     def export_in_pieces(self) -> Iterator[str]:
         """The whole campaign as JSON, a piece at a time. It is of one moment, yet keeps no writer waiting."""
-        from bloodied.campaign.exchange import json_pieces
+        from bloodied.campaign.import_export import json_pieces
 
         return json_pieces(self._journal)
 

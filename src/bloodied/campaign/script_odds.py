@@ -8,8 +8,8 @@ from bloodied.campaign.scripts import script_under
 from bloodied.errors import Invalid
 from bloodied.kit import Value, Whole
 from bloodied.language.script import QUESTIONS, Statement
-from bloodied.odds.answers import Odds
 from bloodied.odds.questions.sweeps import Case, Sweep, sweep
+from bloodied.odds.results import Odds
 from bloodied.odds.sampled.workers import Progress
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.table import Table

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.steps import facts_of
+from bloodied.engine.facts import facts_of
 from bloodied.errors import Invalid, quoted, unknown
 from bloodied.kit import Fact, Value, Whole
 from bloodied.language.line import Line

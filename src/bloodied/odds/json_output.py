@@ -5,10 +5,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from bloodied.kit import Value
-from bloodied.odds.answers import Answer, Chance, Odds
 from bloodied.odds.questions.blows import Blow
 from bloodied.odds.questions.prospects import Course, Fate, Prospects
 from bloodied.odds.questions.sweeps import Case, Sweep
+from bloodied.odds.results import Answer, Chance, Odds
 
 Json = dict[str, Any]
 Result = Odds | Sweep | Prospects | Blow

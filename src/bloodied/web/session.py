@@ -7,11 +7,11 @@ from threading import Thread
 
 from bloodied import Campaign, home
 from bloodied.errors import Refused
-from bloodied.web.hub import Hub
+from bloodied.web.background_odds import CardOdds
+from bloodied.web.broadcast import Hub
 from bloodied.web.links import GM, SHARED, Links, Viewer
 from bloodied.web.proposals import Proposals
 from bloodied.web.screens import Screens
-from bloodied.web.solves import CardOdds
 
 
 class Session:

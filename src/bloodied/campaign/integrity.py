@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from bloodied.campaign.cards import Card, card_of
+from bloodied.campaign.format import damaged, stored_view
 from bloodied.campaign.journal import Journal
-from bloodied.campaign.slots import damaged, stored_view
 from bloodied.engine.creature import Creature
 from bloodied.errors import Damaged, FileProblem, Refused, quoted
 from bloodied.table.table import Table

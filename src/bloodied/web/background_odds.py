@@ -11,17 +11,17 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from bloodied import Campaign, TableView
-from bloodied.campaign.checking import SYMPTOMS
-from bloodied.campaign.recap import Recap
-from bloodied.campaign.slots import encode
-from bloodied.campaign.solving import solve_from, sweep_from
+from bloodied.campaign.format import encode
+from bloodied.campaign.integrity import SYMPTOMS
+from bloodied.campaign.reports.recap import Recap
+from bloodied.campaign.script_odds import solve_from, sweep_from
 from bloodied.errors import ExpectationFailed, Invalid, Refused
-from bloodied.odds.answers import Chance
-from bloodied.odds.documents import Result
+from bloodied.odds.json_output import Result
 from bloodied.odds.questions.asking import alone
 from bloodied.odds.questions.blows import blow
 from bloodied.odds.questions.prospects import chance_of_dying, prospects
 from bloodied.odds.questions.sweeps import parse_variation
+from bloodied.odds.results import Chance
 from bloodied.table.table import Scene, Table
 
 T = TypeVar("T")

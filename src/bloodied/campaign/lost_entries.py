@@ -9,7 +9,7 @@ from bloodied.store import Store, mirror
 from bloodied.store.backups import Backup, backups_of
 
 
-class Losses:
+class LostEntries:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.told: set[Backup] = set()

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from bloodied.campaign import spans
 from bloodied.campaign.cards import Card, TableView
-from bloodied.campaign.in_force import Played, in_force
+from bloodied.campaign.format import decode
 from bloodied.campaign.journal import Journal
-from bloodied.campaign.slots import decode
-from bloodied.campaign.write_ups import recap_markdown
+from bloodied.campaign.reports import spans
+from bloodied.campaign.reports.history import Played, in_force
+from bloodied.campaign.reports.markdown import recap_markdown
 from bloodied.engine.reports import Appearance, Report, Standing
 from bloodied.errors import Invalid
 from bloodied.kit import DAY, listed
@@ -67,7 +67,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class SeenFoe:
     """A foe, as the players' recap has it."""
 
     name: str
@@ -84,7 +84,7 @@ class Recap:
     began: int
     ended: int
     creatures: list[Tally]
-    others: list[Glimpse] = field(default_factory=list)
+    others: list[SeenFoe] = field(default_factory=list)
 
     @property
     def is_long(self) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Annotated
 
 from bloodied import Campaign
-from bloodied.cli.explaining import print_entry
+from bloodied.cli.entry_output import print_entry
 from bloodied.cli.output import print_markdown, say, styled
-from bloodied.cli.showing import print_table
+from bloodied.cli.table_output import print_table
 from bloodied.cli.wrapping import print_lines
-from bloodied.engine.catalogue import find_rule
+from bloodied.engine.registry import find_rule
 from bloodied.errors import unknown
 from bloodied.kit import Frozen, Text, Whole
 from bloodied.kit.fields import fields_of
@@ -62,7 +62,7 @@ def help(campaign: Campaign, verb: str) -> None:
         groups = {
             "For a creature": {usage.verb: usage.about for usage in known if usage.verb not in table},
             "For the table": table,
-            "To look": {word: each.__doc__ or "" for word, each in ASIDES.items()},
+            "To look": {word: each.__doc__ or "" for word, each in LOOKUPS.items()},
         }
         say(FIRST_STEPS)
         for title, verbs in groups.items():
@@ -77,7 +77,7 @@ def help(campaign: Campaign, verb: str) -> None:
 
 def odds(campaign: Campaign, words: str) -> None:
     """A creature's odds: odds Kara, odds Kara bonus=3 potion=2d8, or for a blow, odds Kara 2d6+4."""
-    from bloodied.cli.odds_report import print_result
+    from bloodied.cli.odds_output import print_result
 
     target, *rest = Line.parse(words or '""').args
     if rest and not rest[0].key:
@@ -99,15 +99,15 @@ def quit(campaign: Campaign, _: str) -> None:
     raise EOFError
 
 
-ASIDES: dict[str, Callable[[Campaign, str], None]] = {
+LOOKUPS: dict[str, Callable[[Campaign, str], None]] = {
     each.__name__: each for each in (show, log, odds, recap, rules, help, quit)
 }
 
 
-def aside(campaign: Campaign, text: str) -> bool:
+def look_up(campaign: Campaign, text: str) -> bool:
     """Carries it out if it is one."""
     word, _, rest = text.strip().partition(" ")
-    look = ASIDES.get({"exit": "quit", "?": "help"}.get(word.lower(), word.lower()))
+    look = LOOKUPS.get({"exit": "quit", "?": "help"}.get(word.lower(), word.lower()))
     if look:
         look(campaign, rest.strip())
     return look is not None

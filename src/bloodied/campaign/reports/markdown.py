@@ -9,7 +9,7 @@ from bloodied.kit import listed, spell_time
 from bloodied.language.reference import paragraphs, table
 
 if TYPE_CHECKING:
-    from bloodied.campaign.recap import Recap, Tally
+    from bloodied.campaign.reports.recap import Recap, Tally
 
 
 def _as_text(words: str) -> str:

@@ -1,7 +1,7 @@
-"""Finds the rule for a command. The table and the solver both run what this returns."""
+"""A creature's facts: reading them, comparing them, and changing them with `set`."""
 
-from collections.abc import Callable, Collection
-from functools import cache, partial
+from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 from msgspec import NODEFAULT
@@ -9,25 +9,15 @@ from msgspec.structs import replace
 
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused, unknown
-from bloodied.kit import Command, Context, Fact, OneOf, Turn, Verb, Whole, YesNo
+from bloodied.kit import Command, Context, Fact, OneOf, Whole, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.kit.system import spell
 
-Rule = Callable[[Context[Any], Any, Any], Any]
-
 
 class Override(Command, frozen=True):
-    """The part of `set` that is the system's business."""
+    """The part of `set` that changes the sheet or the stored facts."""
 
     changes: tuple[tuple[str, str], ...]
-
-
-class Boundary(Command, frozen=True):
-    """An encounter starts or ends."""
-
-
-class Interrupt(Command, frozen=True):
-    """The rest of a rest is abandoned."""
 
 
 @cache
@@ -100,42 +90,3 @@ def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override
     if state.dead and after.dead and after.hp > state.hp:
         ctx.note("", "It is still dead, until it is revived.")
     return after
-
-
-@cache
-def verbs_of(system: AnySystem) -> dict[str, Verb]:
-    """The system's verbs, and those that every creature answers to."""
-    common = (
-        Verb(Turn, lambda ctx, state, _: state, "apply"),
-        Verb(Override, partial(override, system), "apply"),
-        Verb(Boundary, lambda ctx, state, _: system.encounter(ctx, state), "apply"),
-        Verb(Interrupt, lambda ctx, state, _: system.interrupt(ctx, state), "apply"),
-    )
-    return {verb.command.verb(): verb for verb in (*common, *system.verbs)}
-
-
-@cache
-def typed_verbs(system: AnySystem) -> dict[str, type[Command]]:
-    """The verbs that users type for a creature of this system."""
-    return {verb.command.verb(): verb.command for verb in system.verbs} | {"turn": Turn}
-
-
-@cache
-def rule_for(system: AnySystem, verb: str) -> Rule:
-    _, rule, dead = verbs_of(system)[verb]
-
-    def raise_dead(ctx: Context[Any], state: Any, command: Command) -> Any:
-        if not state.dead:
-            raise Refused("It is not dead.")
-        return rule(ctx, state, command)
-
-    def if_alive(ctx: Context[Any], state: Any, command: Command) -> Any:
-        if not state.dead:
-            return rule(ctx, state, command)
-        if dead == "refuse":
-            raise Refused("It is dead.")
-        return state
-
-    if verb == "revive":
-        return raise_dead
-    return rule if dead == "apply" else if_alive

@@ -11,11 +11,11 @@ from bloodied.cli.output import styled
 from bloodied.cli.wrapping import print_lines
 from bloodied.kit import Value
 from bloodied.kit.system import spell
-from bloodied.odds.answers import Answer, Chance, Odds, percent
-from bloodied.odds.documents import Result
+from bloodied.odds.json_output import Result
 from bloodied.odds.questions.blows import Blow
 from bloodied.odds.questions.prospects import Fate, Prospects
 from bloodied.odds.questions.sweeps import Sweep
+from bloodied.odds.results import Answer, Chance, Odds, percent
 from bloodied.odds.sampled.workers import Progress
 
 WIDTH = 24

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import asdict
 
-from bloodied.campaign.audience import PlayerView, Sight
+from bloodied.campaign.audience import PlayerView, SeenCreature
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
 from bloodied.engine.reports import Question
@@ -61,7 +61,7 @@ def entry_json(entry: Entry) -> Json:
     }
 
 
-def _sight_json(sight: Sight) -> Json:
+def _sight_json(sight: SeenCreature) -> Json:
     document: Json = {"name": sight.name, "looks": sight.looks, "facts": sight.facts}
     if sight.view:
         document["view"] = to_builtins(sight.view)

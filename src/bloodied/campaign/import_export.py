@@ -6,10 +6,10 @@ from itertools import chain
 import msgspec
 from msgspec.structs import replace
 
-from bloodied.campaign.documents import entry_json, table_json
+from bloodied.campaign.format import encode, stored_view
 from bloodied.campaign.journal import Journal
-from bloodied.campaign.playing import play_lines
-from bloodied.campaign.slots import encode, stored_view
+from bloodied.campaign.json_output import entry_json, table_json
+from bloodied.campaign.recording import play_lines
 from bloodied.engine.reports import Note, Report
 from bloodied.language.house_rules import Ruling
 from bloodied.language.line import Arg, Line

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from bloodied.campaign.in_force import Played
+from bloodied.campaign.reports.history import Played
 from bloodied.kit import HOUR, MINUTE
 
 EVENING_GAP = 6 * HOUR
@@ -15,7 +15,7 @@ FIGHT_GAP = 10 * MINUTE
 def _says(played: Played, *words: str) -> bool:
     """Whether the command begins with the first word, and has the others."""
     return any(
-        line.verb == words[0] and {*words} <= {arg.text.lower() for arg in line.args} for line in played.deed.lines
+        line.verb == words[0] and {*words} <= {arg.text.lower() for arg in line.args} for line in played.record.lines
     )
 
 
@@ -24,9 +24,9 @@ def _hurts(played: Played) -> bool:
 
 
 def _takes_long(played: Played) -> bool:
-    deed = played.deed
-    so_far = 0 if deed.began is None else played.entry.clock - deed.began
-    return _says(played, "days") or so_far + deed.elapsed >= FIGHT_GAP
+    record = played.record
+    so_far = 0 if record.began is None else played.entry.clock - record.began
+    return _says(played, "days") or so_far + record.elapsed >= FIGHT_GAP
 
 
 def _from_the_first_blow(stretch: list[Played]) -> list[Played]:
@@ -54,7 +54,7 @@ def fight(latest_first: Iterable[Played]) -> list[Played]:
         if starts:
             return [*stretch, played]
         # A rest that stopped for rolls is spread over several entries.
-        resting = _takes_long(played) or (resting and played.deed.stopped and not turn)
+        resting = _takes_long(played) or (resting and played.record.stopped and not turn)
         if resting or ends:
             if marked:
                 break
@@ -71,7 +71,7 @@ def days(latest_first: Iterable[Played]) -> list[Played]:
     """The last `days`, up to the entry in which they finished passing."""
     stretch: list[Played] = []
     for played in latest_first:
-        if not played.deed.stopped:
+        if not played.record.stopped:
             stretch.clear()
         stretch.append(played)
         if _says(played, "days"):

@@ -1,4 +1,4 @@
-"""Where faces and decisions come from: those kept from earlier, those just given, and failing both a `Source`."""
+"""Where faces and decisions come from: those kept from earlier, those just given, and failing both a `DiceSource`."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
@@ -47,7 +47,7 @@ class Throw(Struct, frozen=True, omit_defaults=True):
         return f"{self.purpose}: {result}"
 
 
-class Want(NamedTuple):
+class DiceRequest(NamedTuple):
     """A blank throw to fill in. `roller` is whose luck it is, and `asks` that a person should answer."""
 
     throw: Throw
@@ -64,24 +64,24 @@ class Unanswered(Exception):
     """A person must answer before the step can go on."""
 
 
-class Source:
+class DiceSource:
     """Fills in what nobody gave. This one takes each decision's default, and has no dice."""
 
-    def face(self, want: Want) -> int:
-        raise Refused(f"No face was given for the d{want.throw.sides} of {want.throw.purpose}. Add it to rolls=.")
+    def face(self, request: DiceRequest) -> int:
+        raise Refused(f"No face was given for the d{request.throw.sides} of {request.throw.purpose}. Add it to rolls=.")
 
-    def throw(self, want: Want) -> Throw:
-        if want.gm_key:
-            raise Refused(f"{want.throw.purpose} Give it as {want.gm_key}=N.")
-        if want.throw.sides:
-            return replace(want.throw, face=self.face(want))
-        return replace(want.throw, word=want.default)
+    def throw(self, request: DiceRequest) -> Throw:
+        if request.gm_key:
+            raise Refused(f"{request.throw.purpose} Give it as {request.gm_key}=N.")
+        if request.throw.sides:
+            return replace(request.throw, face=self.face(request))
+        return replace(request.throw, word=request.default)
 
     def forget(self, throw: Throw) -> None:
         """Takes back a throw that turned out not to have happened yet."""
 
 
-class Call(NamedTuple):
+class RollAnswer(NamedTuple):
     """What a `roll` command says beside faces. It applies to the open question alone."""
 
     bonus: int = 0
@@ -90,14 +90,14 @@ class Call(NamedTuple):
     auto: bool = False
 
 
-class Tray:
-    def __init__(self, source: Source, kept: Iterable[Throw] = ()) -> None:
+class DiceSupply:
+    def __init__(self, source: DiceSource, kept: Iterable[Throw] = ()) -> None:
         self.source = source
         self.kept: defaultdict[Key, deque[Throw]] = defaultdict(deque)
         self.keep(kept)
         self.faces: deque[int] = deque()
         self.choices: deque[str] = deque()
-        self.call: Call | None = None
+        self.call: RollAnswer | None = None
         self.entry = 0
         self.overrules = False
         """Whether a given face displaces a kept one, as in an amendment."""
@@ -117,37 +117,37 @@ class Tray:
         for throw in throws:
             self.kept[throw.key].append(throw)
 
-    def draw(self, want: Want) -> Throw:
-        held = self.kept.get(want.throw.key)
+    def draw(self, request: DiceRequest) -> Throw:
+        held = self.kept.get(request.throw.key)
         old = held.popleft() if held else None
-        if want.throw.die == 0:  # An `auto` covers the dice of one roll.
+        if request.throw.die == 0:  # An `auto` covers the dice of one roll.
             self._auto = False
-        given = self.faces if want.throw.sides else self.choices
+        given = self.faces if request.throw.sides else self.choices
         if old and not old.blank:
-            if not (self.overrules and given) and (not want.answers or old.word in want.answers):
+            if not (self.overrules and given) and (not request.answers or old.word in request.answers):
                 self.used.append(old)
                 return old
             self.displaced.append(old)
         try:
             supply = len(given), self.call
-            throw = self._obtain(want, owed=old is not None and old.blank)
+            throw = self._obtain(request, owed=old is not None and old.blank)
             throw = replace(throw, entry=self.entry, given=self._auto or supply != (len(given), self.call))
         except Unanswered:
             if held or (old and old.blank):
-                self.kept[want.throw.key].appendleft(old if old and old.blank else want.throw)
+                self.kept[request.throw.key].appendleft(old if old and old.blank else request.throw)
             raise
         self.used.append(throw)
         self.fresh.append(throw)
         return throw
 
-    def _obtain(self, want: Want, owed: bool) -> Throw:
-        throw = want.throw
-        call = self.call or Call()
+    def _obtain(self, request: DiceRequest, owed: bool) -> Throw:
+        throw = request.throw
+        call = self.call or RollAnswer()
         self.call = None
         if call.auto:
             self._auto = True
         if self._auto:
-            return self.source.throw(want._replace(asks=False))
+            return self.source.throw(request._replace(asks=False))
         if call.total is not None or call.word:
             return replace(throw, total=call.total, word=call.word, bonus=call.bonus)
         if throw.sides and self.faces:
@@ -157,12 +157,12 @@ class Tray:
             return replace(throw, face=face, bonus=call.bonus)
         if not throw.sides and self.choices:
             word = self.choices.popleft().lower()
-            if want.answers and word not in want.answers:
-                raise Refused(f"{quoted(word)} is not on offer. Choose {listed(want.answers, 'or')}.")
+            if request.answers and word not in request.answers:
+                raise Refused(f"{quoted(word)} is not on offer. Choose {listed(request.answers, 'or')}.")
             return replace(throw, word=word)
         # Whoever gives the face for a roll has passed up the decision that comes before it.
-        declined = bool(want.answers and self.faces)
-        return self.source.throw(want._replace(asks=(want.asks or owed) and not declined))
+        declined = bool(request.answers and self.faces)
+        return self.source.throw(request._replace(asks=(request.asks or owed) and not declined))
 
     def put_back(self, since: int) -> None:
         """Keeps what an abandoned step had drawn, for when it runs again."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bloodied.campaign.entries import Deed, Entry, Revision
+from bloodied.campaign.entries import CommandRecord, Entry, Revision
 from bloodied.engine.reports import Report
 
 
@@ -12,13 +12,13 @@ class Played(NamedTuple):
 
     number: int
     entry: Entry
-    deed: Deed
+    record: CommandRecord
     reports: Sequence[Report]
 
 
 def _corrected(played: Played, revisions: dict[int, Revision]) -> Iterator[Played]:
     """The command, and then those that were inserted before it. `revisions` are by entry, the latest first."""
-    number, entry, deed, reports = played
+    number, entry, record, reports = played
     for by, revision in reversed(revisions.items()):
         if revision.start <= number <= by:
             reports = [
@@ -26,11 +26,11 @@ def _corrected(played: Played, revisions: dict[int, Revision]) -> Iterator[Playe
                 *revision.retold.get(number, ()),
             ]
             if revision.target == number and revision.action != "insert":
-                deed = revision.deed
-    yield Played(number, entry, deed, reports)
+                record = revision.record
+    yield Played(number, entry, record, reports)
     for by, revision in revisions.items():
         if revision.target == number and revision.action == "insert":
-            yield from _corrected(Played(by, entry, revision.deed, ()), revisions)
+            yield from _corrected(Played(by, entry, revision.record, ()), revisions)
 
 
 def in_force(latest_first: Iterable[Entry]) -> Iterator[Played]:
@@ -39,5 +39,5 @@ def in_force(latest_first: Iterable[Entry]) -> Iterator[Played]:
     for entry in latest_first:
         if entry.revision and not entry.undone:
             revisions[entry.number] = entry.revision
-        elif entry.deed and not entry.undone:
-            yield from _corrected(Played(entry.number, entry, entry.deed, entry.reports), revisions)
+        elif entry.record and not entry.undone:
+            yield from _corrected(Played(entry.number, entry, entry.record, entry.reports), revisions)

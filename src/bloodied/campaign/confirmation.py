@@ -4,7 +4,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import TypeVar
 
-from bloodied.campaign.saving import Saved
+from bloodied.campaign.file import CampaignFile
 from bloodied.errors import Refused
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ def fingerprint(preview: object) -> str:
     return sha256(str(preview).encode(errors="replace")).hexdigest()[:16]
 
 
-def as_previewed(campaign: Saved, change: Callable[[], T], previewed: str) -> T:
+def as_previewed(campaign: CampaignFile, change: Callable[[], T], previewed: str) -> T:
     """Makes the change, and keeps it only if what it returns has the preview's fingerprint."""
     with campaign.together():
         result = change()

@@ -31,7 +31,7 @@ def compose(verb: str, name: Target | None, *values: Value, **keys: Given) -> Li
     return Line((Arg(verb), *named, *(Arg(_text(value)) for value in values if value != ""), *keyed))
 
 
-class Verbs:
+class CommandMethods:
     """Each call makes one entry and returns it, or raises `Refused` and changes nothing."""
 
     def do(

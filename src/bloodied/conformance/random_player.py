@@ -5,9 +5,10 @@ from random import Random
 from typing import Any
 
 from bloodied.engine.creature import Creature
+from bloodied.engine.dice_sources import SeededDice
+from bloodied.engine.facts import settable
 from bloodied.engine.registry import system_named
-from bloodied.engine.sources import Seeded
-from bloodied.engine.steps import settable, typed_verbs
+from bloodied.engine.verbs import typed_verbs
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import Dice, DiceToRoll, Height, Kind, Lasting, ListOf, Pair, Parts, Rolled, Text, Whole, Word
 from bloodied.kit.fields import Field, fields_of
@@ -83,7 +84,7 @@ class Player:
                 given |= {"player": "yes", "minion": "no"}
             text = " ".join(["add", name, *(str(Arg(value, key)) for key, value in given.items())])
             try:
-                play_line(self.empty, Line.parse(text), Seeded(0), 1)
+                play_line(self.empty, Line.parse(text), SeededDice(0), 1)
             except Broken:
                 raise
             except Refused as error:
@@ -188,18 +189,18 @@ def random_script(
     system_id: str, seed: int, length: int = 30, *, creatures: int = 3, small_dice: bool = False
 ) -> list[str]:
     """A `system` line, an opening, and `length` commands. Played with the same seed, each of them is accepted."""
-    player, source = Player(system_id, seed, small_dice=small_dice), Seeded(seed)
+    player, source = Player(system_id, seed, small_dice=small_dice), SeededDice(seed)
     table, lines = Table(), [f"system {system_id}", *player.opening(creatures)]
     for entry, text in enumerate(lines, 1):
         table = play_line(table, Line.parse(text), source, entry).table
     while len(lines) < entry + length:
-        text, luck = player.command(table), source.random.getstate()
+        text, dice_options = player.command(table), source.random.getstate()
         try:
             table = play_line(table, Line.parse(text), source, len(lines) + 1).table
         except Broken:
             raise
         except Refused:
-            source.random.setstate(luck)
+            source.random.setstate(dice_options)
         else:
             lines.append(text)
     return lines

@@ -13,7 +13,7 @@ from bloodied.engine.registry import AnySystem, system_named
 from bloodied.errors import Damaged, Invalid, Refused, quoted
 from bloodied.kit import DAY
 from bloodied.store import Slots
-from bloodied.table.table import Blueprint, Scene, Table
+from bloodied.table.table import Scene, SheetTemplate, Table
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ def with_slots(table: Table, slots: Slots) -> Table:
         if kind == "scene":
             scene = decode(text, Scene)
         elif kind == "templates":
-            templates = {each.name.casefold(): each for each in decode(text or "[]", list[Blueprint])}
+            templates = {each.name.casefold(): each for each in decode(text or "[]", list[SheetTemplate])}
         elif kind == "options" and text:
             unread[name] = text
         elif kind == "creature" and text:
@@ -83,7 +83,7 @@ def _check_references(table: Table) -> None:
     """Slots that each decode may still disagree with one another."""
     scene, creatures = table.scene, table.creatures
     _check_turn(scene, creatures)
-    if scene.clock < 0 or (scene.passage and not scene.passage.began <= scene.clock <= scene.passage.until):
+    if scene.clock < 0 or (scene.pending and not scene.pending.began <= scene.clock <= scene.pending.until):
         raise damaged("its clock is out of place")
     if not 1 <= scene.rulings.round_seconds <= DAY:
         raise damaged("its round has an impossible length")

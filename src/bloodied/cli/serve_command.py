@@ -12,7 +12,7 @@ from bloodied.cli import parameters
 from bloodied.cli.output import complain, say
 
 if TYPE_CHECKING:
-    from bloodied.web.hosting import Host
+    from bloodied.web.session import Host
 
 
 def print_links(host: "Host") -> None:

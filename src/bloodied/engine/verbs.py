@@ -1,0 +1,90 @@
+"""Finds a system's verbs by name or by role, and the rule that carries out each."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from bloodied.engine.facts import Override, override
+from bloodied.engine.registry import AnySystem
+from bloodied.errors import Refused
+from bloodied.kit import Command, Context, Turn, Verb
+from bloodied.kit.system import ROLES, Role
+
+Rule = Callable[[Context[Any], Any, Any], Any]
+
+
+class Boundary(Command, frozen=True):
+    """An encounter starts or ends."""
+
+
+class Interrupt(Command, frozen=True):
+    """A rest is interrupted."""
+
+
+class TurnEnd(Command, frozen=True):
+    """The creature's own turn ends."""
+
+    @classmethod
+    def verb(cls) -> str:
+        return "end of turn"  # No plug-in's verb can have a space in it.
+
+
+@cache
+def verbs_of(system: AnySystem) -> dict[str, Verb]:
+    """The system's verbs with their roles filled in, and those that every creature answers to."""
+    declared = {verb.role for verb in system.verbs}
+    usual = {word: role for word, role in ROLES.items() if role not in declared}
+    own = (verb._replace(role=verb.role or usual.get(verb.command.verb())) for verb in system.verbs)
+    common = (
+        Verb(Turn, lambda ctx, state, _: state, "apply"),
+        Verb(TurnEnd, lambda ctx, state, _: system.turn_ends(ctx, state) if system.turn_ends else state, "apply"),
+        Verb(Override, partial(override, system), "apply"),
+        Verb(Boundary, lambda ctx, state, _: system.encounter(ctx, state), "apply"),
+        Verb(Interrupt, lambda ctx, state, _: system.interrupt(ctx, state), "apply"),
+    )
+    return {verb.command.verb(): verb for verb in (*common, *own)}
+
+
+@cache
+def command_for(system: AnySystem, role: Role) -> type[Command] | None:
+    return next((verb.command for verb in verbs_of(system).values() if verb.role == role), None)
+
+
+def role_of(system: AnySystem, verb: str) -> Role | None:
+    return verbs_of(system)[verb].role
+
+
+@cache
+def typed_verbs(system: AnySystem) -> dict[str, type[Command]]:
+    """The verbs that users type for a creature of this system."""
+    return {verb.command.verb(): verb.command for verb in system.verbs} | {"turn": Turn}
+
+
+@cache
+def accepted_verbs(system: AnySystem) -> dict[str, type[Command]]:
+    """Those, and the usual word for each role: `damage` means the system's hit, whatever the system calls it."""
+    by_role = {word: command for word, role in ROLES.items() if (command := command_for(system, role))}
+    return by_role | typed_verbs(system)
+
+
+@cache
+def rule_for(system: AnySystem, name: str) -> Rule:
+    """The verb's rule, behind the check of whether the creature is dead."""
+    verb = verbs_of(system)[name]
+    rule = verb.rule
+
+    def if_dead(ctx: Context[Any], state: Any, command: Command) -> Any:
+        if not state.dead:
+            raise Refused("It is not dead.")
+        return rule(ctx, state, command)
+
+    def if_alive(ctx: Context[Any], state: Any, command: Command) -> Any:
+        if not state.dead:
+            return rule(ctx, state, command)
+        if verb.dead == "refuse":
+            raise Refused("It is dead.")
+        return state
+
+    if verb.role == "revival":
+        return if_dead
+    return rule if verb.dead == "apply" else if_alive
