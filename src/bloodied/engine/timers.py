@@ -18,14 +18,14 @@ TURN = Turn()
 def reconcile(system: AnySystem, state: Any, running: Running, restarted: tuple[str, ...] = ()) -> Running:
     """After a step: starts the new timers, keeps the continuing ones and drops the rest."""
     left = {name: seconds for name, seconds in running if name not in restarted}
-    return tuple([(timer.name, left.get(timer.name, timer.seconds)) for timer in system.timers(state)])
+    return tuple([(timer.key, left.get(timer.key, timer.seconds)) for timer in system.timers(state)])
 
 
 def take_due(system: AnySystem, state: Any, running: Running) -> tuple[Timer, Running] | None:
     """The first timer that is due now, and the countdowns with it wound up again."""
     for at, (name, left) in enumerate(running):
         if left <= 0:
-            timer = next(timer for timer in system.timers(state) if timer.name == name)
+            timer = next(timer for timer in system.timers(state) if timer.key == name)
             return timer, (*running[:at], (name, timer.every or timer.seconds), *running[at + 1 :])
     return None
 
@@ -85,7 +85,7 @@ class IdleSteps(NamedTuple):
 
 def look_ahead(system: AnySystem, options: Any, round_seconds: int, state: Any) -> IdleSteps:
     probe = _Probe(options, round_seconds)
-    idle = {timer.name: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
+    idle = {timer.key: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
     return IdleSteps(probe.idle(rule_for(system, "turn"), state, TURN), idle)
 
 

@@ -70,6 +70,12 @@ class Timer(NamedTuple):
     seconds: int
     rule: Callable[[Any, Any], Any]
     every: int = 0
+    id: str = ""
+
+    @property
+    def key(self) -> str:
+        """What its countdown is stored under. With an `id`, the name is only for people, and can be reworded."""
+        return self.id or self.name
 
 
 class Fact(NamedTuple):
@@ -131,6 +137,7 @@ class System(Generic[S]):
     view: Callable[[S], View]
     timers: Callable[[S], Iterable[Timer]] = lambda state: ()
     """The timers that should be running, in the order that they act when due together."""
+    version: int = 1
     turn_ends: Callable[[Context[Any], S], S] | None = None
     """What the end of the creature's own turn does."""
     effects: Callable[[S], Iterable[str]] | None = None

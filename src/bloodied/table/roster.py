@@ -57,12 +57,14 @@ def claim_name(play: Play, name: str) -> None:
 
 def _newcomer(ctx: Narrator, command: orders.Add) -> Creature:
     if command.saved:
-        return Creature("", "", 0, command.system, command.saved.state, command.saved.timers)
+        return Creature(
+            "", "", 0, command.system, command.saved.state, command.saved.timers, version=command.saved.version
+        )
     system, sheet = system_named(command.system), dict(command.sheet)
     if command.hp_dice:
         sheet["hp"] = max(1, ctx.roll("", "HP", command.hp_dice))
     state = system.create(ctx, system.sheet(**sheet))
-    return Creature("", "", 0, system.id, state, reconcile(system, state, ()))
+    return Creature("", "", 0, system.id, state, reconcile(system, state, ()), version=system.version)
 
 
 def add(play: Play, order: BoundCommand, command: orders.Add) -> None:
