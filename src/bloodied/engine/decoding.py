@@ -6,7 +6,9 @@ import msgspec
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.plug_ins import broken, is_plug_in
 from bloodied.engine.registry import AnySystem
+from bloodied.engine.upgrading import upgraded
 from bloodied.engine.verbs import verbs_of
 
 T = TypeVar("T")
@@ -27,11 +29,27 @@ def _job(system: AnySystem, job: Act | Wait) -> Act | Wait:
     return replace(job, command=as_type(job.command, verbs_of(system)[job.verb].command))
 
 
-def with_its_types(creature: Creature, system: AnySystem) -> Creature:
-    """For one that was decoded as a plain `Creature`."""
+def _typed(creature: Creature, system: AnySystem) -> Creature:
     return replace(
         creature,
         state=as_type(creature.state, system.state),
         routine=None if creature.routine is None else as_type(creature.routine, system.routine),
         queue=tuple(_job(system, job) for job in creature.queue),
     )
+
+
+def with_its_types(creature: Creature, system: AnySystem) -> Creature:
+    """Turns the plain JSON in a decoded `Creature` into its system's types, upgrading it first if it is old.
+
+    Files are never upgraded as a whole, because undo and corrections can bring back any version that was ever stored.
+    """
+    if creature.version == system.version:
+        return _typed(creature, system)
+    try:
+        return _typed(upgraded(creature, system), system)
+    except UNREADABLE as error:
+        # A plug-in's upgrade is the likelier cause, and restoring a backup would not cure it.
+        if is_plug_in(system) and creature.version >= 1:
+            problem = f"it cannot read {creature.name} after its upgrade from version {creature.version}: {error}"
+            raise broken(system.id, problem) from error
+        raise

@@ -49,6 +49,10 @@ class Guarded:
         return result
 
 
+def is_plug_in(system: System[Any]) -> bool:
+    return isinstance(system.create, Guarded)
+
+
 def _inspect(system: System[Any]) -> None:
     """Tries now all that is read of every installed system, so that listing them cannot fail later."""
     try:
@@ -85,6 +89,7 @@ def guarded(system: System[Any]) -> System[Any]:
         timers=guard(lambda state: [each._replace(rule=rule(each.rule)) for each in system.timers(state)]),
         facts=guard(lambda state: [each._replace(read=guard(each.read)) for each in system.facts(state)]),
         remedies=guard(lambda state, offer: list(system.remedies(state, offer))),
+        upgrades=tuple(map(guard, system.upgrades)),
         view=guard(system.view, View),
         remark=guard(system.remark),
         plight=guard(system.plight),

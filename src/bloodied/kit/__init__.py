@@ -13,6 +13,7 @@ from bloodied.kit.kinds import Kind, ListOf, OneOf, Pair, Percent, Tables, Text,
 from bloodied.kit.readings import Reading
 from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, first_aid, potion
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
+from bloodied.kit.upgrades import StoredCommand, StoredCreature
 from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, spell_time
 from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
 
@@ -55,6 +56,8 @@ __all__ = [
     "Revive",
     "Rolled",
     "Routine",
+    "StoredCommand",
+    "StoredCreature",
     "System",
     "Tables",
     "Tag",

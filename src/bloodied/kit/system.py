@@ -15,6 +15,7 @@ from bloodied.kit.context import Context
 from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo
 from bloodied.kit.readings import Reading
 from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, plight
+from bloodied.kit.upgrades import Upgrade
 from bloodied.kit.view import View
 
 S = TypeVar("S", bound=Struct)
@@ -137,7 +138,8 @@ class System(Generic[S]):
     view: Callable[[S], View]
     timers: Callable[[S], Iterable[Timer]] = lambda state: ()
     """The timers that should be running, in the order that they act when due together."""
-    version: int = 1
+    upgrades: tuple[Upgrade, ...] = ()
+    """The first turns a creature stored by version 1 into one of version 2, the second 2 into 3, and so on."""
     turn_ends: Callable[[Context[Any], S], S] | None = None
     """What the end of the creature's own turn does."""
     effects: Callable[[S], Iterable[str]] | None = None
@@ -166,6 +168,11 @@ class System(Generic[S]):
     """By a roster's column: an ability score such as `con`, or `5e-resist`, `5e-immune` or `5e-vulnerable`."""
     sample: Path | None = None
     """A script that sets up a fight to try."""
+
+    @property
+    def version(self) -> int:
+        """The version that is stored with each creature. Adding an upgrade raises it by one."""
+        return 1 + len(self.upgrades)
 
     def in_danger(self, state: Any) -> bool:
         return not state.dead and (self.plight(state) != "up" or self.failing(state))
