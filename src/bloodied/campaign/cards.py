@@ -99,10 +99,19 @@ def _tag(creature: Creature, condition: Effect) -> Tag:
     return Tag(f"{condition.label} ({counted(turns, 'round') if turns else 'this turn'})", "warning")
 
 
+def _timers_by_name(creature: Creature, table: Table) -> Running:
+    """The countdowns under the names that people read, without those whose rule would change nothing."""
+    if not creature.timers:
+        return ()
+    system, state = creature.system, creature.state
+    idle = idle_steps(system, table.options[system.id], table.scene.rulings.round_seconds, state).idle_periods
+    names = {timer.key: timer.name for timer in system.timers(state)}
+    # A countdown can outlive its timer if the rules have changed since it was stored.
+    return tuple((names.get(key, key), seconds) for key, seconds in creature.timers if key not in idle)
+
+
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
-    options, round_seconds = table.options[system.id], table.scene.rulings.round_seconds
-    idle = idle_steps(system, options, round_seconds, state).idle_periods if creature.timers else {}
     view, named = system.view(state), [each for each in creature.conditions if not each.effect]
     endings = tuple((f"{each.label} ends", each.seconds) for each in named if each.seconds)
     anchored = (each for each in creature.conditions if not _counts_rounds(creature, each))
@@ -117,7 +126,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         {fact.name: fact.read(state) for fact in system.facts(state)},
         replace(view, tags=(*view.tags, *(_tag(creature, each) for each in named))),
         changed_fields(state.sheet),
-        tuple(timer for timer in creature.timers if timer[0] not in idle) + endings,
+        _timers_by_name(creature, table) + endings,
         creature.question,
         max(0, len(creature.queue) - 1),
         tuple((each.label, each.anchor) for each in anchored if each.anchor),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Kill, Revive, System, Verb, kill
-from bloodied.systems.body_parts import card, commands, creation, creature, healing, injury, recovery
+from bloodied.systems.body_parts import card, commands, creation, creature, healing, injury, recovery, upgrades
 
 system = System(
     id="body-parts",
@@ -23,6 +23,7 @@ system = System(
         Verb(Revive, healing.revive, role="revival"),
     ),
     timers=healing.timers,
+    upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
     override=creation.override,
     facts=card.facts,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb, kill
-from bloodied.systems.death_saves import card, commands, creature, dying, hit_points, recovery, resting
+from bloodied.systems.death_saves import card, commands, creature, dying, hit_points, recovery, resting, upgrades
 
 system = System(
     id="death-saves",
@@ -29,6 +29,7 @@ system = System(
         Verb(Revive, dying.revive, role="revival"),
     ),
     timers=resting.timers,
+    upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
     interrupt=resting.get_up,
     override=hit_points.override,

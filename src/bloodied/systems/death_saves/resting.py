@@ -53,8 +53,8 @@ def get_up(ctx: Ctx, you: State) -> State:
 def timers(you: State) -> Iterator[Timer]:
     if not you.dead and not you.dying:
         if you.stable or you.resting:
-            yield Timer("an hour's rest", HOUR, rest_an_hour)
+            yield Timer("an hour's rest", HOUR, rest_an_hour, id="rest-hour")
         if you.resting and you.resting.asleep and you.wounds:
-            yield Timer("an hour's sleep", HOUR, partial(sleep_an_hour, resting=you.resting))
+            yield Timer("an hour's sleep", HOUR, partial(sleep_an_hour, resting=you.resting), id="sleep-hour")
     if you.resting:
-        yield Timer("the end of the rest", you.resting.seconds, get_up)
+        yield Timer("the end of the rest", you.resting.seconds, get_up, id="rest")

@@ -18,6 +18,7 @@ from bloodied.systems.mortal_wounds import (
     resting,
     sheet,
     turns,
+    upgrades,
 )
 
 system = System(
@@ -50,6 +51,7 @@ system = System(
         Verb(Revive, magic.revive, role="revival"),
     ),
     timers=resting.timers,
+    upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
     effects=lambda you: [effect.label for effect in you.traits.effects],
     encounter=resting.encounter,

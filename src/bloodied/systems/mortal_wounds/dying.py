@@ -5,7 +5,7 @@ from bloodied.systems.mortal_wounds.commands import Act, MortalWound, Wake
 from bloodied.systems.mortal_wounds.creature import State, Stupor
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
-SAVES_FADE = "Body Saves return to 0"
+SAVES_FADE = "saves-fade"
 
 
 def scarred(before: State, you: State) -> State:

@@ -29,8 +29,8 @@ def without(you: State, label: str) -> tuple[Boon, ...]:
     return tuple(effect for effect in you.traits.effects if effect.label.casefold() != label.casefold())
 
 
-def timer_name(label: str) -> str:
-    return f"{label} ends"
+def timer_id(label: str) -> str:
+    return f"effect:{label}"
 
 
 def grant(ctx: Ctx, you: State, command: Effect) -> State:
@@ -46,7 +46,7 @@ def grant(ctx: Ctx, you: State, command: Effect) -> State:
         temp=command.temp.total if command.temp else 0,
         **{name: getattr(command, name) for name in AS_GIVEN},
     )
-    ctx.restart(timer_name(effect.label))
+    ctx.restart(timer_id(effect.label))
     terms = ", ".join(f"{name} {value}" for name, value in changed_fields(command).items() if name != "label")
     ctx.note("MW-31", "{}: {}.", effect.label, terms or "until it is dispelled")
     return become(ctx, you, you.traits.having((*others, effect)))

@@ -12,7 +12,7 @@ from bloodied.systems.mortal_wounds.dying import SAVES_FADE, come_round, forget_
 from bloodied.systems.mortal_wounds.healing import regain, soothe
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
-NEXT_LONG_REST = "another Long Rest is allowed"
+NEXT_LONG_REST = "next-long-rest"
 
 
 def try_to_wake(ctx: Ctx, you: State) -> State:
@@ -123,6 +123,10 @@ def get_up(ctx: Ctx, you: State) -> State:
     return replace(you, resting=None)
 
 
+def forget_long_rest(ctx: Ctx, you: State) -> State:
+    return replace(you, had_long_rest=False)
+
+
 def encounter(ctx: Ctx, you: State) -> State:
     """MW-14, MW-25. The dead keep their counters."""
     return replace(you if you.dead else forget_saves(ctx, you), had_short_rest=False)
@@ -130,22 +134,23 @@ def encounter(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.stupor:
-        yield Timer("its hours unconscious end", you.stupor.hours * HOUR, come_round)
+        yield Timer("its hours unconscious end", you.stupor.hours * HOUR, come_round, id="stupor")
     if not you.dead:
         if you.saves:
-            yield Timer(SAVES_FADE, 10 * MINUTE, forget_saves)
+            yield Timer("Body Saves return to 0", 10 * MINUTE, forget_saves, id=SAVES_FADE)
         if you.stable and you.knocked_out:
-            yield Timer("a check to wake", HOUR, try_to_wake)
+            yield Timer("a check to wake", HOUR, try_to_wake, id="wake-check")
         if you.recovering and not you.tended:
-            yield Timer("recovery", 8 * HOUR, recover)
+            yield Timer("recovery", 8 * HOUR, recover, id="recovery")
         elif you.stable and not you.knocked_out and not you.tended:
-            yield Timer("a check to begin recovering", 8 * HOUR, try_to_recover, every=HOUR)
+            yield Timer("a check to begin recovering", 8 * HOUR, try_to_recover, every=HOUR, id="recovery-check")
         if you.nonlethal and (you.resting or not you.conscious):
-            yield Timer("nonlethal damage heals", HOUR, shake_off)
+            yield Timer("nonlethal damage heals", HOUR, shake_off, id="nonlethal")
     if you.had_long_rest:
-        yield Timer(NEXT_LONG_REST, DAY, lambda _, you: replace(you, had_long_rest=False))
+        yield Timer("another Long Rest is allowed", DAY, forget_long_rest, id=NEXT_LONG_REST)
     for effect in you.traits.effects:
         if effect.seconds:
-            yield Timer(effects.timer_name(effect.label), effect.seconds, partial(effects.end, label=effect.label))
+            end = partial(effects.end, label=effect.label)
+            yield Timer(f"{effect.label} ends", effect.seconds, end, id=effects.timer_id(effect.label))
     if you.resting:
-        yield Timer("the end of the rest", you.resting.seconds, finish_rest)
+        yield Timer("the end of the rest", you.resting.seconds, finish_rest, id="rest")

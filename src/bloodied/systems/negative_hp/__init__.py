@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Heal, Kill, Revive, System, Verb, kill
-from bloodied.systems.negative_hp import card, commands, creature, recovery, rules
+from bloodied.systems.negative_hp import card, commands, creature, recovery, rules, upgrades
 
 system = System(
     id="negative-hp",
@@ -22,6 +22,7 @@ system = System(
         Verb(Revive, rules.revive, role="revival"),
     ),
     timers=rules.timers,
+    upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
     override=rules.override,
     facts=card.facts,

@@ -80,7 +80,7 @@ def heal_for_a_day(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if not you.dead and you.hp < you.sheet.hp:
-        yield Timer("a day's healing", DAY, heal_for_a_day)
+        yield Timer("a day's healing", DAY, heal_for_a_day, id="healing")
 
 
 def revive(ctx: Ctx, you: State, revival: Revive) -> State:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bloodied.kit import Aid, Heal, Kill, Reading, Revive, System, Turn, Verb, kill
-from bloodied.systems.srd5 import card, commands, creation, creature, dying, healing, hits, recovery, resting
+from bloodied.systems.srd5 import card, commands, creation, creature, dying, healing, hits, recovery, resting, upgrades
 
 system = System(
     id="srd5",
@@ -25,6 +25,7 @@ system = System(
         Verb(Revive, healing.revive, role="revival"),
     ),
     timers=lambda you: (*dying.timers(you), *resting.timers(you)),
+    upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
     interrupt=resting.get_up,
     override=creation.override,

@@ -64,6 +64,6 @@ def timers(you: State) -> Iterator[Timer]:
     """The d4 waits for the first second to pass, and that second counts toward its hours."""
     if you.status == "stable":
         if you.hours_to_wake:
-            yield Timer("waking", you.hours_to_wake * HOUR - 1, wake)
+            yield Timer("waking", you.hours_to_wake * HOUR - 1, wake, id="wake")
         else:
-            yield Timer("the roll to wake", 1, roll_to_wake)
+            yield Timer("the roll to wake", 1, roll_to_wake, id="wake-roll")

@@ -7,7 +7,7 @@ from bloodied.systems.srd5.commands import LONG_REST, SHORT_REST, Rest
 from bloodied.systems.srd5.creature import Ctx, Resting, State
 from bloodied.systems.srd5.healing import regain_hp
 
-NEXT_LONG_REST = "another long rest is allowed"
+NEXT_LONG_REST = "next-long-rest"
 
 
 def rest(ctx: Ctx, you: State, command: Rest) -> State:
@@ -66,6 +66,6 @@ def forget_long_rest(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.rested:
-        yield Timer(NEXT_LONG_REST, DAY - LONG_REST, forget_long_rest)
+        yield Timer("another long rest is allowed", DAY - LONG_REST, forget_long_rest, id=NEXT_LONG_REST)
     if you.resting:
-        yield Timer("the end of the rest", LONG_REST if you.resting.long else SHORT_REST, end_rest)
+        yield Timer("the end of the rest", LONG_REST if you.resting.long else SHORT_REST, end_rest, id="rest")
