@@ -12,6 +12,7 @@ from bloodied.kit.game_kinds import DiceToRoll, Height, Lasting, Parts, Rolled
 from bloodied.kit.kinds import Kind, ListOf, OneOf, Pair, Percent, Tables, Text, Whole, Word, YesNo
 from bloodied.kit.readings import Reading
 from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, first_aid, potion
+from bloodied.kit.rests import rest_timer, stop_resting
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
 from bloodied.kit.upgrades import StoredCommand, StoredCreature
 from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, spell_time
@@ -85,6 +86,8 @@ __all__ = [
     "potion",
     "quoted",
     "replace",
+    "rest_timer",
     "spell_time",
+    "stop_resting",
     "unknown",
 ]

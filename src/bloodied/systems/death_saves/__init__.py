@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb, kill
+from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb, kill, stop_resting
 from bloodied.systems.death_saves import card, commands, creature, dying, hit_points, recovery, resting, upgrades
 
 system = System(
@@ -31,7 +31,7 @@ system = System(
     timers=resting.timers,
     upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
-    interrupt=resting.get_up,
+    interrupt=stop_resting,
     override=hit_points.override,
     facts=lambda _: card.FACTS,
     view=card.view,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bloodied.kit import HOUR, Refused, Timer, counted, replace, spell_time
+from bloodied.kit import HOUR, Refused, Timer, counted, replace, rest_timer, spell_time
 from bloodied.systems.death_saves.commands import Rest, Sleep
 from bloodied.systems.death_saves.creature import Ctx, Resting, State
 from bloodied.systems.death_saves.hit_points import regain_hp
@@ -46,10 +46,6 @@ def sleep_an_hour(ctx: Ctx, you: State, resting: Resting) -> State:
     return replace(you, wounds=tuple(wounds), hours_slept=0, resting=replace(resting, wound=1))
 
 
-def get_up(ctx: Ctx, you: State) -> State:
-    return replace(you, resting=None)
-
-
 def timers(you: State) -> Iterator[Timer]:
     if not you.dead and not you.dying:
         if you.stable or you.resting:
@@ -57,4 +53,4 @@ def timers(you: State) -> Iterator[Timer]:
         if you.resting and you.resting.asleep and you.wounds:
             yield Timer("an hour's sleep", HOUR, partial(sleep_an_hour, resting=you.resting), id="sleep-hour")
     if you.resting:
-        yield Timer("the end of the rest", you.resting.seconds, get_up, id="rest")
+        yield rest_timer(you.resting.seconds)

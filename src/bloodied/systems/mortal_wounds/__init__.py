@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Aid, Kill, Revive, System, Turn, Verb
+from bloodied.kit import Aid, Kill, Revive, System, Turn, Verb, stop_resting
 from bloodied.systems.mortal_wounds import (
     attributes,
     card,
@@ -55,7 +55,7 @@ system = System(
     never_refuses_time=True,
     effects=lambda you: [effect.label for effect in you.traits.effects],
     encounter=resting.encounter,
-    interrupt=resting.get_up,
+    interrupt=stop_resting,
     override=creation.override,
     facts=card.facts,
     remark=card.remark,

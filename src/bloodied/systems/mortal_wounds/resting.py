@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bloodied.kit import DAY, HOUR, MINUTE, Refused, Timer, replace, spell_time
+from bloodied.kit import DAY, HOUR, MINUTE, Refused, Timer, replace, rest_timer, spell_time
 from bloodied.systems.mortal_wounds import effects
 from bloodied.systems.mortal_wounds.attributes import become, loss_of
 from bloodied.systems.mortal_wounds.commands import Rest
@@ -41,14 +41,14 @@ def recover(ctx: Ctx, you: State) -> State:
     return regain(ctx, you, max(ctx.options.least_rest_healing, con + spirit), "MW-23")
 
 
-def care(you: State) -> int:
-    """MW-27: how many times over a rest heals."""
-    return 2 if you.resting and you.resting.cared_for and you.resting.kind != "extended" else 1
+def care_multiplier(resting: Resting | None) -> int:
+    """MW-27: care doubles the healing of any rest but an extended one."""
+    return 2 if resting and resting.cared_for and resting.kind != "extended" else 1
 
 
 def shake_off(ctx: Ctx, you: State) -> State:
     """MW-24."""
-    return soothe(ctx, you, 2 * you.quarter * care(you), "MW-24")
+    return soothe(ctx, you, 2 * you.quarter * care_multiplier(you.resting), "MW-24")
 
 
 def rest(ctx: Ctx, you: State, command: Rest) -> State:
@@ -73,13 +73,13 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
     return replace(you, resting=Resting(command.kind, seconds, cared_for, command.attribute))
 
 
-def rest_heals(ctx: Ctx, you: State, amount: int, rule: str) -> State:
+def rest_heals(ctx: Ctx, you: State, resting: Resting, amount: int, rule: str) -> State:
     if you.hp < 0 and not you.tended:
         ctx.note("MW-23", "Under 0 and not tended, it gets no HP from rest.")
         return you
-    if care(you) > 1:
+    if care_multiplier(resting) > 1:
         ctx.note("MW-27", "Care doubles {} HP.", amount)
-    return regain(ctx, you, amount * care(you), rule)
+    return regain(ctx, you, amount * care_multiplier(resting), rule)
 
 
 def refill(ctx: Ctx, you: State, mana: int, stamina: int, rule: str) -> State:
@@ -90,11 +90,11 @@ def refill(ctx: Ctx, you: State, mana: int, stamina: int, rule: str) -> State:
     return replace(you, mana=mana, stamina=stamina)
 
 
-def finish_short_rest(ctx: Ctx, you: State) -> State:
+def finish_short_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     """MW-25."""
     con, spirit = max(0, you.traits.con_modifier), max(0, you.traits.spirit_modifier)
     ctx.note("MW-25", "A Short Rest gives its Con modifier in HP: {}.", con)
-    return refill(ctx, rest_heals(ctx, you, con, "MW-25"), spirit, con // 2, "MW-25")
+    return refill(ctx, rest_heals(ctx, you, resting, con, "MW-25"), spirit, con // 2, "MW-25")
 
 
 def finish_long_rest(ctx: Ctx, you: State, resting: Resting) -> State:
@@ -102,25 +102,18 @@ def finish_long_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     times = 3 if resting.kind == "extended" else 1
     traits = you.traits
     loss = traits.loss(resting.attribute or max(traits.scores, key=lambda name: traits.loss(name).damage))
-    you = become(ctx, you, traits.losing(replace(loss, damage=max(0, loss.damage - times * care(you)))))
+    you = become(ctx, you, traits.losing(replace(loss, damage=max(0, loss.damage - times * care_multiplier(resting)))))
     ctx.note("MW-26", "The rest gives {} × a quarter of {} HP.", times, you.max_hp)
-    you = rest_heals(ctx, you, times * you.quarter, "MW-26")
+    you = rest_heals(ctx, you, resting, times * you.quarter, "MW-26")
     return replace(refill(ctx, you, you.sheet.mana, you.sheet.stamina, "MW-26"), knockouts=0)
 
 
-def finish_rest(ctx: Ctx, you: State) -> State:
-    resting = you.resting
-    if resting is None or you.dead:
-        return get_up(ctx, you)
+def finish_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     if resting.kind == "short":
-        you = finish_short_rest(ctx, you)
+        you = finish_short_rest(ctx, you, resting)
     elif resting.kind != "hour":
         you = finish_long_rest(ctx, you, resting)
-    return replace(you, resting=None, had_short_rest=resting.kind == "short")
-
-
-def get_up(ctx: Ctx, you: State) -> State:
-    return replace(you, resting=None)
+    return replace(you, had_short_rest=resting.kind == "short")
 
 
 def forget_long_rest(ctx: Ctx, you: State) -> State:
@@ -153,4 +146,4 @@ def timers(you: State) -> Iterator[Timer]:
             end = partial(effects.end, label=effect.label)
             yield Timer(f"{effect.label} ends", effect.seconds, end, id=effects.timer_id(effect.label))
     if you.resting:
-        yield Timer("the end of the rest", you.resting.seconds, finish_rest, id="rest")
+        yield rest_timer(you.resting.seconds, finish_rest)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Aid, Heal, Kill, Reading, Revive, System, Turn, Verb, kill
+from bloodied.kit import Aid, Heal, Kill, Reading, Revive, System, Turn, Verb, kill, stop_resting
 from bloodied.systems.srd5 import card, commands, creation, creature, dying, healing, hits, recovery, resting, upgrades
 
 system = System(
@@ -27,7 +27,7 @@ system = System(
     timers=lambda you: (*dying.timers(you), *resting.timers(you)),
     upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
-    interrupt=resting.get_up,
+    interrupt=stop_resting,
     override=creation.override,
     facts=lambda _: card.FACTS,
     view=card.view,

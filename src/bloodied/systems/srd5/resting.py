@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bloodied.kit import DAY, Dice, Refused, Timer, replace
+from bloodied.kit import DAY, Dice, Refused, Timer, replace, rest_timer
 from bloodied.systems.srd5.commands import LONG_REST, SHORT_REST, Rest
 from bloodied.systems.srd5.creature import Ctx, Resting, State
 from bloodied.systems.srd5.healing import regain_hp
@@ -48,16 +48,8 @@ def end_long_rest(ctx: Ctx, you: State) -> State:
     return replace(you, hit_dice=hit_dice, temp=0, rested=True)
 
 
-def end_rest(ctx: Ctx, you: State) -> State:
-    resting = you.resting
-    you = get_up(ctx, you)
-    if you.dead or not resting:
-        return you
+def end_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     return end_long_rest(ctx, you) if resting.long else end_short_rest(ctx, you, min(resting.spend, you.hit_dice))
-
-
-def get_up(ctx: Ctx, you: State) -> State:
-    return replace(you, resting=None)
 
 
 def forget_long_rest(ctx: Ctx, you: State) -> State:
@@ -68,4 +60,4 @@ def timers(you: State) -> Iterator[Timer]:
     if you.rested:
         yield Timer("another long rest is allowed", DAY - LONG_REST, forget_long_rest, id=NEXT_LONG_REST)
     if you.resting:
-        yield Timer("the end of the rest", LONG_REST if you.resting.long else SHORT_REST, end_rest, id="rest")
+        yield rest_timer(LONG_REST if you.resting.long else SHORT_REST, end_rest)
