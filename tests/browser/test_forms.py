@@ -59,6 +59,8 @@ FORMS = {
         "restore": ({"what": "con"}, "con", "drain all con 2"),
     },
 }
+# The page offers each of these only once its form's setup has made it apply.
+NOT_YET_OFFERED = {"aid", "revive", "repair", "regain", "dispel", "wake", "restore"}
 every_system = pytest.mark.parametrize("system", system_ids())
 
 
@@ -169,7 +171,7 @@ def test_every_verbs_form_does_what_typing_its_fields_does(serve, system):
     offered = screen.gm.locator('#about [data-dialog^="/form"]').evaluate_all(
         "all => all.map((each) => each.dataset.dialog.match(/verb=([^&]+)/)[1])"
     )
-    assert {*offered} == {"set", *forms}
+    assert {*offered} == {"set", *forms} - NOT_YET_OFFERED
     for verb, (values, typed, *setup) in forms.items():
         for command in setup:
             screen.campaign.do(command)

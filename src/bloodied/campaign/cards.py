@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings
 from bloodied.engine.reports import Appearance, Question
 from bloodied.engine.timers import Running, idle_steps
+from bloodied.engine.verbs import typed_verbs, verbs_of
 from bloodied.errors import Invalid, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
 from bloodied.table.table import Scene, Table
@@ -38,6 +39,11 @@ class Card(Struct, frozen=True):
     """What ends on another creature's turn. It is for the GM alone, as that creature may be hidden."""
     routine: str = ""
     first_name: str = ""
+    verbs: tuple[str, ...] | None = None
+    """Its system's verbs that could do anything for it now, or None if that is not known."""
+
+    def offers(self, verb: str) -> bool:
+        return self.verbs is None or verb in self.verbs
 
     @property
     def appearance(self) -> Appearance:
@@ -110,6 +116,13 @@ def _timers_by_name(creature: Creature, table: Table) -> Running:
     return tuple((names.get(key, key), seconds) for key, seconds in creature.timers if key not in idle)
 
 
+def _verbs_that_apply(creature: Creature) -> tuple[str, ...] | None:
+    if creature.queue:  # A new command would wait behind the open question, and meet a state that is not yet known.
+        return None
+    verbs = verbs_of(creature.system)
+    return tuple(name for name in typed_verbs(creature.system) if verbs[name].is_worth_offering(creature.state))
+
+
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     view, named = system.view(state), [each for each in creature.conditions if not each.effect]
@@ -132,6 +145,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         tuple((each.label, each.anchor) for each in anchored if each.anchor),
         ", ".join(command.typed() for command in creature.day.day()),
         creature.first_name,
+        _verbs_that_apply(creature),
     )
 
 

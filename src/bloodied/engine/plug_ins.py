@@ -85,7 +85,7 @@ def guarded(system: System[Any]) -> System[Any]:
         interrupt=rule(system.interrupt),
         turn_ends=system.turn_ends and rule(system.turn_ends),
         effects=guard(lambda state: list(effects(state))) if effects else None,
-        verbs=tuple(verb._replace(rule=rule(verb.rule)) for verb in system.verbs),
+        verbs=tuple(verb._replace(rule=rule(verb.rule), applies=guard(verb.applies)) for verb in system.verbs),
         timers=guard(lambda state: [each._replace(rule=rule(each.rule)) for each in system.timers(state)]),
         facts=guard(lambda state: [each._replace(read=guard(each.read)) for each in system.facts(state)]),
         remedies=guard(lambda state, offer: list(system.remedies(state, offer))),

@@ -54,14 +54,23 @@ ROLES: dict[str, Role] = {
 class Verb(NamedTuple):
     """A command and the rule `(context, state, command) -> state` that carries it out.
 
-    For the dead it is refused, accepted to no effect, or left to the rule. Its `role` says what the table and the
-    screens may use it for, whatever it is called.
+    `dead` says what happens when the target is dead: the command is refused, or is accepted and does nothing, or the
+    rule is applied as usual. `role` says what the table and the screens may use the verb for, whatever it is called.
+    `applies(state)` is false if the rule is certain to refuse or to change nothing. It only guides the screens, so the
+    rule must still do its own refusing.
     """
 
     command: type[Command]
     rule: Callable[[Any, Any, Any], Any]
     dead: Literal["refuse", "ignore", "apply"] = "refuse"
     role: Role | None = None
+    applies: Callable[[Any], bool] = lambda state: True
+
+    def is_worth_offering(self, state: Any) -> bool:
+        """Whether the verb could do anything for a creature in this state, alive or dead."""
+        if self.role == "revival":
+            return bool(state.dead and self.applies(state))
+        return bool((self.dead == "apply" or not state.dead) and self.applies(state))
 
 
 class Timer(NamedTuple):

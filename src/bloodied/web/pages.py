@@ -76,9 +76,10 @@ async def panel(request: Request) -> dict[str, str]:
     table, view = await in_thread(campaign.table), await in_thread(campaign.view)
     first, *others = forms.targets_of(table, ids_in(request) or [""])
     cards = [card for card in view.creatures if card.id in ids_in(request)]
+    offered = [usage for usage in system_usages(first.system) if any(card.offers(usage.verb) for card in cards)]
     return {
         "picks": macro("gm_parts", "picks", *forms.quick_picks(table, first), cards if others else []),
-        "about": macro("gm_parts", "about", cards, system_usages(first.system), view.endings(cards[0])),
+        "about": macro("gm_parts", "about", cards, offered, view.endings(cards[0])),
     }
 
 

@@ -18,7 +18,7 @@ system = System(
         Verb(commands.Damage, injury.damage, dead="ignore", role="hit"),
         Verb(commands.Heal, healing.heal, role="healing"),
         Verb(commands.Fall, injury.fall),
-        Verb(commands.Treat, healing.treat),
+        Verb(commands.Treat, healing.treat, applies=lambda you: not you.whole),
         Verb(Kill, kill),
         Verb(Revive, healing.revive, role="revival"),
     ),

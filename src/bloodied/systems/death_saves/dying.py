@@ -77,6 +77,14 @@ def change_points(ctx: Ctx, you: State, pool: str, left: int) -> State:
     return replace(you, **{pool: left})
 
 
+def has_points(you: State) -> bool:
+    return any(getattr(you, pool) for pool in POINTS)
+
+
+def has_spent_points(you: State) -> bool:
+    return any(getattr(you, pool) < getattr(you.sheet, pool) for pool in POINTS)
+
+
 def spend(ctx: Ctx, you: State, command: Spend) -> State:
     has = getattr(you, command.pool)
     if command.amount.total > has:

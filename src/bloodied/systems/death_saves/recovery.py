@@ -5,7 +5,8 @@ from typing import Annotated
 
 from bloodied.kit import HOUR, Command, Duration, Lasting, Offer, Remedy, Routine, first_aid, potion
 from bloodied.systems.death_saves.commands import Rest, Sleep
-from bloodied.systems.death_saves.creature import POINTS, State
+from bloodied.systems.death_saves.creature import State
+from bloodied.systems.death_saves.dying import has_points
 
 
 class Day(Routine, frozen=True):
@@ -19,7 +20,7 @@ class Day(Routine, frozen=True):
 def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
     if you.dying:
         yield first_aid(offer)
-        if you.sheet.spend_points != "always" and any(getattr(you, pool) for pool in POINTS):
+        if you.sheet.spend_points != "always" and has_points(you):
             yield Remedy("A point on each save, while they last", ("set spend-points=always",))
     yield potion(offer)
 

@@ -92,6 +92,11 @@ class State(Frozen, frozen=True, omit_defaults=True):
         return self.traits.regeneration > 0 and not self.slain and not self.beheaded
 
     @property
+    def dead_for_good(self) -> bool:
+        """MW-20: it is dead, and is not regenerating."""
+        return self.dead and not self.regenerates
+
+    @property
     def quarter(self) -> int:
         """MW-24: what a Long Rest restores."""
         return max(1, self.max_hp // 4)

@@ -153,6 +153,6 @@ def act(ctx: Ctx, you: State, action: Act) -> State:
 
 
 def slay(ctx: Ctx, you: State, command: Kill) -> State:
-    if you.dead and not you.regenerates:
+    if you.dead_for_good:
         raise Refused("It is already dead.")
     return replace(kill(ctx, you, command), slain=True)

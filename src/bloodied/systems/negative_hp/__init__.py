@@ -17,7 +17,7 @@ system = System(
     verbs=(
         Verb(commands.Damage, rules.damage, dead="ignore", role="hit"),
         Verb(Heal, rules.heal, role="healing"),
-        Verb(commands.Act, rules.act),
+        Verb(commands.Act, rules.act, applies=lambda you: you.conscious),
         Verb(Kill, kill),
         Verb(Revive, rules.revive, role="revival"),
     ),

@@ -18,7 +18,7 @@ system = System(
         Verb(Heal, healing.heal, role="healing"),
         Verb(commands.Temp, healing.temp),
         Verb(Turn, dying.turn, dead="ignore"),
-        Verb(Aid, dying.aid),
+        Verb(Aid, dying.aid, applies=lambda you: you.dying),
         Verb(commands.Rest, resting.rest),
         Verb(commands.Fall, hits.fall),
         Verb(Kill, kill),
