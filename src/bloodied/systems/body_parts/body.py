@@ -9,7 +9,18 @@ from bloodied.kit import Check, Frozen, Invalid, Kind, ListOf, OneOf, Percent, W
 
 Role = Literal["head", "torso", "limb"]
 # A part's name is a fact and a word in commands, so it cannot be one that already means something.
-TAKEN = {"hp", "max-hp", "dead", "conscious", "status", "treatment", "severe", "last-fall", "mundane", "ignore-armor"}
+RESERVED_WORDS = {
+    "hp",
+    "max-hp",
+    "dead",
+    "conscious",
+    "status",
+    "treatment",
+    "severe",
+    "last-fall",
+    "mundane",
+    "ignore-armor",
+}
 KINDS = ("blunt", "internal", "corrosive")
 
 
@@ -92,7 +103,12 @@ class BodyListKind(ListOf[Share]):
         body = super().parse(text)
         names = [share.name for share in body]
         for name in names:
-            if names.count(name) > 1 or name in TAKEN or name in KINDS or name.endswith(("-max", "-zeros", "-lost")):
+            if (
+                names.count(name) > 1
+                or name in RESERVED_WORDS
+                or name in KINDS
+                or name.endswith(("-max", "-zeros", "-lost"))
+            ):
                 raise Invalid(f"A part cannot be called {quoted(name)}: that word is taken.")
         if (total := sum(share.percent for share in body)) != 100:
             raise Invalid(f"The shares sum to {total}, not 100.")

@@ -23,11 +23,11 @@ def treat(ctx: Ctx, you: State, command: Treat) -> State:
     return treated(ctx, you, command.treatment)
 
 
-def restore(ctx: Ctx, you: State, amount: int, wanting: Sequence[int], rule: str) -> State:
+def restore(ctx: Ctx, you: State, amount: int, room: Sequence[int], rule: str) -> State:
     """Shares out a gain by what each part wants. BP-6: a part that is whole again forgets its drops to 0."""
     parts = list(you.parts)
     anatomy = you.anatomy
-    for at, gain in enumerate(share_out(min(amount, sum(wanting)), wanting, anatomy.shares)):
+    for at, gain in enumerate(share_out(min(amount, sum(room)), room, anatomy.shares)):
         if gain:
             hp = parts[at].hp + gain
             ctx.note(rule, "{}: {} → {} HP.", anatomy.shares[at].name, parts[at].hp, hp)
@@ -37,14 +37,14 @@ def restore(ctx: Ctx, you: State, amount: int, wanting: Sequence[int], rule: str
 
 def heal(ctx: Ctx, you: State, spell: Heal) -> State:
     """BP-10."""
-    wanting = you.missing
+    room = you.missing
     if spell.part:
         place = you.place(spell.part)
         if you.parts[place].lost:
             raise Refused(f"The {spell.part} is lost, and cannot be healed.")
-        wanting = [missing if at == place else 0 for at, missing in enumerate(wanting)]
-    ctx.note("BP-10", "Heals {}, of {} missing.", spell.amount.total, sum(wanting))
-    you = restore(ctx, you, spell.amount.total, wanting, "BP-10")
+        room = [missing if at == place else 0 for at, missing in enumerate(room)]
+    ctx.note("BP-10", "Heals {}, of {} missing.", spell.amount.total, sum(room))
+    you = restore(ctx, you, spell.amount.total, room, "BP-10")
     if spell.mundane:
         return treated(ctx, you, "mending" if you.treatment == "none" else you.treatment)
     return treated(ctx, you, "magic")
@@ -66,12 +66,12 @@ def recover_for_a_day(ctx: Ctx, you: State) -> State:
         for at, loss in enumerate(share_out(min(amount, you.hp), [part.hp for part in you.parts], shares)):
             you = hurt(ctx, you, at, loss, "BP-11")
         return you
-    wanting = you.missing
+    room = you.missing
     for at, share in enumerate(shares):
         if share.role == "torso" and not you.parts[at].hp and you.treatment == "none":
             ctx.note("BP-11", "A {} at 0 does not heal untreated.", share.name)
-            wanting[at] = 0
-    return treated(ctx, restore(ctx, you, amount, wanting, "BP-11"), you.treatment)
+            room[at] = 0
+    return treated(ctx, restore(ctx, you, amount, room, "BP-11"), you.treatment)
 
 
 def timers(you: State) -> Iterator[Timer]:

@@ -3,13 +3,13 @@
 from bloodied.kit import Refused, replace, unknown
 from bloodied.systems.mortal_wounds.commands import AttributeDamage, Drain, Restore, Spend
 from bloodied.systems.mortal_wounds.creature import State
-from bloodied.systems.mortal_wounds.dying import damaged, die_if_frail, scarred
-from bloodied.systems.mortal_wounds.healing import raised_to
+from bloodied.systems.mortal_wounds.dying import die_if_certain, scar_if_due, take_damage
+from bloodied.systems.mortal_wounds.healing import with_hp
 from bloodied.systems.mortal_wounds.sheet import Ctx
 from bloodied.systems.mortal_wounds.traits import Loss, Traits
 
 
-def become(ctx: Ctx, before: State, traits: Traits) -> State:
+def change_traits(ctx: Ctx, before: State, traits: Traits) -> State:
     """MW-29, MW-30: new traits, and what the change in scores does."""
     you = replace(before, traits=traits)
     old, new = before.traits.scores, traits.scores
@@ -24,10 +24,10 @@ def become(ctx: Ctx, before: State, traits: Traits) -> State:
     if points and multiplier:
         ctx.note("MW-30", "{:+} Con × {}: maximum HP {} → {}.", points, multiplier, before.max_hp, traits.max_hp)
         if points < 0:
-            return damaged(ctx, you, -points * multiplier, before, "MW-30")
+            return take_damage(ctx, you, -points * multiplier, before, "MW-30")
         ctx.note("MW-30", "{} → {} HP.", you.hp, you.hp + points * multiplier)
-        you = raised_to(you, you.hp + points * multiplier)
-    return die_if_frail(ctx, scarred(before, you))
+        you = with_hp(you, you.hp + points * multiplier)
+    return die_if_certain(ctx, scar_if_due(before, you))
 
 
 def loss_of(traits: Traits, attribute: str) -> Loss:
@@ -38,25 +38,25 @@ def loss_of(traits: Traits, attribute: str) -> Loss:
 
 def attribute_damage(ctx: Ctx, you: State, command: AttributeDamage) -> State:
     loss = loss_of(you.traits, command.attribute)
-    return become(ctx, you, you.traits.losing(replace(loss, damage=loss.damage + command.amount.total)))
+    return change_traits(ctx, you, you.traits.with_loss(replace(loss, damage=loss.damage + command.amount.total)))
 
 
 def drain(ctx: Ctx, you: State, command: Drain) -> State:
     loss = loss_of(you.traits, command.attribute)
-    return become(ctx, you, you.traits.losing(replace(loss, drain=loss.drain + command.amount.total)))
+    return change_traits(ctx, you, you.traits.with_loss(replace(loss, drain=loss.drain + command.amount.total)))
 
 
-def lifted(traits: Traits, attribute: str, points: int) -> Traits:
+def with_points_restored(traits: Traits, attribute: str, points: int) -> Traits:
     """MW-28: gives points back to one attribute, drain first."""
     loss = loss_of(traits, attribute)
     undrained = min(points, loss.drain)
-    return traits.losing(Loss(attribute, max(0, loss.damage - (points - undrained)), loss.drain - undrained))
+    return traits.with_loss(Loss(attribute, max(0, loss.damage - (points - undrained)), loss.drain - undrained))
 
 
 def restore(ctx: Ctx, you: State, command: Restore) -> State:
     """MW-13, MW-28."""
     if command.what != "mortal-wound":
-        return become(ctx, you, lifted(you.traits, command.what, command.amount.total))
+        return change_traits(ctx, you, with_points_restored(you.traits, command.what, command.amount.total))
     if not you.mortal_wounds:
         raise Refused("It has no Mortal Wound.")
     left = max(0, you.mortal_wounds - command.amount.total)

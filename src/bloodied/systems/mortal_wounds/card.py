@@ -6,7 +6,7 @@ from functools import partial
 from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.sheet import Ctx
-from bloodied.systems.mortal_wounds.traits import Boon
+from bloodied.systems.mortal_wounds.traits import ActiveEffect
 
 
 def while_alive(name: str, help: str) -> Fact:
@@ -87,7 +87,7 @@ def marks(you: State) -> Iterator[Mark]:
         yield Mark(traits.mortal_line, "Body Saves" if traits.mortal_limit else "death")
 
 
-def effect_tag(effect: Boon) -> Tag:
+def effect_tag(effect: ActiveEffect) -> Tag:
     rounds = f" ({counted(effect.rounds, 'round')})" if effect.rounds else ""
     harm = "".join(f", {each.dice} {each.type}" for each in effect.continuous)
     return Tag(effect.label + harm + rounds, "warning" if harm else "plain")

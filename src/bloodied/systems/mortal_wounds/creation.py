@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from bloodied.kit import Invalid, listed, overwritten, quoted, replace
-from bloodied.systems.mortal_wounds.attributes import become
+from bloodied.systems.mortal_wounds.attributes import change_traits
 from bloodied.systems.mortal_wounds.card import FACTS, LOSSES
 from bloodied.systems.mortal_wounds.creature import State
-from bloodied.systems.mortal_wounds.dying import die_if_frail, scarred
-from bloodied.systems.mortal_wounds.effects import check_defences, require_known, without
-from bloodied.systems.mortal_wounds.healing import raised_to
-from bloodied.systems.mortal_wounds.hits import soak
+from bloodied.systems.mortal_wounds.dying import die_if_certain, scar_if_due
+from bloodied.systems.mortal_wounds.effects import check_defences, effects_except, require_known
+from bloodied.systems.mortal_wounds.healing import with_hp
+from bloodied.systems.mortal_wounds.hits import use_temp_hp
 from bloodied.systems.mortal_wounds.sheet import Ctx, Sheet
-from bloodied.systems.mortal_wounds.traits import GM_TEMP, Boon, Traits
+from bloodied.systems.mortal_wounds.traits import GM_TEMP, ActiveEffect, Traits
 
 
 def check_sheet(ctx: Ctx, sheet: Sheet) -> None:
@@ -53,12 +53,12 @@ def create(ctx: Ctx, sheet: Sheet) -> State:
 
 
 def with_temp(you: State, temp: int) -> State:
-    you = soak(you, max(0, you.traits.temp - temp))
+    you = use_temp_hp(you, max(0, you.traits.temp - temp))
     if temp == you.traits.temp:
         return you
-    others = without(you, GM_TEMP)
-    granted = Boon(GM_TEMP, temp=temp - sum(effect.temp for effect in others))
-    return replace(you, traits=you.traits.having((*others, granted)))
+    others = effects_except(you, GM_TEMP)
+    granted = ActiveEffect(GM_TEMP, temp=temp - sum(effect.temp for effect in others))
+    return replace(you, traits=you.traits.with_effects((*others, granted)))
 
 
 def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
@@ -66,7 +66,7 @@ def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
     check_sheet(ctx, sheet)
     losses = tuple(loss for loss in you.traits.losses if loss.attribute in Traits(sheet).scores)
     scored = replace(sheet, multiplier=you.sheet.multiplier, hp_bonus=you.sheet.hp_bonus)
-    you = become(ctx, you, Traits(scored, you.traits.effects, losses))
+    you = change_traits(ctx, you, Traits(scored, you.traits.effects, losses))
     traits = replace(you.traits, sheet=split_hp(sheet, you.traits.scores["con"]))
     return replace(you, traits=traits, hp=min(you.hp, traits.max_hp) if traits.max_hp < you.max_hp else you.hp)
 
@@ -76,7 +76,7 @@ def with_losses(you: State, given: dict[str, Any]) -> State:
     traits = you.traits
     for attribute in you.traits.scores:
         ways = {way: given.pop(f"{attribute}-{way}") for way in LOSSES if f"{attribute}-{way}" in given}
-        traits = traits.losing(replace(traits.loss(attribute), **ways))
+        traits = traits.with_loss(replace(traits.loss(attribute), **ways))
     moved = (traits.scores["con"] - you.traits.scores["con"]) * (traits.sheet.multiplier or 0)
     return replace(you, traits=traits, hp=you.hp + moved)
 
@@ -89,13 +89,13 @@ def override(ctx: Ctx, before: State, sheet: Sheet, facts: Mapping[str, Any]) ->
     you = overwritten(you, given, mana=sheet.mana, stamina=sheet.stamina, nonlethal=max(you.max_hp, you.nonlethal))
     stable = given.get("stable", you.stable or you.tended or you.recovering)
     you = replace(you, stable=stable, tended=you.tended and stable, recovering=you.recovering and stable)
-    you = raised_to(replace(you, defiant=you.defiant and not stable), you.hp)
+    you = with_hp(replace(you, defiant=you.defiant and not stable), you.hp)
     if "scarred" not in given:
-        you = scarred(before, you)
+        you = scar_if_due(before, you)
     if not you.dead:
         you = replace(you, slain=False, beheaded=False)
     if min(you.traits.scores.values()) <= 0:
         you = replace(you, dead=True, slain=True)
     if you.mortal_wounds >= max(1, you.traits.mortal_limit):
         you = replace(you, dead=True)
-    return die_if_frail(ctx, you)
+    return die_if_certain(ctx, you)

@@ -12,7 +12,7 @@ Row = tuple[str, int, str, str]
 """A rule, an amount, its label, and the defence that took it off, if one did."""
 
 
-class Blow(NamedTuple):
+class DefendedHit(NamedTuple):
     """A hit once defences have had their say. `stopped` means that DR left none of its physical damage."""
 
     rows: list[Row]
@@ -77,7 +77,7 @@ def reduce_energy(traits: Traits, energy: str, amount: int, rows: list[Row]) -> 
 
 
 @lru_cache(maxsize=4096)
-def defend(traits: Traits, hit: Damage, options: Options) -> Blow:
+def defend(traits: Traits, hit: Damage, options: Options) -> DefendedHit:
     rows: list[Row] = []
     by_type: dict[str, int] = {}
     for part in hit.amount:
@@ -94,7 +94,7 @@ def defend(traits: Traits, hit: Damage, options: Options) -> Blow:
         for energy, amount in by_type.items()
         if amount and energy in options.energy_types
     ]
-    return Blow(
+    return DefendedHit(
         rows,
         damage=through + by_type.get("bleed", 0) + sum(left for left, _ in energies),
         absorbed=sum(absorbed for _, absorbed in energies),

@@ -8,14 +8,14 @@ from bloodied.systems.mortal_wounds.sheet import Ctx
 SAVES_FADE = "saves-fade"
 
 
-def scarred(before: State, you: State) -> State:
+def scar_if_due(before: State, you: State) -> State:
     """MW-19."""
     if not you.scarred and (you.hp < 0 <= before.hp or you.wounds > before.wounds):
         return replace(you, scarred=True)
     return you
 
 
-def die_if_frail(ctx: Ctx, you: State) -> State:
+def die_if_certain(ctx: Ctx, you: State) -> State:
     """The deaths that come before any roll: a minion's, and MW-13's for those with no Mortal Wounds to spare."""
     traits = you.traits
     if you.hp <= 0 and traits.sheet.minion and not you.slain:
@@ -27,21 +27,21 @@ def die_if_frail(ctx: Ctx, you: State) -> State:
     return you
 
 
-def slip(ctx: Ctx, you: State, rule: str) -> State:
+def lose_one_hp(ctx: Ctx, you: State, rule: str) -> State:
     """The loss of 1 HP for a failed check. It is not damage."""
     ctx.note(rule, "Loses 1: {} → {} HP.", you.hp, you.hp - 1)
-    return die_if_frail(ctx, replace(you, hp=you.hp - 1))
+    return die_if_certain(ctx, replace(you, hp=you.hp - 1))
 
 
-def damaged(ctx: Ctx, you: State, amount: int, before: State, rule: str, rating: int | None = None) -> State:
+def take_damage(ctx: Ctx, you: State, amount: int, before: State, rule: str, rating: int | None = None) -> State:
     """MW-9: a loss of HP and all that follows. `before` is how it stood before whatever caused this."""
     hp = you.hp - amount
     ctx.note(rule, "{} → {} HP.", you.hp, hp)
     rating = you.critical_rating if rating is None else rating
-    you = scarred(before, replace(you, hp=hp, critical_rating=rating, stable=False, tended=False, recovering=False))
+    you = scar_if_due(before, replace(you, hp=hp, critical_rating=rating, stable=False, tended=False, recovering=False))
     if hp > 0:
         return you
-    you = die_if_frail(ctx, you)
+    you = die_if_certain(ctx, you)
     if you.dead:
         return you
     you = knock_out(ctx, you, before)
@@ -120,7 +120,7 @@ def stabilize(ctx: Ctx, you: State) -> State:
     elif ctx.check("MW-15", "Check to stabilise", recovery_check(ctx, you, True, you.traits.spirit_modifier)):
         ctx.note("MW-15", "Stable.")
         return replace(you, stable=True, defiant=False)
-    worse = slip(ctx, you, "MW-15")
+    worse = lose_one_hp(ctx, you, "MW-15")
     return worse if worse.dead else knock_out(ctx, worse, you)
 
 
@@ -149,7 +149,7 @@ def act(ctx: Ctx, you: State, action: Act) -> State:
         ctx.note("MW-10", "Acting costs it nothing.")
         return you
     ctx.note("MW-10", "Acting while dying costs 1 point.{}", " It is not defeated." if action.offensive else "")
-    return damaged(ctx, replace(you, defiant=you.defiant or action.offensive), 1, you, "MW-10")
+    return take_damage(ctx, replace(you, defiant=you.defiant or action.offensive), 1, you, "MW-10")
 
 
 def slay(ctx: Ctx, you: State, command: Kill) -> State:

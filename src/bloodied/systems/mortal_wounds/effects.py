@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from bloodied.kit import Duration, Refused, changed_fields, listed, quoted, replace, unknown
-from bloodied.systems.mortal_wounds.attributes import become
+from bloodied.systems.mortal_wounds.attributes import change_traits
 from bloodied.systems.mortal_wounds.commands import Dispel, Effect
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.sheet import Ctx, Sheet
-from bloodied.systems.mortal_wounds.traits import Boon
+from bloodied.systems.mortal_wounds.traits import ActiveEffect
 
-AS_GIVEN = [name for name in Boon.__struct_fields__ if name not in ("rounds", "seconds", "temp")]
+COPIED_FIELDS = [name for name in ActiveEffect.__struct_fields__ if name not in ("rounds", "seconds", "temp")]
 MOST_EFFECTS = 100
 
 
@@ -25,7 +25,7 @@ def check_defences(ctx: Ctx, source: Sheet | Effect) -> None:
     require_known("energy", (energy for energy, _ in entries), ctx.options.energy_types)
 
 
-def without(you: State, label: str) -> tuple[Boon, ...]:
+def effects_except(you: State, label: str) -> tuple[ActiveEffect, ...]:
     return tuple(effect for effect in you.traits.effects if effect.label.casefold() != label.casefold())
 
 
@@ -36,32 +36,32 @@ def timer_id(label: str) -> str:
 def grant(ctx: Ctx, you: State, command: Effect) -> State:
     check_defences(ctx, command)
     require_known("damage type", (each.type for each in command.continuous), ctx.options.damage_types)
-    others = without(you, command.label)
+    others = effects_except(you, command.label)
     lasts = command.for_ or Duration()
     if len(others) >= MOST_EFFECTS:
         raise Refused(f"A creature bears at most {MOST_EFFECTS} effects.")
-    effect = Boon(
+    effect = ActiveEffect(
         rounds=0 if lasts.seconds else lasts.rounds,
         seconds=lasts.total(ctx.round_seconds) if lasts.seconds else 0,
         temp=command.temp.total if command.temp else 0,
-        **{name: getattr(command, name) for name in AS_GIVEN},
+        **{name: getattr(command, name) for name in COPIED_FIELDS},
     )
     ctx.restart(timer_id(effect.label))
     terms = ", ".join(f"{name} {value}" for name, value in changed_fields(command).items() if name != "label")
     ctx.note("MW-31", "{}: {}.", effect.label, terms or "until it is dispelled")
-    return become(ctx, you, you.traits.having((*others, effect)))
+    return change_traits(ctx, you, you.traits.with_effects((*others, effect)))
 
 
 def end(ctx: Ctx, you: State, label: str) -> State:
-    traits = you.traits.having(without(you, label))
+    traits = you.traits.with_effects(effects_except(you, label))
     ctx.note("MW-31", "{} ends.", label)
     if traits.temp != you.traits.temp:
         ctx.note("MW-7", "Temporary HP {} → {}.", you.traits.temp, traits.temp)
-    return become(ctx, you, traits)
+    return change_traits(ctx, you, traits)
 
 
 def dispel(ctx: Ctx, you: State, command: Dispel) -> State:
-    if without(you, command.label) == you.traits.effects:
+    if effects_except(you, command.label) == you.traits.effects:
         borne = listed(effect.label for effect in you.traits.effects)
         raise Refused(f"It has no effect called {quoted(command.label)}. It bears {borne}.")
     return end(ctx, you, command.label)
@@ -71,7 +71,7 @@ def count_down(ctx: Ctx, you: State) -> State:
     """MW-21: the last thing in a turn. Effects that end together go oldest first."""
     effects = you.traits.effects
     counted = (replace(effect, rounds=effect.rounds - 1) if effect.rounds else effect for effect in effects)
-    you = replace(you, traits=you.traits.having(tuple(counted)))
+    you = replace(you, traits=you.traits.with_effects(tuple(counted)))
     for effect in effects:
         if effect.rounds == 1:
             you = end(ctx, you, effect.label)

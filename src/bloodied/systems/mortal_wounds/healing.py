@@ -7,7 +7,7 @@ from bloodied.systems.mortal_wounds.dying import tend
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
 
-def raised_to(you: State, hp: int) -> State:
+def with_hp(you: State, hp: int) -> State:
     """MW-17: reaching 0 by any route ends all that belongs to being under it."""
     if hp < 0:
         return replace(you, hp=hp)
@@ -22,16 +22,16 @@ def regain(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False)
         ctx.note(rule, "Heals {}, up to its maximum: {} → {} HP.", amount, you.hp, hp)
     else:
         ctx.note(rule, "Heals {}: {} → {} HP.", amount, you.hp, hp)
-    return raised_to(you, hp)
+    return with_hp(you, hp)
 
 
-def mend(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool) -> State:
+def heal_and_tend(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool) -> State:
     """MW-17: healing that also stabilises."""
     you = regain(ctx, you, amount, rule, over_max)
     return tend(ctx, you, "MW-17") if amount and you.hp < 0 and not you.dead else you
 
 
-def soothe(ctx: Ctx, you: State, amount: int, rule: str) -> State:
+def heal_nonlethal(ctx: Ctx, you: State, amount: int, rule: str) -> State:
     nonlethal = max(0, you.nonlethal - amount)
     ctx.note(rule, "Nonlethal damage {} → {}, less {}.", you.nonlethal, nonlethal, amount)
     return replace(you, nonlethal=nonlethal)
@@ -39,8 +39,8 @@ def soothe(ctx: Ctx, you: State, amount: int, rule: str) -> State:
 
 def heal_by_magic(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False) -> State:
     """MW-17."""
-    you = mend(ctx, you, amount, rule, over_max)
-    return soothe(ctx, you, amount, rule) if you.nonlethal else you
+    you = heal_and_tend(ctx, you, amount, rule, over_max)
+    return heal_nonlethal(ctx, you, amount, rule) if you.nonlethal else you
 
 
 def heal_by_itself(ctx: Ctx, you: State, amount: int, how: str) -> State:

@@ -4,10 +4,10 @@ from bloodied.kit import Amount, Part, replace
 from bloodied.systems.mortal_wounds.commands import Damage
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.defences import defend
-from bloodied.systems.mortal_wounds.dying import damaged
+from bloodied.systems.mortal_wounds.dying import take_damage
 from bloodied.systems.mortal_wounds.healing import heal_by_magic
 from bloodied.systems.mortal_wounds.sheet import PHYSICAL, Ctx
-from bloodied.systems.mortal_wounds.traits import GM_TEMP, Boon
+from bloodied.systems.mortal_wounds.traits import GM_TEMP, ActiveEffect
 
 
 def minimum(ctx: Ctx, hit: Damage) -> int:
@@ -20,24 +20,26 @@ def minimum(ctx: Ctx, hit: Damage) -> int:
     return ctx.ask_gm("MW-5", "DR stops it all. What is the attack's minimum damage?", 1, "min")
 
 
-def soak(you: State, amount: int) -> State:
+def use_temp_hp(you: State, amount: int) -> State:
     """MW-7: temporary HP, the oldest first."""
     effects = []
     for effect in you.traits.effects:
         taken = min(effect.temp, amount)
         amount -= taken
         effects.append(replace(effect, temp=effect.temp - taken))
-    return replace(you, traits=you.traits.having(tuple(each for each in effects if each != Boon(GM_TEMP))))
+    return replace(
+        you, traits=you.traits.with_effects(tuple(each for each in effects if each != ActiveEffect(GM_TEMP)))
+    )
 
 
 def take_nonlethal(ctx: Ctx, you: State, amount: int) -> tuple[State, int]:
     """MW-7, MW-8: returns what is lethal instead."""
-    if soaked := min(amount, you.traits.temp):
-        ctx.note("MW-7", "Temporary HP take {} nonlethal.", soaked)
-        you = soak(you, soaked)
-    kept = min(amount - soaked, max(0, you.max_hp - you.nonlethal))
+    if from_temp := min(amount, you.traits.temp):
+        ctx.note("MW-7", "Temporary HP take {} nonlethal.", from_temp)
+        you = use_temp_hp(you, from_temp)
+    kept = min(amount - from_temp, max(0, you.max_hp - you.nonlethal))
     ctx.note("MW-8", "Nonlethal damage {} → {}.", you.nonlethal, you.nonlethal + kept)
-    if overflow := amount - soaked - kept:
+    if overflow := amount - from_temp - kept:
         ctx.row("MW-8", overflow, "nonlethal past maximum HP, and so lethal")
     return replace(you, nonlethal=you.nonlethal + kept), overflow
 
@@ -58,12 +60,17 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
         ctx.note("MW-5", "DR stops all the physical damage, so its minimum of {} is nonlethal.", least)
         nonlethal += least
     if lethal and you.traits.temp:
-        soaked = min(lethal, you.traits.temp)
+        from_temp = min(lethal, you.traits.temp)
         ctx.row(
-            "MW-7", -soaked, "temporary HP, {} → {}", you.traits.temp, you.traits.temp - soaked, defence="temporary HP"
+            "MW-7",
+            -from_temp,
+            "temporary HP, {} → {}",
+            you.traits.temp,
+            you.traits.temp - from_temp,
+            defence="temporary HP",
         )
-        you = soak(you, soaked)
-        lethal -= soaked
+        you = use_temp_hp(you, from_temp)
+        lethal -= from_temp
     if nonlethal:
         you, overflow = take_nonlethal(ctx, you, nonlethal)
         lethal += overflow
@@ -72,7 +79,7 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
     if absorbed:
         ctx.row("MW-9", -absorbed, "healed by Absorption")
     if lethal > absorbed:
-        you = damaged(ctx, you, lethal - absorbed, before, "MW-9", None if continuous else hit.crit)
+        you = take_damage(ctx, you, lethal - absorbed, before, "MW-9", None if continuous else hit.crit)
     elif absorbed > lethal:
         you = absorb(ctx, you, absorbed - lethal)
     return strike_weakness(ctx, you) if weakness else you

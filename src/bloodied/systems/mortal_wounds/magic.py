@@ -1,10 +1,10 @@
 """Healing and raising the dead, as commands (MW-17 to MW-19, MW-32)."""
 
 from bloodied.kit import Revive, replace, unknown
-from bloodied.systems.mortal_wounds.attributes import lifted
+from bloodied.systems.mortal_wounds.attributes import with_points_restored
 from bloodied.systems.mortal_wounds.commands import Heal
 from bloodied.systems.mortal_wounds.creature import State
-from bloodied.systems.mortal_wounds.healing import alive_again, heal_by_magic, mend, raised_to, soothe
+from bloodied.systems.mortal_wounds.healing import alive_again, heal_and_tend, heal_by_magic, heal_nonlethal, with_hp
 from bloodied.systems.mortal_wounds.hits import damage, hit_of
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
@@ -12,9 +12,9 @@ from bloodied.systems.mortal_wounds.sheet import Ctx
 def heal(ctx: Ctx, you: State, healing: Heal) -> State:
     amount = healing.amount.total
     if healing.nonlethal:
-        you = soothe(ctx, you, amount, "MW-17")
+        you = heal_nonlethal(ctx, you, amount, "MW-17")
     elif healing.mundane:
-        you = mend(ctx, you, amount, "MW-17", healing.over_max)
+        you = heal_and_tend(ctx, you, amount, "MW-17", healing.over_max)
     elif healing.energy == you.sheet.healed_by:
         you = heal_by_magic(ctx, you, amount, "MW-17", healing.over_max)
     elif healing.energy in ctx.options.energy_types:
@@ -33,9 +33,9 @@ def revive(ctx: Ctx, you: State, revival: Revive) -> State:
     traits = you.traits
     for attribute in you.traits.scores:
         if traits.scores[attribute] < 1:
-            traits = lifted(traits, attribute, 1 - traits.scores[attribute])
+            traits = with_points_restored(traits, attribute, 1 - traits.scores[attribute])
         if traits.scores[attribute] < 1:  # An effect alone holds it down, and would kill it again.
-            traits = traits.having(tuple(effect for effect in traits.effects if getattr(effect, attribute) >= 0))
+            traits = traits.with_effects(tuple(effect for effect in traits.effects if getattr(effect, attribute) >= 0))
     hp = min(revival.hp, traits.max_hp)
     ctx.note("MW-32", "Alive, at {} HP.", hp)
-    return raised_to(alive_again(replace(you, traits=traits)), hp)
+    return with_hp(alive_again(replace(you, traits=traits)), hp)

@@ -5,11 +5,11 @@ from functools import partial
 
 from bloodied.kit import DAY, HOUR, MINUTE, Refused, Timer, replace, rest_timer, spell_time
 from bloodied.systems.mortal_wounds import effects
-from bloodied.systems.mortal_wounds.attributes import become, loss_of
+from bloodied.systems.mortal_wounds.attributes import change_traits, loss_of
 from bloodied.systems.mortal_wounds.commands import Rest
 from bloodied.systems.mortal_wounds.creature import Resting, State
-from bloodied.systems.mortal_wounds.dying import SAVES_FADE, come_round, forget_saves, recovery_check, slip, tend
-from bloodied.systems.mortal_wounds.healing import regain, soothe
+from bloodied.systems.mortal_wounds.dying import SAVES_FADE, come_round, forget_saves, lose_one_hp, recovery_check, tend
+from bloodied.systems.mortal_wounds.healing import heal_nonlethal, regain
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
 NEXT_LONG_REST = "next-long-rest"
@@ -20,7 +20,7 @@ def try_to_wake(ctx: Ctx, you: State) -> State:
     if ctx.check("MW-22", "Check to wake", recovery_check(ctx, you, natural_20=True)):
         ctx.note("MW-22", "No longer knocked out.")
         return replace(you, knocked_out=False)
-    return you if you.tended else slip(ctx, you, "MW-22")
+    return you if you.tended else lose_one_hp(ctx, you, "MW-22")
 
 
 def try_to_recover(ctx: Ctx, you: State) -> State:
@@ -31,7 +31,7 @@ def try_to_recover(ctx: Ctx, you: State) -> State:
     if ctx.check("MW-23", "Check to begin recovering", check):
         ctx.note("MW-23", "Recovering.")
         return replace(you, recovering=True)
-    return slip(ctx, you, "MW-23")
+    return lose_one_hp(ctx, you, "MW-23")
 
 
 def recover(ctx: Ctx, you: State) -> State:
@@ -46,9 +46,9 @@ def care_multiplier(resting: Resting | None) -> int:
     return 2 if resting and resting.cared_for and resting.kind != "extended" else 1
 
 
-def shake_off(ctx: Ctx, you: State) -> State:
+def heal_nonlethal_hourly(ctx: Ctx, you: State) -> State:
     """MW-24."""
-    return soothe(ctx, you, 2 * you.quarter * care_multiplier(you.resting), "MW-24")
+    return heal_nonlethal(ctx, you, 2 * you.quarter * care_multiplier(you.resting), "MW-24")
 
 
 def rest(ctx: Ctx, you: State, command: Rest) -> State:
@@ -102,7 +102,9 @@ def finish_long_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     times = 3 if resting.kind == "extended" else 1
     traits = you.traits
     loss = traits.loss(resting.attribute or max(traits.scores, key=lambda name: traits.loss(name).damage))
-    you = become(ctx, you, traits.losing(replace(loss, damage=max(0, loss.damage - times * care_multiplier(resting)))))
+    you = change_traits(
+        ctx, you, traits.with_loss(replace(loss, damage=max(0, loss.damage - times * care_multiplier(resting))))
+    )
     ctx.note("MW-26", "The rest gives {} × a quarter of {} HP.", times, you.max_hp)
     you = rest_heals(ctx, you, resting, times * you.quarter, "MW-26")
     return replace(refill(ctx, you, you.sheet.mana, you.sheet.stamina, "MW-26"), knockouts=0)
@@ -138,7 +140,7 @@ def timers(you: State) -> Iterator[Timer]:
         elif you.stable and not you.knocked_out and not you.tended:
             yield Timer("a check to begin recovering", 8 * HOUR, try_to_recover, every=HOUR, id="recovery-check")
         if you.nonlethal and (you.resting or not you.conscious):
-            yield Timer("nonlethal damage heals", HOUR, shake_off, id="nonlethal")
+            yield Timer("nonlethal damage heals", HOUR, heal_nonlethal_hourly, id="nonlethal")
     if you.had_long_rest:
         yield Timer("another Long Rest is allowed", DAY, forget_long_rest, id=NEXT_LONG_REST)
     for effect in you.traits.effects:

@@ -14,7 +14,7 @@ class Continuous(Frozen, frozen=True):
     type: str
 
 
-class Boon(Frozen, frozen=True):
+class ActiveEffect(Frozen, frozen=True):
     """An effect, for good or ill. It lasts `rounds` more turns, or `seconds` in all, or until dispelled."""
 
     label: str
@@ -47,11 +47,11 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
     """Immutable, so that what is derived from it is worked out once and can never be stale."""
 
     sheet: Sheet
-    effects: tuple[Boon, ...] = ()
+    effects: tuple[ActiveEffect, ...] = ()
     losses: tuple[Loss, ...] = ()
 
-    def having(self, effects: tuple[Boon, ...]) -> "Traits":
-        return _shared(self.sheet, effects, self.losses)
+    def with_effects(self, effects: tuple[ActiveEffect, ...]) -> "Traits":
+        return _cached_traits(self.sheet, effects, self.losses)
 
     @cached_property
     def scores(self) -> dict[str, int]:
@@ -66,9 +66,9 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
     def loss(self, attribute: str) -> Loss:
         return next((loss for loss in self.losses if loss.attribute == attribute), Loss(attribute))
 
-    def losing(self, loss: Loss) -> "Traits":
+    def with_loss(self, loss: Loss) -> "Traits":
         losses = (loss if name == loss.attribute else self.loss(name) for name in self.scores)
-        return _shared(self.sheet, self.effects, tuple(each for each in losses if each.damage or each.drain))
+        return _cached_traits(self.sheet, self.effects, tuple(each for each in losses if each.damage or each.drain))
 
     @cached_property
     def con_modifier(self) -> int:
@@ -103,7 +103,7 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
         return self.con_modifier if self.sheet.body_save is None else self.sheet.body_save
 
     @cached_property
-    def sources(self) -> tuple[Sheet | Boon, ...]:
+    def sources(self) -> tuple[Sheet | ActiveEffect, ...]:
         return (self.sheet, *self.effects)
 
     @cached_property
@@ -135,4 +135,4 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
         return any(effect.rounds for effect in self.effects)
 
 
-_shared = lru_cache(maxsize=4096)(Traits)
+_cached_traits = lru_cache(maxsize=4096)(Traits)

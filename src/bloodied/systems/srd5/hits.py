@@ -10,7 +10,7 @@ TEN_FEET = 3048
 MOST_FALLING_DICE = 20
 
 
-def applies(ctx: Ctx, name: str, defences: tuple[Defence, ...], kind: str, tags: tuple[str, ...]) -> bool:
+def defence_holds(ctx: Ctx, name: str, defences: tuple[Defence, ...], kind: str, tags: tuple[str, ...]) -> bool:
     """Whether any of the defences against this type is not bypassed."""
     bypasses = [[tag for tag in tags if tag in each.unless] for each in defences if each.type == kind]
     if bypasses and all(bypasses):
@@ -21,13 +21,13 @@ def applies(ctx: Ctx, name: str, defences: tuple[Defence, ...], kind: str, tags:
 def after_defences(ctx: Ctx, sheet: Sheet, kind: str, amount: int, tags: tuple[str, ...]) -> int:
     """S5-1."""
     ctx.row("S5-1", amount, "{}", kind)
-    if applies(ctx, "immunity", sheet.immune, kind, tags):
+    if defence_holds(ctx, "immunity", sheet.immune, kind, tags):
         ctx.row("S5-1", -amount, "immune to {}", kind, defence="immunity")
         return 0
-    if applies(ctx, "resistance", sheet.resist, kind, tags):
+    if defence_holds(ctx, "resistance", sheet.resist, kind, tags):
         ctx.row("S5-1", amount // 2 - amount, "resists {}: halved", kind, defence="resistance")
         amount //= 2
-    if applies(ctx, "vulnerability", sheet.vulnerable, kind, tags):
+    if defence_holds(ctx, "vulnerability", sheet.vulnerable, kind, tags):
         ctx.row("S5-1", amount, "vulnerable to {}: doubled", kind)
         amount *= 2
     return amount
