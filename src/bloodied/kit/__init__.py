@@ -1,4 +1,4 @@
-"""All that a rule system needs."""
+"""The public interface for writing a rule system. A system imports nothing else from bloodied."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""Checks. The number that a player is shown, the number used and the odds all come from `Check.grade`."""
+"""Rolls against a target. The result, the face that a player is told they need, and the odds all use `Check.grade`."""
 
 from bisect import bisect_right
 from functools import cached_property, lru_cache
@@ -12,10 +12,13 @@ G = TypeVar("G")
 
 
 class Check(Struct, Generic[G], frozen=True, dict=True):
-    """A die plus `terms`. A total under the first of the `lines` earns the first grade, and so on upwards.
+    """A die roll plus the named bonuses in `terms`, whose result is one of the `grades`.
 
-    Of several `dice` the lowest is kept, or with `advantage` the highest. `lucky` rerolls one 1.
-    `naturals` grade a face whatever the total. `verdicts` are the grades that a plain "fail" and "pass" stand for.
+    `lines` are the totals at which each next grade begins: with lines (10, 20), a total under 10 earns the first grade,
+    10 to 19 the second, and 20 or more the third. `naturals` pair a face with the grade that it earns whatever the
+    total. `verdicts` are the grades to use when a player answers "fail" or "pass" instead of giving a number.
+
+    If several `dice` are rolled the lowest is kept, or with `advantage` the highest. `lucky` rerolls one 1.
     """
 
     lines: tuple[int, ...]
@@ -47,7 +50,7 @@ class Check(Struct, Generic[G], frozen=True, dict=True):
 
     @property
     def _by_face(self) -> "Check[G]":
-        """The same check with its lines drawn among the faces, which many checks have in common."""
+        """The same check with its bonus folded into its lines, so that equivalent checks share a cache entry."""
         bonus = self.bonus
         past = self.sides + 1
         lines = tuple([min(past, max(1, line - bonus)) for line in self.lines])
@@ -74,7 +77,7 @@ def _bands(check: Check[G]) -> list[tuple[int, int, G]]:
 
 
 def _ways_up_to(check: Check[G], face: int) -> int:
-    """In how many ways the kept face is at most this. With `lucky`, the reroll counts as one more die."""
+    """Counts the rolls in which the kept die shows at most `face`. With `lucky`, the reroll counts as one more die."""
     count, sides = check.dice, check.sides
     above = sides - face
     if not check.lucky or not face:

@@ -20,7 +20,7 @@ S = TypeVar("S", bound=Struct)
 
 
 class Command(Struct, frozen=True):
-    """What is done to one creature. The class's name is the verb, and its docstring is the help."""
+    """Something that is done to one creature. The class's name is the verb, and its docstring is the help."""
 
     @classmethod
     def verb(cls) -> str:
@@ -35,15 +35,15 @@ class Command(Struct, frozen=True):
         return " ".join(words)
 
     def takes(self) -> Duration | None:
-        """How much time then passes for everyone, as in a rest."""
+        """How long the command takes, as a rest does. That much time passes for everyone after its rule has run."""
         return None
 
     def lasts(self, options: Any) -> Duration | None:
-        """For an effect: how long the table should let it last. With None it stays, or its own rules end it."""
+        """For an effect, the time after which the table ends it. With None it lasts until a rule or the GM ends it."""
         return None
 
     def with_amounts(self, change: Callable[[Amount], Amount]) -> Self:
-        """A copy with each amount changed, from left to right."""
+        """A copy with `change` applied to each of its amounts, in the order that they are written."""
         changed: dict[str, Any] = {}
         for field in fields_of(type(self)).values():
             value = getattr(self, field.attribute)
@@ -69,7 +69,7 @@ class Kill(Command, frozen=True):
 
 
 def kill(ctx: Context[Any], state: S, _: Kill) -> S:
-    """The rule for `Kill`, for a state that stores `dead`."""
+    """The usual rule for `Kill`. The state must have `dead` as a field, not as a property."""
     ctx.note("", "Dead, by the GM's word.")
     return replace(state, dead=True)
 

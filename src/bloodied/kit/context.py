@@ -1,4 +1,4 @@
-"""All that a rule may ask of the world."""
+"""The context, through which a rule gets its dice, decisions and options, and explains what it does."""
 
 from collections.abc import Callable
 from typing import Generic, Self, TypeVar
@@ -12,10 +12,10 @@ S = TypeVar("S")
 
 
 class Context(Generic[Options]):
-    """At the table it rolls dice and writes the explanation. In the solver it follows every outcome.
+    """In play, a context rolls dice and records the explanation. The solver's context tries every outcome instead.
 
-    `rule` is a rule id. `why` says what a die is for, and must not hold numbers that a correction could change:
-    after an `amend`, each die is matched to its roll by these two.
+    In each method, `rule` is a rule's id and `why` says what the die is for. After an `amend`, these two are how each
+    stored die is matched to the roll that it was made for, so `why` must not hold a number that could be corrected.
     """
 
     def __init__(self, options: Options, round_seconds: int) -> None:
@@ -24,7 +24,7 @@ class Context(Generic[Options]):
         self.restarted: tuple[str, ...] = ()
 
     def check(self, rule: str, why: str, check: Check[G]) -> G:
-        """Makes a check and returns its grade. One that no face could change is not rolled."""
+        """Makes a check and returns its grade. No die is rolled if every face would earn the same grade."""
         raise NotImplementedError
 
     def called(self, rule: str, why: str, check: Check[G], total: int) -> G:
@@ -35,37 +35,43 @@ class Context(Generic[Options]):
         raise NotImplementedError
 
     def countdown(self, rule: str, why: str, dice: Dice) -> int:
-        """Rolls for the length of a timer and nothing else, so the solver need not follow it if no time passes."""
+        """Rolls dice that only decide how long a timer runs. The solver skips the roll if no time is to pass."""
         return self.roll(rule, why, dice)
 
     def record(self, rule: str, why: str, sides: int) -> int:
-        """Rolls a die whose face is written down but never read by a rule, so the solver need not follow it."""
+        """Rolls a die whose face is recorded but never affects the rules. The solver skips the roll."""
         raise NotImplementedError
 
     def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str) -> str:
-        """A decision of the creature's own."""
+        """Asks whoever plays the creature to pick one of the `answers`. The solver takes the `default`."""
         raise NotImplementedError
 
     def ask_gm(self, rule: str, why: str, offered: int, key: str) -> int:
-        """A number that only the GM knows. A script cannot ask, so it is told to give `key=`."""
+        """Asks the GM for a number. A script cannot be asked, so it is refused and told to give the field `key`."""
         raise NotImplementedError
 
     def note(self, rule: str, template: str, *values: object) -> None:
-        """Explains something. The template is filled in by `str.format` only if someone will read it."""
+        """Adds a sentence to the explanation. The template is filled in, by `str.format`, only if it is read."""
 
     def row(self, rule: str, amount: int, template: str, *values: object, defence: str = "") -> None:
-        """One row of a hit's arithmetic. A hit's rows add up to the HP that it took.
+        """Adds a row to the explanation of a hit. The amounts of a hit's rows must add up to the HP lost.
 
         `defence` names the armor or the like that took this amount off, so that a recap can total it.
         """
 
     def end_with(self, rule: Callable[[Self, S], S], state: S) -> S:
-        """The same as `rule(ctx, state)`. As a step's last act, it lets the solver share that rule's work."""
+        """Runs `rule(ctx, state)`. The caller must return the result untouched.
+
+        The solver can then work that rule out once for each state, however many different steps end with it.
+        """
         return rule(self, state)
 
     def only_part(self, field: str, at: int) -> None:
-        """Promises that of the tuple in the state's `field`, this whole step reads and changes only item `at`."""
+        """Promises that this whole step reads and changes only item `at` of the tuple in the state's `field`.
+
+        The solver can then reuse the step's result for states that differ only in the tuple's other items.
+        """
 
     def restart(self, timer: str) -> None:
-        """Starts a timer afresh, though its condition never stopped holding."""
+        """Starts a running timer's countdown again from the beginning. Give its id, or its name if it has none."""
         self.restarted += (timer,)

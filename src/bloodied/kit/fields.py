@@ -1,4 +1,4 @@
-"""A type's one list of fields. It drives parsing, help, completion, forms and the reference."""
+"""Reads a struct's annotated fields. Parsing, help, completion, forms and the reference are all made from them."""
 
 from collections.abc import Callable
 from functools import cache
@@ -27,7 +27,7 @@ class Field(NamedTuple):
             raise Invalid(f"{self.name}: {error}") from None
 
     def parse_or_clear(self, text: str) -> Any:
-        """No text at all clears a field that may be left unsaid."""
+        """Like `parse`, but empty text gives None if that is the field's default."""
         return None if self.default is None and not text else self.parse(text)
 
     def show(self, value: Any) -> str:

@@ -15,10 +15,10 @@ Offers = Callable[[Any, Any], Iterable[str]]
 
 
 class Kind(Generic[T]):
-    """Goes in a field's `Annotated[...]`.
+    """Parses and prints one field's value. Put an instance in the field's `Annotated[...]`.
 
     A `positional` field is typed without its key. `offers(state, options)` lists likely words for one creature.
-    An option whose default is empty gives an `example`, as a house-rules file would hold it.
+    For an option whose default is empty, `example` is a sample value to show in a house-rules file.
     """
 
     hint = "TEXT"
@@ -41,7 +41,7 @@ class Kind(Generic[T]):
         return str(value)
 
     def from_data(self, data: Any) -> str:
-        """The text for a value in a house-rules file."""
+        """Turns a TOML value from a house-rules file into text for `parse`."""
         if isinstance(data, list | dict):
             raise Invalid("It takes one value, not a list or a table.")
         return str(data)
@@ -86,7 +86,7 @@ class Percent(Whole):
 
 
 class YesNo(Kind[bool]):
-    """Also a flag: its bare name means yes."""
+    """Yes or no. Typing the field's name alone means yes."""
 
     hint = "yes|no"
     choices = ("yes", "no")
@@ -167,7 +167,7 @@ class ListOf(Kind[tuple[T, ...]]):
 
 
 class Pair(Kind[tuple[str, T]]):
-    """`fire:5`."""
+    """A name and a value, typed as `fire:5`."""
 
     def __init__(self, value: Kind[T], name: str = "NAME") -> None:
         super().__init__()
@@ -185,7 +185,7 @@ class Pair(Kind[tuple[str, T]]):
 
 
 class Tables(Kind[tuple[tuple[str, T], ...]]):
-    """Named lists, too long to type: a house-rules file gives them. As text they are a JSON object."""
+    """Named lists that are too long to type, and so come from a house-rules file. Their text form is a JSON object."""
 
     hint = "TABLES"
 

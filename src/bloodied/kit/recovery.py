@@ -1,4 +1,4 @@
-"""What a system tells the solver about a creature's future."""
+"""What a system tells the solver about recovery: daily routines, remedies, and how near a creature is to death."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -18,7 +18,7 @@ class Routine(Struct, frozen=True):
 
 
 class Offer(NamedTuple):
-    """The help at hand: a helper's bonus for first aid, and a potion's dice."""
+    """The help that the GM says is available: a helper's bonus for first aid, and the dice that a potion heals."""
 
     bonus: int
     potion: str
@@ -40,7 +40,7 @@ def potion(offer: Offer) -> Remedy:
 
 
 def plight(state: Any) -> Plight:
-    """`stable` stands for any way of being down that is not getting worse by the round."""
+    """The default for `System.plight`. An unconscious creature counts as stable unless its status is `dying`."""
     if state.dead:
         return "dead"
     if state.conscious:

@@ -1,4 +1,4 @@
-"""A rule system as one value."""
+"""`System`, which describes a whole rule system, and the verbs, timers and facts that it is made of."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -48,7 +48,7 @@ ROLES: dict[str, Role] = {
     "effect": "effect",
     "dispel": "dispel",
 }
-"""The language's own word for each role. A verb with that name has that role, unless another verb declares it."""
+"""The usual name for each role. A verb with that name has that role, unless another verb declares it."""
 
 
 class Verb(NamedTuple):
@@ -74,7 +74,11 @@ class Verb(NamedTuple):
 
 
 class Timer(NamedTuple):
-    """Runs `rule(context, state)` once it has been listed for `seconds`, and again each `every` (or `seconds`)."""
+    """A rule `(context, state) -> state` that runs as time passes.
+
+    It first runs once `System.timers` has listed it for `seconds`. While it stays listed it runs again each `every`
+    seconds, or each `seconds` if `every` is 0.
+    """
 
     name: str
     seconds: int
@@ -84,12 +88,12 @@ class Timer(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What its countdown is stored under. With an `id`, the name is only for people, and can be reworded."""
+        """The key that its countdown is stored under. Give a timer an `id`, and its name can safely be reworded."""
         return self.id or self.name
 
 
 class Fact(NamedTuple):
-    """Something that a condition can test. A `stored` one can be `set`."""
+    """A named value of a creature that scripts can test. If it is `stored`, the GM can also change it with `set`."""
 
     name: str
     kind: Kind[Any]
@@ -103,7 +107,7 @@ def fact(name: str, kind: Kind[Any], stored: bool = False) -> Fact:
 
 
 def common_facts(*statuses: str, hp: Kind[int] | None = None) -> tuple[Fact, ...]:
-    """The five facts that every system has. `hp` is the range that `set` allows, if it is stored."""
+    """The five facts that every system has. To let the GM `set` hp, give the kind that parses it."""
     return (
         fact("hp", hp or Whole("hit points now"), stored=hp is not None),
         fact("max-hp", Whole("hit points when unhurt")),
@@ -114,7 +118,11 @@ def common_facts(*statuses: str, hp: Kind[int] | None = None) -> tuple[Fact, ...
 
 
 def overwritten(state: S, facts: Mapping[str, Any], **maxima: int) -> S:
-    """The state with those attributes set. What is given may not pass its maximum, and what is not is cut to it."""
+    """The state with each fact copied to the attribute of the same name.
+
+    `maxima` limit attributes. A fact above its maximum is invalid, but an attribute that is not among the facts is
+    just lowered to its maximum.
+    """
     changes = {name.replace("-", "_"): value for name, value in facts.items()}
     for name, most in maxima.items():
         if changes.get(name, most) > most:
@@ -130,7 +138,7 @@ def _unchanged(ctx: Context[Any], state: S) -> S:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class System(Generic[S]):
-    """A state is a frozen struct with `sheet`, `hp`, `max_hp`, `dead`, `conscious` and `status`."""
+    """A rule system. Its state is a frozen struct with `sheet`, `hp`, `max_hp`, `dead`, `conscious` and `status`."""
 
     id: str
     title: str
@@ -152,29 +160,32 @@ class System(Generic[S]):
     turn_ends: Callable[[Context[Any], S], S] | None = None
     """What the end of the creature's own turn does."""
     effects: Callable[[S], Iterable[str]] | None = None
-    """The labels of the effects that it bears, so that the table stops timing one that a rule has ended."""
+    """The labels of the effects on a creature, so that the table stops timing one that a rule has ended."""
     conditions: tuple[str, ...] = ()
-    """The conditions that its rules read. One of these reaches them as an effect with only a label."""
+    """The conditions that the rules need to know of. Each is sent to the effect verb, with only its label."""
     never_refuses_time: bool = False
-    """Promises that no turn, timer or encounter boundary raises `Refused`, so the odds can leave bystanders out."""
+    """Promises that no turn, timer, or start or end of an encounter raises `Refused`.
+
+    The solver can then leave out creatures that no question depends on.
+    """
     encounter: Callable[[Context[Any], S], S] = _unchanged
-    """What an encounter boundary does."""
+    """What happens to a creature when an encounter starts or ends."""
     interrupt: Callable[[Context[Any], S], S] = _unchanged
-    """Breaks off a rest whose remaining time was abandoned."""
+    """What happens to a creature when a rest is interrupted."""
     remark: Callable[[Context[Any], S, S], None] = lambda ctx, before, after: None
-    """Notes what follows from a step without being stored, such as a penalty that depends on HP."""
+    """Given the states before and after a step, explains derived changes, such as a penalty that depends on HP."""
     routine: type[Routine] = Routine
     remedies: Callable[[S, Offer], Iterable[Remedy]] = lambda state, offer: ()
-    """What the odds compare with leaving a hurt creature alone."""
+    """The ways to help a hurt creature. Its odds are shown for each, and for leaving it alone."""
     plight: Callable[[S], Plight] = plight
     injuries: Callable[[S], int] = lambda state: 0
-    """How many Wounds or the like it has. A blow that raises this has wounded it."""
+    """How many Wounds or similar injuries a creature has. The odds count a hit that raises this as wounding."""
     mended: Callable[[Any], bool] = lambda state: state.hp >= state.max_hp
     """Whether a living creature has nothing left that time could heal."""
     failing: Callable[[S], bool] = lambda state: False
-    """Whether it is in danger of dying though still on its feet."""
+    """Whether a creature that is still on its feet could die if it were left alone."""
     readings: Mapping[str, Reading] = field(default_factory=dict)
-    """By a roster's column: an ability score such as `con`, or `5e-resist`, `5e-immune` or `5e-vulnerable`."""
+    """How to import roster columns. A key is an ability such as `con`, `5e-resist`, `5e-immune` or `5e-vulnerable`."""
     sample: Path | None = None
     """A script that sets up a fight to try."""
 

@@ -39,7 +39,7 @@ class Part(Struct, frozen=True):
 
 
 class Duration(Struct, frozen=True):
-    """A length of time. Rounds are kept apart, since a round's length is an option."""
+    """A length of time. Rounds are counted separately from seconds, since a round's length is an option."""
 
     seconds: int = 0
     rounds: int = 0

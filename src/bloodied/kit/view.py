@@ -1,4 +1,4 @@
-"""The neutral vocabulary in which a system describes a creature. The terminal and the browser both draw from it."""
+"""How a system describes a creature for display. The terminal and the browser both draw its card from a `View`."""
 
 from typing import Literal
 
@@ -51,9 +51,10 @@ class Region(Struct, frozen=True):
 
 
 class View(Struct, frozen=True, omit_defaults=True):
-    """`looks` is all that onlookers are told. `ahead` is the distance to the next threshold.
+    """All that a creature's card shows. Other players are told only `looks`, such as "bloodied".
 
-    The first meter is hit points. `suggestions` are commands without their target, such as `aid` or `treat skill`.
+    The first meter must be hit points. `ahead` says how far the next threshold is, such as "3 HP from dying".
+    `suggestions` are commands to highlight, typed without their target, such as `aid` or `treat skill`.
     """
 
     looks: str

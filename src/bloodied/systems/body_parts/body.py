@@ -1,4 +1,4 @@
-"""Body lists, and sharing out by them (BP-1, BP-2)."""
+"""The lists of parts that make up a body, and how HP are divided among them (BP-1, BP-2)."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -43,7 +43,10 @@ WHOLE: BodyList = (Share("whole", 100, "head"),)
 
 
 def share_out(amount: int, weights: Sequence[int], body: BodyList) -> list[int]:
-    """BP-2: exact portions rounded down, and the points left one each to the largest remainders."""
+    """BP-2: divides an amount among the parts, in proportion to their weights.
+
+    Each portion is rounded down. The points left over go, one each, to the parts with the largest remainders.
+    """
     total = sum(weights) or 1
     portions = [amount * weight // total for weight in weights]
     order = sorted(range(len(body)), key=lambda at: (-(amount * weights[at] % total), -body[at].percent, at))
@@ -53,7 +56,11 @@ def share_out(amount: int, weights: Sequence[int], body: BodyList) -> list[int]:
 
 
 class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
-    """One creature's parts and their maxima. `listed` is its body list, even if it is too small for locations."""
+    """One creature's parts and their maximum HP.
+
+    `listed` is the body list that its sheet names. `shares` are the parts that it really has: the same list, or one
+    part for the whole body if it has too few HP to give each part a point.
+    """
 
     listed: BodyList
     total: int
@@ -69,14 +76,14 @@ class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
 
     @cached_property
     def places(self) -> dict[str, int]:
-        """Where a blow on each named part lands."""
+        """For each part's name, the index of the part that a hit on it damages."""
         if self.shares != self.listed:  # Too small for locations, so every name means the whole body.
             return {share.name: 0 for share in (*self.listed, *self.shares)}
         return {share.name: at for at, share in enumerate(self.shares)}
 
     @cached_property
     def location(self) -> Check[str]:
-        """BP-3: the d100, by the shares in list order."""
+        """BP-3: the d100 roll for hit location. Each part, in order, gets as many faces as its percentage."""
         firsts = tuple(accumulate((share.percent for share in self.shares[:-1]), initial=1))[1:]
         return Check(firsts, tuple(share.name for share in self.shares), sides=100)
 

@@ -27,7 +27,7 @@ def create(ctx: Ctx, sheet: Sheet) -> State:
 
 
 def resized(ctx: Ctx, you: State, sheet: Sheet) -> State:
-    """A new total or body. Each part keeps its HP, up to its new maximum."""
+    """Applies a sheet that may change the total HP or the body. Each part keeps its HP, up to its new maximum."""
     if (sheet.body, total_of(sheet)) == (you.sheet.body, you.max_hp):
         return replace(you, sheet=sheet)
     new = create(ctx, sheet)
@@ -40,7 +40,7 @@ def resized(ctx: Ctx, you: State, sheet: Sheet) -> State:
 
 
 def spread(you: State, hp: int) -> list[int]:
-    """That many HP over the parts. A head is served first, so that rounding never kills."""
+    """Divides that many HP among the parts. Each head gets at least 1 if it can, so that rounding never kills."""
     shared = share_out(hp, you.kept, you.anatomy.shares)
     heads = [at for at, share in enumerate(you.anatomy.shares) if share.role == "head"]
     for head in heads:
@@ -51,7 +51,7 @@ def spread(you: State, hp: int) -> list[int]:
 
 
 def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
-    if "max-hp" in facts:  # the total, bonuses and all
+    if "max-hp" in facts:  # The maximum includes the bonuses, but the sheet's hp does not.
         sheet = replace(sheet, hp=facts["max-hp"] - sheet.race - sheet.history - sheet.class_)
     you = resized(ctx, you, sheet)
     if facts.get("hp", 0) > sum(you.kept):

@@ -1,4 +1,4 @@
-"""The sheet, the state, and what follows from them (BP-5, BP-6, BP-8)."""
+"""The sheet, the state, and the values derived from them (BP-5, BP-6, BP-8)."""
 
 from typing import Annotated
 
@@ -90,5 +90,5 @@ class State(Frozen, frozen=True):
         return self.status == "ok"
 
     def percent(self, percent: int) -> int:
-        """BP-7, BP-11: that much of the kept total, rounded half up, and at least 1."""
+        """BP-7, BP-11: that percentage of its maximum HP without lost limbs, rounded half up, and at least 1."""
         return max(1, (sum(self.kept) * percent + 50) // 100)

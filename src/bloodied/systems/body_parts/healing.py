@@ -10,7 +10,7 @@ from bloodied.systems.body_parts.injury import hurt
 
 
 def treated(ctx: Ctx, you: State, treatment: str) -> State:
-    """BP-9: the whole need no treatment."""
+    """BP-9: sets the treatment, which is always none for an unhurt creature."""
     if you.whole:
         ctx.note("BP-9", "Whole, and in need of no treatment.")
         return replace(you, treatment="none")
@@ -24,7 +24,10 @@ def treat(ctx: Ctx, you: State, command: Treat) -> State:
 
 
 def restore(ctx: Ctx, you: State, amount: int, room: Sequence[int], rule: str) -> State:
-    """Shares out a gain by what each part wants. BP-6: a part that is whole again forgets its drops to 0."""
+    """Divides healing among the parts, in proportion to the HP that each has `room` for.
+
+    BP-6: when a part is fully healed, its count of drops to 0 is cleared.
+    """
     parts = list(you.parts)
     anatomy = you.anatomy
     for at, gain in enumerate(share_out(min(amount, sum(room)), room, anatomy.shares)):

@@ -1,4 +1,4 @@
-"""The sheet, the state, and what follows from them."""
+"""The sheet, the state, and the values derived from them."""
 
 from typing import Annotated, Any
 
@@ -24,7 +24,7 @@ EXAMPLE_WOUNDS = {"fire": [f"What a {face} on the d10 does" for face in range(1,
 
 
 class WoundTable(Kind[tuple[str, ...]]):
-    """Ten texts, one to a line."""
+    """A Wound for each face of the d10, one to a line."""
 
     def parse(self, text: str) -> tuple[str, ...]:
         entries = tuple(Text(longest=200).parse(line) for line in text.split("\n"))

@@ -77,7 +77,7 @@ def repair(ctx: Ctx, you: State, command: Repair) -> State:
 
 
 def regain_hp(ctx: Ctx, you: State, amount: int, rule: str) -> State:
-    """DS-11: any HP end dying or being stable, and with it the counts (DS-8)."""
+    """DS-11: a creature with any HP is neither dying nor stable, and its successes and failures clear (DS-8)."""
     hp = min(you.max_hp, you.hp + amount)
     ctx.note(rule, "Regains {}: {} → {} HP, of at most {}.", amount, you.hp, hp, you.max_hp)
     if not hp:
@@ -98,7 +98,7 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
         added = [Wound("by the GM's word", 0) for _ in range(len(kept), given["wounds"])]
         given["wounds"] = (*kept, *added)
     pools = {pool: getattr(sheet, pool) for pool in ("armor", *POINTS)}
-    you = replace(you, sheet=create(ctx, sheet).sheet)  # A total that was cleared comes from its Size again.
+    you = replace(you, sheet=create(ctx, sheet).sheet)  # If hp was cleared, this works it out from the Size.
     you = overwritten(you, given, hp=you.max_hp, **pools)
     dead = you.dead or (not you.hp and (sheet.dies_at_zero or you.failures >= sheet.death_saves))
     stable = not you.hp and (you.stable or you.successes >= 3)

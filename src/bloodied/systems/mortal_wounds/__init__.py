@@ -1,4 +1,4 @@
-"""Wounds, Mortal Wounds and a long way down under 0."""
+"""Wounds as HP fall, and Mortal Wounds far below 0 HP."""
 
 from pathlib import Path
 

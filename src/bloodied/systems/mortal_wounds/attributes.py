@@ -10,7 +10,7 @@ from bloodied.systems.mortal_wounds.traits import Loss, Traits
 
 
 def change_traits(ctx: Ctx, before: State, traits: Traits) -> State:
-    """MW-29, MW-30: new traits, and what the change in scores does."""
+    """MW-29, MW-30: gives the creature new traits. A score of 0 kills it, and a change in Constitution moves its HP."""
     you = replace(before, traits=traits)
     old, new = before.traits.scores, traits.scores
     for attribute, score in new.items():

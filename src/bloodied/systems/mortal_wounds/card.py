@@ -1,4 +1,4 @@
-"""What a creature shows."""
+"""The facts that scripts can test, and what a creature's card shows."""
 
 from collections.abc import Iterator
 from functools import partial

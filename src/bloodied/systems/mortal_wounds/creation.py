@@ -31,7 +31,7 @@ def check_sheet(ctx: Ctx, sheet: Sheet) -> None:
 
 
 def split_hp(sheet: Sheet, con: int) -> Sheet:
-    """MW-1: a plain maximum becomes a multiplier and a bonus, so that changes of Constitution can move it."""
+    """MW-1: turns a maximum given as hp= into a multiplier and a bonus, so that it can follow Constitution."""
     if sheet.hp is None:
         return sheet
     multiplier, bonus = divmod(sheet.hp, max(1, con))
@@ -62,7 +62,7 @@ def with_temp(you: State, temp: int) -> State:
 
 
 def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
-    """A new Constitution moves HP as MW-30 says. Any other new maximum only caps them."""
+    """A change in Constitution moves current HP (MW-30). Any other change in the maximum only caps them."""
     check_sheet(ctx, sheet)
     losses = tuple(loss for loss in you.traits.losses if loss.attribute in Traits(sheet).scores)
     scored = replace(sheet, multiplier=you.sheet.multiplier, hp_bonus=you.sheet.hp_bonus)
@@ -72,7 +72,10 @@ def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
 
 
 def with_losses(you: State, given: dict[str, Any]) -> State:
-    """Takes the lost attribute points out of `given`. HP follow Constitution, as MW-30 says, but nothing is rolled."""
+    """Applies the attribute damage and drain in `given`, and removes them from it.
+
+    HP move with Constitution (MW-30), but since this is the GM's override, no roll follows.
+    """
     traits = you.traits
     for attribute in you.traits.scores:
         ways = {way: given.pop(f"{attribute}-{way}") for way in LOSSES if f"{attribute}-{way}" in given}

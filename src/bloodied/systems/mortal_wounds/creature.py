@@ -1,4 +1,4 @@
-"""The state, and what follows from it (MW-2, MW-3, MW-8, MW-10)."""
+"""The state, and the values derived from it (MW-2, MW-3, MW-8, MW-10)."""
 
 from bloodied.kit import Frozen
 from bloodied.systems.mortal_wounds.sheet import Sheet
@@ -13,7 +13,7 @@ class Resting(Frozen, frozen=True):
 
 
 class Stupor(Frozen, frozen=True):
-    """MW-12: the hours that the n-th knock-out past the free ones keeps it unconscious."""
+    """MW-12: the hours of unconsciousness after too many knock-outs. `nth` counts those beyond the free ones."""
 
     nth: int
     hours: int
@@ -26,7 +26,7 @@ class State(Frozen, frozen=True, omit_defaults=True):
     stamina: int
     nonlethal: int = 0
     scarred: bool = False
-    # Under 0.
+    # What happens under 0 HP. A `defiant` creature has acted offensively while dying, so it is not defeated.
     stable: bool = False
     tended: bool = False
     recovering: bool = False
@@ -37,7 +37,7 @@ class State(Frozen, frozen=True, omit_defaults=True):
     saves: int = 0
     critical_rating: int = 0
     mortal_wounds: int = 0
-    # Death, and regeneration. The slain are past regenerating.
+    # Death and regeneration. A dead creature may regenerate, unless it is also `slain` or `beheaded`.
     dead: bool = False
     slain: bool = False
     beheaded: bool = False
@@ -98,5 +98,5 @@ class State(Frozen, frozen=True, omit_defaults=True):
 
     @property
     def quarter(self) -> int:
-        """MW-24: what a Long Rest restores."""
+        """MW-24: a quarter of maximum HP, which is what a Long Rest restores."""
         return max(1, self.max_hp // 4)

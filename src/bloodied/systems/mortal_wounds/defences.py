@@ -1,4 +1,4 @@
-"""What gets through: Damage Reduction and the energy defences (MW-4 to MW-6)."""
+"""How much of a hit gets through Damage Reduction and the energy defences (MW-4 to MW-6)."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,7 +13,7 @@ Row = tuple[str, int, str, str]
 
 
 class DefendedHit(NamedTuple):
-    """A hit once defences have had their say. `stopped` means that DR left none of its physical damage."""
+    """What is left of a hit after defences. `stopped` means that DR took off all of its physical damage."""
 
     rows: list[Row]
     damage: int
@@ -23,7 +23,7 @@ class DefendedHit(NamedTuple):
 
 
 def entry_in_force(category: str, traits: Traits, hit: Damage, hurting: list[Part]) -> Reduction:
-    """MW-4: the one figure that a category offers against this hit."""
+    """MW-4: the DR that one category gives against this hit. Some categories add up, and in others the best counts."""
     entries = [entry for entry in traits.dr if entry.category == category]
     if category in ("alchemical", "equipment", "natural"):
         bypassing = {*hit.tags, *(part.type for part in hit.amount)}
@@ -42,7 +42,7 @@ def bypasses(part: Part, entry: Reduction) -> bool:
 
 
 def reduce_physical(traits: Traits, hit: Damage, parts: list[Part], rows: list[Row]) -> int:
-    """MW-4: each category once, in order, spent on the parts as they are written."""
+    """MW-4: returns the physical damage left after DR. Each category is used once, on the hit's parts in order."""
     left = [part.amount.total for part in parts]
     held = {entry.category for entry in traits.dr}
     for category in CATEGORIES:
@@ -62,7 +62,7 @@ def reduce_physical(traits: Traits, hit: Damage, parts: list[Part], rows: list[R
 
 
 def reduce_energy(traits: Traits, energy: str, amount: int, rows: list[Row]) -> tuple[int, int]:
-    """MW-6: what is left of one type, and what Absorption took off."""
+    """MW-6: returns the damage of one energy type that gets through, and the amount that Absorption took off."""
     vulnerability = max(traits.against("vulnerable", energy), default=0)
     percent = max(traits.against("greater_vulnerable", energy), default=0)
     greater = (amount + vulnerability) * percent // 100

@@ -1,4 +1,4 @@
-"""Losing HP, and life under 0 (MW-10 to MW-16)."""
+"""Losing HP, and what happens under 0 HP (MW-10 to MW-16)."""
 
 from bloodied.kit import Aid, Check, Dice, Kill, Refused, at_least, kill, replace
 from bloodied.systems.mortal_wounds.commands import Act, MortalWound, Wake
@@ -16,7 +16,7 @@ def scar_if_due(before: State, you: State) -> State:
 
 
 def die_if_certain(ctx: Ctx, you: State) -> State:
-    """The deaths that come before any roll: a minion's, and MW-13's for those with no Mortal Wounds to spare."""
+    """Applies the deaths that allow no roll: a minion at 0 HP, and MW-13 for one with no Mortal Wounds to spare."""
     traits = you.traits
     if you.hp <= 0 and traits.sheet.minion and not you.slain:
         ctx.note("", "Dead: a minion at 0 HP or lower.")
@@ -28,13 +28,16 @@ def die_if_certain(ctx: Ctx, you: State) -> State:
 
 
 def lose_one_hp(ctx: Ctx, you: State, rule: str) -> State:
-    """The loss of 1 HP for a failed check. It is not damage."""
+    """A failed check costs 1 HP. This does not count as damage, so the rest of MW-9 does not follow."""
     ctx.note(rule, "Loses 1: {} → {} HP.", you.hp, you.hp - 1)
     return die_if_certain(ctx, replace(you, hp=you.hp - 1))
 
 
 def take_damage(ctx: Ctx, you: State, amount: int, before: State, rule: str, rating: int | None = None) -> State:
-    """MW-9: a loss of HP and all that follows. `before` is how it stood before whatever caused this."""
+    """MW-9: takes HP off, and applies any scar, death, knock-out or Body Save that follows.
+
+    `before` is the state at the start of the hit or change that caused the loss.
+    """
     hp = you.hp - amount
     ctx.note(rule, "{} → {} HP.", you.hp, hp)
     rating = you.critical_rating if rating is None else rating

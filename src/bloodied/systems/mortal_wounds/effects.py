@@ -14,7 +14,7 @@ MOST_EFFECTS = 100
 
 
 def require_known(what: str, words: Iterable[str], known: tuple[str, ...]) -> None:
-    """A typo in a defence would silently switch it off."""
+    """Refuses an unknown word, because a misspelt defence would otherwise silently do nothing."""
     for word in words:
         if word not in known:
             raise unknown(what, word, known)
@@ -68,7 +68,7 @@ def dispel(ctx: Ctx, you: State, command: Dispel) -> State:
 
 
 def count_down(ctx: Ctx, you: State) -> State:
-    """MW-21: the last thing in a turn. Effects that end together go oldest first."""
+    """MW-21: the last step of a turn takes a round off each effect. Those that run out end, the oldest first."""
     effects = you.traits.effects
     counted = (replace(effect, rounds=effect.rounds - 1) if effect.rounds else effect for effect in effects)
     you = replace(you, traits=you.traits.with_effects(tuple(counted)))

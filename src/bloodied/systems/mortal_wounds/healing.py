@@ -8,7 +8,7 @@ from bloodied.systems.mortal_wounds.sheet import Ctx
 
 
 def with_hp(you: State, hp: int) -> State:
-    """MW-17: reaching 0 by any route ends all that belongs to being under it."""
+    """MW-17: sets the HP. At 0 or more, a creature stops being knocked out, stable, tended or recovering."""
     if hp < 0:
         return replace(you, hp=hp)
     return replace(you, hp=hp, knocked_out=False, stable=False, tended=False, recovering=False, defiant=False)
@@ -26,7 +26,7 @@ def regain(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False)
 
 
 def heal_and_tend(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool) -> State:
-    """MW-17: healing that also stabilises."""
+    """MW-17: restores HP. A creature that is still under 0 becomes stable and tended."""
     you = regain(ctx, you, amount, rule, over_max)
     return tend(ctx, you, "MW-17") if amount and you.hp < 0 and not you.dead else you
 
@@ -52,7 +52,7 @@ def heal_by_itself(ctx: Ctx, you: State, amount: int, how: str) -> State:
 
 
 def regenerate(ctx: Ctx, you: State) -> State:
-    """MW-20: it goes on after death, and can undo it."""
+    """MW-20: regeneration continues after death, and can bring the creature back to life."""
     you = heal_by_itself(ctx, you, you.traits.regeneration, "Regeneration")
     if not you.dead or you.hp <= you.traits.mortal_line:
         return you

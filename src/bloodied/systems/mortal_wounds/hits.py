@@ -21,7 +21,7 @@ def minimum(ctx: Ctx, hit: Damage) -> int:
 
 
 def use_temp_hp(you: State, amount: int) -> State:
-    """MW-7: temporary HP, the oldest first."""
+    """MW-7: takes damage off temporary HP, starting with the oldest effect's."""
     effects = []
     for effect in you.traits.effects:
         taken = min(effect.temp, amount)
@@ -33,7 +33,7 @@ def use_temp_hp(you: State, amount: int) -> State:
 
 
 def take_nonlethal(ctx: Ctx, you: State, amount: int) -> tuple[State, int]:
-    """MW-7, MW-8: returns what is lethal instead."""
+    """MW-7, MW-8: returns the new state, and the damage beyond maximum HP, which becomes lethal."""
     if from_temp := min(amount, you.traits.temp):
         ctx.note("MW-7", "Temporary HP take {} nonlethal.", from_temp)
         you = use_temp_hp(you, from_temp)
@@ -86,7 +86,7 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
 
 
 def absorb(ctx: Ctx, you: State, gain: int) -> State:
-    """MW-9: Absorption beyond the rest of the hit heals the living."""
+    """MW-9: if Absorption took off more than the rest of the hit deals, the difference heals a living creature."""
     usable = 0 if you.dead else max(0, you.max_hp - you.hp)
     if gain > usable:
         ctx.row("MW-9", gain - usable, "healing that it cannot use")

@@ -1,4 +1,4 @@
-"""What can be done for a creature, and how it spends its days."""
+"""The remedies that the odds compare, and a creature's daily routine."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -35,7 +35,7 @@ def plight(you: State) -> Plight:
 
 
 def failing(you: State) -> bool:
-    """Continuous damage can kill it, and so can the end of an effect that holds up a score (MW-21, MW-29, MW-30)."""
+    """Continuous damage can kill it, and so can the end of an effect that raises a score (MW-21, MW-29, MW-30)."""
     return any(effect.continuous or effect.con > 0 or effect.spirit > 0 for effect in you.traits.effects)
 
 

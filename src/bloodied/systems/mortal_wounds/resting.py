@@ -1,4 +1,4 @@
-"""Hours and days (MW-22 to MW-27), and every timer of the system."""
+"""Rests and recovery over time (MW-22 to MW-27), and the list of all the system's timers."""
 
 from collections.abc import Iterator
 from functools import partial

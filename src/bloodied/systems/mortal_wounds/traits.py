@@ -1,4 +1,4 @@
-"""What a creature is at present: its sheet, as effects and lost attribute points leave it (MW-1, MW-28, MW-31)."""
+"""A creature's present scores and defences: its sheet, plus effects, less lost points (MW-1, MW-28, MW-31)."""
 
 from functools import cached_property, lru_cache
 
@@ -6,7 +6,7 @@ from bloodied.kit import Dice, Frozen
 from bloodied.systems.mortal_wounds.sheet import ByType, Reduction, Sheet
 
 GM_TEMP = "Temporary HP"
-"""The effect that holds the temporary HP which the GM has set. It goes when they do."""
+"""The label of the effect that holds temporary HP given with `set`. The effect ends when they are used up."""
 
 
 class Continuous(Frozen, frozen=True):
@@ -15,7 +15,7 @@ class Continuous(Frozen, frozen=True):
 
 
 class ActiveEffect(Frozen, frozen=True):
-    """An effect, for good or ill. It lasts `rounds` more turns, or `seconds` in all, or until dispelled."""
+    """An effect on a creature. It lasts `rounds` more turns, or `seconds` in all, or with neither until dispelled."""
 
     label: str
     rounds: int = 0
@@ -44,7 +44,7 @@ def modifier(score: int) -> int:
 
 
 class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
-    """Immutable, so that what is derived from it is worked out once and can never be stale."""
+    """The part of a state that seldom changes. It is immutable, so the values derived from it can be cached."""
 
     sheet: Sheet
     effects: tuple[ActiveEffect, ...] = ()
@@ -90,7 +90,7 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
 
     @cached_property
     def knock_out_line(self) -> int:
-        """MW-11: the highest HP whose double reaches the mortal line."""
+        """MW-11: half the mortal line, rounded down. At these HP or lower, a creature is knocked out."""
         return self.mortal_line // 2
 
     @cached_property

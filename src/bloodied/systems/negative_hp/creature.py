@@ -1,4 +1,4 @@
-"""The sheet, the state, and what follows from them (NH-1 to NH-3, NH-7)."""
+"""The sheet, the state, and the values derived from them (NH-1 to NH-3, NH-7)."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""What can be done for a creature, and how it spends its days."""
+"""The remedies that the odds compare, and what counts as an injury."""
 
 from bloodied.kit import Offer, Remedy, potion
 from bloodied.systems.negative_hp.creature import State
@@ -9,5 +9,5 @@ def remedies(you: State, offer: Offer) -> list[Remedy]:
 
 
 def injuries(you: State) -> int:
-    """NH-2: each point under 0 weakens it."""
+    """NH-2: each point under 0 HP weakens a creature, and so counts as an injury."""
     return max(0, -you.hp)

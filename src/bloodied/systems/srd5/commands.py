@@ -1,4 +1,4 @@
-"""The commands of its own."""
+"""The commands that this system adds to those in the kit."""
 
 from typing import Annotated
 

@@ -23,7 +23,7 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
         return you
     if you.hp:
         return awake(you, you.hp)
-    # One that was knocked out is stable even with no death saves.
+    # A creature that was knocked out is stable, even if it makes no death saves.
     if sheet.minion or you.failures >= 3 or (sheet.dies_at_zero and not you.stable):
         return replace(you, dead=True)
     if you.stable or you.successes >= 3:

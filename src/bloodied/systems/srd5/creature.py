@@ -1,4 +1,4 @@
-"""The sheet, the state, and what follows from them."""
+"""The sheet, the state, and the values derived from them."""
 
 from typing import Annotated, Any
 
@@ -54,7 +54,7 @@ class Defence(Frozen, frozen=True):
 
 
 class Against(Kind[Defence]):
-    """`slashing/silver/magical`."""
+    """A damage type and the tags that bypass the defence, typed as `slashing/silver/magical`."""
 
     hint = "TYPE[/TAG]"
     choices = TYPES
@@ -108,7 +108,7 @@ class State(Frozen, frozen=True):
     failures: int = 0
     stable: bool = False
     hours_to_wake: int = 0
-    """S5-6: the d4 of a stable creature, or 0 until that is rolled."""
+    """S5-6: the hours after which a stable creature wakes, or 0 until that d4 is rolled."""
     dead: bool = False
     resting: Resting | None = None
     rested: bool = False

@@ -10,7 +10,7 @@ from bloodied.systems.srd5.healing import regain_hp
 
 @cache
 def death_save(advantage: bool, lucky: bool) -> Check[str]:
-    """S5-4. The 1 and the 20 go by the face, so no bonus makes or unmakes them."""
+    """S5-4. A natural 1 or 20 depends only on the face of the die, whatever the bonus."""
     grades = ("failure", "success")
     naturals = ((1, "two failures"), (20, "1 HP"))
     dice = 2 if advantage else 1
@@ -61,7 +61,7 @@ def wake(ctx: Ctx, you: State) -> State:
 
 
 def timers(you: State) -> Iterator[Timer]:
-    """The d4 waits for the first second to pass, and that second counts toward its hours."""
+    """S5-6: the d4 is rolled only once a second has passed, so that second is taken off the wait to wake."""
     if you.status == "stable":
         if you.hours_to_wake:
             yield Timer("waking", you.hours_to_wake * HOUR - 1, wake, id="wake")

@@ -6,7 +6,7 @@ from bloodied.systems.srd5.creature import Ctx, State
 
 
 def awake(you: State, hp: int) -> State:
-    """S5-4: any HP end dying or being stable, and clear both counts."""
+    """S5-4: a creature with any HP is neither dying nor stable, and its successes and failures are cleared."""
     return replace(you, hp=hp, dead=False, stable=False, hours_to_wake=0, successes=0, failures=0)
 
 

@@ -11,7 +11,7 @@ MOST_FALLING_DICE = 20
 
 
 def defence_holds(ctx: Ctx, name: str, defences: tuple[Defence, ...], kind: str, tags: tuple[str, ...]) -> bool:
-    """Whether any of the defences against this type is not bypassed."""
+    """Whether the creature has a defence against this damage type that the hit's tags do not bypass."""
     bypasses = [[tag for tag in tags if tag in each.unless] for each in defences if each.type == kind]
     if bypasses and all(bypasses):
         ctx.note("S5-1", "Its {} to {} is bypassed: the hit is {}.", name, kind, bypasses[0][0])

@@ -1,4 +1,4 @@
-"""What can be done for a creature, and how it spends its days."""
+"""The remedies that the odds compare, and a creature's daily routine."""
 
 from collections.abc import Iterator
 from typing import Annotated

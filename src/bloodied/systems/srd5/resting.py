@@ -27,7 +27,7 @@ def end_short_rest(ctx: Ctx, you: State, spend: int) -> State:
         return you
     sides = you.sheet.hit_dice.sides[0]
     con = you.sheet.con_mod
-    if con >= -1:  # No die can come to less than 0, so only their sum matters, which spares the solver.
+    if con >= -1:  # No die can then heal less than 0, so roll them together: the solver has fewer outcomes.
         amount = ctx.roll("S5-8", "Hit Dice", Dice.of(spend, sides)) + spend * con
     else:
         amount = sum(max(0, ctx.roll("S5-8", "Hit Dice", Dice.of(1, sides)) + con) for _ in range(spend))
