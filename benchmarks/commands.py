@@ -1,10 +1,6 @@
 """How long one command takes: from the shell, in a long campaign, and when a year passes."""
 
-import sys
-import tempfile
-from pathlib import Path
-
-from measuring import PROGRAM, compile_as_an_install_does, process, race, report
+from measuring import costs, old_and_new, options, race, report
 
 from bloodied import Campaign
 
@@ -18,18 +14,23 @@ def campaign_of(path, entries):
     return str(path)
 
 
-def main(folder):
-    compile_as_an_install_does()
-    new, long = campaign_of(folder / "new", 0), campaign_of(folder / "long", 50_000)
-
-    def do(file):
-        return process(PROGRAM, "do", file, "heal Bryn 1")
-
-    seconds = race(31, bare=lambda: process(sys.executable, "-c", "pass"), new=lambda: do(new), long=lambda: do(long))
-    print({name: f"{1000 * each:.0f} ms" for name, each in seconds.items()})
-    report("do, against a bare Python", seconds["new"] / seconds["bare"], 25)
-    report("do at 50,000 entries, against a new campaign", seconds["long"] / seconds["new"], 1.2)
-    report("do at 50,000 entries, peak memory", do(long)[1], 80, " MB")
+def main(old, new, folder, rounds):
+    for name, code in ("old", old), ("new", new):
+        code.program("new", folder / name, "--system", "mortal-wounds", "--sample")
+    long = campaign_of(folder / "long", 50_000)
+    took = costs(
+        rounds,
+        bare=lambda: new.python("-c", "pass"),
+        old=lambda: old.program("do", folder / "old", "heal Bryn 1"),
+        new=lambda: new.program("do", folder / "new", "heal Bryn 1"),
+        long=lambda: new.program("do", long, "heal Bryn 1"),
+    )
+    print({name: f"{1000 * each.seconds:.0f} ms, {1000 * each.cpu:.0f} ms of CPU" for name, each in took.items()})
+    for name, target in ("old", None), ("new", 15):
+        report(f"do, against a bare Python, {name}", took[name].seconds / took["bare"].seconds, target)
+        report(f"The same in CPU time, {name}", took[name].cpu / took["bare"].cpu, target)
+    report("do at 50,000 entries, against a new campaign", took["long"].seconds / took["new"].seconds, 1.2)
+    report("do at 50,000 entries, peak memory", took["long"].megabytes, 80, " MB")
 
     quiet = Campaign("mortal-wounds")
     quiet.add("Guard", con=12, spirit=10, hp=30, fast_healing=1, count=30)
@@ -38,5 +39,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    chosen = options(__doc__, rounds=31)
+    with old_and_new() as versions:
+        main(*versions, chosen.rounds)

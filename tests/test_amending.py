@@ -1,7 +1,9 @@
 """Correcting the past: `amend`, `strike` and `insert`."""
 
+from collections import Counter
+
 import pytest
-from corrected_games import check_against_typing_it_right, check_amending_to_the_same
+from corrected_games import RESTS, SEEDS, check_against_entering_it_right, check_amending_to_the_same
 from msgspec.structs import replace
 from playing import played
 
@@ -259,8 +261,15 @@ def test_a_bad_correction_says_why_and_changes_nothing(command, message):
 
 
 @pytest.mark.parametrize("system", system_ids())
-def test_correcting_equals_having_typed_it_right_and_undo_restores_the_table(system):
-    assert sum(check_against_typing_it_right(system, seed) for seed in range(12)) >= 10
+def test_correcting_equals_having_entered_it_right_and_undo_restores_the_table(system):
+    seen = sum((check_against_entering_it_right(system, seed) for seed in range(SEEDS)), Counter())
+    assert seen["compared"] >= 2.5 * SEEDS and seen["changed the table"] >= 1.5 * SEEDS, seen
+    wanted = {"amend", "strike", "insert", "corrected next", "corrected damage"}
+    wanted |= {"initiative", "next", "next living", "turn out of order", "missed turn", "encounter"}
+    wanted |= {"roll left open", "roll answered at once", "roll newly owed"}
+    wanted |= {"group", "list", "condition", "remove", "late add"}
+    wanted |= {"rest", "passed over by a rest"} if system in RESTS else set()
+    assert not wanted - seen.keys(), seen
 
 
 @pytest.mark.parametrize("system", system_ids())

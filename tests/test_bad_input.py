@@ -11,7 +11,7 @@ from fuzz import Fuzzer
 
 import bloodied
 from bloodied import Campaign, Refused, limits
-from bloodied.campaign.reports.day_summaries import _ROLL
+from bloodied.campaign.reports.old_notes import _ROLL
 from bloodied.cli import main
 from bloodied.errors import Damaged
 

@@ -8,7 +8,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from corrected_games import labels, lines_with
 from make_format_fixture import shown
+from playing import call, played
 
 from bloodied import Campaign
 from bloodied.engine.registry import installed
@@ -70,19 +72,19 @@ def test_play_goes_on_from_where_it_stopped(copy):
 
 def test_a_hit_from_before_the_language_changed_is_replayed_as_it_was_meant(tmp_path):
     """The die was a part of its own, which an immunity to slashing did not stop, and half was a type."""
-    typed_now = {
-        "damage W 1d8+0 + 4 slashing rolls=6": ("1d8+0", "1d8"),
-        'damage C 12 "half"': ('"half","",true', '"half"'),
+    as_stored_then = {
+        4: ([["damage"], ["W"], ["1d8"], ["+"], ["4"], ["slashing"], ["6", "rolls"]], {"w": ["1.1", "W"]}),
+        5: ([["damage"], ["C"], ["12"], ["half"]], {"c": ["2.1", "C"]}),
     }
     with Campaign.new(path := tmp_path / "old", "srd5") as campaign:
-        for command in "add W hp=60 immune=slashing", "add C hp=60 system=death-saves", "damage all 1", *typed_now:
-            campaign.do(command)
+        played("", "add W hp=60 immune=slashing", "add C hp=60 system=death-saves", "damage all 1", campaign=campaign)
+        played("", "damage W 1d8+0 + 4 slashing rolls=6", 'damage C 12 "half"', campaign=campaign)
     with closing(sqlite3.connect(path)) as file, file:
-        file.execute("UPDATE entries SET body = json_remove(body, '$.deed.grammar')")
-        for now, then in typed_now.values():
-            assert file.execute(
-                "UPDATE entries SET body = replace(body, ?, ?) WHERE instr(body, ?)", (now, then, now)
-            ).rowcount
+        for number, (words, pins) in as_stored_then.items():
+            record = json.dumps({"lines": [[words]], "pins": pins})
+            file.execute(
+                "UPDATE entries SET body = json_set(body, '$.deed', json(?)) WHERE number = ?", (record, number)
+            )
     with Campaign.open(path) as campaign:
         campaign.amend(3, "damage all 2")
         assert (campaign["W"]["hp"], campaign["C"]["hp"]) == (60 - 2 - 6, 60 - 2 - 12)
@@ -95,3 +97,128 @@ def test_its_roster_comes_back_with_the_open_question(copy):
         assert [card.facts for card in other.view().creatures] == [card.facts for card in campaign.view().creatures]
         other.roll("Albert", 10)
         assert (other["Albert"]["hp"], other["Albert"]["conscious"]) == (-2, True)
+
+
+# The files below were made by the releases themselves. Each line of formats/1-from-releases.txt is one entry.
+NIGHT = 8 * 3600
+AS_LEFT = {
+    "Kara": 56 - 12,
+    "Ann": 30 - 2 - 12,  # She owed a roll, so the night's sleep passed her over.
+    "Bob": 30 - 4,  # He owes a roll for a hit of 10, and a heal of 2 waits behind it.
+    "Goblin1": 0,
+    "Goblin2": 0,
+    "Goblin3": 9 - 2 + 1 - 1,
+    "Imp": 6 - 1,
+}
+
+
+@pytest.fixture(params=["1-from-0.1.0", "1-from-0.2.0"])
+def released(request, tmp_path):
+    return Path(shutil.copy(FIXTURES / f"{request.param}.bloodied", tmp_path))
+
+
+def hit_points(campaign):
+    return {card.name: card["hp"] for card in campaign.view().creatures}
+
+
+def moment(campaign):
+    view = campaign.view()
+    return view.round, view.turn, view.clock, view.time_kept, list(view.questions)
+
+
+def stored(path):
+    with closing(sqlite3.connect(path)) as file:
+        return file.execute("PRAGMA user_version").fetchone()[0], file.execute("SELECT * FROM entries").fetchall()
+
+
+def test_a_released_file_is_backed_up_once_and_brought_to_the_present_format(released):
+    original = stored(released)
+    for _ in range(2):
+        with Campaign.open(released) as campaign:
+            assert campaign.check() == campaign.version == 40
+    assert original[0] == 1 < stored(released)[0] == FORMAT
+    assert [stored(each) for each in released.parent.glob("*.backups/*before-migration*.bloodied")] == [original]
+
+
+@pytest.mark.parametrize("command", ["show", "log"])
+def test_a_released_file_shows_as_its_release_showed_it(released, command):
+    then = json.loads((FIXTURES / f"{released.stem}.json").read_bytes())[command]
+    assert holds(json.loads(call(command, released, "--json").stdout), then)
+
+
+def test_a_released_file_plays_on(released):
+    with Campaign.open(released) as campaign:
+        assert (hit_points(campaign), moment(campaign)) == (AS_LEFT, (2, "Goblin3", NIGHT + 6, 60, ["Bob"]))
+        assert {"Ward", "Shield"} <= labels(campaign["Kara"]) and "Poisoned" in labels(campaign["Goblin3"])
+        campaign.do("roll Bob 5")
+        assert (campaign["Bob"]["hp"], campaign["Bob"]["wounds"]) == (26 - 10 + 2, 1)
+        assert moment(campaign) == (2, "Goblin3", NIGHT + 66, 0, [])
+        assert labels(campaign["Kara"]) & {"Ward", "Shield"} == {"Ward"}
+        assert "Poisoned" not in labels(campaign["Goblin3"]) and "Blessed" in labels(campaign["Ann"])
+        for turn in (2, "Bob"), (2, "Imp"), (3, "Kara"), (3, "Ann"), (3, "Goblin3"):
+            campaign.do("next living")
+            assert moment(campaign)[:2] == turn
+        campaign.do("pass 1h")
+        assert "Blessed" not in labels(campaign["Ann"]) and campaign["Kara"]["temp"] == 5
+        campaign.do("pass 1h")
+        assert campaign["Kara"]["temp"] == 0
+
+
+def test_a_released_file_is_undone_to_its_start_and_redone(released):
+    with Campaign.open(released) as campaign:
+        views = []
+        for _ in range(40 - 2):  # One entry is an undo, and one is undone.
+            views.append(campaign.view())
+            campaign.undo()
+        assert (campaign.view().creatures, campaign.view().clock) == ((), 0)
+        for view in reversed(views):
+            campaign.redo()
+            assert campaign.view() == view
+        assert campaign.check() == campaign.version
+
+
+@pytest.mark.parametrize(
+    ("correction", "changes"),
+    [
+        ("amend 5 damage Ann 3", {"Ann": 15}),
+        ("insert 6 initiative Ann 5", {}),
+        ("amend 12 initiative Ann 1", {}),
+        ("strike 18", {}),
+        ("amend 16 damage Goblin1 7", {"Goblin2": 9 - 2 - 1}),
+        ("insert 15 add Goblin hp=9 count=1 from=4 system=srd5", {"Goblin4": 9 - 2 - 1}),
+        ("amend 4 add Goblin hp=9 count=2 system=srd5", {"Goblin3": None}),
+        ("insert 16 remove Goblin2", {"Goblin2": None}),
+        (
+            "amend 4 add Orc hp=9 count=3 system=srd5",
+            {"Goblin1": None, "Goblin2": None, "Goblin3": None, "Orc1": 0, "Orc2": 0, "Orc3": 7},
+        ),
+        ("amend 22 damage Kara 2 fire", {"Kara": 54}),
+        ("amend 27 damage Bob 1", {"Bob": 25}),
+        ("strike 33", {"Goblin3": 6}),
+        ("amend 34 add Imp hp=8 system=srd5", {"Imp": 7}),
+    ],
+)
+def test_a_released_file_is_corrected_by_what_happened(released, correction, changes):
+    expected = {name: hp for name, hp in (AS_LEFT | changes).items() if hp is not None}
+    with Campaign.open(released) as campaign:
+        before = campaign.view()
+        campaign.do(correction)
+        assert hit_points(campaign) == expected
+        round, turn, *rest = moment(campaign)
+        assert (round, *rest) == (2, NIGHT + 6, 60, ["Bob"])
+        if whose := expected.keys() & {"Goblin3", "Orc3"}:
+            assert {turn} == whose
+        assert (campaign["Ann"]["wounds"], campaign["Kara"]["temp"]) == (1, 5)
+        campaign.undo()
+        assert campaign.view() == before
+        campaign.redo()
+    with Campaign.open(released) as campaign:
+        campaign.do("roll Bob 5")
+        assert (campaign["Bob"]["hp"], campaign.view().clock) == (expected["Bob"] - 10 + 2, NIGHT + 66)
+        assert campaign.check() == campaign.version
+
+
+def test_a_foe_that_a_released_file_went_past_as_dead_is_said_to_have_missed_its_turns(released):
+    with Campaign.open(released) as campaign:
+        missed = lines_with("missed", campaign.amend(16, "damage Goblin1 7", dry_run=True))
+    assert "Goblin2" in missed and "Goblin1" not in missed

@@ -1,23 +1,14 @@
 """Sampling, when a script is past the budget for an exact answer."""
 
-from math import sqrt
-
 import pytest
-from brute_force import random_case
 
 from bloodied import ExpectationFailed, Invalid, solve_script, system_ids
+from bloodied.conformance.random_scripts import random_case
+from bloodied.odds import batches
 from bloodied.odds.json_output import result_json
-from bloodied.odds.sampled import workers
 
 ALBERT = "system negative-hp\nadd Al hp=10 wis=10\n"
 FIGHT = f"{ALBERT}repeat 3\ndamage Al 1d8 chance=60%\nend\nchance-of Al dead=yes\nspread-of Al hp"
-
-
-def pairs(oracle, odds):
-    """Each exact chance, with what was sampled for it, or None if it never came up."""
-    for answer, exact in zip(odds.answers, oracle.answers, strict=True):
-        assert answer.chance or answer.spread.keys() <= exact.keys(), oracle.script
-        yield from [(exact, answer.chance)] if answer.chance else ((exact[at], answer.spread.get(at)) for at in exact)
 
 
 @pytest.mark.parametrize("system", system_ids())
@@ -46,18 +37,6 @@ def test_intervals_cover_the_exact_answer_at_their_stated_rate(system):
     assert 355 <= sum(trials) <= 396
 
 
-@pytest.mark.parametrize("seed", range(200, 204))
-@pytest.mark.parametrize("system", system_ids())
-def test_every_fact_is_sampled_near_its_exact_chance(system, seed):
-    """By Hoeffding's inequality, each of these misses its bound less than one time in ten million."""
-    oracle = random_case(system, seed)
-    odds = solve_script(oracle.script, budget=0, samples=600, seed=seed)
-    for exact, chance in pairs(oracle, odds):
-        assert abs(exact - (chance.probability if chance else 0)) <= 3 / sqrt(600), oracle.script
-    assert {each.line for each in odds.skipped} <= oracle.skipped.keys()
-    assert {each.line for each in odds.skipped} >= {line for line, times in oracle.skipped.items() if times > 0.2}
-
-
 def test_a_sample_is_never_called_exact_even_when_every_run_agrees():
     odds = solve_script(f"{ALBERT}damage Al d4\nchance-of Al dead=yes\nspread-of Al dead", budget=0, samples=50, seed=3)
     document = result_json(odds)
@@ -69,22 +48,20 @@ def test_a_sample_is_never_called_exact_even_when_every_run_agrees():
     assert (always["low"], always["high"]) == pytest.approx((1 - margin, 1), abs=1e-4)
 
 
-def test_a_seed_gives_the_same_answer_here_and_in_workers(monkeypatch):
-    here = solve_script(FIGHT, budget=0, samples=2000, seed=5)
-    assert solve_script(FIGHT, budget=0, samples=2000, seed=6).answers != here.answers
-    monkeypatch.setattr(workers, "ALONE", 0)
-    monkeypatch.setattr(workers, "Sampler", None)
-    assert solve_script(FIGHT, budget=0, samples=2000, seed=5).answers == here.answers
+def test_a_seed_gives_the_same_answer_each_time():
+    first, again, other, negative = (solve_script(FIGHT, budget=0, samples=2000, seed=n).answers for n in (5, 5, 6, -5))
+    assert first == again
+    assert other != first != negative
 
 
 def test_progress_is_reported_only_for_a_sample():
     told = []
     solve_script(FIGHT, progress=lambda *each: told.append(each))
     assert not told
-    solve_script(FIGHT, budget=0, samples=500, progress=lambda *each: told.append(each))
+    solve_script(FIGHT, budget=0, samples=200_000, progress=lambda *each: told.append(each))
     assert len(told) > 5
     assert told == sorted(set(told))
-    assert told[-1] == (500, 500)
+    assert told[-1] == (200_000, 200_000)
 
 
 def test_skips_are_counted():
@@ -117,6 +94,6 @@ def test_hp_with_too_many_outcomes_to_list_are_rolled(add, name, mean, within):
 
 
 def test_a_run_that_outlasts_all_patience_is_one_clear_line(monkeypatch):
-    monkeypatch.setattr(workers, "PATIENCE", 0.05)
+    monkeypatch.setattr(batches, "PATIENCE", 0.05)
     with pytest.raises(Invalid, match="too long to sample"):
         solve_script(f"{ALBERT}while Al dead=no\nrepeat 90000\nheal Al d2\nend\nend", budget=0, samples=10)

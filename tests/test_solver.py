@@ -4,15 +4,18 @@ import json
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 
 import pytest
-from brute_force import Oracle, disagreements, random_case
 from click.testing import CliRunner
 
 from bloodied import Invalid, solve_script, system_ids
 from bloodied.cli import main
+from bloodied.conformance.brute_force import BruteForce
+from bloodied.conformance.faults import reporting
+from bloodied.conformance.odds_checks import compare_exact, compare_sampled
+from bloodied.conformance.random_scripts import random_case
 from bloodied.dice import Dice
 from bloodied.dice.distribution import totals
 from bloodied.kit import Check
@@ -45,11 +48,15 @@ def odds(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("seed", range(14))
-@pytest.mark.parametrize("system", system_ids())
-def test_random_scripts_equal_the_brute_force(system, seed):
-    oracle = random_case(system, seed)
-    assert not disagreements(oracle, solve_script(oracle.script)), oracle.script
+@pytest.mark.parametrize(("system", "other"), list(permutations(system_ids(), 2)))
+def test_random_scripts_of_two_systems_equal_the_brute_force(system, other):
+    """The conformance suite tries each system alone."""
+    seed = 20 + system_ids().index(other)
+    played = random_case(system, seed, pieces=10, other_system=other)
+    with reporting(system, seed, lambda: played.lines):
+        compare_exact(played)
+        if system_ids().index(other) == (system_ids().index(system) + 1) % len(system_ids()):
+            compare_sampled(played, seed)
 
 
 CASES = {
@@ -91,15 +98,16 @@ CASES = {
         "system body-parts; add Al hp=90; add Bo hp=90; set all max-hp=5; damage Al 1 torso; set Bo max-hp=60"
     ),
     "a group that is empty until a change": f"{TWO}; heal party 1; set Ann player=yes chance=50%; damage party 1",
+    "taking off a condition in vain": f"{TWO}; condition Ann Hexed chance=25%; condition Ann Hexed off",
+    "a face that a condition does not need": f"{TWO}; Ann d2; condition Ann Hexed rolls=2",
+    "a face that a routine does not need": f"{TWO}; Ann d2; routine Ann sleep=6h rolls=2",
     "refused and expect": f"{TWO}; damage Ann d2; refused aid Ann; refused hael Ann 1; expect Ann hp>=4",
 }
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_chosen_scripts_equal_the_brute_force(case):
-    oracle = Oracle().then(CASES[case].split("; "))
-    oracle = oracle.then([f"spread-of {each}" for each in oracle.facts()])
-    assert not disagreements(oracle, solve_script(oracle.script))
+    compare_exact(BruteForce().then(CASES[case].split("; ")).then_every_fact())
 
 
 @pytest.mark.parametrize(("dice", "advantage", "lucky"), list(product((1, 2, 3), (False, True), (False, True))))

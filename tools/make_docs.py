@@ -12,7 +12,7 @@ from bloodied.kit.fields import fields_of
 from bloodied.language.help import system_usages, table_usages
 from bloodied.language.reference import fields_table, paragraphs, system_text, table, usage_text
 from bloodied.language.script import SCRIPT_LINES
-from bloodied.table.orders import DICE_OPTIONS
+from bloodied.table.commands import DICE_OPTIONS
 from bloodied.table.table import TableOptions
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

@@ -17,6 +17,10 @@ class Invalid(Refused):
     """The input makes no sense, however the table stands: a typo, or a value out of range."""
 
 
+class Misspelt(Invalid):
+    """A word is unknown, and the message suggests the one that was meant."""
+
+
 class Ambiguous(Invalid):
     """A target fits more than one creature."""
 
@@ -63,7 +67,7 @@ def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
 
     by_lower = {each.lower(): each for each in known}
     if nearest := get_close_matches(word.lower()[:60], by_lower, n=1):
-        return Invalid(f"Unknown {what} {quoted(word)}. Did you mean {quoted(by_lower[nearest[0]])}?")
+        return Misspelt(f"Unknown {what} {quoted(word)}. Did you mean {quoted(by_lower[nearest[0]])}?")
     if 0 < len(by_lower) <= 24:
         return Invalid(f"Unknown {what} {quoted(word)}. Use {listed(by_lower.values(), 'or')}.")
     return Invalid(f"Unknown {what} {quoted(word)}.")

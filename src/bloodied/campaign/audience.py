@@ -13,7 +13,7 @@ from bloodied.campaign.entries import Entry
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.timers import Running
 from bloodied.kit import Value, View
-from bloodied.table.turn_order import had_turn, ids_in_turn_order
+from bloodied.table.turn_order import TurnOrder
 
 if TYPE_CHECKING:
     from bloodied.campaign.reports.recap import Recap
@@ -90,9 +90,8 @@ def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], .
             if entry.revision and any(report.who == who and report.gm_only for report in entry.reports):
                 break  # It put this character in another creature's place, and what came before happened to that one.
             told = [report.notes for report in reversed(own_reports(entry, who)) if not report.question]
-            story += [
-                (Note("", "The GM corrected an earlier entry."), *notes) if entry.revision else notes for notes in told
-            ]
+            preface = (Note("", "The GM corrected an earlier entry."),) if entry.kind == "amend" else ()
+            story += [(*preface, *notes) for notes in told]
         if len(story) >= STORY:
             break
     return tuple(story[:STORY])
@@ -106,7 +105,7 @@ def _round_and_turn(table: TableView, visible: list[Card]) -> tuple[int, str | N
     if table.turn in names.values():
         return table.round, table.turn
     shown = table.scene.last_visible_turn
-    had = had_turn(table.scene, ids_in_turn_order(table.creatures)) & names.keys()
+    had = TurnOrder(table.creatures).had_turn(table.scene) & names.keys()
     this_round = shown in had if shown in names else bool(had and shown)
     return table.round - (not this_round), names.get(shown)
 

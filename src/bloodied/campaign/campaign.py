@@ -9,7 +9,7 @@ from bloodied import limits
 from bloodied.campaign.audience import PlayerView, party, player_view, recap_for_players
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.command_methods import CommandMethods, Given, QuestionIds, compose
-from bloodied.campaign.confirmation import fingerprint
+from bloodied.campaign.confirmation import fingerprint, require_as_previewed
 from bloodied.campaign.entries import Entry, Heading
 from bloodied.campaign.file import CampaignFile
 from bloodied.campaign.format import decode, stored_view
@@ -18,7 +18,7 @@ from bloodied.campaign.recording import play_lines
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
 from bloodied.files import as_csv, read_bytes
-from bloodied.language.help import HISTORY
+from bloodied.language.help import CORRECTIONS
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
 from bloodied.language.shortcuts import as_answer
@@ -48,6 +48,8 @@ class Campaign(CampaignFile, CommandMethods):
         An answer that gives its `question`'s id, or a list of them, is refused if another is open instead.
         """
         line = Line.parse(command) if isinstance(command, str) else command
+        if line.verb in CORRECTIONS:
+            return self.correct(line, id=id, dry_run=dry_run)
         with self.unchanging() if dry_run else self.together():
             if id is not None and (earlier := self.entry_for(id)):
                 return earlier
@@ -61,12 +63,36 @@ class Campaign(CampaignFile, CommandMethods):
             if len(line.args) > 1:
                 raise Invalid(f"{line.verb} takes nothing after it. Repeat it to go further.")
             return self._journal.undo() if line.verb == "undo" else self._journal.redo()
-        if line.verb in HISTORY:
-            from bloodied.campaign.corrections.amending import amend
-
-            return amend(self._journal, line)
         line = as_answer(self._journal.table(), line)
-        return play_lines(self._journal, str(line), [line], answering)
+        change, play = play_lines(self._journal, str(line), [line], answering)
+        if rests := [job.origin for job in play.runner.dropped if job.command.takes()]:
+            from bloodied.campaign.corrections.amending import with_the_clock_put_right
+
+            return with_the_clock_put_right(self._journal, change, rests)
+        return change
+
+    def correct(self, line: Line, *, id: str | None = None, dry_run: bool = False, previewed: str = "") -> Entry:
+        """An `amend`, `strike` or `insert`. Other writers wait only while it is saved, not while it is worked out.
+
+        Given the fingerprint of what was `previewed`, it is saved only if it still does just that.
+        """
+        from bloodied.campaign.corrections.amending import Correction
+
+        if id is not None and (earlier := self.entry_for(id)):
+            return earlier
+        with self.explaining_damage():
+            correction = Correction(self._journal, line)
+            if dry_run:
+                return correction.change[0]
+            correction.catch_up()
+        with self.together():
+            if id is not None and (earlier := self.entry_for(id)):
+                return earlier
+            correction.catch_up()
+            if previewed:
+                require_as_previewed(correction.change[0], previewed)
+            self._journal.record(correction.change, id)
+        return correction.change[0]
 
     def add_sample(self) -> None:
         """Sets up the chosen system's ready-made fight."""
@@ -190,7 +216,7 @@ class Campaign(CampaignFile, CommandMethods):
 
         table = self.table()
         with self.explaining_damage():
-            return prospects(table, Finder(table).only(name), bonus, potion)
+            return prospects(table, table.creatures[Finder(table.creatures).only(name)], bonus, potion)
 
     def blow(self, name: str, hit: str) -> "Blow":
         """What a hit such as `2d6+4 slashing` would do to a creature."""
@@ -198,7 +224,7 @@ class Campaign(CampaignFile, CommandMethods):
 
         table = self.table()
         with self.explaining_damage():
-            return blow(table, Finder(table).only(name), hit)
+            return blow(table, table.creatures[Finder(table.creatures).only(name)], hit)
 
     def solve(self, script: str, **how: "Unpack[How]") -> "Odds":
         """Answers a script that starts from the table as it stands."""

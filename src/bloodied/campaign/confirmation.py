@@ -9,6 +9,9 @@ from bloodied.errors import Refused
 
 T = TypeVar("T")
 
+Previewable = Callable[[str], T]
+"""A change. Given no text it returns its preview. Given a preview's fingerprint it is made, or raises `Outdated`."""
+
 
 class Outdated(Refused):
     """The change would no longer do what its preview showed."""
@@ -19,10 +22,20 @@ def fingerprint(preview: object) -> str:
     return sha256(str(preview).encode(errors="replace")).hexdigest()[:16]
 
 
-def as_previewed(campaign: CampaignFile, change: Callable[[], T], previewed: str) -> T:
-    """Makes the change, and keeps it only if what it returns has the preview's fingerprint."""
-    with campaign.together():
-        result = change()
-        if fingerprint(result) != previewed:
-            raise Outdated("The table has changed since the preview, so nothing was done. Here is a new one.")
-    return result
+def require_as_previewed(result: object, previewed: str) -> None:
+    if fingerprint(result) != previewed:
+        raise Outdated("The table has changed since the preview, so nothing was done. Here is a new one.")
+
+
+def previewable(campaign: CampaignFile, change: Callable[[bool], T]) -> Previewable[T]:
+    """For a `change(dry_run)` that is quick enough to keep the file locked throughout."""
+
+    def preview_or_save(previewed: str) -> T:
+        if not previewed:
+            return change(True)
+        with campaign.together():
+            result = change(False)
+            require_as_previewed(result, previewed)
+        return result
+
+    return preview_or_save

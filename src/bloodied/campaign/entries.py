@@ -10,29 +10,41 @@ from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Question, Report, sentences
 from bloodied.kit import DAY, MINUTE
 from bloodied.language.line import Line
-from bloodied.language.targets import Pins
+from bloodied.table.turn_order import TurnChange
+
+RECORD_VERSION = 3
+"""Raise it if a command in a log would come to mean something else. Records 1 and 2 are in files of format 1."""
 
 
 class CommandRecord(Struct, frozen=True, omit_defaults=True):
-    """What was ordered, and the circumstances that a replay must keep."""
+    """What a command did, beside its dice: all that a replay must keep. Its lines carry the ids that they meant."""
 
     lines: tuple[Line, ...]
-    pins: Pins = {}
-    deferred: tuple[str, ...] = ()
+    turn: TurnChange | None = None
+    too_busy: tuple[str, ...] = ()
+    """Those whom a rest passed over because they had an open question."""
     elapsed: int = 0
     stopped: bool = False
     """Time was still to pass when it ended."""
     went_on: bool = False
     began: int | None = None
     """The clock at which the time that passed in it began."""
-    grammar: int = 1
-    """The version of the language that its lines were typed in."""
+    version: int = field(default=1, name="grammar")
+    pins: dict[str, tuple[str, str]] = {}
+    """In format 1: the id and the name that each word meant."""
+
+    @property
+    def ids(self) -> set[str]:
+        return {id for line in self.lines for arg in line.args for id in arg.ids}
 
 
 class Revision(Struct, frozen=True, omit_defaults=True):
-    """What an `amend`, `strike` or `insert` did. `throws` are all the dice of the entries from `start` on."""
+    """What an `amend`, `strike` or `insert` did. `throws` are all the dice of the entries from `start` on.
 
-    action: Literal["amend", "strike", "insert"]
+    An `answer` is a roll which showed that the rest in the `target` entry never took place.
+    """
+
+    action: Literal["amend", "strike", "insert", "answer"]
     target: int
     start: int
     text: str
@@ -44,11 +56,15 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     retold: dict[int, tuple[Report, ...]] = {}
     changed: tuple[int, ...] = ()
     refused: dict[int, str] = {}
+    arrived: tuple[str, ...] = ()
+    """The creatures that it put at the table."""
 
     def remarks(self, by: int) -> Iterator[tuple[int, str]]:
         """What the log says beside each earlier entry that this touched."""
         did = {"amend": f"Amended by entry {by} to: {self.text}", "strike": f"Struck by entry {by}."}
-        yield self.target, did.get(self.action, f"Entry {by} put before it: {self.text}")
+        did["insert"] = f"Entry {by} put before it: {self.text}"
+        if self.action in did:
+            yield self.target, did[self.action]
         for number in self.changed:
             if now := " ".join(explanation(self.retold.get(number, ())[:4])):
                 yield number, f"{'As played' if number == by else f'Since entry {by}'}: {now}"
@@ -99,7 +115,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     @property
     def accounts(self) -> dict[str, list[Day]]:
-        """If much time passed, each creature's days in short. Otherwise it is empty."""
+        """If much time passed, this sums up each creature's days. Otherwise it is empty."""
         if not self.record or self.record.began is None or self.record.elapsed < MINUTE:
             return {}
         return accounts(self.reports, self.record.began) if self.record.elapsed >= DAY or len(self.reports) > 20 else {}

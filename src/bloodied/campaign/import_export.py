@@ -19,7 +19,7 @@ from bloodied.store.schema import FORMAT
 
 def _record(journal: Journal, text: str, lines: list[Line], said: list[str]) -> None:
     """One entry, which sums up its lines instead of explaining each."""
-    entry, slots = play_lines(journal, text, lines)
+    (entry, slots), _ = play_lines(journal, text, lines)
     reports = tuple(Report("", "", entry.clock, (Note("", each),)) for each in said)
     journal.record((replace(entry, reports=reports), slots), None)
 

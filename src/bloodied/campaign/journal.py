@@ -1,4 +1,4 @@
-"""The store, in the campaign's own types. Call all but `backwards` and `forwards` inside a transaction."""
+"""The store, in the campaign's own types. Call all but `backwards`, `forwards` and `in_force` inside a transaction."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -16,6 +16,12 @@ from bloodied.table.table import Table
 
 PAGE = 25
 Change = tuple[Entry, Slots]
+
+
+def change_after(last: Entry, text: str, kind: Any, before: Table, after: Table, **details: Any) -> Change:
+    """A new entry on top of those in force. Nothing undone before it can be redone."""
+    entry = Entry(last.number + 1, text, kind, int(time()), before.scene.clock, top=last.number + 1, follows=last.top)
+    return replace(entry, **details), changed_slots(before, after)
 
 
 class Journal:
@@ -83,13 +89,16 @@ class Journal:
         entries = self._read(range(1 if most is None else max(1, last.number - most + 1), last.number + 1))
         return (replace(entry, **marks[entry.number]) if entry.number in marks else entry for entry in entries)
 
-    def change(self, text: str, kind: Any, before: Table, after: Table, **details: Any) -> Change:
-        """A new entry on top of those in force. Nothing undone before it can be redone."""
-        last = self.last()
-        entry = Entry(
-            last.number + 1, text, kind, int(time()), before.scene.clock, top=last.number + 1, follows=last.top
-        )
-        return replace(entry, **details), changed_slots(before, after)
+    def in_force(self, last: Entry) -> Iterator[Entry]:
+        """The entries that had not been undone as of `last`, the latest first. They are read a few at a time."""
+        number = last.top
+        while number:
+            page: list[Entry] = []
+            with self.store.reading():
+                while number and len(page) < PAGE:
+                    page.append(self.entry(number))
+                    number = page[-1].follows
+            yield from page
 
     def undo(self) -> Change:
         """Puts back the states from before the latest entry. No inverse is ever computed."""

@@ -1,5 +1,6 @@
 """Views and entries as the documented JSON, which the terminal prints and the web table serves."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import to_builtins
@@ -8,13 +9,20 @@ from msgspec.structs import asdict
 from bloodied.campaign.audience import PlayerView, SeenCreature
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
-from bloodied.engine.reports import Question
+from bloodied.engine.reports import Note, Question
 
 Json = dict[str, Any]
 
 
+def _notes_json(notes: Iterable[Note]) -> Any:
+    """A note's kind serves only to sum up days, so it is left out."""
+    return to_builtins(tuple(Note(note.rule, note.text, note.amount, note.defence) for note in notes))
+
+
 def question_json(question: Question | None) -> Json | None:
-    return question and {"text": str(question), **to_builtins(asdict(question))}  # type: ignore[return-value]
+    if question is None:
+        return None
+    return {"text": str(question), **to_builtins(asdict(question)), "notes": _notes_json(question.notes)}
 
 
 def card_json(card: Card) -> Json:
@@ -55,7 +63,7 @@ def entry_json(entry: Entry) -> Json:
         "remarks": entry.remarks,
         "explanation": str(entry).splitlines(),
         "reports": [
-            {"name": report.name, "clock": report.clock, "notes": to_builtins(report.notes)} for report in entry.reports
+            {"name": report.name, "clock": report.clock, "notes": _notes_json(report.notes)} for report in entry.reports
         ],
         "questions": {name: question_json(question) for name, question in entry.questions.items()},
     }

@@ -1,18 +1,18 @@
-"""A command played in a campaign, where real dice are asked for and kept."""
+"""Plays a command in a campaign, where real dice are asked for, and records what happened."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from bloodied.campaign.entries import CommandRecord
-from bloodied.campaign.journal import Change, Journal
+from bloodied.campaign.entries import RECORD_VERSION, CommandRecord
+from bloodied.campaign.journal import Change, Journal, change_after
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
 from bloodied.language.binding import Binder
 from bloodied.language.line import Line
-from bloodied.language.old_grammar import GRAMMAR
-from bloodied.table.play import Pace, Play
+from bloodied.table.execution import carry_out
+from bloodied.table.play import Play
 from bloodied.table.table import Table
-from bloodied.table.verbs import carry_out
+from bloodied.table.turn_order import TurnChange
 
 
 def dice_of(journal: Journal, table: Table) -> CampaignDice:
@@ -29,28 +29,42 @@ def put_away(play: Play, source: CampaignDice, unused: Iterable[Throw]) -> list[
         elif not throw.blank:
             void.append(throw)
     for id, creature in play.creatures.items():
-        if kept[id] or creature.kept or creature.rolled != source.rolled.get(id, 0):
+        if id in kept or creature.kept or creature.rolled != source.rolled.get(id, 0):
             play.change(id, kept=tuple(kept[id]), rolled=source.rolled.get(id, 0))
     return void
 
 
-def play_lines(journal: Journal, text: str, lines: Sequence[Line], answering: Collection[str] | None = None) -> Change:
+def turn_change(before: Table, play: Play) -> TurnChange | None:
+    were = before.creatures
+    if before.scene == play.scene or were.keys() != play.creatures.keys():
+        return None
+    return play.order.change_between(before.scene, play.scene, lambda id: were[id].name, lambda id: were[id].state.dead)
+
+
+def play_lines(
+    journal: Journal, text: str, lines: Sequence[Line], answering: Collection[str] | None = None
+) -> tuple[Change, Play]:
     """The lines make one entry. Each is bound to the table as it stood before any of them."""
     table = journal.table()
     source, binder = dice_of(journal, table), Binder(table)
     dice = DiceSupply(source, (throw for creature in table.creatures.values() for throw in creature.kept))
     dice.entry = journal.store.last_number() + 1
-    play = Play(table, dice, dice.entry, Pace(for_people=True))
+    play = Play(table, dice, dice.entry, stops_for_players=True)
     play.answering = answering
     for line in lines:
         carry_out(play, binder.bind(line))
     for throw in put_away(play, source, dice.unused()):
         play.say(f"Void, as it is no longer needed: {throw}.", throw.who)
     elapsed = play.scene.clock - table.scene.clock
-    began = (table.scene.pending.began if table.scene.pending else table.scene.clock) if elapsed else None
-    stopped = play.scene.pending is not None
     record = CommandRecord(
-        tuple(lines), binder.finder.pins, tuple(play.deferred), elapsed, stopped, play.went_on, began, GRAMMAR
+        tuple(map(binder.as_meant, lines)),
+        turn=turn_change(table, play),
+        too_busy=tuple(play.too_busy),
+        elapsed=elapsed,
+        stopped=play.scene.pending is not None,
+        went_on=play.went_on,
+        began=(table.scene.pending.began if table.scene.pending else table.scene.clock) if elapsed else None,
+        version=RECORD_VERSION,
     )
-    reports = tuple(play.runner.reports)
-    return journal.change(text, "command", table, play.table, reports=reports, throws=tuple(dice.fresh), record=record)
+    details = {"reports": tuple(play.runner.reports), "throws": tuple(dice.fresh), "record": record}
+    return change_after(journal.last(), text, "command", table, play.table, **details), play

@@ -8,10 +8,10 @@ from bloodied.campaign.scripts import script_under
 from bloodied.errors import Invalid
 from bloodied.kit import Value, Whole
 from bloodied.language.script import QUESTIONS, Statement
+from bloodied.odds.program import compiled
 from bloodied.odds.questions.sweeps import Case, Sweep, sweep
 from bloodied.odds.results import Odds
-from bloodied.odds.sampled.workers import Progress
-from bloodied.odds.solving import Effort, solve
+from bloodied.odds.solving import Effort, Progress, solve
 from bloodied.table.table import Table
 
 
@@ -40,7 +40,7 @@ def _script(text: str, table: Table, how: How) -> list[Statement]:
 
 
 def solve_from(table: Table, text: str, how: How) -> Odds:
-    return solve(_script(text, table, how), table, _effort(how))
+    return solve(compiled(_script(text, table, how)), table, _effort(how))
 
 
 def sweep_from(table: Table, text: str, vary: Mapping[str, Iterable[Value]], how: How) -> Sweep:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from bloodied import Campaign
-from bloodied.campaign.confirmation import Outdated, as_previewed, fingerprint
+from bloodied.campaign.confirmation import Outdated, Previewable, fingerprint
 from bloodied.cli.output import complain, say
 
 T = TypeVar("T")
@@ -29,11 +29,11 @@ def saying_if_saved(campaign: Campaign) -> Iterator[None]:
         say(f"Interrupted, but the command was saved, as entry {campaign.saved}.")
 
 
-def confirmed(campaign: Campaign, change: Callable[[bool], T], agrees: Callable[[T], bool]) -> T | None:
-    """`change(dry_run)` is the preview or the change. `agrees` shows a preview, and says whether to go on."""
-    while agrees(preview := change(True)):
+def confirmed(change: Previewable[T], agrees: Callable[[T], bool]) -> T | None:
+    """`agrees` shows a preview, and says whether to go on."""
+    while agrees(preview := change("")):
         try:
-            return as_previewed(campaign, lambda: change(False), fingerprint(preview))
+            return change(fingerprint(preview))
         except Outdated as error:
             complain(error)
     return None

@@ -8,6 +8,7 @@ import click
 
 import bloodied
 from bloodied import Campaign, Refused, limits
+from bloodied.campaign.confirmation import previewable
 from bloodied.cli import parameters
 from bloodied.cli.confirming import at_a_terminal, confirmed, saying_if_saved
 from bloodied.cli.output import complain, harmless, say
@@ -92,7 +93,7 @@ def import_(
             sheet=sheet,
             encoding=encoding,
         )
-        if done := confirmed(campaign, lambda dry_run: read(dry_run=dry_run), agrees):
+        if done := confirmed(previewable(campaign, lambda dry_run: read(dry_run=dry_run)), agrees):
             say(f"Imported {done.what}.")
 
 
@@ -183,7 +184,8 @@ def apply(file: Path, rules: Path, replace: bool, encoding: str, dry_run: bool, 
 
     with Campaign.open(file) as campaign, saying_if_saved(campaign):
         if confirmed(
-            campaign, lambda dry_run: campaign.apply_house_rules(text, replace=replace, dry_run=dry_run), agrees
+            previewable(campaign, lambda dry_run: campaign.apply_house_rules(text, replace=replace, dry_run=dry_run)),
+            agrees,
         ):
             say("Applied, from here on.")
 

@@ -37,7 +37,11 @@ class Help(Frozen, frozen=True):
 def show(campaign: Campaign, target: str) -> None:
     """Shows every card in full, or only those named."""
     table = campaign.table()
-    named = {table.creatures[id].name for id in Finder(table).find(target.replace('"', "")).ids} if target else None
+    named = (
+        {table.creatures[id].name for id in Finder(table.creatures).find(target.replace('"', "")).ids}
+        if target
+        else None
+    )
     print_table(campaign.view(), named)
 
 

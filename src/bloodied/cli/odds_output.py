@@ -16,7 +16,7 @@ from bloodied.odds.questions.blows import Blow
 from bloodied.odds.questions.prospects import Fate, Prospects
 from bloodied.odds.questions.sweeps import Sweep
 from bloodied.odds.results import Answer, Chance, Odds, percent
-from bloodied.odds.sampled.workers import Progress
+from bloodied.odds.solving import Progress
 
 WIDTH = 24
 

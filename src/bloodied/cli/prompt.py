@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import click
 from prompt_toolkit import PromptSession
@@ -19,6 +19,7 @@ from bloodied.cli.lookups import LOOKUPS, look_up
 from bloodied.cli.output import complain, harmless, say
 from bloodied.cli.table_output import print_table
 from bloodied.language.completion import complete
+from bloodied.language.help import CORRECTIONS
 from bloodied.language.line import Line
 from bloodied.language.shortcuts import refuse_if_an_answer
 from bloodied.table.table import Table
@@ -74,13 +75,15 @@ class Prompt:
             self.show(None)
         elif look_up(campaign, text):
             return
-        elif verb in ("amend", "strike", "insert") and sys.stdin.isatty():
-            if entry := confirmed(campaign, lambda dry_run: campaign.do(text, dry_run=dry_run), _agrees):
+        elif verb in CORRECTIONS and sys.stdin.isatty():
+            line = Line.parse(text)
+            if entry := confirmed(lambda seen: campaign.correct(line, dry_run=not seen, previewed=seen), _agrees):
                 self._show_after(entry)
         else:
             refuse_if_an_answer(self.table, Line.parse(text))
-            with campaign.together():
-                if verb in ("undo", "redo") and campaign.version != self.version:
+            steps_back = verb in ("undo", "redo")
+            with campaign.together() if steps_back else nullcontext():
+                if steps_back and campaign.version != self.version:
                     raise Refused(
                         f"Another screen has changed the table. Look at it, and then {verb} if you still wish."
                     )

@@ -1,10 +1,25 @@
 """What every rule system must satisfy, tried by random play. It needs no test library."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from bloodied.conformance.checks import CHECKS
+from bloodied.conformance import checks, odds_checks, promise_checks
 
 __all__ = ["CHECKS", "check"]
+
+CHECKS: tuple[Callable[[str, int], None], ...] = (
+    checks.views_and_facts_never_raise,
+    checks.states_survive_json,
+    checks.notes_cite_the_catalogue,
+    checks.rows_add_up_to_the_hp_lost,
+    checks.a_refused_command_changes_nothing,
+    checks.undo_and_redo_restore_exactly,
+    checks.pausing_for_dice_changes_nothing,
+    checks.split_time_equals_whole_time,
+    promise_checks.time_is_never_refused_if_so_declared,
+    promise_checks.only_part_promises_hold,
+    odds_checks.exact_odds_equal_real_play,
+    odds_checks.sampled_odds_agree_with_real_play,
+)
 
 
 def check(system_id: str, seeds: Iterable[int] = range(10)) -> None:

@@ -1,13 +1,15 @@
-"""The checks. Each plays one random game of a system, and raises `AssertionError` at the first fault."""
+"""The checks of play. Each plays one random game of a system, and raises `AssertionError` at the first fault."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.cards import card_of
 from bloodied.campaign.format import changed_slots, decode, encode, with_slots
-from bloodied.conformance.games import Fault, game_of
+from bloodied.conformance.faults import Fault
+from bloodied.conformance.games import game_of
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.registry import rules
+from bloodied.engine.verbs import command_for
 from bloodied.errors import Broken, Refused
 from bloodied.kit import DAY, HOUR, MINUTE
 from bloodied.language.line import Arg, Line
@@ -16,7 +18,7 @@ from bloodied.table.table import Table
 
 COMMON_FACTS = {"hp", "max-hp", "dead", "conscious", "status"}
 PATIENCE = 6
-"""Questions answered one by one after a command, before the rest are rolled in one go."""
+"""This many questions are answered one by one after a command, before the rest are rolled in one go."""
 
 
 def _same(problem: str, expected: Mapping[str, object], found: Mapping[str, object]) -> None:
@@ -31,7 +33,7 @@ def _outcome(table: Table) -> dict[str, object]:
 
 
 def _snapshot(campaign: Campaign) -> dict[str, object]:
-    """As text, so that a rule which changes a state in place cannot change this too."""
+    """The snapshot is text, so that a rule which changes a state in place cannot change it too."""
     return {**changed_slots(Table(), campaign.table()), "The view": encode(campaign.view())}
 
 
@@ -122,8 +124,9 @@ def undo_and_redo_restore_exactly(system_id: str, seed: int) -> None:
 
 def rows_add_up_to_the_hp_lost(system_id: str, seed: int) -> None:
     with game_of(system_id, seed) as game:
+        hit = command_for(game.player.system, "hit")
         for text, before, after, reports in game.steps():
-            for id, creature in before.creatures.items() if text.startswith("damage ") else ():
+            for id, creature in before.creatures.items() if hit and text.startswith(f"{hit.verb()} ") else ():
                 rows = [note.amount for each in reports if each.who == id for note in each.notes if note.amount]
                 lost = creature.state.hp - after.creatures[id].state.hp
                 if sum(rows) != lost:
@@ -151,7 +154,7 @@ def notes_cite_the_catalogue(system_id: str, seed: int) -> None:
 
 
 def views_and_facts_never_raise(system_id: str, seed: int) -> None:
-    """They can also be stored, and hold what every front end reads."""
+    """Views and facts can be made for every state, can be stored, and hold what every front end reads."""
     with game_of(system_id, seed) as game:
         for _, _, table, _ in game.steps():
             for creature in table.creatures.values():
@@ -161,15 +164,3 @@ def views_and_facts_never_raise(system_id: str, seed: int) -> None:
                     raise Fault(f"{card.name} lacks the facts: {', '.join(sorted(missing))}.")
                 if not card.view.meters:
                     raise Fault(f"{card.name}'s view has no meter for its hit points.")
-
-
-CHECKS: tuple[Callable[[str, int], None], ...] = (
-    views_and_facts_never_raise,
-    states_survive_json,
-    notes_cite_the_catalogue,
-    rows_add_up_to_the_hp_lost,
-    a_refused_command_changes_nothing,
-    undo_and_redo_restore_exactly,
-    pausing_for_dice_changes_nothing,
-    split_time_equals_whole_time,
-)

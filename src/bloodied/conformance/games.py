@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.entries import Entry
+from bloodied.conformance.faults import reporting
 from bloodied.conformance.random_player import Player
 from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.reports import Report
@@ -31,10 +32,10 @@ class Game:
         self.commands: list[str] = []
 
     def steps(self) -> Iterator[Step]:
-        """The accepted commands of a game played as a script is, so that no state has been through JSON."""
+        """Plays a game as a script is played, so that no state goes through JSON, and gives each accepted command."""
         table, source, opening = self.player.empty, SeededDice(self.seed), self.player.opening()
         for entry in range(1, LENGTH + 1):
-            text = opening.pop(0) if opening else self.player.command(table)
+            text = opening.pop(0) if opening else self.player.command_or_timing(table)
             self.commands.append(text)
             try:
                 play = play_line(table, Line.parse(text), source, entry)
@@ -47,7 +48,7 @@ class Game:
             table = play.table
 
     def moves(self, campaign: Campaign) -> Iterator[str]:
-        """Commands for a campaign as it then stands. Questions are sometimes left open for a while."""
+        """Gives commands for a campaign as it then stands. Questions are sometimes left open for a while."""
         yield from self.player.opening()
         for _ in range(LENGTH):
             table, random = campaign.table(), self.player.random
@@ -60,7 +61,7 @@ class Game:
                 yield self.player.command(table)
 
     def attempt(self, campaign: Campaign, text: str) -> Entry | None:
-        """The command's entry, or None if it is refused."""
+        """Returns the command's entry, or None if it is refused."""
         self.commands.append(text)
         try:
             return campaign.do(text)
@@ -71,18 +72,9 @@ class Game:
             return None
 
 
-class Fault(Exception):
-    """The system does not conform."""
-
-
 @contextmanager
 def game_of(system_id: str, seed: int) -> Iterator[Game]:
     """Whatever goes wrong inside becomes an `AssertionError` that lists the commands so far."""
     game = Game(system_id, seed)
-    try:
+    with reporting(system_id, seed, lambda: game.commands):
         yield game
-    except Exception as error:
-        cause = error.__cause__ or error if isinstance(error, Broken) else error
-        problem = str(cause) if isinstance(cause, Fault | Broken) else f"{type(cause).__name__} was raised: {cause}"
-        commands = "".join(f"\n    {text}" for text in game.commands)
-        raise AssertionError(f"{system_id}, seed {seed}: {problem}\nThe commands were:{commands}") from error

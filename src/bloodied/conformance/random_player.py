@@ -1,6 +1,6 @@
-"""A random player. It knows a system only by its fields and its sample fight, and it speaks only in command text."""
+"""A random player. It knows a system only by its fields and its sample fight, and it makes up commands from those."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
@@ -8,9 +8,24 @@ from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.facts import settable
 from bloodied.engine.registry import system_named
-from bloodied.engine.verbs import typed_verbs
+from bloodied.engine.verbs import command_for, role_of, typed_verbs
 from bloodied.errors import Broken, Invalid, Refused
-from bloodied.kit import Dice, DiceToRoll, Height, Kind, Lasting, ListOf, Pair, Parts, Rolled, Text, Whole, Word
+from bloodied.kit import (
+    Amount,
+    Command,
+    Dice,
+    DiceToRoll,
+    Height,
+    Kind,
+    Lasting,
+    ListOf,
+    Pair,
+    Parts,
+    Rolled,
+    Text,
+    Whole,
+    Word,
+)
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
@@ -34,15 +49,29 @@ class Player:
         self.empty = Table(Scene(self.system.id), {self.system.id: self.system.options()})
 
     def opening(self, creatures: int = 3) -> list[str]:
-        """Commands that add up to six creatures to an empty table. The first is a player's."""
+        """Returns commands that add up to six creatures to an empty table. The first is a player's."""
         text = self.system.sample.read_text("utf-8") if self.system.sample else ""
         models = [each.line.args[2:] for each in parse_script(text) if each.line.verb == "add"]
         return [self._add(name, models or [()]) for name in NAMES[:creatures]]
 
     def command(self, table: Table) -> str:
-        """A command that makes sense and would work in a script, though the rules may refuse it."""
+        """Returns a command that makes sense and would work in a script, though the rules may refuse it."""
+        creatures = list(table.creatures.values())
+        return self.first_that_makes_sense(table, lambda: self._command(table, self.random.choice(creatures)))
+
+    def command_or_timing(self, table: Table) -> str:
+        """Returns what `command` does, or now and then a condition, a timed effect, a routine or a day."""
+        if self.random.random() < 0.85:
+            return self.command(table)
+        creature = self.random.choice(list(table.creatures.values()))
+        timed = self.timed(creature, table)
+        commands = timed, timed, self.routine(creature, table), "days 1", "next living"
+        return self.first_that_makes_sense(table, lambda: self.random.choice(commands))
+
+    def first_that_makes_sense(self, table: Table, suggest: Callable[[], str]) -> str:
+        """Calls `suggest` until it gives a command that the table understands."""
         for _ in range(ATTEMPTS):
-            text = self._command(table, self.random.choice(list(table.creatures.values())))
+            text = suggest()
             try:
                 Binder(table).bind(Line.parse(text))
             except Broken:
@@ -52,8 +81,59 @@ class Player:
             return text
         return "next"
 
+    def timed(self, creature: Creature, table: Table) -> str:
+        """Returns a command that gives the creature a condition or an effect, which usually ends before long."""
+        random, target = self.random, Arg(creature.name)
+        other = random.choice(list(table.creatures.values()))
+        until = Arg(f"{random.choice(('start', 'end'))}:{other.name}", "until")
+        effect = command_for(creature.system, "effect")
+        if effect and random.random() < 0.6:
+            fields = fields_of(effect).values()
+            if random.random() < 0.3:
+                return self._typed(effect, str(target), creature, table)
+            untimed = [field for field in fields if not isinstance(field.kind, Lasting)]
+            return " ".join([effect.verb(), str(target), *self._arguments(untimed, creature, table), str(until)])
+        label = Arg(random.choice(creature.system.conditions or ("Dazed",)))
+        ending = random.choice((until, until, "for=1r", "for=2r", "for=7s", "off", ""))
+        return f"condition {target} {label} {ending}".strip()
+
+    def rest(self, targets: str, creature: Creature, table: Table) -> str:
+        """Returns a command of the creature's system that takes time. If it has none, time simply passes."""
+        verbs = [verb for verb in typed_verbs(creature.system).values() if verb.takes is not Command.takes]
+        return self._typed(self.random.choice(verbs), targets, creature, table) if verbs else "pass 1h"
+
+    def routine(self, creature: Creature, table: Table) -> str:
+        """Returns a command that changes one field of the creature's routine, if it has any."""
+        change = self._change(fields_of(creature.system.routine), creature, table)
+        return f"routine {Arg(creature.name)} {change}".strip()
+
+    def sheet_change(self, creature: Creature, table: Table) -> str:
+        """Returns a command that sets a field of the sheet. Often that is `player`, which decides who is in a group."""
+        _, sheet = settable(creature.system, creature.state)
+        fields = {"player": sheet["player"]} if self.random.random() < 0.3 else sheet
+        return f"set {Arg(creature.name)} {self._change(fields, creature, table)}"
+
+    def built(self, verb: type[Command], creature: Creature, table: Table) -> Command | None:
+        """Returns a random command as its rule gets it, with its amounts rolled, or None if it came out invalid."""
+
+        def rolled(amount: Amount) -> Amount:
+            if not amount.dice:
+                return amount
+            faces = [self.random.randint(1, sides) for sides in amount.dice.sides]
+            return Amount(amount.dice.total(faces), amount.least, amount.dice)
+
+        fields = [field for field in fields_of(verb).values() if field.required or self.random.random() < 0.25]
+        texts = [(field, self._value(field.kind, creature, table)) for field in fields]
+        try:
+            values = {field.attribute: field.parse(text) for field, text in texts if text or field.required}
+            return verb(**values).with_amounts(rolled)
+        except Broken:
+            raise
+        except Refused:
+            return None
+
     def answer(self, creature: Creature) -> str:
-        """A command that answers the creature's open question."""
+        """Returns a command that answers the creature's open question."""
         question, target = creature.question, Arg(creature.name)
         if question is None:
             raise ValueError(f"{creature.name} has no open question.")
@@ -96,11 +176,9 @@ class Player:
     def _command(self, table: Table, creature: Creature) -> str:
         random, state, verbs = self.random, creature.state, typed_verbs(creature.system)
         down = not state.dead and (state.hp <= 0 or not state.conscious)
-        weights: dict[str, float] = dict.fromkeys(verbs, 1) | {"kill": 0.2, "revive": 0.1}
-        weights |= {"damage": 2 + len(verbs) / 2, "turn": 5 if down else 0.5}
-        if state.dead:
-            weights["revive"] = len(verbs)
-        weights = {verb: weight for verb, weight in weights.items() if verb in verbs}
+        by_role = {"hit": 2 + len(verbs) / 2, "revival": len(verbs) if state.dead else 0.1}
+        by_name = {"kill": 0.2, "turn": 5 if down else 0.5}
+        weights = {verb: by_role.get(role_of(creature.system, verb) or "", by_name.get(verb, 1)) for verb in verbs}
         weights |= {"pass": 2, "next": 1, "option": 0.7, "set": 0.5, "encounter": 0.3, "initiative": 0.2}
         (verb,) = random.choices(list(weights), list(weights.values()))
         target = "all" if random.random() < 0.1 else str(Arg(creature.name))
@@ -119,7 +197,10 @@ class Player:
             stored, sheet = settable(creature.system, state)
             return f"set {target} {self._change(random.choice((stored, sheet)), creature, table)}"
         chance = ["chance=50%"] * (random.random() < 0.05)
-        return " ".join([verb, target, *self._arguments(fields_of(verbs[verb]).values(), creature, table), *chance])
+        return " ".join([self._typed(verbs[verb], target, creature, table), *chance])
+
+    def _typed(self, verb: type[Command], targets: str, creature: Creature, table: Table) -> str:
+        return " ".join([verb.verb(), targets, *self._arguments(fields_of(verb).values(), creature, table)])
 
     def _change(self, fields: dict[str, Field], creature: Creature, table: Table) -> str:
         name = self.random.choice(list(fields) or [""])
@@ -137,7 +218,7 @@ class Player:
                     yield str(Arg(text, "" if field.kind.positional else field.name))
 
     def _value(self, kind: Kind[Any], creature: Creature | None, table: Table) -> str:
-        """Text for a field, or nothing if none can be thought of."""
+        """Returns text for a field, or nothing if none can be thought of."""
         random = self.random
         offers = kind.offers(creature.state, table.options[creature.system_id]) if kind.offers and creature else ()
         words = [*kind.choices, *offers]
@@ -171,7 +252,7 @@ class Player:
         return self.random.choice(self.dice) if self.random.random() < 0.4 else str(self.random.randint(0, 9))
 
     def _hit(self, creature: Creature | None) -> str:
-        """Often about enough to fell it, as that is where the rules are."""
+        """The amount is often about enough to fell the creature, since most rules are about that point."""
         if creature is None or self.random.random() < 0.5:
             return self._amount()
         return str(min(1000, max(0, creature.state.hp)) + self.random.choice((0, 1, 2, 4, 6, 14, 26)))
@@ -188,7 +269,7 @@ def _parses(kind: Kind[Any], text: str) -> bool:
 def random_script(
     system_id: str, seed: int, length: int = 30, *, creatures: int = 3, small_dice: bool = False
 ) -> list[str]:
-    """A `system` line, an opening, and `length` commands. Played with the same seed, each of them is accepted."""
+    """Returns a `system` line, an opening, and `length` commands, which are all accepted if played with that seed."""
     player, source = Player(system_id, seed, small_dice=small_dice), SeededDice(seed)
     table, lines = Table(), [f"system {system_id}", *player.opening(creatures)]
     for entry, text in enumerate(lines, 1):

@@ -85,6 +85,8 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     """The name that it was added under, once it has been renamed."""
     throws: int = 0
     """How many dice and decisions its finished steps have used, whoever supplied them."""
+    in_turn: bool = False
+    """Its turn has started, and its system has a rule for when that ends."""
     version: int = 1
     """The version of its system that wrote its state."""
 

@@ -1,7 +1,8 @@
 """The context that rules get at the table: it draws real faces and writes the explanation."""
 
 import re
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any, Literal, TypeVar
 
 from bloodied.dice import Dice
 from bloodied.engine.check_wording import against, faces_needed, grade_name, terms_of, working
@@ -13,7 +14,37 @@ G = TypeVar("G")
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 
 
+def _is_figure(value: object) -> bool:
+    """A figure is a number, a short form such as `8h` or `2d6`, or a change such as `hp 5 → 3`."""
+    if isinstance(value, int | float):
+        return True
+    text = str(value)
+    return "→" in text or (text[:1].isdigit() and " " not in text)
+
+
+def _gives_figures(template: str, values: Sequence[object]) -> bool:
+    """Says whether a note does arithmetic with its values, opens with a count, or leads up to a figure.
+
+    A figure in passing does not count: "Dead, at {} or lower." tells of a death, not of a number.
+    """
+    given = [value for value in values if value != ""]
+    if not given:
+        return False
+    if any(sign in template for sign in "→×%+"):
+        return True
+    if template.startswith("{") and str(given[0])[:1].isdigit():
+        return True
+    ending = template.removesuffix(".")[-1:]
+    return _is_figure(given[-1]) and (ending == "}" or ending.isdigit())
+
+
+def _filled(template: str, *values: object) -> str:
+    return _MINUS.sub("−", template.format(*values))
+
+
 class Paused(Exception):
+    """The step cannot go on until a person answers the question."""
+
     def __init__(self, question: Question) -> None:
         self.question = question
 
@@ -29,7 +60,20 @@ class Narrator(Context[Any]):
         self.notes: list[Note] = []
 
     def note(self, rule: str, template: str, *values: object) -> None:
-        self.notes.append(Note(rule, _MINUS.sub("−", template.format(*values))))
+        kind: Literal["figures", "event"] = "figures" if _gives_figures(template, values) else "event"
+        self.notes.append(Note(rule, _filled(template, *values), kind=kind))
+
+    def _note_check(self, rule: str, why: str, grade: object, template: str, *values: object) -> None:
+        """The template tells how the check went, up to its grade. A grade that is a number is one more figure."""
+        result = grade_name(grade)
+        text = _filled("{}: " + template + " {}.", why, *values, result)
+        if _is_figure(grade) and not isinstance(grade, bool):
+            self.notes.append(Note(rule, text, kind="figures"))
+        else:
+            self.notes.append(Note(rule, text, kind="check", why=_filled("{}", why), result=_filled("{}", result)))
+
+    def _note_dice(self, rule: str, template: str, *values: object) -> None:
+        self.notes.append(Note(rule, _filled(template, *values), kind="figures"))
 
     def row(self, rule: str, amount: int, template: str, *values: object, defence: str = "") -> None:
         self.notes.append(Note(rule, template.format(*values), amount, defence))
@@ -57,15 +101,14 @@ class Narrator(Context[Any]):
         if first.word and check.verdicts:
             failure, success = check.verdicts
             grade = success if first.word == "pass" else failure
-            self.note(rule, "{}: called a {}.", why, grade_name(grade))
+            self._note_check(rule, why, grade, "called a")
             return grade
         return self._rolled(rule, why, check, first.face, situational)
 
     def _sure(self, rule: str, why: str, check: Check[G]) -> G:
         grade = check.grade(1)
         if check.verdicts:
-            result = grade_name(grade)
-            self.note(rule, "{}: d{}{}{} is a sure {}.", why, check.sides, terms_of(check), against(check), result)
+            self._note_check(rule, why, grade, "d{}{}{} is a sure", check.sides, terms_of(check), against(check))
         return grade
 
     def _rolled(self, rule: str, why: str, check: Check[G], first_face: int, situational: int) -> G:
@@ -80,12 +123,12 @@ class Narrator(Context[Any]):
             shown += f", rerolled a 1 as {again}"
         face = max(faces) if check.advantage else min(faces)
         grade = check.grade(face, situational)
-        self.note(rule, "{}: rolled {}{}: {}.", why, shown, working(check, face, situational), grade_name(grade))
+        self._note_check(rule, why, grade, "rolled {}{}:", shown, working(check, face, situational))
         return grade
 
     def called(self, rule: str, why: str, check: Check[G], total: int) -> G:
         grade = check.grade_total(total)
-        self.note(rule, "{}: a total of {}{}: {}.", why, total, against(check), grade_name(grade))
+        self._note_check(rule, why, grade, "a total of {}{}:", total, against(check))
         return grade
 
     def roll(self, rule: str, why: str, dice: Dice) -> int:
@@ -94,16 +137,16 @@ class Narrator(Context[Any]):
         for die in range(len(sides)):
             throw = self._draw("roll", rule, why, sides, die, dice=dice)
             if throw.total is not None:
-                self.note(rule, "{}: {} came to {}.", why, dice, throw.total)
+                self._note_dice(rule, "{}: {} came to {}.", why, dice, throw.total)
                 return throw.total
             faces.append(throw.face)
         if faces:
-            self.note(rule, "{}: {} rolled {}: {}.", why, dice, listed(map(str, faces)), dice.total(faces))
+            self._note_dice(rule, "{}: {} rolled {}: {}.", why, dice, listed(map(str, faces)), dice.total(faces))
         return dice.total(faces)
 
     def record(self, rule: str, why: str, sides: int) -> int:
         face = self._draw("roll", rule, why, [sides]).face
-        self.note(rule, "{}: d{} rolled {}.", why, sides, face)
+        self._note_dice(rule, "{}: d{} rolled {}.", why, sides, face)
         return face
 
     def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str) -> str:

@@ -1,4 +1,4 @@
-"""What a step says of itself."""
+"""The record of a step: the notes that explain it, the question that it waits on, and how the creature stood."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -15,6 +15,15 @@ class Note(Struct, frozen=True, omit_defaults=True):
     amount: int | None = None
     defence: str = ""
     """What took the row's amount off the hit, if armor or the like did."""
+    kind: Literal["", "event", "check", "figures"] = ""
+    """What a rule's sentence tells: something that happened, how a check went, or the working out of a number.
+
+    It is empty for a row, for the table's own words, and in entries that were stored before notes had kinds.
+    """
+    why: str = ""
+    """For a check, what it was for."""
+    result: str = ""
+    """For a check, its grade in words."""
 
 
 class Question(Struct, frozen=True, omit_defaults=True):
@@ -91,7 +100,7 @@ def signed(number: int) -> str:
 
 
 def sentences(notes: Sequence[Note]) -> Iterator[tuple[str, str]]:
-    """The notes as (rule ids, text), with a hit's rows joined into one sum."""
+    """Gives the rule ids and the text of each sentence. The rows of a hit are joined into one sum."""
     for is_row, run in groupby(notes, lambda note: note.amount is not None):
         if not is_row:
             yield from ((note.rule, note.text) for note in run)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from bloodied.dice import Dice
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.verbs import rule_for
+from bloodied.engine.verbs import whole_turn
+from bloodied.errors import Refused
 from bloodied.kit import Check, Context, Timer, Turn
 
 G = TypeVar("G")
@@ -56,7 +57,7 @@ class _Probe(Context[Any]):
         self.restarted = ()
         try:
             return bool(rule(self, state, *command) == state) and not self.restarted
-        except _NeedsAnswer:
+        except (_NeedsAnswer, Refused):  # The refusal will come when the step is really due.
             return False
 
 
@@ -86,7 +87,7 @@ class IdleSteps(NamedTuple):
 def look_ahead(system: AnySystem, options: Any, round_seconds: int, state: Any) -> IdleSteps:
     probe = _Probe(options, round_seconds)
     idle = {timer.key: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
-    return IdleSteps(probe.idle(rule_for(system, "turn"), state, TURN), idle)
+    return IdleSteps(probe.idle(whole_turn(system), state, TURN), idle)
 
 
 idle_steps = lru_cache(maxsize=4096)(look_ahead)

@@ -88,3 +88,15 @@ def rule_for(system: AnySystem, name: str) -> Rule:
     if verb.role == "revival":
         return if_dead
     return rule if verb.dead == "apply" else if_alive
+
+
+def may_reach_the_dead(system: AnySystem, name: str) -> bool:
+    verb = verbs_of(system)[name]
+    return verb.dead == "apply" or verb.role == "revival"
+
+
+@cache
+def whole_turn(system: AnySystem) -> Rule:
+    """The start of a turn and then its end, as each full round of passing time has them."""
+    start, end = rule_for(system, Turn.verb()), system.turn_ends
+    return (lambda ctx, state, turn: end(ctx, start(ctx, state, turn))) if end else start

@@ -12,13 +12,14 @@ from bloodied.kit import DiceToRoll
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import parsed, pick, refuse_others, require
 from bloodied.language.line import Arg
-from bloodied.table import orders
-from bloodied.table.orders import DICE_OPTIONS, SETTINGS
+from bloodied.table.commands import DICE_OPTIONS, SETTINGS
 from bloodied.table.saved_state import unpacked
 from bloodied.table.table import SheetTemplate, Table
+from bloodied.table.verbs.bestiary import Template
+from bloodied.table.verbs.roster import Add
 
 
-def _blueprint(table: Table, command: orders.Add) -> SheetTemplate | None:
+def _blueprint(table: Table, command: Add) -> SheetTemplate | None:
     templates = table.templates
     if not command.like:
         found = templates.get(command.name.casefold())
@@ -35,20 +36,20 @@ def _pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[
     )
 
 
-def bind_template(table: Table, args: Sequence[Arg]) -> orders.Template:
+def bind_template(table: Table, args: Sequence[Arg]) -> Template:
     trial = bind_add(table, [*args, Arg("none", "like")] if args else args)
     fields = fields_of(system_named(trial.system).sheet)
     given, others = _pick_sheet(fields, [arg for arg in args[1:] if arg.key != "system"])
     refuse_others(others, fields)
-    return orders.Template(trial.name, tuple(given.items()), trial)
+    return Template(trial.name, tuple(given.items()), trial)
 
 
-def bind_add(table: Table, args: Sequence[Arg]) -> orders.Add:
+def bind_add(table: Table, args: Sequence[Arg]) -> Add:
     if not args or args[0].key:
         raise Invalid("The name comes first, as in: add Kara hp=20 player.")
-    own = fields_of(orders.Add)
+    own = fields_of(Add)
     given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
-    command = orders.Add(**parsed(own, given))
+    command = Add(**parsed(own, given))
     if command.saved_state:
         presence, others = pick(SETTINGS, others)
         refuse_others(others, SETTINGS | own, DICE_OPTIONS)

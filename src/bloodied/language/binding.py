@@ -1,77 +1,79 @@
-"""Gives a line its meaning at a table."""
+"""Gives a line its meaning at a table. After this, nothing reads text."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
+from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Anchor
 from bloodied.engine.facts import settable
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.verbs import typed_verbs
-from bloodied.errors import Invalid, Refused, quoted
-from bloodied.kit import Command
+from bloodied.engine.verbs import accepted_verbs, command_for
+from bloodied.errors import Invalid, Misspelt, Refused, quoted
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.adding import bind_add, bind_template
 from bloodied.language.arguments import parsed, pick, read, refuse_others
-from bloodied.language.help import HISTORY, MORE_FIELDS, UNTIL, system_usages
+from bloodied.language.help import HALF, HISTORY, UNTIL, more_fields, system_usage
 from bloodied.language.line import Arg, Line
 from bloodied.language.shortcuts import unknown_verb
 from bloodied.language.slips import refuse_slips
-from bloodied.language.targets import Finder, Pins, Targets
-from bloodied.table import orders
-from bloodied.table.orders import DICE_OPTIONS, SETTINGS, Aim, BoundCommand, DiceOptions
+from bloodied.language.targets import Finder, Targets, only_one
+from bloodied.table.commands import DICE_OPTIONS, SETTINGS, BoundCommand, DiceOptions, PlannedCommand, TableCommand
+from bloodied.table.operations import Target
 from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
+from bloodied.table.verbs.bestiary import Template
+from bloodied.table.verbs.options import Option
+from bloodied.table.verbs.roster import Add, Set
+from bloodied.table.verbs.system_command import SystemCommand
+from bloodied.table.verbs.time import Routine
 
 
 class Binder:
-    """Binds lines to one table. Its `finder` records which creature each word meant."""
-
-    def __init__(self, table: Table, pins: Pins | None = None) -> None:
+    def __init__(self, table: Table, finder: Finder | None = None) -> None:
         self.table = table
-        self.finder = Finder(table, pins)
-        self.system_verbs = {verb for system in table.systems for verb in typed_verbs(system)}
+        self.finder = finder or Finder(table.creatures)
+
+    @cached_property
+    def system_verbs(self) -> set[str]:
+        return {verb for system in self.table.systems for verb in accepted_verbs(system)}
 
     def bind(self, line: Line) -> BoundCommand:
         line = self.spelt_out(line)
         refuse_slips(self.table, self.finder, line)
-        return self._bind(line)
+        return self.bind_accepted(line)
+
+    def as_meant(self, line: Line) -> Line:
+        """A line that has been bound, spelt out, with the ids of the creatures that its words meant."""
+        found = self.finder.found
+        return Line(tuple(replace(arg, ids=found[arg]) if arg in found else arg for arg in self.spelt_out(line).args))
 
     def bind_accepted(self, line: Line) -> BoundCommand:
         """For a line from the log, which must not be taken for a slip now that it has been played."""
-        return self._bind(self.spelt_out(line))
-
-    def _bind(self, line: Line) -> BoundCommand:
+        line = self.spelt_out(line)
         given, args = pick(DICE_OPTIONS, line.args[1:])
-        until, args = pick({"until": UNTIL} if UNTIL in MORE_FIELDS.get(line.verb, ()) else {}, args)
-        if until and any(arg.key == "for" for arg in args):
-            raise Invalid("Give for= or until=, not both.")
-        anchor = self._anchor(until["until"]) if until else None
-        return replace(
-            self._order(line.verb, args), dice_options=DiceOptions(**parsed(DICE_OPTIONS, given)), until=anchor
-        )
-
-    def _anchor(self, text: str) -> Anchor:
-        edge, _, name = text.partition(":")
-        if edge.lower() not in ("start", "end") or not name:
-            raise Invalid(f"until: {quoted(text)} is not start:NAME or end:NAME.")
-        return Anchor(self.finder.only(name.strip()).id, edge.lower() == "end")
-
-    def _routine(self, targets: Targets, args: Sequence[Arg]) -> orders.Routine:
-        systems = {self.table.creatures[id].system for id in targets.ids}
-        fields = {name: field for system in systems for name, field in fields_of(system.routine).items()}
-        changes, others = pick(fields, args)
-        if others and not fields:
-            raise Invalid("Under its rules a day has nothing to arrange.")
-        refuse_others(others, fields)
-        return orders.Routine(tuple(changes.items()))
+        own = TABLE_VERBS.get(line.verb)
+        targets = Targets((), frozenset())
+        if not own or own.targeted:
+            if not args or args[0].key:
+                raise Invalid(f"{line.verb} needs a target: a name, or one of party, foes and all.")
+            targets, args = self.finder.targets(args[0]), args[1:]
+        extras = {field.name for field in (more_fields(own) if own else self._more_fields(line.verb, targets))}
+        until, args = self._until(args) if UNTIL.name in extras else (None, args)
+        command: PlannedCommand
+        if own:
+            command = self._table_command(own, targets, args)
+        else:
+            command = self._system_command(line.verb, targets, args, until, HALF.name in extras)
+        return BoundCommand(command, *targets, DiceOptions(**parsed(DICE_OPTIONS, given)), until)
 
     def spelt_out(self, line: Line) -> Line:
         """`g2 12 fire` is a hit, and `g2 +5` is healing."""
-        if line.verb in TABLE_VERBS or line.verb in self.system_verbs:
-            return line
         target, *rest = line.args
+        if line.verb in TABLE_VERBS or (rest and rest[0].ids) or line.verb in self.system_verbs:
+            return line
         if rest and not rest[0].key and Dice.fits(rest[0].text) and self._could_be_target(line):
             healing = rest[0].text.startswith("+")
             return Line((Arg("heal" if healing else "damage"), target, Arg(rest[0].text.removeprefix("+")), *rest[1:]))
@@ -87,48 +89,57 @@ class Binder:
     def _could_be_target(self, line: Line) -> bool:
         """`pas 8d6` is more likely a slip for a verb than a hit on nobody."""
         try:
-            self.finder.find(line.args[0].text)
+            self.finder.targets(line.args[0])
         except Refused:
-            return "Did you mean" not in str(self._unknown_verb(line.verb)) or line.verb[-1:].isdigit()
+            return not isinstance(self._unknown_verb(line.verb), Misspelt) or line.verb[-1:].isdigit()
         return True
 
-    def _order(self, verb: str, args: list[Arg]) -> BoundCommand:
-        own = TABLE_VERBS.get(verb)
-        if own and not own.targeted:
-            if own.command is orders.Add:
-                return BoundCommand(bind_add(self.table, args))
-            if own.command is orders.Template:
-                return BoundCommand(bind_template(self.table, args))
-            return BoundCommand(
-                self._option(args) if own.command is orders.Option else read(own.command, args, DICE_OPTIONS)
-            )
-        if not args or args[0].key:
-            raise Invalid(f"{verb} needs a target: a name, or one of party, foes and all.")
-        targets = self.finder.find(args[0].text)
-        args = args[1:]
-        command: Command
-        if not own:
-            command = self._apply(verb, targets, args)
-        elif own.command is orders.Routine:
-            command = self._routine(targets, args)
-        else:
-            command = self._set(targets, args) if own.command is orders.Set else read(own.command, args, DICE_OPTIONS)
-        return BoundCommand(command, *targets)
+    def _until(self, args: list[Arg]) -> tuple[Anchor | None, list[Arg]]:
+        given, others = pick({UNTIL.name: UNTIL}, args)
+        if not given:
+            return None, args
+        if any(arg.key == "for" for arg in others):
+            raise Invalid("Give for= or until=, not both.")
+        arg = next(arg for arg in args if arg.key == UNTIL.name)
+        edge, _, name = arg.text.partition(":")
+        if edge.lower() not in ("start", "end") or not name.strip():
+            raise Invalid(f"until: {quoted(arg.text)} is not start:NAME or end:NAME.")
+        return Anchor(only_one(self.finder.targets(arg, name.strip()), name.strip()), edge.lower() == "end"), others
 
-    def _option(self, args: Sequence[Arg]) -> orders.Option:
+    def _table_command(self, command: type[TableCommand], targets: Targets, args: list[Arg]) -> TableCommand:
+        """Most have fixed fields. The keys of the others come from the systems at the table."""
+        if command is Add:
+            return bind_add(self.table, args)
+        if command is Template:
+            return bind_template(self.table, args)
+        if command is Option:
+            return self._option(args)
+        if command is Routine:
+            return self._routine(targets, args)
+        return self._set(targets, args) if command is Set else read(command, args, DICE_OPTIONS)
+
+    def _option(self, args: Sequence[Arg]) -> Option:
         if not args or not all(arg.key for arg in args):
             raise Invalid("option takes KEY=VALUE, as in: option round-seconds=10.")
-        return orders.Option(tuple((arg.key, arg.text) for arg in args))
+        return Option(tuple((arg.key, arg.text) for arg in args))
 
-    def _set(self, targets: Targets, args: Sequence[Arg]) -> orders.Set:
+    def _routine(self, targets: Targets, args: Sequence[Arg]) -> Routine:
+        fields = {name: field for system in self._systems(targets) for name, field in fields_of(system.routine).items()}
+        changes, others = pick(fields, args)
+        if others and not fields:
+            raise Invalid("Under its rules a day has nothing to arrange.")
+        refuse_others(others, fields)
+        return Routine(tuple(changes.items()))
+
+    def _set(self, targets: Targets, args: Sequence[Arg]) -> Set:
         if not args:
             raise Invalid("set takes KEY=VALUE, as in: set Kara hp=12.")
-        own = fields_of(orders.Set)
+        own = fields_of(Set)
         name, others = pick(own, args)
-        presence, others = pick(SETTINGS, others)
+        settings, others = pick(SETTINGS, others)
         fields: dict[str, Field] = {}
         readable = set()
-        for id in targets.ids:
+        for id in targets.ids if others else ():
             creature = self.table.creatures[id]
             stored, sheet = settable(creature.system, creature.state)
             fields |= stored | sheet
@@ -140,52 +151,62 @@ class Binder:
         refuse_others(others, fields | SETTINGS | own, DICE_OPTIONS)
         parsed(fields, {key: text for key, text in changes.items() if text})
         new_name = parsed(own, name).get("name")
-        given = {SETTINGS[key].attribute: SETTINGS[key].parse_or_clear(text) for key, text in presence.items()}
-        return orders.Set(new_name, tuple(given.items()), tuple(changes.items()))
+        given = {SETTINGS[key].attribute: SETTINGS[key].parse_or_clear(text) for key, text in settings.items()}
+        return Set(new_name, tuple(given.items()), tuple(changes.items()))
+
+    def _systems(self, targets: Targets) -> list[AnySystem]:
+        one_of_each = {creature.system_id: creature for creature in map(self.table.creatures.__getitem__, targets.ids)}
+        return [creature.system for creature in one_of_each.values()]
+
+    def _more_fields(self, verb: str, targets: Targets) -> list[Field]:
+        commands = ((accepted_verbs(system).get(verb), system) for system in self._systems(targets))
+        return [field for command, system in commands if command for field in more_fields(command, system)]
 
     def _says_half(self, targets: Targets, arg: Arg) -> bool:
         """A system's own flag of that name wins."""
         if arg.key or arg.literal or arg.text.lower() != "half":
             return arg.key == "half"
-        hits = (typed_verbs(self.table.creatures[id].system).get("damage") for id in targets.ids)
+        hits = (command_for(system, "hit") for system in self._systems(targets))
         return not any("half" in fields_of(hit) for hit in hits if hit)
 
-    def _halved(self, targets: Targets, half: Arg) -> Targets:
+    def _halved(self, targets: Targets, half: Arg) -> tuple[str, ...]:
         """`half=g2,g4` names those who take half. As a flag, it is for every target."""
         word = half.text.casefold() if half.key else "yes"
-        if word in ("yes", "no") and not (half.key and self.finder.is_name(word)):
-            return targets if word == "yes" else Targets((), frozenset())
-        return self.finder.find(half.text)
+        if word in ("yes", "no") and not (half.ids or (half.key and self.finder.is_name(word))):
+            return targets.ids if word == "yes" else ()
+        ids, optional = self.finder.targets(half)
+        if stray := [id for id in ids if id not in optional and id not in targets.ids]:
+            raise Invalid(f"half: {self.table.creatures[stray[0]].name} is not one of the targets.")
+        return ids
 
-    def _apply(self, verb: str, targets: Targets, args: Sequence[Arg]) -> orders.Apply:
-        halves = [arg for arg in args if verb == "damage" and self._says_half(targets, arg)]
-        halved = [self._halved(targets, arg) for arg in halves]
-        for ids, optional in halved:
-            for id in ids:
-                if id not in optional and id not in targets.ids:
-                    raise Invalid(f"half: {self.table.creatures[id].name} is not one of the targets.")
+    def _system_command(
+        self, verb: str, targets: Targets, args: Sequence[Arg], until: Anchor | None, may_halve: bool
+    ) -> SystemCommand:
+        halves = [arg for arg in args if may_halve and self._says_half(targets, arg)]
+        halved = {id for arg in halves for id in self._halved(targets, arg)}
         args = [arg for arg in args if arg not in halves]
-        by_system: dict[str, Aim] = {}
-        aims = []
+        by_system = {system.id: self._read_for(system, verb, args, until) for system in self._systems(targets)}
+        shares = []
         for id in targets.ids:
-            creature = self.table.creatures[id]
-            if creature.system_id not in by_system:
-                by_system[creature.system_id] = self._aim(creature.system, verb, args)
-            aim = by_system[creature.system_id]
-            if not aim.command and id not in targets.optional:
-                raise Invalid(aim.objection)
-            aims.append(replace(aim, half=any(id in each.ids for each in halved)))
-        if not any(aim.command for aim in aims):
-            raise Invalid(aims[0].objection)
-        return orders.Apply(tuple(aims))
+            action, optional = by_system[self.table.creatures[id].system_id], id in targets.optional
+            if not isinstance(action, str):
+                shares.append(Target(id, action, optional, id in halved))
+            elif optional:
+                shares.append(Target(id, None, optional, objection=action))
+            else:
+                raise Invalid(action)
+        if not any(share.action for share in shares):
+            raise Invalid(shares[0].objection)
+        return SystemCommand(tuple(shares))
 
-    def _aim(self, system: AnySystem, verb: str, args: Sequence[Arg]) -> Aim:
-        if verb not in typed_verbs(system):
-            return Aim(None, objection=f"The {system.id} rules have no {verb}.")
-        other_keys = [*DICE_OPTIONS, *(field.name for field in MORE_FIELDS.get(verb, ()))]
+    def _read_for(self, system: AnySystem, verb: str, args: Sequence[Arg], until: Anchor | None) -> RunCommand | str:
+        """The system's command, or why the words make none."""
+        if not (command := accepted_verbs(system).get(verb)):
+            return f"The {system.id} rules have no {verb}."
+        other_keys = [*DICE_OPTIONS, *(field.name for field in more_fields(command, system))]
         try:
-            return Aim(read(typed_verbs(system)[verb], args, other_keys))
+            return RunCommand(read(command, args, other_keys), until)
         except Invalid as error:
-            synopsis = next(usage.synopsis for usage in system_usages(system) if usage.verb == verb)
-            helps = "Did you mean" not in str(error) and len(synopsis) < 120
-            return Aim(None, objection=f"{error} Write it as: {synopsis}" if helps else str(error))
+            synopsis = system_usage(system, command).synopsis
+            helps = not isinstance(error, Misspelt) and len(synopsis) < 120
+            return f"{error} Write it as: {synopsis}" if helps else str(error)

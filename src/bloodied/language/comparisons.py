@@ -57,7 +57,7 @@ def bind_condition(table: Table, line: Line) -> list[Comparison]:
     if len(line.args) < 3 or line.args[1].key:
         raise Invalid(f"{line.verb} takes a name and comparisons, as in: {line.verb} Kara hp<0 dead=no.")
     comparisons = []
-    for id in Finder(table).find(line.args[1].text).ids:
+    for id in Finder(table.creatures).find(line.args[1].text).ids:
         for arg in line.args[2:]:
             found = _COMPARISON.fullmatch(f"{arg.key}={arg.text}" if arg.key else arg.text)
             if not found:
@@ -68,7 +68,7 @@ def bind_condition(table: Table, line: Line) -> list[Comparison]:
 
 
 def bind_spread(table: Table, line: Line) -> tuple[str, Fact]:
-    ids = Finder(table).find(line.args[1].text).ids if len(line.args) == 3 else ()
+    ids = Finder(table.creatures).find(line.args[1].text).ids if len(line.args) == 3 else ()
     if len(ids) != 1 or line.args[2].key:
         raise Invalid("spread-of takes one creature and one fact, as in: spread-of Kara hp.")
     return ids[0], fact_named(table.creatures[ids[0]], line.args[2].text)

@@ -15,9 +15,9 @@ from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import system_usages, usages
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
-from bloodied.table.orders import DICE_OPTIONS
-from bloodied.table.roster import GROUPS
+from bloodied.table.commands import DICE_OPTIONS
 from bloodied.table.table import Table, TableOptions
+from bloodied.table.verbs.roster import GROUPS
 
 _WORD = re.compile(r'(?:"[^"]*"?|[^\s"])+')
 
@@ -53,7 +53,7 @@ def _names(table: Table) -> Iterator[tuple[str, str]]:
 
 def _first_target(table: Table, word: str) -> Creature | None:
     try:
-        return table.creatures[Finder(table).find(word.replace('"', "")).ids[0]]
+        return table.creatures[Finder(table.creatures).find(word.replace('"', "")).ids[0]]
     except Refused:
         return None
 

@@ -6,20 +6,27 @@ from typing import NamedTuple
 
 from msgspec import NODEFAULT
 
-from bloodied.engine.creature import Settings
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.verbs import typed_verbs
+from bloodied.engine.verbs import role_of, typed_verbs
 from bloodied.kit import Command, ListOf, OneOf, Text, Word, YesNo
 from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.system import Role
+from bloodied.table.commands import SETTINGS
 from bloodied.table.verbs import TABLE_VERBS
+from bloodied.table.verbs.conditions import Condition
+from bloodied.table.verbs.roster import Add, Set
 
-HISTORY = {
-    "undo": "Takes back the latest entry. Repeat it to go further.",
-    "redo": "Takes back the latest undo.",
+CORRECTIONS = {
     "amend": "Replaces a past entry, and replays all that came after it.",
     "strike": "Removes a past entry, and replays all that came after it.",
     "insert": "Puts a forgotten command before a past entry, and replays all that came after it.",
 }
+HISTORY = {
+    "undo": "Takes back the latest entry. Repeat it to go further.",
+    "redo": "Takes back the latest undo.",
+    **CORRECTIONS,
+}
+
 HALF = Field("half", "half", ListOf("the targets that take half of each part; plain half is all of them", Text()), ())
 
 UNTIL = Field(
@@ -27,16 +34,18 @@ UNTIL = Field(
 )
 ENTRY = Field("entry", "entry", Word("the entry's number", positional=True), NODEFAULT)
 COMMAND = Field("command", "command", Text("what should have been typed", positional=True), NODEFAULT)
-MORE_FIELDS: dict[str, tuple[Field, ...]] = {
-    "damage": (HALF,),
-    "effect": (UNTIL,),
-    "condition": (UNTIL,),
-    "strike": (ENTRY,),
-    "amend": (ENTRY, COMMAND),
-    "insert": (ENTRY, COMMAND),
-    "add": tuple(fields_of(Settings).values()),
-    "set": tuple(fields_of(Settings).values()),
+_BY_ROLE: dict[Role | None, tuple[Field, ...]] = {"hit": (HALF,), "effect": (UNTIL,)}
+_BY_TABLE_VERB: dict[type[Command], tuple[Field, ...]] = {
+    Condition: (UNTIL,),
+    Add: tuple(SETTINGS.values()),
+    Set: tuple(SETTINGS.values()),
 }
+_HISTORY_FIELDS = {"strike": (ENTRY,), "amend": (ENTRY, COMMAND), "insert": (ENTRY, COMMAND)}
+
+
+def more_fields(command: type[Command], system: AnySystem | None = None) -> tuple[Field, ...]:
+    """The fields that the language reads for a command, beside the command's own."""
+    return _BY_ROLE.get(role_of(system, command.verb()), ()) if system else _BY_TABLE_VERB.get(command, ())
 
 
 class Usage(NamedTuple):
@@ -67,18 +76,22 @@ def default_of(field: Field) -> str:
     return "" if isinstance(field.kind, OneOf) and not field.default else field.show(field.default)
 
 
-def _usage(command: type[Command], targeted: bool) -> Usage:
-    fields = (*fields_of(command).values(), *MORE_FIELDS.get(command.verb(), ()))
+def _usage(command: type[Command], targeted: bool, system: AnySystem | None = None) -> Usage:
+    fields = (*fields_of(command).values(), *more_fields(command, system))
     return Usage(command.verb(), cleandoc(command.__doc__ or ""), targeted, fields)
 
 
 def table_usages() -> list[Usage]:
-    own = [_usage(verb.command, verb.targeted) for verb in TABLE_VERBS.values()]
-    return own + [Usage(verb, about, fields=MORE_FIELDS.get(verb, ())) for verb, about in HISTORY.items()]
+    own = [_usage(command, command.targeted) for command in TABLE_VERBS.values()]
+    return own + [Usage(verb, about, fields=_HISTORY_FIELDS.get(verb, ())) for verb, about in HISTORY.items()]
+
+
+def system_usage(system: AnySystem, command: type[Command]) -> Usage:
+    return _usage(command, True, system)
 
 
 def system_usages(system: AnySystem) -> list[Usage]:
-    return [_usage(command, True) for command in typed_verbs(system).values()]
+    return [system_usage(system, command) for command in typed_verbs(system).values()]
 
 
 def usages(systems: Iterable[AnySystem]) -> list[Usage]:

@@ -18,11 +18,15 @@ _KEY = re.compile(r"([^\W\d_][\w.-]*)=")
 
 
 class Arg(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """A word, or a `key=text`. A `literal` one was in quotes, so it is never a flag."""
+    """A word, or a `key=text`. A `literal` one was in quotes, so it is never a flag.
+
+    One that names creatures may carry their `ids`. They then say who is meant, and the text is only for people.
+    """
 
     text: str
     key: str = ""
     literal: bool = False
+    ids: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         plain = not self.literal and self.text and not re.search(r"\s", self.text)

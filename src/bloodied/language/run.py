@@ -11,9 +11,9 @@ from bloodied.language.binding import Binder
 from bloodied.language.comparisons import bind_condition, bind_spread, failing
 from bloodied.language.line import Line
 from bloodied.language.script import Statement, at_line
-from bloodied.table.play import Pace, Play
+from bloodied.table.execution import carry_out
+from bloodied.table.play import Play
 from bloodied.table.table import Table
-from bloodied.table.verbs import carry_out
 
 Listener = Callable[[int, Line, int, list[Report]], None]
 GLANCE = 0.25
@@ -22,7 +22,7 @@ HAPPENINGS_IN_A_STEP = 3
 
 
 def play_line(table: Table, line: Line, source: DiceSource, entry: int) -> Play:
-    play = Play(table, DiceSupply(source), entry, Pace())
+    play = Play(table, DiceSupply(source), entry)
     carry_out(play, Binder(table).bind(line))
     return play
 

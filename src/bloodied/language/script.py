@@ -36,9 +36,12 @@ class Statement(NamedTuple):
 
 @contextmanager
 def at_line(number: int) -> Iterator[None]:
+    """Puts the line's number in any error. A statement that the user did not write has the number 0."""
     try:
         yield
     except (Refused, ExpectationFailed) as error:
+        if not number:
+            raise
         raise type(error)(f"Line {number}: {error}") from None
 
 

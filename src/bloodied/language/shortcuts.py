@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from bloodied.errors import Invalid, Refused, quoted, unknown
+from bloodied.errors import Invalid, Misspelt, Refused, quoted, unknown
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
 from bloodied.table.table import Table
@@ -28,7 +28,7 @@ def verb_meant(word: str, verbs: Collection[str]) -> str | None:
 
 def unknown_verb(word: str, verbs: Collection[str]) -> Invalid:
     if verb := verb_meant(word, verbs):
-        return Invalid(f"Unknown command {quoted(word)}. Did you mean {quoted(verb)}?")
+        return Misspelt(f"Unknown command {quoted(word)}. Did you mean {quoted(verb)}?")
     return unknown("command", word, verbs)
 
 
@@ -42,7 +42,7 @@ def refuse_if_an_answer(table: Table, line: Line) -> None:
         return
     target, number = line.args[0], line.args[1].text
     try:
-        creatures = [table.creatures[id] for id in Finder(table).find(target.text).ids]
+        creatures = [table.creatures[id] for id in Finder(table.creatures).find(target.text).ids]
     except Refused:
         return
     for creature in creatures:
@@ -62,4 +62,4 @@ def as_answer(table: Table, line: Line) -> Line:
     if not words or not _is_faces(words[0]) or not all(word.key for word in words[1:]):
         return line
     owing = [each for each in table.creatures.values() if each.question and each.question.sides]
-    return Line((Arg("roll"), Arg(owing[0].name), *words)) if len(owing) == 1 else line
+    return Line((Arg("roll"), Arg(owing[0].name, ids=(owing[0].id,)), *words)) if len(owing) == 1 else line

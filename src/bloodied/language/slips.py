@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.facts import present_values, settable
-from bloodied.engine.verbs import typed_verbs
+from bloodied.engine.verbs import accepted_verbs, command_for, typed_verbs
 from bloodied.errors import Invalid, listed, quoted
 from bloodied.kit import Dice, Parts, Whole
 from bloodied.kit.fields import Field, fields_of
@@ -23,7 +23,7 @@ _PLUS_A_NUMBER = re.compile(r"\+[0-9]{1,30}%?")
 
 
 def _targets(table: Table, finder: Finder, line: Line) -> Iterator[Creature]:
-    return (table.creatures[id] for id in finder.find(line.args[1].text).ids)
+    return (table.creatures[id] for id in finder.targets(line.args[1]).ids)
 
 
 def _set(table: Table, finder: Finder, line: Line) -> None:
@@ -42,7 +42,7 @@ def _set(table: Table, finder: Finder, line: Line) -> None:
 
 
 def _fields_of_a_hit(creature: Creature) -> list[Field]:
-    command = typed_verbs(creature.system).get("damage")
+    command = command_for(creature.system, "hit")
     return list(fields_of(command).values()) if command else []
 
 
@@ -104,11 +104,19 @@ def _option(line: Line) -> None:
             raise Invalid(f"option takes the new value, not a change. Write {arg.key} without the plus.")
 
 
-_CHECKS = {"set": _set, "damage": _damage, "initiative": _initiative, "roll": _roll}
+def _is_hit(creature: Creature, verb: str) -> bool:
+    hit = command_for(creature.system, "hit")
+    return hit is not None and accepted_verbs(creature.system).get(verb) is hit
+
+
+_CHECKS = {"set": _set, "initiative": _initiative, "roll": _roll}
 
 
 def refuse_slips(table: Table, finder: Finder, line: Line) -> None:
     if line.verb == "option":
         _option(line)
-    elif line.verb in _CHECKS and len(line.args) > 2 and not line.args[1].key:
-        _CHECKS[line.verb](table, finder, line)
+    elif len(line.args) > 2 and not line.args[1].key:
+        if line.verb in _CHECKS:
+            _CHECKS[line.verb](table, finder, line)
+        elif line.verb not in TABLE_VERBS and any(_is_hit(each, line.verb) for each in _targets(table, finder, line)):
+            _damage(table, finder, line)

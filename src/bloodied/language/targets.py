@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 from bloodied import limits
-from bloodied.engine.creature import Creature
 from bloodied.errors import Ambiguous, Invalid, Refused, listed, quoted, unknown
-from bloodied.table.roster import GROUPS
-from bloodied.table.table import Table
+from bloodied.language.line import Arg
+from bloodied.table.verbs.roster import GROUPS
 
-Pins = dict[str, tuple[str, str]]
+Aliases = Mapping[str, str]
+"""Creature ids, by other words for them in lower case."""
+
 _NUMBERED = re.compile(r"(.*?) ?([0-9]{1,9})")
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})-\1?([0-9]{1,9})")
 
@@ -24,21 +27,66 @@ class Targets(NamedTuple):
     optional: frozenset[str]
 
 
+class Named(Protocol):
+    """A creature, or its card."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def place(self) -> int: ...
+    @property
+    def player(self) -> bool: ...
+
+
+def only_one(targets: Targets, text: str) -> str:
+    if len(targets.ids) > 1:
+        raise Invalid(f"{quoted(text)} is several creatures. Name one.")
+    return targets.ids[0]
+
+
 def _unaccented(name: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", name) if not unicodedata.combining(letter))
 
 
 class Finder:
-    """`pins` remember the id and name that each word meant, so that a replay means the same creature by it."""
+    """Finds creatures by the words of a command. `found` remembers which ones each argument meant."""
 
-    def __init__(self, table: Table, pins: Pins | None = None) -> None:
-        self.creatures = table.creatures
-        self.by_name = {creature.name.casefold(): creature for creature in table.creatures.values()}
-        self.pins: Pins = dict(pins or {})
+    def __init__(self, creatures: Mapping[str, Named], aliases: Aliases | None = None) -> None:
+        self.creatures = creatures
+        self.aliases = aliases or {}
+        self.found: dict[Arg, tuple[str, ...]] = {}
+
+    @cached_property
+    def by_name(self) -> dict[str, Named]:
+        return {creature.name.casefold(): creature for creature in self.creatures.values()}
+
+    def targets(self, arg: Arg, text: str = "") -> Targets:
+        """Those that an argument means. `text` is the part of it that names them, if that is not all of it."""
+        if not all(id in self.creatures for id in arg.ids):
+            raise Refused("That creature has left the table.")
+        found = Targets(self.in_order(arg.ids), frozenset()) if arg.ids else self.find(text or arg.text)
+        self.found[arg] = found.ids
+        return found
+
+    def in_order(self, ids: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted(set(ids), key=lambda id: self.creatures[id].place))
 
     def find(self, text: str) -> Targets:
         named: set[str] = set()
         grouped: set[str] = set()
+        for word, is_group in self.words(text):
+            if is_group:
+                grouped.update(self.group(word))
+            else:
+                named.add(self.one(word))
+        if not named and not grouped:
+            raise Refused(f"Nobody at the table is one of {quoted(text)}.")
+        return Targets(self.in_order(named | grouped), frozenset(grouped - named))
+
+    def words(self, text: str) -> Iterator[tuple[str, bool]]:
+        """Each word of a list of targets, with any range spelt out, and whether it names a group."""
         pieces = text.split(",")
         count = 0
         while pieces:
@@ -50,33 +98,24 @@ class Finder:
             count += len(words)
             if max(count, len(pieces) + 1) > limits.COUNT:
                 raise Invalid(f"Name at most {limits.COUNT:,} targets.")
-            if word.casefold() in GROUPS:
-                grouped.update(self._group(word.casefold()))
-            elif kin := self._plural(word.casefold()):
-                grouped.update(kin)
-            else:
-                named.update(self._one(each).id for each in words)
-        if not named and not grouped:
-            raise Refused(f"Nobody at the table is one of {quoted(text)}.")
-        return Targets(tuple(id for id in self.creatures if id in named or id in grouped), frozenset(grouped - named))
+            is_group = word.casefold() in GROUPS or bool(self._plural(word.casefold()))
+            yield from ((each, is_group) for each in words)
 
-    def only(self, text: str) -> Creature:
-        ids = self.find(text).ids
-        if len(ids) > 1:
-            raise Invalid(f"{quoted(text)} is several creatures. Name one.")
-        return self.creatures[ids[0]]
+    def only(self, text: str) -> str:
+        """The id of the one creature that the text means."""
+        return only_one(self.find(text), text)
 
     def is_name(self, word: str) -> bool:
-        return word.casefold() in self.by_name or word.casefold() in self.pins
+        return word.casefold() in self.by_name or word.casefold() in self.aliases
 
-    def _group(self, group: str) -> list[str]:
-        return [
-            id for id, creature in self.creatures.items() if group == "all" or creature.player == (group == "party")
-        ]
+    def group(self, word: str) -> list[str]:
+        if (group := word.casefold()) not in GROUPS:
+            return self._plural(group)
+        return [id for id, each in self.creatures.items() if group == "all" or each.player == (group == "party")]
 
     def _plural(self, word: str) -> list[str]:
         """`goblins` is Goblin1, Goblin2 and so on, unless it could be the start of a name."""
-        if not word.endswith("s") or word in self.pins or any(name.startswith(word) for name in self.by_name):
+        if not word.endswith("s") or word in self.aliases or any(name.startswith(word) for name in self.by_name):
             return []
         numbered = ((_NUMBERED.fullmatch(name), creature) for name, creature in self.by_name.items())
         return [creature.id for has, creature in numbered if has and word in (f"{has[1]}s", f"{has[1]}es")]
@@ -90,19 +129,11 @@ class Finder:
             raise Invalid(f"{quoted(word)} is not a range from low to high, of at most {limits.COUNT:,}.")
         return [f"{found[1]}{number}" for number in range(first, last + 1)]
 
-    def _one(self, word: str) -> Creature:
+    def one(self, word: str) -> str:
         key = word.casefold()
-        if key in self.pins:
-            id, name = self.pins[key]
-            creature = self.creatures.get(id) or self.by_name.get(name.casefold())
-            if not creature:
-                raise Refused(f"{name} is not at the table.")
-            return creature
-        creature = self.by_name.get(key) or self._abbreviated(word)
-        self.pins[key] = creature.id, creature.name
-        return creature
+        return self.aliases.get(key) or (self.by_name.get(key) or self._abbreviated(word)).id
 
-    def _abbreviated(self, word: str) -> Creature:
+    def _abbreviated(self, word: str) -> Named:
         key = word.casefold()
         if not key:
             raise Invalid("A target's name is empty.")

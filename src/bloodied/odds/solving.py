@@ -1,31 +1,31 @@
-"""Answers a script's questions: exactly if the budget allows, and otherwise by sampling."""
+"""Answers a program's questions: exactly if the budget allows, and otherwise by sampling."""
 
 import gc
 import time
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from typing import NamedTuple
-
-from msgspec.structs import replace
+from typing import NamedTuple, TypeVar
 
 from bloodied import limits
 from bloodied.errors import ExpectationFailed, Invalid
 from bloodied.kit import Value
-from bloodied.language.line import Line
-from bloodied.language.script import QUESTIONS, Statement
-from bloodied.odds.exact.nodes import Tally
-from bloodied.odds.exact.rows import Retie
-from bloodied.odds.exact.solver import Exact
+from bloodied.odds.assumptions import Assumptions, StartAgain
+from bloodied.odds.budget import STATES, Budget, OverBudget
+from bloodied.odds.dependencies import Dependencies, Slice
+from bloodied.odds.exact import Exact
+from bloodied.odds.open_questions import with_questions_settled
+from bloodied.odds.program import ChanceOf, Do, Expect, ExpectRefusal, Instruction, Loop, Program, SpreadOf, walk
 from bloodied.odds.results import Answer, Chance, Odds, Skipped
-from bloodied.odds.sampled.workers import Progress, sample
-from bloodied.odds.shared.budget import STATES, Budget, OverBudget
-from bloodied.odds.shared.slicing import Slice, Survey, walk
+from bloodied.odds.survey import Survey
 from bloodied.table.table import Table
 
+T = TypeVar("T")
 SAMPLES = 40_000
 """Enough for a 95% interval within ±0.5 points."""
-Spreads = dict[int, dict[Value, Chance]]
+Progress = Callable[[int, int], None]
+"""Is told how many runs are done, and of how many."""
 
 
 class Effort(NamedTuple):
@@ -36,8 +36,8 @@ class Effort(NamedTuple):
 
 
 @contextmanager
-def no_collecting() -> Iterator[None]:
-    """The solver makes many objects and frees none, so the collector's passes would be pure waste."""
+def _no_collecting() -> Iterator[None]:
+    """The solver makes many objects and frees few, so the collector's passes would be wasted."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -47,102 +47,94 @@ def no_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _exactly(
-    statements: list[Statement], table: Table, survey: Survey, states: int
-) -> tuple[Spreads, dict[Tally, Chance]]:
-    needed, spare = ([], []) if survey.shifting else survey.slices()
-    spreads: dict[int, dict[Value, Fraction]] = {}
-    tallies: dict[Tally, Fraction] = {}
+def _exactly(program: Program, table: Table, dependencies: Dependencies, budget: Budget) -> dict[Hashable, Fraction]:
+    """Solves the slices that the answers need. Then, if that is cheap, it solves others to count their skips."""
+    counts: dict[Hashable, Fraction] = {}
+    solved: list[Slice] = []
+    uncounted = [each for each in dict.fromkeys(walk(program)) if type(each) is Do]
 
-    def solve(solver: Exact) -> None:
-        for (kind, number), times in solver.solve(statements, table).items():
-            if solver.followed is None or survey.closure(survey.seeds.get(number, frozenset())) <= solver.followed:
-                tallies[kind, number] = times
-        spreads.update(solver.spreads)
+    def solve_all(slices: list[Slice], budget: Budget) -> None:
+        fresh = [each for each in slices if not any(each is not None and each <= (other or set()) for other in solved)]
+        solvers = ((Exact(dependencies, followed, budget), followed) for followed in fresh)
+        for found, unsure, followed in [(each.solve(program, table), each.maybe_skipped, ids) for each, ids in solvers]:
+            counts.update(found)
+            solved.append(followed)
+            uncounted[:] = [do for do in uncounted if do in unsure or not dependencies.is_played_in(do, followed)]
 
-    budget = Budget(states)
-    spare_budget = Budget(states // 10)
-    slices: list[Slice | None] = [*needed] or [None]
-    for followed in slices:
-        solve(Exact(survey, followed, budget))
-    for followed in spare:
-        with suppress(OverBudget, Retie):
-            solve(Exact(survey, followed, spare_budget))
-    chances = {
-        number: {value: Chance.exact(each) for value, each in spread.items()} for number, spread in spreads.items()
-    }
-    return chances, {tally: Chance.exact(times) for tally, times in tallies.items()}
+    solve_all(dependencies.slices_for_answers(), budget)
+    spare = Budget(budget.states // 10)
+    while uncounted:
+        with suppress(OverBudget):
+            solve_all(dependencies.slices_for_skips(uncounted.pop(0)), spare)
+    return counts
 
 
-def _raise_failures(statements: list[Statement], tallies: Mapping[Tally, Chance]) -> None:
+def _raise_failures(program: Program, counts: Mapping[Instruction, Chance]) -> None:
     """For the first line that is an endless loop or a failed expectation."""
-    lines = {statement.number: statement for statement in walk(statements)}
-    top = {statement.number for statement in statements}
-    for (kind, number), chance in sorted(tallies.items(), key=lambda item: item[0][1]):
-        shown = f"{chance} ({chance.ratio})" if 0 < len(chance.ratio) <= 40 else str(chance)
-        if kind == "endless" and chance.fraction is None:
+    for instruction, chance in counts.items():
+        line, shown = instruction.line, f"{chance} ({chance.ratio})" if 0 < len(chance.ratio) <= 40 else str(chance)
+        if isinstance(instruction, Loop) and chance.fraction is None:
             raise Invalid(
-                f"Line {number}: this loop may never end. In sampled runs, the probability that it outlasts "
+                f"Line {line}: this loop may never end. In sampled runs, the probability that it outlasts "
                 f"{limits.LOOP_PASSES:,} passes is {shown}."
             )
-        if kind == "endless":
-            raise Invalid(f"Line {number}: this loop may never end. The probability of that is {shown}.")
-        if kind == "failed":
-            statement = lines[number]
-            wanted = f"a refusal of {statement.line}" if statement.kind == "refused" else statement.line.after(1)
-            if number in top:
-                often = f"with probability {shown}"
-            else:
-                often = f"{chance.probability:.4g} times a run, on average"
-            raise ExpectationFailed(f"Line {number}: Expected {wanted} in every outcome, but it fails {often}.")
-
-
-def _answer(question: Statement, spread: dict[Value, Chance]) -> Answer:
-    asked = str(question.line.after(1))
-    if question.kind == "chance-of":
-        return Answer(asked, spread[True])
-    return Answer(asked, spread=dict(sorted(spread.items())))
+        if isinstance(instruction, Loop):
+            raise Invalid(f"Line {line}: this loop may never end. The probability of that is {shown}.")
+        if isinstance(instruction, Expect | ExpectRefusal):
+            wanted = instruction.words if isinstance(instruction, Expect) else f"a refusal of {instruction.words}"
+            often = f"{chance.probability:.4g} times a run, on average"
+            often = f"with probability {shown}" if instruction in program else often
+            raise ExpectationFailed(f"Line {line}: Expected {wanted} in every outcome, but it fails {often}.")
 
 
 def _report(
-    statements: list[Statement], spreads: Spreads, tallies: Mapping[Tally, Chance]
+    program: Program, counts: Mapping[Hashable, Chance], never: Chance
 ) -> tuple[tuple[Answer, ...], tuple[Skipped, ...]]:
-    _raise_failures(statements, tallies)
-    lines = {statement.number: statement.line for statement in walk(statements)}
-    answers = [_answer(each, spreads[each.number]) for each in statements if each.kind in QUESTIONS]
-    skipped = [Skipped(number, str(lines[number]), times.probability) for (_, number), times in sorted(tallies.items())]
+    by_instruction = {key: each for key, each in counts.items() if isinstance(key, Instruction)}
+    by_instruction = dict(sorted(by_instruction.items(), key=lambda item: item[0].line))
+    _raise_failures(program, by_instruction)
+    spreads: defaultdict[int, dict[Value, Chance]] = defaultdict(dict)
+    for key, chance in counts.items():
+        if isinstance(key, tuple):
+            spreads[key[0]][key[1]] = chance
+    answers = []
+    for place, question in enumerate(program):
+        if isinstance(question, ChanceOf):
+            answers.append(Answer(str(question.words), spreads[place].get(True, never)))
+        elif isinstance(question, SpreadOf):
+            answers.append(Answer(str(question.words), spread=dict(sorted(spreads[place].items()))))
+    skipped = [Skipped(each.line, str(each.words), times.probability) for each, times in by_instruction.items()]
     return tuple(answers), tuple(skipped)
 
 
-def solve(statements: list[Statement], table: Table, effort: Effort) -> Odds:
-    if table.scene.pending or any(creature.queue for creature in table.creatures.values()):
-        statements = [Statement(0, "settle", Line(()), []), *statements]
-        table = replace(table, scene=replace(table.scene, pending=None))
-    survey = Survey(statements, table)
+def _sampled(count: int, runs: int) -> Chance:
+    """A line in a loop can be skipped more than once in a run."""
+    return Chance.sampled(count, runs) if count <= runs else Chance(count / runs, 0, count / runs)
+
+
+def solve(program: Program, table: Table, effort: Effort) -> Odds:
     start = time.process_time()
-    with suppress(OverBudget), no_collecting():
-        try:
-            exact = _exactly(statements, table, survey, effort.budget)
-        except Retie:
-            survey.tie_loose()
-            exact = _exactly(statements, table, survey, effort.budget)
-        report = _report(statements, *exact)
+    program, table = with_questions_settled(program, table)
+    survey, assumptions = Survey(program, table), Assumptions(table.scene.rulings.round_seconds)
+
+    def until_assumptions_hold(attempt: Callable[[Dependencies], T]) -> T:
+        while True:
+            with suppress(StartAgain):
+                return attempt(Dependencies(program, survey, assumptions))
+
+    budget = Budget(effort.budget)
+    with suppress(OverBudget), _no_collecting():
+        budget.spend(1)
+        fractions = until_assumptions_hold(lambda dependencies: _exactly(program, table, dependencies, budget))
+        report = _report(
+            program, {key: Chance.exact(each) for key, each in fractions.items()}, Chance.exact(Fraction())
+        )
         return Odds("exact", time.process_time() - start, *report)
-    return _by_sampling(statements, table, effort, time.process_time() - start)
 
+    from bloodied.odds.batches import sample  # numpy takes longer to load than most exact answers take.
 
-def _by_sampling(statements: list[Statement], table: Table, effort: Effort, seconds: float) -> Odds:
-    """`seconds` have gone already, on trying for an exact answer."""
-    counts, runs, sampling = sample(statements, table, effort.seed, effort.samples, effort.progress)
-    spreads: Spreads = {
-        each.number: {True: Chance.sampled(0, runs)} if each.kind == "chance-of" else {} for each in statements
-    }
-    tallies = {}
-    for (kind, number, value), count in counts.items():
-        if kind == "answer":
-            spreads[number][value] = Chance.sampled(count, runs)
-        elif count <= runs:
-            tallies[kind, number] = Chance.sampled(count, runs)
-        else:
-            tallies[kind, number] = Chance(count / runs, 0, count / runs)
-    return Odds("sampled", seconds + sampling, *_report(statements, spreads, tallies), runs, effort.seed)
+    counts, runs = until_assumptions_hold(
+        lambda dependencies: sample(program, table, dependencies, effort.seed, effort.samples, effort.progress)
+    )
+    report = _report(program, {key: _sampled(count, runs) for key, count in counts.items()}, _sampled(0, runs))
+    return Odds("sampled", time.process_time() - start, *report, runs, effort.seed)

@@ -22,12 +22,13 @@ from bloodied.rosters.exporting import is_as_new, standing_cells
 from bloodied.rosters.meanings import CURRENT, Meanings
 from bloodied.rosters.preview import Roster, told_problems
 from bloodied.rosters.reimporting import afresh, arrives_whole, as_edited
-from bloodied.table.bestiary import trial
-from bloodied.table.orders import SETTINGS, Add
-from bloodied.table.play import Pace, Play
+from bloodied.table.commands import SETTINGS
+from bloodied.table.execution import carry_out
+from bloodied.table.play import Play
 from bloodied.table.saved_state import COLUMN, packed, unpacked, with_anchors
 from bloodied.table.table import Table
-from bloodied.table.verbs import carry_out
+from bloodied.table.verbs.bestiary import trial
+from bloodied.table.verbs.roster import Add
 
 
 def _sheet(data: bytes | str, sheet: str, encoding: str, meanings: Meanings) -> Sheet:
@@ -79,7 +80,7 @@ class Importer:
         self.roster = roster
         self.values = values
         self.binder = Binder(table)
-        self.play = Play(table, DiceSupply(SeededDice(0)), 0, Pace())
+        self.play = Play(table, DiceSupply(SeededDice(0)), 0)
         self.here = {creature.name.casefold() for creature in table.creatures.values()}
         self.seen: dict[str, str] = {}
         self.added: dict[str, str] = {}

@@ -7,7 +7,7 @@ from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, unknown
 from bloodied.kit.fields import fields_of
 from bloodied.rosters.columns import NAMES, SYNONYMS, YES_NO, Sheet, squashed
-from bloodied.table.orders import SETTINGS
+from bloodied.table.commands import SETTINGS
 from bloodied.table.saved_state import COLUMN
 
 CURRENT = "current-"

@@ -1,45 +1,61 @@
 """A table in the middle of one command. If the command is refused, this is thrown away and nothing has changed."""
 
-from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable
+from copy import copy
+from typing import Any, Self
 
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.actions import Action, next_instant
+from bloodied.engine.creature import Creature, Job
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.reports import Report
-from bloodied.engine.runner import Runner
-from bloodied.kit import Command
+from bloodied.engine.table_runner import TableRunner
+from bloodied.engine.timers import NEVER
 from bloodied.table.table import SheetTemplate, Table
-
-
-class Pace(NamedTuple):
-    """How time passes. A script runs on. A campaign stops `for_people`. A replay stops where the original did."""
-
-    for_people: bool = False
-    stop_after: int | None = None
+from bloodied.table.turn_order import TurnOrder
 
 
 class Play:
-    def __init__(self, table: Table, dice: DiceSupply, entry: int, pace: Pace) -> None:
+    """As it stands it plays a script. In a campaign, time `stops_for_players`. A correction has a subclass."""
+
+    def __init__(self, table: Table, dice: DiceSupply, entry: int, stops_for_players: bool = False) -> None:
         self.scene = table.scene
-        self.options = dict(table.options)
-        self.creatures = dict(table.creatures)
-        self.templates = self._templates_before = table.templates
+        self.options = table.options
+        self.creatures = table.creatures
+        self.templates = table.templates
         self.dice = dice
-        self.entry = entry
-        self.pace = pace
-        self.runner = Runner(dice, len(table.creatures))
-        self.names = {creature.name.casefold() for creature in table.creatures.values()}
-        self.added = 0
-        self.went_on = False
-        """Whether kept time ran on by itself, once the last question was answered."""
+        self.stops_for_players = stops_for_players
+        self.stop_after: int | None = None
+        """The most seconds that may pass, in the replay of an entry whose time was stopped."""
         self.answering: Collection[str] | None = None
         """The ids of the questions that an answer is meant for, if it says."""
+        self._order: TurnOrder | None = None
+        self._maybe_active = set(table.creatures)
+        self._start(entry)
+
+    def _start(self, entry: int) -> None:
+        self.entry = entry
+        self.creatures = dict(self.creatures)
+        self._maybe_active = set(self._maybe_active)
+        self._templates_before = self.templates
+        self._names: set[str] | None = None
+        self._added: int | None = None
+        self.runner = TableRunner(self.dice, len(self.creatures))
+        self.went_on = False
+        """Whether kept time ran on by itself, once the last question was answered."""
         self.deferred: list[str] = []
         """The creatures whose share of this command waits behind a question."""
+        self.too_busy: list[str] = []
+        """The creatures that a rest passed over because they had an open question."""
+
+    def next_entry(self, entry: int) -> Self:
+        """A copy in which to play another entry. It keeps what is known of the turn order and of who is active."""
+        following = copy(self)
+        following._start(entry)
+        return following
 
     @property
     def table(self) -> Table:
@@ -50,14 +66,75 @@ class Play:
         return self.scene.rulings.round_seconds
 
     @property
+    def order(self) -> TurnOrder:
+        self._order = self._order or TurnOrder(self.creatures.values())
+        return self._order
+
+    @property
+    def names(self) -> set[str]:
+        """Everyone's name, in lower case."""
+        if self._names is None:
+            self._names = {creature.name.casefold() for creature in self.creatures.values()}
+        return self._names
+
+    @property
+    def added(self) -> int:
+        """How many creatures this entry has added so far."""
+        if self._added is None:
+            prefix = f"{self.entry}."
+            self._added = max((int(id[len(prefix) :]) for id in self.creatures if id.startswith(prefix)), default=0)
+        return self._added
+
+    def followed(self, ids: Iterable[str] | None = None, needed: bool = False) -> list[str]:
+        """Those of the ids, or of everyone, whose rules are being run. Only a correction leaves any out.
+
+        They are `needed` if their states decide what becomes of others.
+        """
+        return list(self.creatures if ids is None else ids)
+
+    def is_busy(self, id: str) -> bool:
+        """Whether an open question keeps it from resting."""
+        return self.stops_for_players and self.creatures[id].question is not None
+
+    def active(self) -> list[str]:
+        """Those that turns or time could change, in the order added. The long dead are looked at once, and no more."""
+        present = (self.creatures[id] for id in self._maybe_active if id in self.creatures)
+        active = sorted(filter(self._is_active, present), key=lambda creature: creature.place)
+        self._maybe_active = {creature.id for creature in active}
+        return [creature.id for creature in active]
+
+    def _is_active(self, creature: Creature) -> bool:
+        if creature.timers or creature.conditions or creature.queue or creature.in_turn:
+            return True
+        return next_instant(creature, self.now(creature), turns=True) < NEVER
+
+    @property
     def asking(self) -> list[Creature]:
-        return [creature for creature in self.creatures.values() if creature.question]
+        return [self.creatures[id] for id in self.active() if self.creatures[id].question]
 
     def change_scene(self, **changes: Any) -> None:
         self.scene = replace(self.scene, **changes)
 
+    def put(self, creature: Creature) -> None:
+        """Adds a creature, or replaces the one with its id."""
+        old = self.creatures.get(creature.id)
+        if not old or old.name != creature.name:
+            self.names.discard(old.name.casefold() if old else "")
+            self.names.add(creature.name.casefold())
+        if not old:
+            self._added = self.added + 1
+        if not old or old.initiative != creature.initiative:
+            self._order = None
+        self.creatures[creature.id] = creature
+        self._maybe_active.add(creature.id)
+
     def change(self, id: str, **changes: Any) -> None:
-        self.creatures[id] = replace(self.creatures[id], **changes)
+        self.put(replace(self.creatures[id], **changes))
+
+    def remove(self, id: str) -> None:
+        self.names.remove(self.creatures[id].name.casefold())
+        del self.creatures[id]
+        self._order = None
 
     def own_templates(self) -> dict[str, SheetTemplate]:
         """A bestiary may be long and seldom changes, so it is copied only then."""
@@ -67,8 +144,20 @@ class Play:
 
     def options_of(self, system: AnySystem) -> Any:
         if system.id not in self.options:
-            self.options[system.id] = system.options()
+            self.options = self.options | {system.id: system.options()}
         return self.options[system.id]
+
+    def change_options(self, system: AnySystem, **changes: Any) -> None:
+        options = replace(self.options_of(system), **changes)
+        self.options = self.options | {system.id: options}
+        self._options_changed()
+
+    def change_rulings(self, **changes: Any) -> None:
+        self.change_scene(rulings=replace(self.scene.rulings, **changes))
+        self._options_changed()
+
+    def _options_changed(self) -> None:
+        self._maybe_active = set(self.creatures)
 
     def say(self, text: str, id: str = "", gm_only: bool = False) -> None:
         self.runner.say(self.creatures.get(id), self.scene.clock, text, gm_only)
@@ -84,24 +173,24 @@ class Play:
             self.runner.reports.append(Report("", "", self.scene.clock, tuple(ctx.notes)))
 
     def bookmark(self) -> Callable[[], None]:
-        """Returns a function that unsays and unrolls all that comes after this call."""
+        """Returns a function that takes back every report made and every die rolled after this call."""
         told = len(self.runner.reports)
-        rewind_tray = self.dice.bookmark()
+        rewind_dice = self.dice.bookmark()
 
         def rewind() -> None:
             del self.runner.reports[told:]
-            rewind_tray()
+            rewind_dice()
 
         return rewind
 
-    def act(self, id: str, command: Command) -> None:
-        creature = self.creatures[id]
+    def now(self, creature: Creature, clock: int | None = None) -> Job:
         options = self.options[creature.system_id]
-        job = Act(self.entry, self.scene.clock, options, self.round_seconds, command.verb(), command)
-        self.creatures[id] = self.runner.submit(creature, job)
+        return Job(self.entry, self.scene.clock if clock is None else clock, options, self.round_seconds)
 
-    def waiting(self, id: str, since: int, seconds: int, turns: bool) -> Wait:
-        return Wait(self.entry, since, self.options[self.creatures[id].system_id], self.round_seconds, seconds, turns)
+    def act(self, id: str, action: Action, clock: int | None = None) -> None:
+        creature = self.creatures[id]
+        self.put(action.run(self.runner, creature, self.now(creature, clock)))
 
-    def wait(self, id: str, since: int, seconds: int, turns: bool) -> None:
-        self.creatures[id] = self.runner.submit(self.creatures[id], self.waiting(id, since, seconds, turns))
+    def resume(self, id: str) -> None:
+        """Goes on with the step that was waiting for an answer."""
+        self.put(self.runner.resume(self.creatures[id]))

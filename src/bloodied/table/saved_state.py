@@ -11,8 +11,8 @@ from bloodied.engine.creature import Creature
 from bloodied.engine.decoding import UNREADABLE, with_its_types
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
+from bloodied.table.initiative import give_initiative
 from bloodied.table.play import Play
-from bloodied.table.turns import give_initiative
 
 COLUMN = "saved-state"
 VERSION = 1
@@ -68,7 +68,7 @@ def take_up(play: Play, id: str, saved: Creature) -> None:
     An anchor now holds an id, or `.N` for the Nth creature of this entry, or nothing for the creature itself.
     """
     anchored = with_anchors(saved, lambda who: f"{play.entry}{who}" if who.startswith(".") else who or id)
-    play.change(id, conditions=anchored.conditions, routine=saved.routine, throws=saved.throws)
+    play.change(id, conditions=anchored.conditions, routine=saved.routine, throws=saved.throws, in_turn=saved.in_turn)
     if saved.initiative is not None:
         give_initiative(play, [id], saved.initiative)
     if saved.queue:
@@ -82,4 +82,5 @@ def _ask_again(play: Play, id: str, saved: Creature) -> None:
         play.dice.keep(throws)
         play.dice.fresh += throws
     jobs = (replace(job, origin=play.entry, clock=max(0, play.scene.clock + job.clock)) for job in saved.queue)
-    play.creatures[id] = play.runner.resume(replace(play.creatures[id], queue=tuple(jobs)))
+    play.change(id, queue=tuple(jobs))
+    play.resume(id)

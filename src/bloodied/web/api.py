@@ -115,7 +115,7 @@ async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
         return (
             background_odds.of_creature,
             table,
-            Finder(table).only(wanted.name).id,
+            Finder(table.creatures).only(wanted.name),
             wanted.bonus,
             wanted.potion,
             wanted.blow,

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import pickle
-import signal
 import sys
 from base64 import b64encode
 from collections.abc import Callable
@@ -30,14 +29,6 @@ AT_ONCE = 3
 _running: set[object] = set()
 
 
-def _kill_with_its_workers(child: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError):
-        if hasattr(os, "killpg"):
-            os.killpg(child.pid, signal.SIGKILL)
-        else:
-            child.kill()
-
-
 async def elsewhere(function: Callable[..., T], *arguments: Any) -> T:
     if len(_running) >= AT_ONCE:
         raise Refused("Other odds are still being worked out. Try again in a moment.")
@@ -53,7 +44,8 @@ async def elsewhere(function: Callable[..., T], *arguments: Any) -> T:
             raise Refused(f"That takes over {PATIENCE} seconds. Use bloodied odds in a terminal.") from None
         finally:
             if child.returncode is None:
-                _kill_with_its_workers(child)
+                with suppress(ProcessLookupError):
+                    child.kill()
                 await child.wait()
     finally:
         _running.remove(token)

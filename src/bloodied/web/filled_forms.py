@@ -1,16 +1,18 @@
 """The command that a filled-in form stands for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from bloodied.engine.creature import Creature
 from bloodied.kit import Parts, YesNo
+from bloodied.language.help import HALF
 from bloodied.language.line import Arg, Line, plain
 from bloodied.table.table import Table
 from bloodied.web.forms import EDITS, targets_of, usage_of
 
 
-def _names(creatures: Iterable[Creature]) -> str:
-    return ",".join(creature.name for creature in creatures)
+def _naming(creatures: Sequence[Creature], key: str = "") -> Arg:
+    """The ids say who is meant. The names are for the log."""
+    return Arg(",".join(creature.name for creature in creatures), key, ids=tuple(creature.id for creature in creatures))
 
 
 def next_number(table: Table, name: str) -> int:
@@ -27,7 +29,7 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
     targets = targets_of(table, ids)
     usage = usage_of(verb, next(iter(targets), None))
     values = {name: plain(text) for name, text in filled.items()}
-    args = [Arg(verb), Arg(_names(targets))] if targets else [Arg(verb)]
+    args = [Arg(verb), _naming(targets)] if targets else [Arg(verb)]
     if verb == "add" and values.get("system") == table.scene.system_id and not table.templates:
         del values["system"]
     if verb == "add" and values.get("count") and (first := next_number(table, values.get("name", ""))) > 1:
@@ -41,6 +43,6 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
     for name, text in values.items():
         if text or verb in EDITS or (verb == "add" and name not in ("count", "like")):
             args.append(Arg(name) if text == "yes" and name in flags else Arg(text, name))
-    if half and verb == "damage":
-        args.append(Arg(_names(targets_of(table, half)), "half"))
+    if half and HALF in usage.fields:
+        args.append(_naming(targets_of(table, half), HALF.name))
     return Line(tuple(args))

@@ -7,11 +7,12 @@ from bloodied import limits
 from bloodied.engine.creature import Creature
 from bloodied.engine.facts import present_values, settable
 from bloodied.engine.registry import installed, system_ids, system_named
+from bloodied.engine.verbs import accepted_verbs
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
-from bloodied.language.help import HALF, UNTIL, Usage, system_usages, table_usages
-from bloodied.table.orders import SETTINGS
+from bloodied.language.help import HALF, UNTIL, Usage, system_usage, system_usages, table_usages
+from bloodied.table.commands import SETTINGS
 from bloodied.table.table import Table
 
 EDITS = ("set", "option", "routine")
@@ -77,6 +78,8 @@ def controls(
 
 def usage_of(verb: str, creature: Creature | None) -> Usage:
     known = {usage.verb: usage for usage in (*(system_usages(creature.system) if creature else ()), *table_usages())}
+    if creature and (command := accepted_verbs(creature.system).get(verb)):
+        known.setdefault(verb, system_usage(creature.system, command))
     if verb not in known:
         raise unknown("command", verb, known)
     return known[verb]

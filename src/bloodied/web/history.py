@@ -41,12 +41,12 @@ def _as_it_reads_now(campaign: Campaign, number: int) -> tuple[int, str]:
     """The entry that a correction should aim at, and its text after any earlier correction."""
     later = campaign.log_from(number)[::-1]
     revision = later[-1].revision if later else None
-    if revision and revision.action != "insert":
+    if revision and revision.action in ("amend", "strike"):
         return _as_it_reads_now(campaign, revision.target)
     for entry in later:
         if entry.revision and not entry.undone and entry.revision.target == number and entry.revision.action == "amend":
             return number, entry.revision.text
-    return number, revision.text if revision else later[-1].text if later else ""
+    return number, revision.text if revision and revision.action == "insert" else later[-1].text if later else ""
 
 
 @routes.add("GET", "/correct")
@@ -62,9 +62,8 @@ async def correct(request: Request) -> dict[str, Any]:
     id = own_id(GM, wanted.id)
     return await in_thread(
         previewed,
-        campaign,
+        lambda seen: campaign.correct(line, id=id if seen else None, dry_run=not seen, previewed=seen),
         wanted.confirm,
-        lambda dry_run: campaign.do(line, id=None if dry_run else id, dry_run=dry_run),
         lambda entry: macro("history", "preview", entry),
     )
 

@@ -153,7 +153,7 @@ async def settle(request: Request) -> dict[str, Any]:
 async def odds_form(request: Request) -> str:
     table = await in_thread(session_of(request).campaign.table)
     name = request.query_params.get("name")
-    creatures = [Finder(table).only(name)] if name else forms.targets_of(table, ids_in(request))
+    creatures = forms.targets_of(table, [Finder(table.creatures).only(name)] if name else ids_in(request))
     return macro("odds", "of_creature", creatures[0].name) if creatures else macro("odds", "of_script")
 
 

@@ -12,8 +12,9 @@ from bloodied.errors import Broken
 from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.language.shortcuts import as_answer
-from bloodied.table import orders
+from bloodied.table.commands import BoundCommand
 from bloodied.table.table import Table
+from bloodied.table.verbs.answers import Roll
 from bloodied.web.links import Viewer, player_of
 from bloodied.web.proposals import Proposals
 
@@ -21,7 +22,7 @@ GONE = "That character is no longer at the table."
 NOT_YOURS = "This link can only answer your own character's rolls, and propose damage or healing for it."
 
 
-def _own_order(table: Table, who: str, line: Line) -> tuple[Line, orders.BoundCommand]:
+def _own_order(table: Table, who: str, line: Line) -> tuple[Line, BoundCommand]:
     """It is read at a table of that character alone, so that no error can tell of anyone else."""
     if who not in table.creatures or not table.creatures[who].player:
         raise HTTPException(403, NOT_YOURS)
@@ -30,9 +31,7 @@ def _own_order(table: Table, who: str, line: Line) -> tuple[Line, orders.BoundCo
     try:
         line = binder.spelt_out(line)
         allowed = (
-            line.verb in ("roll", "choose", "damage", "heal")
-            and line.args[1:]
-            and binder.finder.only(line.args[1].text)
+            line.verb in ("roll", "choose", "damage", "heal") and line.args[1:] and binder.finder.targets(line.args[1])
         )
     except Refused:
         allowed = False
@@ -62,10 +61,13 @@ def _command(
     if not creature.question or not is_for_player(creature.question):
         raise Refused("Nothing is asked of you now.")
     # A spare face would go on to whoever rolls next.
-    if isinstance(order.command, orders.Roll) and len(order.command.faces) > len(creature.question.sides) > 0:
+    if isinstance(order.command, Roll) and len(order.command.faces) > len(creature.question.sides) > 0:
         raise Refused(f"Too many faces. {creature.question}")
     return _told(
-        campaign.do(Line((line.args[0], Arg(creature.name), *line.args[1:])), id=request, question=question), who
+        campaign.do(
+            Line((line.args[0], Arg(creature.name, ids=(who,)), *line.args[1:])), id=request, question=question
+        ),
+        who,
     )
 
 

@@ -63,7 +63,7 @@ class Proposals:
                 return None
             name, proposal = found[0]
             verb, *rest = proposal.line.args
-            entry = self.campaign.do(Line((verb, Arg(name), *rest))) if approve else None
+            entry = self.campaign.do(Line((verb, Arg(name, ids=(proposal.who,)), *rest))) if approve else None
             settled = replace(proposal, status="approved" if approve else "declined")
             self._save([settled if each.id == id else each for each in self._all()])
         return entry

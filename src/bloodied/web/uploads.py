@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from bloodied import Campaign, limits
+from bloodied.campaign.confirmation import previewable
 from bloodied.errors import Invalid
 from bloodied.files import decoded
 from bloodied.kit.fields import fields_of
@@ -54,9 +55,8 @@ def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
         encoding=values.get("encoding", ""),
     )
     return previewed(
-        campaign,
+        previewable(campaign, lambda dry_run: read(dry_run=dry_run)),
         values.get("confirm", ""),
-        lambda dry_run: read(dry_run=dry_run),
         lambda roster: _roster_preview(campaign, roster, columns, for_all),
     )
 
@@ -110,8 +110,7 @@ async def house_rules(request: Request) -> dict[str, Any]:
         apply = partial(campaign.edit_house_rules, values.get("before", ""), values.get("text", ""))
     return await in_thread(
         previewed,
-        campaign,
+        previewable(campaign, lambda dry_run: apply(dry_run=dry_run)),
         values.get("confirm", ""),
-        lambda dry_run: apply(dry_run=dry_run),
         lambda changes: macro("exchange", "rulings_preview", changes, encoding),
     )

@@ -1,64 +1,36 @@
-"""Corrects a past entry.
+"""Corrects a past entry, by replaying history twice under today's rules: as it was, and as corrected.
 
-History is replayed twice under today's rules: as it was, and as corrected. Only what differs between the two is
-changed, so a creature that the correction does not reach stays as it is stored, even if a rule has been fixed since.
+The file is not locked meanwhile. Entries that other writers add are played on top before the correction is saved.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
+from bloodied.campaign.corrections.comparison import Comparison
 from bloodied.campaign.corrections.preview import preview
-from bloodied.campaign.corrections.replay import ANSWERS, Replay
-from bloodied.campaign.corrections.timeline import Event, Timeline, as_before, timeline, without_answers
-from bloodied.campaign.entries import CommandRecord, Revision
-from bloodied.campaign.format import with_slots
-from bloodied.campaign.journal import Change, Journal
+from bloodied.campaign.corrections.reach import Reaches
+from bloodied.campaign.corrections.replay import Replay, is_answer
+from bloodied.campaign.corrections.timeline import Event, Timeline, timeline, without_answers
+from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry, Revision
+from bloodied.campaign.journal import Change, Journal, change_after
 from bloodied.campaign.recording import dice_of
-from bloodied.engine.creature import Creature
+from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Report
 from bloodied.errors import Invalid, Refused
 from bloodied.kit import Whole
 from bloodied.language.help import HISTORY
 from bloodied.language.line import Arg, Line
-from bloodied.language.old_grammar import GRAMMAR
-from bloodied.language.targets import Pins
+from bloodied.language.targets import Aliases
 from bloodied.table.table import Table
 
+Following = frozenset[str] | None
 
-def _substance(creature: Creature | None) -> Creature | None:
-    """Without what a replay may renumber."""
-    return creature and replace(creature, place=0, rolled=0)
-
-
-def _differing(
-    old: Mapping[str, Any], new: Mapping[str, Any], by: Callable[[Any], Any] = lambda each: each
-) -> set[str]:
-    return {key for key in {*old, *new} if by(old.get(key)) != by(new.get(key))}
-
-
-def _merged(stored: Mapping[str, Any], new: Mapping[str, Any], reached: set[str]) -> dict[str, Any]:
-    sources = {key: new if key in reached else stored for key in {**new, **stored}}
-    return {key: source[key] for key, source in sources.items() if key in source}
-
-
-def _corrected(stored: Table, old: Table, new: Table) -> Table:
-    creatures = _merged(stored.creatures, new.creatures, _differing(old.creatures, new.creatures, _substance))
-    if creatures.keys() - stored.creatures.keys():
-        creatures = {id: replace(each, place=place) for place, (id, each) in enumerate(creatures.items(), 1)}
-    else:
-        creatures = {
-            id: replace(creatures[id], place=each.place) for id, each in stored.creatures.items() if id in creatures
-        }
-    options = new.options | _merged(stored.options, new.options, _differing(old.options, new.options))
-    scene = stored.scene if old.scene == new.scene else new.scene
-    if scene.pending and not any(each.question for each in creatures.values()):
-        scene = replace(scene, pending=replace(scene.pending, held=True))
-    templates = _merged(stored.templates, new.templates, _differing(old.templates, new.templates))
-    return Table(scene, options, creatures, templates)
+WIDENINGS = 4
+"""How often a replay starts again with more creatures, before it simply follows everyone."""
 
 
 def _read(line: Line, latest: int) -> tuple[int, tuple[Line, ...]]:
@@ -76,26 +48,45 @@ def _faces(record: CommandRecord) -> list[str]:
     return [str(arg) for line in record.lines for arg in line.args if arg.key in ("rolls", "choose")]
 
 
-def _by_creature(reports: Mapping[int, list[Report]]) -> dict[str, list[tuple[int, Report]]]:
-    found: dict[str, list[tuple[int, Report]]] = {}
-    for number, each in reports.items():
-        for report in each:
-            found.setdefault(report.who, []).append((number, report))
-    return found
-
-
-def _renamed(then: Table, now: Table) -> Pins:
+def _renamed(then: Table, now: Table) -> Aliases:
     """The GM knows creatures by the names that they have now."""
     names = {creature.name.casefold() for creature in then.creatures.values()}
     known = (each for each in now.creatures.values() if each.id in then.creatures and each.name.casefold() not in names)
-    return {each.name.casefold(): (each.id, each.name) for each in known}
+    return {each.name.casefold(): each.id for each in known}
 
 
-def _newly_void(old: Replay, new: Replay, taken_back: Iterable[Throw]) -> list[Throw]:
-    """A face that the correction merely gives again is not void."""
-    void = Counter([*taken_back, *new.close()]) - Counter(old.close())
-    again = {(throw.key, str(throw)) for throw in new.dice.fresh}
-    return [throw for throw in void.elements() if not throw.blank and (throw.key, str(throw)) not in again]
+def _compared(past: Timeline, old: Replay, new: Replay) -> Comparison:
+    """Raises `Reaches` if the two differ in anything that could matter to a creature that they did not follow."""
+    comparison, following = Comparison(old, new), new.play.following
+    if following is None:
+        return comparison
+    if old.surroundings != new.surroundings:
+        raise Reaches(None)
+    judged_anew = old.refusals.keys() ^ new.refusals.keys()
+    meant = {id for event in past.events if event.number in judged_anew for id in event.record.ids}
+    if not following >= (reached := comparison.changed | comparison.retold | meant):
+        raise Reaches(reached)
+    return comparison
+
+
+def _narrowly(past: Timeline, ids: set[str], replay: Callable[[Following], tuple[Replay, Replay]]) -> Comparison:
+    """Follows as few creatures as will do. Whoever rests is among them, since a rest moves the clock for all."""
+    resting = (event.record for event in past.events if event.record.elapsed or event.record.stopped)
+    following = frozenset(ids).union(*(record.ids for record in resting))
+    for _ in range(WIDENINGS):
+        try:
+            return _compared(past, *replay(following))
+        except Reaches as reaches:
+            if reaches.ids is None:
+                break
+            following = following.union(reaches.ids)
+    return _compared(past, *replay(None))
+
+
+def _replay_of(past: Timeline, dice: CampaignDice, throws: list[Throw], following: Following) -> Replay:
+    replay = Replay(past.opening, CampaignDice(dice.secret, dict(dice.rolled)), throws, following, past.arrived)
+    replay.upcoming = {event.number for event in past.events}
+    return replay
 
 
 def _refusals(past: Timeline, old: Replay, new: Replay) -> Iterator[str]:
@@ -106,74 +97,162 @@ def _refusals(past: Timeline, old: Replay, new: Replay) -> Iterator[str]:
             yield f"Entry {number} ({text}) now applies."
 
 
-def _retold(reports: list[Report], involved: dict[str, Creature], reached: set[str]) -> tuple[Report, ...]:
-    """Each creature's last report also says how the entry left it, which a recap would otherwise read from its card."""
-    last = {each.who: each for each in reports if each.who in reached}
-    return tuple(
-        replace(each, appearance=involved[each.who].appearance) if each is last[each.who] else each
-        for each in reports
-        if each.who in reached
-    )
+def _preview(
+    heading: str, past: Timeline, found: Comparison, stored: Table, table: Table, void: list[Throw]
+) -> list[Report]:
+    missed = found.new.turns.missed - found.old.turns.missed
+    refusals = list(_refusals(past, found.old, found.new))
+    return list(preview(heading, stored, table, void, found.newly_rolled(), missed, refusals))
 
 
-def _retelling(old: Replay, new: Replay) -> dict[str, Any]:
-    reached = _differing(_by_creature(old.reports), _by_creature(new.reports)) - {""}
-    for number, involved in new.involved.items():  # What players may see of a creature is in none of its reports.
-        reached |= _differing(old.involved.get(number, {}), involved, lambda each: each and each.presence)
-    retold = {number: _retold(reports, new.involved[number], reached) for number, reports in new.reports.items()}
-    return {
-        "reached": tuple(sorted(reached)),
-        "retold": {number: reports for number, reports in retold.items() if reports},
-        "changed": tuple(number for number, reports in new.reports.items() if reports != old.reports.get(number)),
-        "refused": {number: why for number, why in new.refusals.items() if number not in old.refusals},
-    }
+def _dice_since(past: Timeline, replay: Replay) -> tuple[Throw, ...]:
+    return tuple(throw for throw in (*replay.dice.used, *replay.dice.unused()) if throw.origin >= past.start)
 
 
-def _stretch(journal: Journal, target: int, answering: bool) -> tuple[Timeline, Table]:
-    """What to replay, and the table just before it. It goes back to whatever could still call for dice then."""
-    start, end = target, journal.store.last_number() + 1
-    while True:
-        past = timeline(journal, target, start)
-        opening = with_slots(journal.table(), journal.store.slots_at(past.start - 1, range(past.start, end)))
-        origins = [job.origin for each in opening.creatures.values() for job in each.queue if answering]
-        start = min([past.start, *origins, *([opening.scene.pending.origin] if opening.scene.pending else [])])
-        if start == past.start:
-            return past, opening
+class Correction:
+    """An `amend`, `strike` or `insert`, worked out but not saved. `change` is its entry and what that would store."""
 
+    def __init__(self, journal: Journal, line: Line) -> None:
+        self.journal = journal
+        self.line = line
+        self.action: Any = line.verb
+        self._read_the_table()
+        self.target, self.lines = _read(line, self.last.top)
+        self._work_out()
 
-def amend(journal: Journal, line: Line) -> Change:
-    action: Any = line.verb
-    stored, last = journal.table(), journal.store.last_number()
-    target, lines = _read(line, journal.last().top)
-    past, opening = _stretch(journal, target, any(each.verb in ANSWERS for each in lines))
-    original, text, throws = past.events[past.place(target)], " ".join(map(str, lines)), past.throws
-    if action == "strike" and not original.record.lines:
-        raise Refused(f"Entry {target} is already struck.")
-    if action == "insert":
-        event = Event(last + 1, text, CommandRecord(lines, grammar=GRAMMAR))
-    else:
-        event = Event(target, text, as_before(original.record, CommandRecord(lines, grammar=GRAMMAR)))
-        if any(each.verb in ANSWERS for each in original.record.lines):
-            throws = without_answers(throws, target)
+    def _read_the_table(self) -> None:
+        with self.journal.store.reading():
+            self.last, self.stored = self.journal.last(), self.journal.table()
+            self.dice = dice_of(self.journal, self.stored)
 
-    old, new = (Replay(opening, dice_of(journal, stored), each) for each in (past.throws, throws))
-    for each in past.events:
-        old.again(each)
-    for each in past.revised(action, target, event):
-        if each is event:
-            same_faces = action == "amend" and _faces(original.record) == _faces(event.record)
-            pins = new.anew(event, _renamed(new.table, stored), spare_faces=same_faces)
+    def _work_out(self) -> None:
+        past = self.past = timeline(self.journal, self.last, self.stored, self.target, any(map(is_answer, self.lines)))
+        self.original = past.events[past.place(self.target)]
+        was, text = self.original.record, " ".join(map(str, self.lines))
+        if self.action == "strike" and not was.lines:
+            raise Refused(f"Entry {self.target} is already struck.")
+        throws = past.throws
+        if self.action == "insert":
+            self.event = Event(self.last.number + 1, text, CommandRecord(self.lines, version=RECORD_VERSION))
         else:
-            new.again(each)
+            # Time stops and goes on where it did, so that later entries still land at their moment.
+            self.event = Event(self.target, text, replace(was, lines=self.lines, turn=None, began=None))
+            if any(map(is_answer, was.lines)):
+                throws = without_answers(throws, self.target)
+        self.taken_back = Counter(past.throws) - Counter(throws) if throws is not past.throws else Counter()
+        reached = {*(was.ids if self.action != "insert" else ()), *(throw.who for throw in self.taken_back)}
+        self._conclude(_narrowly(past, reached, lambda following: self._replay(throws, following)))
 
-    void = _newly_void(old, new, Counter(past.throws) - Counter(throws))
-    rolled = [throw for throw in new.dice.fresh if throw.face and not throw.given and throw not in old.dice.fresh]
-    table = _corrected(stored, old.table, new.table)
-    kept = tuple(throw for throw in (*new.dice.used, *new.dice.unused()) if throw.origin >= past.start)
-    record = replace(event.record, pins=pins)
-    revision = Revision(action, target, past.start, text, record, kept, tuple(void), **_retelling(old, new))
-    what = {"amend": f"is now: {text}", "strike": "is struck.", "insert": f"now comes after: {text}"}[action]
-    heading = f"Entry {target} ({original.text or 'struck'}) {what}"
-    reports = preview(heading, stored, table, void, rolled, list(_refusals(past, old, new)))
-    typed = Line((line.args[0], Arg(str(target)), *line.args[2:]))  # `last` will not mean this entry for long.
-    return journal.change(str(typed), "amend", stored, table, reports=tuple(reports), revision=revision)
+    def _replay(self, throws: list[Throw], following: Following) -> tuple[Replay, Replay]:
+        past, inserts = self.past, self.action == "insert"
+        old, new = (_replay_of(past, self.dice, each, following) for each in (past.throws, throws))
+        at = past.place(self.target)
+        for event in past.events[:at]:
+            old.again(event)
+            new.again(event)
+        if not inserts:
+            old.again(self.original, is_the_correction=True)
+        same_faces = self.action == "amend" and _faces(self.original.record) == _faces(self.event.record)
+        self.record = new.anew(self.event, _renamed(new.play.table, self.stored), spare_faces=same_faces)
+        self.arrived = new.play.creatures.keys() - old.play.creatures.keys()
+        new.arrived |= self.arrived
+        for event in past.events[at + (not inserts) :]:
+            old.again(event)
+            new.again(event)
+        return old, new
+
+    def _conclude(self, found: Comparison) -> None:
+        past, text, stored = self.past, self.event.text, self.stored
+        self.found = found
+        table, void = found.applied_to(stored), found.newly_void(self.taken_back)
+        revision = Revision(
+            self.action,
+            self.target,
+            past.start,
+            text,
+            self.record,
+            _dice_since(past, found.new),
+            tuple(void),
+            arrived=tuple(sorted(self.arrived)),
+            **found.retelling(),
+        )
+        what = {"amend": f"is now: {text}", "strike": "is struck.", "insert": f"now comes after: {text}"}[self.action]
+        heading = f"Entry {self.target} ({self.original.text or 'struck'}) {what}"
+        reports = tuple(_preview(heading, past, found, stored, table, void))
+        verb, _, *rest = self.line.args
+        typed = Line((verb, Arg(str(self.target)), *rest))  # `last` will not mean this entry for long.
+        self.change = change_after(self.last, str(typed), "amend", stored, table, reports=reports, revision=revision)
+
+    def catch_up(self) -> None:
+        """Takes in whatever other writers have added since it was worked out."""
+        seen, counts = self.last, self.dice.rolled
+        with self.journal.store.reading():
+            if self.journal.last() == seen:
+                return
+            self._read_the_table()
+            added = [self.journal.entry(number) for number in range(seen.number, self.last.number + 1)]
+        try:
+            # An inserted command goes by the number of its own entry, which has now changed.
+            if (
+                self.action == "insert"
+                or added[:1] != [seen]
+                or not all(_stands_alone(each, seen) for each in added[1:])
+            ):
+                raise Reaches(None)
+            self._play_on(added[1:], counts)
+        except Reaches:
+            self._work_out()
+
+    def _play_on(self, entries: list[Entry], counts: dict[str, int]) -> None:
+        replays = self.found.old, self.found.new
+        for replay in replays:
+            for id, count in self.dice.rolled.items():
+                replay.source.rolled[id] = replay.source.rolled.get(id, 0) + count - counts.get(id, 0)
+            replay.dice.keep(throw for entry in entries for throw in entry.throws)
+            replay.upcoming = {entry.number for entry in entries}
+        for entry in entries:
+            self.past.take(entry)
+            for replay in replays:
+                replay.again(self.past.events[-1])
+        self._conclude(_compared(self.past, *replays))
+
+
+def _stands_alone(entry: Entry, seen: Entry) -> bool:
+    """Whether it is a plain command that supplies no die for anything up to the entry `seen`."""
+    return bool(entry.record) and not entry.revision and all(throw.origin > seen.number for throw in entry.throws)
+
+
+def with_the_clock_put_right(journal: Journal, answer: Change, rests: list[int]) -> Change:
+    """An answer has shown that the rests in those entries, which were waiting behind it, never took place.
+
+    A correction had let their time pass meanwhile. If nobody else was resting, the answer takes the time back.
+    """
+    entry, _ = answer
+    last, stored = journal.last(), journal.table()
+    dice = dice_of(journal, stored)
+    past = timeline(journal, last, stored, min(rests), answering=True)
+    events, throws = list(past.events), list(past.throws)
+    past.take(entry)
+
+    def replay(following: Following) -> tuple[Replay, Replay]:
+        old, new = (_replay_of(past, dice, each, following) for each in (throws, past.throws))
+        for event in events:
+            old.again(event)
+        for event in past.events:
+            new.again(event)
+        return old, new
+
+    found = _narrowly(past, {throw.who for throw in entry.throws}, replay)
+    if not any(rest in found.new.refusals for rest in rests):
+        return answer
+    table, void = found.applied_to(stored), found.newly_void(())
+    record = CommandRecord((), version=RECORD_VERSION)
+    revision = Revision(
+        "answer", min(rests), past.start, "", record, _dice_since(past, found.new), tuple(void), **found.retelling()
+    )
+    reports = (
+        *entry.reports,
+        *_preview("The time that passed for that rest is taken back.", past, found, stored, table, void),
+    )
+    details = {"reports": reports, "throws": entry.throws, "record": entry.record, "revision": revision}
+    return change_after(last, entry.text, entry.kind, stored, table, **details)

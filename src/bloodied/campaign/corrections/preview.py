@@ -1,6 +1,6 @@
 """What a correction changes, in words. A creature's own lines name no other, since its player reads them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_supply import Throw
@@ -48,15 +48,23 @@ def _about_the_table(before: Table, after: Table) -> Iterator[str]:
 
 
 def preview(
-    heading: str, before: Table, after: Table, void: list[Throw], new: list[Throw], refusals: list[str]
+    heading: str,
+    before: Table,
+    after: Table,
+    void: list[Throw],
+    new: list[Throw],
+    missed: Mapping[str, int],
+    refusals: list[str],
 ) -> Iterator[Report]:
     clock, everyone = before.scene.clock, before.creatures | after.creatures
     yield Report("", "", clock, (Note("", heading),))
     for id, known in everyone.items():
         was, now = before.creatures.get(id), after.creatures.get(id)
-        said = list(_how_changed(was, now))
+        said = [] if was is now else list(_how_changed(was, now))
         said += [f"Void: {throw}." for throw in void if throw.who == id]
         said += [f"Newly needed, and rolled for it: {throw}." for throw in new if throw.who == id]
+        if id in missed:
+            said.append(f"{known.name} missed {counted(missed[id], 'turn')}: each turn stays with whoever had it.")
         if said:
             replaced = bool(was and now and was.added_as != now.added_as)
             yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)

@@ -1,72 +1,129 @@
-"""Plays a stretch of history again, with the dice that were rolled.
+"""Plays a stretch of history again: the same creatures are meant, the same turns given, and the same dice used.
 
 Nothing waits here. A creature that owes a roll falls behind, with its share of later commands and time in its queue.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bloodied.campaign.corrections.reach import NarrowPlay
 from bloodied.campaign.corrections.timeline import Event
-from bloodied.campaign.recording import put_away
+from bloodied.campaign.corrections.turns import ReplayedTurns
+from bloodied.campaign.entries import CommandRecord
+from bloodied.campaign.recording import put_away, turn_change
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
 from bloodied.engine.narrator import Paused
 from bloodied.engine.reports import Report
-from bloodied.errors import Broken, Refused, damaged_at
+from bloodied.errors import Broken, Refused, damaged_at, quoted
 from bloodied.language.binding import Binder
-from bloodied.language.old_grammar import in_todays_grammar
+from bloodied.language.line import Arg, Line
 from bloodied.language.shortcuts import refuse_if_an_answer
-from bloodied.language.targets import Pins
-from bloodied.table.clock import go_on
-from bloodied.table.orders import DiceOptions
-from bloodied.table.play import Pace, Play
+from bloodied.language.targets import Aliases, Finder, Targets
+from bloodied.table.commands import DiceOptions
+from bloodied.table.execution import carry_out, execute
+from bloodied.table.operations import PassTime
 from bloodied.table.table import Table
-from bloodied.table.verbs import carry_out
+from bloodied.table.turn_order import TurnChange
+from bloodied.table.verbs import TABLE_VERBS
 
-ANSWERS = ("roll", "choose")
+
+def is_answer(line: Line) -> bool:
+    return line.verb in TABLE_VERBS and TABLE_VERBS[line.verb].is_answer
+
+
+class RecordedFinder(Finder):
+    """A word means those whom it meant, and any that a correction has since put at the table and that it fits.
+
+    Each may be passed over, so that one who is now dead or gone does not take the command away from the others.
+    """
+
+    def __init__(self, creatures: Mapping[str, Creature], arrived: Collection[str]) -> None:
+        super().__init__(creatures)
+        self.arrived = Finder({id: creatures[id] for id in arrived if id in creatures})
+
+    def targets(self, arg: Arg, text: str = "") -> Targets:
+        ids = [id for id in arg.ids if id in self.creatures]
+        someone_is_gone = len(ids) < len(arg.ids)
+        for word, is_group in self.arrived.words(text or arg.text) if self.arrived.creatures else ():
+            with suppress(Refused):
+                ids += self.arrived.group(word) if is_group else [self.arrived.one(word)] * someone_is_gone
+        if not ids and arg.key != "half":
+            raise Refused(f"{quoted(text or arg.text)} is not at the table.")
+        return Targets(self.in_order(ids), frozenset(ids))
 
 
 class Replay:
-    def __init__(self, table: Table, source: CampaignDice, throws: Iterable[Throw]) -> None:
-        self.table, self.source = table, source
-        self.dice = DiceSupply(
-            source, [*(throw for creature in table.creatures.values() for throw in creature.kept), *throws]
-        )
+    def __init__(
+        self,
+        table: Table,
+        source: CampaignDice,
+        throws: Iterable[Throw],
+        following: frozenset[str] | None,
+        arrived: Iterable[str],
+    ) -> None:
+        self.source = source
+        self.dice = DiceSupply(source, [*(throw for each in table.creatures.values() for throw in each.kept), *throws])
+        self.play = NarrowPlay(table, self.dice, 0)
+        self.play.following = following
+        self.arrived = set(arrived)
+        self.upcoming: set[int] = set()
+        """The numbers of the entries that are still to be played."""
         self.reports: dict[int, list[Report]] = {}
         self.involved: dict[int, dict[str, Creature]] = {}
         """The creatures in each entry's reports, as it left them. One that it removed is as it was before."""
         self.refusals: dict[int, str] = {}
+        self.turns = ReplayedTurns()
+        self.surroundings: list[tuple[int, object]] = [(0, self._surroundings())]
+        """Each change to what all creatures share, by entry. If two replays differ here, everyone is reached."""
 
-    def _start(self, event: Event) -> Play:
+    def _surroundings(self) -> object:
+        return self.play.scene, self.play.options, self.play.order.ids
+
+    def _still_owes(self, id: str) -> bool:
+        """Whether, at this point, the creature has a question that was answered only in a later entry."""
+        asked_now = id in self.play.creatures and self.play.creatures[id].queue
+        return bool(asked_now) or any(throw.who == id and throw.entry in self.upcoming for throw in self.dice.used)
+
+    def _start(self, event: Event, is_the_correction: bool) -> NarrowPlay:
         self.dice.entry = event.number
-        return Play(
-            self.table, self.dice, event.number, Pace(stop_after=event.record.elapsed if event.record.stopped else None)
-        )
+        self.upcoming.discard(event.number)
+        play = self.play.next_entry(event.number)
+        play.stop_after = event.record.elapsed if event.record.stopped else None
+        play.busy = list(filter(self._still_owes, event.record.too_busy))
+        play.is_the_correction = is_the_correction
+        return play
 
-    def _finish(self, play: Play, event: Event) -> None:
+    def _finish(self, play: NarrowPlay, event: Event, turn: TurnChange | None) -> None:
+        play.is_the_correction = False
         if event.record.went_on and play.scene.pending:
-            go_on(play)
+            execute(play, [PassTime(0)])
         ids = {report.who for report in play.runner.reports if report.who}
-        self.involved[event.number] = {id: play.creatures.get(id) or self.table.creatures[id] for id in ids}
-        self.table, self.reports[event.number] = play.table, play.runner.reports
+        self.involved[event.number] = {id: play.creatures.get(id) or self.play.creatures[id] for id in ids}
+        self.reports[event.number] = play.runner.reports
+        self.turns.note(event.number, turn, self.play, play)
+        self.play = play
+        if (surroundings := self._surroundings()) != self.surroundings[-1][1]:
+            self.surroundings.append((event.number, surroundings))
 
-    def again(self, event: Event) -> None:
-        """Its faces and answers are already in the tray, under what they were for."""
-        play, rewind = self._start(event), self.dice.bookmark()
+    def again(self, event: Event, is_the_correction: bool = False) -> None:
+        """Its faces and answers are already in the supply of dice, under what they were for."""
+        play, rewind = self._start(event, is_the_correction), self.dice.bookmark()
         try:
-            binder = Binder(self.table, event.record.pins)
-            for line in event.record.lines:
-                if line.verb in ANSWERS or (line.verb in ("resume", "abandon") and not play.scene.pending):
+            finder, recorded = RecordedFinder(self.play.creatures, self.arrived), event.record.turn
+            turn = recorded and self.turns.left_to_give(event.number, recorded, play, finder.arrived)
+            binder = Binder(self.play.table, finder)
+            for line in event.record.lines if turn or not recorded else ():
+                verb = TABLE_VERBS.get(line.verb)
+                if verb and verb.campaign_only and (verb.is_answer or not play.scene.pending):
                     continue
-                order = binder.bind_accepted(in_todays_grammar(line, event.record.grammar))
-                # A share that waited behind a question could not have stopped the others' shares.
-                optional = order.optional | set(event.record.deferred)
-                carry_out(
-                    play, replace(order, dice_options=DiceOptions(chance=order.dice_options.chance), optional=optional)
-                )
-            self._finish(play, event)
+                bound = binder.bind_accepted(line)
+                chance_alone = DiceOptions(chance=bound.dice_options.chance)
+                carry_out(play, replace(bound, dice_options=chance_alone, turn=turn))
+            self._finish(play, event, turn)
         except Broken:
             raise
         except Paused:  # A command's own dice are never asked for, unless a stored face has gone.
@@ -75,24 +132,27 @@ class Replay:
             rewind()
             self.refusals[event.number] = str(error)
 
-    def anew(self, event: Event, pins: Pins, spare_faces: bool) -> Pins:
-        """The corrected command, whose own faces displace those kept. Returns whom its words meant."""
-        play, binder, dice = self._start(event), Binder(self.table, pins), self.dice
-        answering, fresh = any(line.verb in ANSWERS for line in event.record.lines), len(dice.fresh)
+    def anew(self, event: Event, aliases: Aliases, spare_faces: bool) -> CommandRecord:
+        """Plays the corrected command, whose own faces displace those kept. Returns the record of what it did."""
+        table, dice = self.play.table, self.dice
+        play, binder = self._start(event, is_the_correction=True), Binder(table, Finder(table.creatures, aliases))
+        answering, fresh = any(map(is_answer, event.record.lines)), len(dice.fresh)
         owed = {throw.key for throw in dice.unused() if throw.blank and throw.entry == event.number}
         dice.overrules, dice.may_spare = not answering, spare_faces
         for line in event.record.lines:
+            bound = binder.bind(line)
+            play.followed(bound.targets)
             refuse_if_an_answer(play.table, line)
-            carry_out(play, binder.bind(line))
+            carry_out(play, bound)
         if answering and owed and next(each for each in dice.fresh[fresh:] if each.who).key not in owed:
             raise Refused("An earlier roll is owed first. Answer that, and then correct this one.")
         dice.overrules = dice.may_spare = False
-        self._finish(play, event)
-        return binder.finder.pins
+        turn = turn_change(table, play)
+        self._finish(play, event, turn)
+        return replace(event.record, lines=tuple(map(binder.as_meant, event.record.lines)), turn=turn)
 
-    def close(self) -> list[Throw]:
-        """Returns the void throws."""
-        play = Play(self.table, self.dice, 0, Pace())
+    def result(self) -> tuple[Table, list[Throw]]:
+        """The table as the entries so far have left it, and the throws that nothing needed."""
+        play = self.play.next_entry(0)
         void = put_away(play, self.source, self.dice.unused())
-        self.table = play.table
-        return void + self.dice.displaced
+        return play.table, void + self.dice.displaced

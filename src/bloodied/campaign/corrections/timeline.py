@@ -1,13 +1,15 @@
-"""The stretch of history that an amendment replays, as the amendments before it have left it."""
+"""The stretch of history that a correction replays, as the corrections before it have left it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from bloodied.campaign.corrections.format_1 import with_what_happened
 from bloodied.campaign.entries import CommandRecord, Entry
+from bloodied.campaign.format import with_slots
 from bloodied.campaign.journal import Journal
 from bloodied.engine.dice_supply import Key, Throw
 from bloodied.errors import Refused, damaged_at
+from bloodied.table.table import Table
 
 
 class Event(NamedTuple):
@@ -18,10 +20,43 @@ class Event(NamedTuple):
     record: CommandRecord
 
 
-class Timeline(NamedTuple):
-    start: int
-    events: list[Event]
-    throws: list[Throw]
+class Timeline:
+    """The commands in force from `start` on, all their dice, and the table as it stood just before them."""
+
+    def __init__(self, start: int, opening: Table, entries: Sequence[Entry]) -> None:
+        self.start = start
+        self.opening = opening
+        self.events: list[Event] = []
+        self.throws: list[Throw] = []
+        self.arrived: set[str] = set()
+        """The creatures that corrections have put at the table."""
+        self._owed: dict[Key, list[int]] = {}
+        for entry in entries:
+            self.take(entry)
+
+    def take(self, entry: Entry) -> None:
+        if entry.record:
+            self.events.append(Event(entry.number, entry.text, entry.record))
+            self._add_throws(entry.throws)
+        if revision := entry.revision:
+            if revision.action != "answer":
+                number = entry.number if revision.action == "insert" else revision.target
+                event = Event(number, revision.text, revision.record)
+                self.events = self.revised(revision.action, revision.target, event)
+            self.arrived.update(revision.arrived)
+            earlier = [throw for throw in self.throws if throw.origin < revision.start]
+            self.throws, self._owed = [*earlier, *revision.throws], {}
+            for at, throw in enumerate(self.throws):
+                if throw.blank:
+                    self._owed.setdefault(throw.key, []).append(at)
+
+    def _add_throws(self, fresh: Sequence[Throw]) -> None:
+        """The answer to a roll that was owed takes that roll's place."""
+        for throw in fresh:
+            if self._owed.get(throw.key):
+                self.throws[self._owed[throw.key].pop(0)] = throw
+            else:
+                self.throws.append(throw)
 
     def place(self, number: int) -> int:
         numbers = [event.number for event in self.events]
@@ -34,60 +69,41 @@ class Timeline(NamedTuple):
         return [*self.events[:at], new, *self.events[at + (action != "insert") :]]
 
 
-def _since(journal: Journal, start: int) -> tuple[int, list[Entry]]:
-    """The entries in force from one on, and from as much earlier as makes them stand by themselves."""
-    number, entries = journal.last().top, []
-    while number >= start:
-        entry = journal.entry(number)
+def _since(journal: Journal, last: Entry, start: int) -> tuple[int, list[Entry]]:
+    """The entries in force from one on, and from as much earlier as their dice and corrections refer to."""
+    entries = []
+    for entry in journal.in_force(last):
+        if entry.number < start:
+            break
         start = min(start, *(throw.origin for throw in entry.throws), entry.revision.start if entry.revision else start)
         entries.append(entry)
-        number = entry.follows
     return start, entries[::-1]
 
 
-def _add_throws(throws: list[Throw], blanks: dict[Key, list[int]], fresh: tuple[Throw, ...]) -> None:
-    for throw in fresh:
-        if blanks.get(throw.key) and not throw.blank:
-            throws[blanks[throw.key].pop(0)] = throw
-        else:
-            if throw.blank:
-                blanks.setdefault(throw.key, []).append(len(throws))
-            throws.append(throw)
-
-
-def timeline(journal: Journal, target: int, start: int) -> Timeline:
-    if target > journal.store.last_number():
-        raise Refused(f"There is no entry {target}: the last is {journal.store.last_number()}.")
-    start, entries = _since(journal, start)
-    line = Timeline(start, [], [])
-    blanks: dict[Key, list[int]] = {}
-    for entry in entries:
-        if revision := entry.revision:
-            number = entry.number if revision.action == "insert" else revision.target
-            line.events[:] = line.revised(
-                revision.action, revision.target, Event(number, revision.text, revision.record)
-            )
-            line.throws[:] = [*(throw for throw in line.throws if throw.origin < revision.start), *revision.throws]
-            blanks = {}
-            for at, throw in enumerate(line.throws):
-                if throw.blank:
-                    blanks.setdefault(throw.key, []).append(at)
-        elif entry.record:
-            line.events.append(Event(entry.number, entry.text, entry.record))
-            _add_throws(line.throws, blanks, entry.throws)
-    if all(event.number != target for event in line.events):
-        entry = journal.entry(target)
+def timeline(journal: Journal, last: Entry, stored: Table, target: int, answering: bool) -> Timeline:
+    """It goes back from the target to whatever could still call for dice then. `stored` is the table after `last`."""
+    if target > last.number:
+        raise Refused(f"There is no entry {target}: the last is {last.number}.")
+    earliest = target
+    while True:
+        start, entries = _since(journal, last, earliest)
+        with journal.store.reading():
+            slots = journal.store.slots_at(start - 1, range(start, last.number + 1))
+        opening = with_slots(stored, slots)
+        origins = [job.origin for each in opening.creatures.values() for job in each.queue if answering]
+        earliest = min([start, *origins, *([opening.scene.pending.origin] if opening.scene.pending else [])])
+        if earliest == start:
+            break
+    past = Timeline(start, opening, with_what_happened(journal.store, start, entries))
+    if all(event.number != target for event in past.events):
+        with journal.store.reading():
+            entry = journal.entry(target)
         if entry.revision and entry.number in (each.number for each in entries):
             raise Refused(f"Entry {target} corrects entry {entry.revision.target}. Correct that one again, or undo.")
         raise Refused(f"Entry {target} is {'an undo or a redo' if entry.target else 'undone'}, so it is not in force.")
-    return line
+    return past
 
 
 def without_answers(throws: list[Throw], entry: int) -> list[Throw]:
     """What an entry's `roll` or `choose` supplied is owed again, in the same place."""
     return [Throw(*throw.key, entry=entry) if throw.entry == entry and throw.given else throw for throw in throws]
-
-
-def as_before(old: CommandRecord, new: CommandRecord) -> CommandRecord:
-    """Time stops and goes on where it did, so that later entries still land at their moment."""
-    return replace(new, elapsed=old.elapsed, stopped=old.stopped, went_on=old.went_on)

@@ -1,20 +1,17 @@
-"""A long stretch of time, told shortly: each creature day by day, with repeated rolls folded."""
+"""Sums up a long stretch of time, with one line for each day of each creature."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from bloodied.campaign.reports.old_notes import with_kind
 from bloodied.engine.reports import Report, Standing
 from bloodied.kit import DAY
 
-_ROLL = re.compile(r"(?>(.*?): )(?>.*?\brolled\b).*: (.*[^\d.])\.")
-_ARITHMETIC = re.compile(r"→|[×%+] ?\d|\d ?[×%]|\b\d+[dhms]\b|\brolled\b|^\d|\d\.$")
-
 
 class Day(NamedTuple):
-    """`number` counts from when the time began to pass."""
+    """One day of one creature. Its `number` counts from when the time began to pass."""
 
     number: int
     before: Standing
@@ -29,12 +26,16 @@ class Day(NamedTuple):
 
 
 def _events(reports: Sequence[Report]) -> list[str]:
-    """Notes that give figures are left out, since the day's HP say what they came to. Rolls keep their results."""
+    """Tells each event once, with a count if it recurred, and gathers the results of each kind of check.
+
+    Notes that give figures are left out, since the day's HP say what they came to.
+    """
     told: dict[str, Counter[str]] = {}
-    for note in (note for report in reports for note in report.notes if note.amount is None):
-        if roll := _ROLL.fullmatch(note.text):
-            told.setdefault(f"{roll[1]}: ", Counter())[roll[2]] += 1
-        elif not _ARITHMETIC.search(note.text):
+    for stored in (note for report in reports for note in report.notes if note.amount is None):
+        note = stored if stored.kind else with_kind(stored)
+        if note.kind == "check":
+            told.setdefault(f"{note.why}: ", Counter())[note.result] += 1
+        elif note.kind == "event":
             told.setdefault(note.text.removesuffix("."), Counter())[""] += 1
     return [
         opening + ", ".join(result + f" ×{count}" * (count > 1) for result, count in results.items()) + "."
@@ -55,7 +56,7 @@ def _days(reports: Sequence[Report], began: int) -> Iterator[Day]:
 
 
 def accounts(reports: Sequence[Report], began: int) -> dict[str, list[Day]]:
-    """By name, for each creature that anything happened to."""
+    """Gives the days of each creature that anything happened to, by its name."""
     steps: dict[str, list[Report]] = {}
     for report in reports:
         if report.before and report.after:

@@ -25,7 +25,7 @@ def _corrected(played: Played, revisions: dict[int, Revision]) -> Iterator[Playe
                 *(each for each in reports if each.who not in revision.reached),
                 *revision.retold.get(number, ()),
             ]
-            if revision.target == number and revision.action != "insert":
+            if revision.target == number and revision.action in ("amend", "strike"):
                 record = revision.record
     yield Played(number, entry, record, reports)
     for by, revision in revisions.items():
@@ -39,5 +39,5 @@ def in_force(latest_first: Iterable[Entry]) -> Iterator[Played]:
     for entry in latest_first:
         if entry.revision and not entry.undone:
             revisions[entry.number] = entry.revision
-        elif entry.record and not entry.undone:
+        if entry.record and not entry.undone:
             yield from _corrected(Played(entry.number, entry, entry.record, entry.reports), revisions)

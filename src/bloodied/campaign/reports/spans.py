@@ -1,4 +1,4 @@
-"""Which commands a recap is of. Each function reads them from the latest back, and returns its own in that order."""
+"""Chooses the commands that a recap covers. Each function takes them and returns them with the latest first."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -13,7 +13,7 @@ FIGHT_GAP = 10 * MINUTE
 
 
 def _says(played: Played, *words: str) -> bool:
-    """Whether the command begins with the first word, and has the others."""
+    """Says whether the command begins with the first word, and has the others."""
     return any(
         line.verb == words[0] and {*words} <= {arg.text.lower() for arg in line.args} for line in played.record.lines
     )
@@ -40,35 +40,49 @@ def _answers_to(stretch: list[Played], end: Played) -> list[Played]:
     return [each for each in stretch if any(throw.origin < end.entry.number for throw in each.entry.throws)]
 
 
-def fight(latest_first: Iterable[Played]) -> list[Played]:
-    """The last stretch with an encounter, turns or harm in it. Harm alone does not displace an encounter that ended."""
-    stretch: list[Played] = []
-    unmarked: list[Played] = []
-    marked = hurt = closed = resting = False
+def _with_pauses(latest_first: Iterable[Played]) -> Iterator[tuple[Played, bool]]:
+    """Says of each command whether it is part of a long pause. A rest that stopped for rolls takes several entries."""
+    pause = False
     for played in latest_first:
-        starts, turn, ends = (
-            _says(played, *words) for words in (("encounter", "start"), ("next",), ("encounter", "end"))
-        )
-        if unmarked and not closed and (starts or turn):
-            return _from_the_first_blow(unmarked)
+        pause = _takes_long(played) or (pause and played.record.stopped and not _says(played, "next"))
+        yield played, pause
+
+
+def _is_a_fight(stretch: list[Played], harm_is_enough: bool) -> bool:
+    return any(_says(played, "next") or (harm_is_enough and _hurts(played)) for played in stretch)
+
+
+def fight(latest_first: Iterable[Played]) -> list[Played]:
+    """Finds the last stretch with an encounter, turns or harm in it. Long pauses and `encounter end` divide stretches.
+
+    A stretch with harm alone, such as a trap, does not take the place of an earlier encounter that was ended.
+    """
+    stretch: list[Played] = []
+    ending: list[Played] = []  # This holds the `encounter end` after the stretch, and any rolls that it was owed.
+    harm_alone: list[Played] = []
+    met_an_end = False
+    for played, pause in _with_pauses(latest_first):
+        starts, ends = _says(played, "encounter", "start"), _says(played, "encounter", "end")
+        if harm_alone and not met_an_end and (starts or _says(played, "next")):
+            return _from_the_first_blow(harm_alone)
         if starts:
-            return [*stretch, played]
-        # A rest that stopped for rolls is spread over several entries.
-        resting = _takes_long(played) or (resting and played.record.stopped and not turn)
-        if resting or ends:
-            if marked:
-                break
-            unmarked = unmarked or (stretch if hurt else [])
-            stretch, hurt, closed = [*_answers_to(stretch, played), played] if ends else [], False, closed or ends
-        else:
+            return [*ending, *stretch, played]
+        if not (pause or ends):
             stretch.append(played)
-            hurt = hurt or _hurts(played)
-            marked = marked or turn or (closed and hurt)
-    return _from_the_first_blow(stretch if marked else unmarked or stretch)
+            continue
+        if _is_a_fight(stretch, harm_is_enough=met_an_end):
+            break
+        if not harm_alone and any(map(_hurts, stretch)):
+            harm_alone = [*ending, *stretch]
+        ending = [*_answers_to([*ending, *stretch], played), played] if ends else []
+        stretch, met_an_end = [], met_an_end or ends
+    if harm_alone and not _is_a_fight(stretch, harm_is_enough=met_an_end):
+        return _from_the_first_blow(harm_alone)
+    return _from_the_first_blow([*ending, *stretch])
 
 
 def days(latest_first: Iterable[Played]) -> list[Played]:
-    """The last `days`, up to the entry in which they finished passing."""
+    """Finds the last `days`, up to the entry in which they finished passing."""
     stretch: list[Played] = []
     for played in latest_first:
         if not played.record.stopped:

@@ -1,1 +1,1 @@
-"""What is asked of the solver beyond one script. Each writes scripts of its own, and calls `solve`."""
+"""What is asked of the solver beyond one script. Each module builds programs of its own, and calls `solve`."""

@@ -1,11 +1,20 @@
-"""What the odds for one creature share: a table to itself, and scripts that call it `it`."""
+"""What the odds for one creature share: a table to itself, and instructions that are about it."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature, Settings
-from bloodied.language.script import parse_script
+from bloodied.kit import Value
+from bloodied.language.comparisons import Comparison, fact_named
+from bloodied.language.line import Arg, Line
+from bloodied.odds.program import ChanceOf, Do, Program, SpreadOf, bind_line
 from bloodied.odds.results import Odds
 from bloodied.odds.solving import Effort, solve
+from bloodied.table.commands import BoundCommand, TableCommand
 from bloodied.table.saved_state import with_anchors
 from bloodied.table.table import PendingTime, Scene, Table
 
@@ -13,23 +22,38 @@ QUICK = Effort(budget=60_000, samples=2_000)
 
 
 def alone(table: Table, creature: Creature) -> Table:
-    """A table of this creature only, under the name `it`."""
+    """A table of this creature only, without whatever cannot change its odds."""
     rulings, pending = table.scene.rulings, table.scene.pending
     # Only the place in the round matters. Time that is still to pass is broken off, wherever it began.
     clock = table.scene.clock % rulings.round_seconds
     scene = Scene(creature.system_id, rulings, clock, pending=pending and PendingTime(clock, clock))
-    effects = tuple(each for each in creature.conditions if each.effect and each.anchor)
-    it = replace(creature, name="it", conditions=effects, presence=Settings(), initiative=None)
+    effects = tuple(each for each in creature.conditions if each.effect)
+    it = replace(creature, conditions=effects, presence=Settings(), initiative=None)
     return Table(scene, table.options, {creature.id: with_anchors(it, lambda _: creature.id)})
 
 
-def ask(table: Table, lines: list[str]) -> Odds:
-    return solve(parse_script("\n".join(lines)), table, QUICK)
+def ask(table: Table, program: Program) -> Odds:
+    return solve(program, table, QUICK)
 
 
-def aimed(command: str) -> str:
-    verb, _, rest = command.partition(" ")
-    return f"{verb} it {rest}"
+def do(command: TableCommand) -> Do:
+    return Do(lambda _: BoundCommand(command))
+
+
+def aimed_at(creature: Creature, line: Line) -> Do:
+    """`line` is a command with no target, as a user or a system wrote it."""
+    verb, *rest = line.args
+    return Do(partial(bind_line, line=Line((verb, Arg(creature.name, ids=(creature.id,)), *rest))))
+
+
+def chance_of(
+    creature: Creature, fact: str, value: Value, compare: Callable[[Any, Any], bool] = operator.eq
+) -> ChanceOf:
+    return ChanceOf(lambda _: [Comparison(creature.id, fact_named(creature, fact), compare, value)])
+
+
+def spread_of(creature: Creature, fact: str) -> SpreadOf:
+    return SpreadOf(lambda _: (creature.id, fact_named(creature, fact)))
 
 
 def assumed(creature: Creature) -> list[str]:

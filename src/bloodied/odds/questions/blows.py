@@ -1,15 +1,15 @@
 """What one hit might do to a creature as it stands."""
 
+import operator
+
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature
 from bloodied.errors import Refused
 from bloodied.kit import Value
-from bloodied.language.line import Line
-from bloodied.language.script import Statement, parse_script
-from bloodied.odds.questions.asking import QUICK, alone, assumed
+from bloodied.language.line import Arg, Line
+from bloodied.odds.questions.asking import aimed_at, alone, ask, assumed, chance_of, spread_of
 from bloodied.odds.results import Chance
-from bloodied.odds.solving import solve
 from bloodied.table.table import Table
 
 
@@ -35,13 +35,15 @@ def blow(table: Table, creature: Creature, hit: str) -> Blow:
     if creature.question:
         raise Refused(f"{creature.name} has an open question. Answer that first.")
     state = creature.state
-    line = Line.parse(f"damage it {hit}")
-    questions = [f"hp<{state.hp}", f"injuries>{creature.system.injuries(state)}", "plight!=up", "dead=yes"]
-    asking = parse_script("\n".join(["#", *(f"chance-of it {each}" for each in questions), "spread-of it hp"]))
-    try:
-        odds = solve([Statement(1, "command", line, []), *asking], alone(table, creature), QUICK)
-    except Refused as error:
-        raise type(error)(str(error).removeprefix("Line 1: ")) from None
+    program = [
+        aimed_at(creature, Line((Arg("damage"), *Line.parse(hit).args))),
+        chance_of(creature, "hp", state.hp, operator.lt),
+        chance_of(creature, "injuries", creature.system.injuries(state), operator.gt),
+        chance_of(creature, "plight", "up", operator.ne),
+        chance_of(creature, "dead", True),
+        spread_of(creature, "hp"),
+    ]
+    odds = ask(alone(table, creature), program)
     if odds.skipped:
         raise Refused("The rules could not settle that hit as it is typed. Try it with --dry-run to see what it lacks.")
     hurts, wounds, fells, kills = (answer.chance for answer in odds.answers if answer.chance)

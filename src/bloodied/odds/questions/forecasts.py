@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.facts import facts_of
-from bloodied.engine.routines import daily_commands
-from bloodied.kit import DAY
-from bloodied.odds.questions.asking import aimed, ask
+from bloodied.odds.program import Program
+from bloodied.odds.questions.asking import ask, chance_of, do, spread_of
 from bloodied.odds.results import Chance, percent
 from bloodied.table.table import Table
+from bloodied.table.verbs.time import Days
 
 HORIZONS = (12, 120)
 """Days to look ahead: the second only if the first leaves anything open."""
@@ -23,19 +23,6 @@ class Forecast(NamedTuple):
     dead: list[Chance]
     whole: list[Chance]
     words: str
-
-
-def _day(table: Table, creature: Creature) -> list[str]:
-    lines = []
-    now = 0
-    for chore in daily_commands(creature.day, table.scene.rulings.round_seconds):
-        if chore.at > now:
-            lines.append(f"pass {chore.at - now}s")
-        lines.append(aimed(chore.command.typed()))
-        now = chore.at + chore.seconds
-    if now < DAY:
-        lines.append(f"pass {DAY - now}s")
-    return lines
 
 
 def _span(what: str, by_day: list[Chance]) -> str:
@@ -60,11 +47,11 @@ def _in_words(endings: dict[str, Fraction | float]) -> str:
     return "; ".join(ending if share == 1 else f"{ending} ({percent(share, 1)})" for share, ending in likely)
 
 
-def forecast(table: Table, creature: Creature, start: list[str]) -> Forecast:
-    """`start` is the lines to play before the first day."""
-    asking = ["chance-of it dead=yes", "chance-of it mended=yes"]
-    standing = [f"spread-of it {fact}" for fact in facts_of(creature.system, creature.state)]
-    day = [*_day(table, creature), *asking]
+def forecast(table: Table, creature: Creature, start: Program) -> Forecast:
+    """`start` is played before the first day."""
+    asking = [chance_of(creature, "dead", True), chance_of(creature, "mended", True)]
+    standing = [spread_of(creature, fact) for fact in facts_of(creature.system, creature.state)]
+    day = [do(Days(1)), *asking]
     for horizon in HORIZONS:
         odds = ask(table, [*start, *asking, *day * (horizon - 1), *standing, *day, *standing])
         chances = [answer.chance for answer in odds.answers if answer.chance]

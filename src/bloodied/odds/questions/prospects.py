@@ -1,15 +1,17 @@
-"""Odds for one creature as it stands. Each is an ordinary script, written here and put to the solver."""
+"""Odds for one creature as it stands. Each is a short program, put to the same solver as a script."""
 
 from fractions import Fraction
 
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature
-from bloodied.kit import MINUTE, Dice, Offer, Remedy, Value, Whole
-from bloodied.odds.questions.asking import aimed, alone, ask, assumed
+from bloodied.kit import MINUTE, Dice, Duration, Offer, Remedy, Value, Whole
+from bloodied.language.line import Line
+from bloodied.odds.questions.asking import aimed_at, alone, ask, assumed, do, spread_of
 from bloodied.odds.questions.forecasts import forecast
 from bloodied.odds.results import Chance, Odds
 from bloodied.table.table import Table
+from bloodied.table.verbs.time import Pass
 
 ROUNDS = 40
 SETTLED = 10 * MINUTE
@@ -55,10 +57,10 @@ def _fate(odds: Odds, spread: dict[Value, Chance]) -> Fate:
 
 
 def course(table: Table, creature: Creature, remedy: Remedy) -> Course:
-    start = list(map(aimed, remedy.commands))
-    asking = "spread-of it plight"
-    rest = max(0, SETTLED - ROUNDS * table.scene.rulings.round_seconds)
-    near = ask(table, [*start, asking, *["pass 1r", asking] * ROUNDS, f"pass {rest}s", asking])
+    start = [aimed_at(creature, Line.parse(command)) for command in remedy.commands]
+    asking = spread_of(creature, "plight")
+    rest = Duration(max(0, SETTLED - ROUNDS * table.scene.rulings.round_seconds))
+    near = ask(table, [*start, asking, *[do(Pass(Duration(rounds=1))), asking] * ROUNDS, do(Pass(rest)), asking])
     *rounds, settled = (_fate(near, answer.spread) for answer in near.answers)
     while len(rounds) > 1 and rounds[-1] == rounds[-2]:
         rounds.pop()

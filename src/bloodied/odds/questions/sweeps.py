@@ -13,8 +13,8 @@ from bloodied.kit import Value
 from bloodied.kit.system import spell
 from bloodied.language.line import Arg, Line
 from bloodied.language.script import Statement, with_options
+from bloodied.odds.program import Do, compiled, walk
 from bloodied.odds.results import Odds
-from bloodied.odds.shared.slicing import walk
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.table import Table
 
@@ -73,7 +73,8 @@ def sweep(statements: list[Statement], table: Table, vary: Mapping[str, Iterable
     choices = {key: [spell(value) for value in islice(values, limits.CASES + 1)] for key, values in vary.items()}
     if not 0 < prod(map(len, choices.values())) <= limits.CASES:
         raise Invalid(f"A comparison has 1 to {limits.CASES} cases.")
-    added = [each.line.args[1].text for each in walk(statements) if each.line.verb == "add" and each.line.args[1:]]
+    lines = [each.words for each in walk(compiled(statements)) if type(each) is Do and each.words]
+    added = [line.args[1].text for line in lines if line.verb == "add" and line.args[1:]]
     fields = [(name, field.lower()) for name, _, field in (key.rpartition(".") for key in choices)]
     for name, _ in fields:
         if name and name.casefold() not in map(str.casefold, added):
@@ -85,8 +86,8 @@ def sweep(statements: list[Statement], table: Table, vary: Mapping[str, Iterable
             script = _varied(script, name, key, value)
         options = [(key, value) for (name, key), value in zip(fields, values, strict=True) if not name]
         try:
-            cases.append(Case(values, solve(with_options(script, options), table, effort)))
+            cases.append(Case(values, solve(compiled(with_options(script, options)), table, effort)))
         except Refused as error:
             case = ", ".join(f"{key}={value}" for key, value in zip(choices, values, strict=True))
-            raise type(error)(f"With {case}: {str(error).removeprefix('Line 0: ')}") from None
+            raise type(error)(f"With {case}: {error}") from None
     return Sweep(tuple(choices), tuple(cases))

@@ -1,0 +1,45 @@
+"""Keeps a replay to the creatures that the correction reaches. The rules of all others are not run at all."""
+
+from collections.abc import Collection, Iterable
+
+from bloodied.table.play import Play
+
+
+class Reaches(Exception):
+    """The replay must start again, and follow these creatures too, or with None everyone."""
+
+    def __init__(self, ids: Collection[str] | None) -> None:
+        self.ids = ids
+
+
+class NarrowPlay(Play):
+    """The creatures that it does not follow keep their names and places in the order, but their states go stale."""
+
+    following: frozenset[str] | None = None
+    is_the_correction = False
+    """The entry being played is the one that is corrected, so whomever it touches is reached."""
+    busy: Collection[str] = ()
+
+    def followed(self, ids: Iterable[str] | None = None, needed: bool = False) -> list[str]:
+        if self.following is None:
+            return super().followed(ids)
+        if ids is None:
+            self._touch_everyone()
+            return sorted(self.following & self.creatures.keys(), key=lambda id: self.creatures[id].place)
+        ids = list(ids)
+        if (needed or self.is_the_correction) and not self.following.issuperset(ids):
+            raise Reaches(ids)
+        return [id for id in ids if id in self.following]
+
+    def active(self) -> list[str]:
+        if self.following is not None:
+            self._touch_everyone()
+            self._maybe_active &= self.following
+        return super().active()
+
+    def _touch_everyone(self) -> None:
+        if self.is_the_correction:
+            raise Reaches(None)
+
+    def is_busy(self, id: str) -> bool:
+        return id in self.busy

@@ -1,0 +1,194 @@
+"""Everything that can happen to one creature. The table and the solver both run these, each with its own `Runner`."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bloodied.engine import effects
+from bloodied.engine.creature import Act, Anchor, Creature, Effect, Job, Wait
+from bloodied.engine.registry import AnySystem
+from bloodied.engine.runner import Runner, quiet_for
+from bloodied.engine.verbs import TurnEnd, command_for, role_of
+from bloodied.errors import Broken, Refused, quoted
+from bloodied.kit import Command, Duration, Turn
+from bloodied.kit.system import Role
+
+
+class Action(Struct, frozen=True):
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        """The creature afterwards. `now` gives the clock, the options in force and the entry that is being played."""
+        raise NotImplementedError
+
+    def only_command(self, system: AnySystem) -> Command | None:
+        """The command, if running its rule is all that this does. The solver has shortcuts for that case."""
+        return None
+
+    def starts_timing(self, system: AnySystem) -> bool:
+        """Whether it may leave the creature with something that a later change of turn would end."""
+        return False
+
+
+class RunCommand(Action, frozen=True):
+    """One of the creature's own system's commands. If it grants an effect, `until` or `lasts` says when that ends."""
+
+    command: Command
+    until: Anchor | None = None
+    lasts: Duration | None = None
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        command, system = self.command, creature.system
+        verb = command.verb()
+        creature = runner.submit(creature, Act(now.origin, now.clock, now.options, now.round_seconds, verb, command))
+        if system.turn_ends and isinstance(command, Turn):
+            creature = replace(creature, in_turn=True)
+        if (role := role_of(system, verb)) in ("effect", "dispel") and (label := getattr(command, "label", "")):
+            creature = effects.without(creature, label, mechanics=True)
+            lasts = self.lasts or command.lasts(now.options)
+            if role == "effect" and (self.until or lasts):
+                effect = effects.timed(label, creature.id, self.until, lasts, now.round_seconds)
+                creature = effects.with_effect(creature, replace(effect, effect=True))
+        return effects.without_ended(creature)
+
+    def only_command(self, system: AnySystem) -> Command | None:
+        return None if self.starts_timing(system) or role_of(system, self.command.verb()) == "dispel" else self.command
+
+    def starts_timing(self, system: AnySystem) -> bool:
+        if isinstance(self.command, Turn):
+            return system.turn_ends is not None
+        return role_of(system, self.command.verb()) == "effect"
+
+
+class TryCommand(RunCommand, frozen=True):
+    """The same, but a refusal leaves the creature as it was and stops nothing."""
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        try:
+            return super().run(runner, creature, now)
+        except Broken:
+            raise
+        except Refused:
+            return creature
+
+    def only_command(self, system: AnySystem) -> Command | None:
+        return None
+
+
+def _for_its_rules(system: AnySystem, role: Role, label: str) -> Command | None:
+    """The command that stands for a condition, if it is one that the system's rules read."""
+    known = next((each for each in system.conditions if each.casefold() == label.casefold()), None)
+    command = command_for(system, role)
+    return command(label=known) if command and known else None
+
+
+class AddCondition(Action, frozen=True):
+    label: str
+    until: Anchor | None
+    lasts: Duration | None
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        if command := _for_its_rules(creature.system, "effect", self.label):
+            return RunCommand(command, self.until, self.lasts).run(runner, creature, now)
+        condition = effects.timed(self.label, creature.id, self.until, self.lasts, now.round_seconds)
+        creature = effects.with_effect(creature, condition)
+        runner.say(creature, now.clock, f"{self.label}{f', for {self.lasts}' if self.lasts else ''}.")
+        return creature
+
+    def starts_timing(self, system: AnySystem) -> bool:
+        return bool(self.until or self.lasts or system.conditions)
+
+
+class RemoveCondition(Action, frozen=True):
+    label: str
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        after = effects.without(creature, self.label, mechanics=False)
+        if after.conditions != creature.conditions:
+            runner.say(creature, now.clock, f"No longer {self.label}.")
+            return after
+        if command := _for_its_rules(creature.system, "dispel", self.label):
+            return RunCommand(command).run(runner, creature, now)
+        raise Refused(f"It has no condition called {quoted(self.label)}.")
+
+
+def _count_down(runner: Runner, creature: Creature, now: Job, change: Callable[[Effect], Effect | None]) -> Creature:
+    """Changes each of its effects. One that is changed to None ends."""
+    changed = [(each, change(each)) for each in creature.conditions]
+    creature = replace(creature, conditions=tuple(left for _, left in changed if left))
+    for ended in (each for each, left in changed if not left):
+        if not ended.effect:
+            runner.say(creature, now.clock, f"{ended.label} ends.")
+        elif dispel := command_for(creature.system, "dispel"):
+            creature = TryCommand(dispel(label=ended.label)).run(runner, creature, now)
+    return effects.without_ended(creature)
+
+
+class Passive(Action, frozen=True):
+    """It does nothing to a creature that has no effects, no timers and nothing to do on its turn."""
+
+
+class ChangeTurn(Passive, frozen=True):
+    """The turn under way ends, whoever's it is. Then the turn of the creature with this id starts, if one is given."""
+
+    starting: str = ""
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        if creature.in_turn:
+            creature = RunCommand(TurnEnd()).run(runner, replace(creature, in_turn=False), now)
+        if not creature.conditions:
+            return creature
+        return _count_down(runner, creature, now, lambda each: effects.after_turn_change(each, self.starting))
+
+
+class Elapse(Passive, frozen=True):
+    """Time passes. With `turns`, each full round of it is a whole turn."""
+
+    seconds: int
+    turns: bool = True
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        clock, end = now.clock, now.clock + self.seconds
+        while clock < end:
+            seconds = min(end - clock, effects.next_ending(creature, clock, now.round_seconds, self.turns))
+            wait = Wait(now.origin, clock, now.options, now.round_seconds, seconds, self.turns)
+            creature = runner.submit(creature, wait)
+            if creature.conditions:
+                creature = self._count_down(runner, creature, wait)
+            clock += seconds
+        return creature
+
+    def _count_down(self, runner: Runner, creature: Creature, wait: Wait) -> Creature:
+        end = wait.clock + wait.seconds
+        turns = end // wait.round_seconds - wait.clock // wait.round_seconds if self.turns else 0
+        then = replace(wait, clock=end)
+        return _count_down(runner, creature, then, lambda each: effects.after_time(each, wait.seconds, turns))
+
+
+def next_instant(creature: Creature, now: Job, turns: bool) -> int:
+    """Seconds until passing time next does something to the creature, which is at least one."""
+    ending = effects.next_ending(creature, now.clock, now.round_seconds, turns)
+    return max(1, min(ending, quiet_for(creature, now, turns)))
+
+
+class Reanchor(Passive, frozen=True):
+    """Some creatures leave. What would have ended on one of their turns ends as the next one to stay starts its own."""
+
+    leaving: frozenset[str]
+    still_to_act: tuple[str, ...]
+    order: tuple[str, ...]
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        if creature.id in self.leaving:
+            return creature
+        return replace(creature, conditions=tuple(map(self._moved, creature.conditions)))
+
+    def _moved(self, effect: Effect) -> Effect:
+        anchor = effect.anchor
+        if not anchor or anchor.who not in self.leaving or not anchor.turns:
+            return effect
+        rounds = anchor.turns - (anchor.who in self.still_to_act)
+        last_round = self.order if rounds else self.still_to_act
+        later_in_round = [id for id in last_round[last_round.index(anchor.who) :] if id not in self.leaving]
+        follower = next(id for id in (*later_in_round, *self.order) if id not in self.leaving)
+        turns = (follower in self.still_to_act) + rounds + (not later_in_round)
+        return replace(effect, anchor=Anchor(follower, turns=turns))

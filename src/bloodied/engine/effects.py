@@ -1,0 +1,77 @@
+"""The time that a creature's effects have left. A condition is an effect with no mechanics, and is timed the same."""
+
+from msgspec.structs import replace
+
+from bloodied import limits
+from bloodied.engine.creature import Anchor, Creature, Effect
+from bloodied.engine.timers import NEVER, to_next_round
+from bloodied.errors import Refused
+from bloodied.kit import Duration
+
+
+def timed(label: str, bearer: str, until: Anchor | None, lasts: Duration | None, round_seconds: int) -> Effect:
+    """A duration of whole rounds is counted in the bearer's turns, and any other on the clock."""
+    if until or not lasts:
+        return Effect(label, until)
+    if lasts.seconds:
+        return Effect(label, seconds=lasts.total(round_seconds))
+    return Effect(label, Anchor(bearer, end=True, turns=lasts.rounds))
+
+
+def without(creature: Creature, label: str, mechanics: bool) -> Creature:
+    key = label.casefold(), mechanics
+    others = tuple(each for each in creature.conditions if (each.label.casefold(), each.effect) != key)
+    return replace(creature, conditions=others)
+
+
+def with_effect(creature: Creature, new: Effect) -> Creature:
+    """It replaces any with the same label."""
+    others = without(creature, new.label, new.effect).conditions
+    if len(others) >= limits.LIST:
+        raise Refused(f"A creature bears at most {limits.LIST} conditions.")
+    return replace(creature, conditions=(*others, new))
+
+
+def without_ended(creature: Creature) -> Creature:
+    """Stops timing the effects that its rules have ended. While commands wait, one of them may be yet to begin."""
+    if not creature.conditions or creature.queue or not (listed := creature.system.effects):
+        return creature
+    borne = {label.casefold() for label in listed(creature.state)}
+    left = tuple(each for each in creature.conditions if not each.effect or each.label.casefold() in borne)
+    return replace(creature, conditions=left)
+
+
+def _after_turns(effect: Effect, anchor: Anchor, turns: int, finished: bool) -> Effect | None:
+    left = anchor.turns - turns
+    if left <= 0 and (finished or not anchor.end):
+        return None
+    return replace(effect, anchor=replace(anchor, turns=left))
+
+
+def after_turn_change(effect: Effect, starting: str) -> Effect | None:
+    """The effect once the turn under way has ended and that creature's has started, or None if it is over."""
+    anchor = effect.anchor
+    if anchor and not anchor.turns:
+        return None
+    return _after_turns(effect, anchor, 1, finished=False) if anchor and anchor.who == starting else effect
+
+
+def after_time(effect: Effect, seconds: int, turns: int) -> Effect | None:
+    """The effect after a time in which everyone had that many whole turns, or None if it is over."""
+    if effect.anchor:
+        return _after_turns(effect, effect.anchor, turns, finished=True) if turns else effect
+    if not effect.seconds:
+        return effect
+    return replace(effect, seconds=effect.seconds - seconds) if effect.seconds > seconds else None
+
+
+def next_ending(creature: Creature, clock: int, round_seconds: int, turns: bool) -> int:
+    """Seconds until passing time ends one of its effects."""
+    soonest = NEVER
+    for each in creature.conditions:
+        if each.anchor and turns:
+            later_turns = max(0, each.anchor.turns - 1)
+            soonest = min(soonest, to_next_round(clock, round_seconds) + later_turns * round_seconds)
+        elif each.seconds:
+            soonest = min(soonest, each.seconds)
+    return soonest

@@ -1,0 +1,79 @@
+"""Runs steps with real dice. A step that lacks one is abandoned, and run again from the top once it has it."""
+
+from collections.abc import Callable
+from hashlib import blake2b
+from typing import Any
+
+from msgspec.structs import replace
+
+from bloodied import limits
+from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.dice_supply import DiceSupply
+from bloodied.engine.effects import without_ended
+from bloodied.engine.facts import changed_facts
+from bloodied.engine.narrator import Narrator, Paused
+from bloodied.engine.reports import Note, Question, Report
+from bloodied.engine.runner import Runner
+from bloodied.engine.timers import reconcile
+from bloodied.errors import Broken, Refused
+
+
+def _with_id(question: Question, name: str, throws: int) -> Question:
+    """The id is made only from what the creature's player knows. An entry's number would tell of hidden entries."""
+    return replace(question, id=blake2b(repr((name, throws, question)).encode(), digest_size=4).hexdigest())
+
+
+class TableRunner(Runner):
+    def __init__(self, dice: DiceSupply, creatures: int) -> None:
+        super().__init__(limits.STEPS + limits.STEPS_EACH * creatures)
+        self.dice = dice
+        self.reports: list[Report] = []
+        self.steps_taken = 0
+        self.dropped: list[Act] = []
+        """Commands that had waited behind a question, and that the rules refused once it was answered."""
+
+    def say(self, creature: Creature | None, clock: int, text: str, gm_only: bool = False) -> None:
+        who, name = (creature.id, creature.name) if creature else ("", "")
+        self.reports.append(Report(who, name, clock, (Note("", text),), gm_only=gm_only))
+
+    def resume(self, creature: Creature) -> Creature:
+        """Runs the abandoned step again, and then all that waited behind it."""
+        jobs = creature.queue
+        creature = replace(creature, queue=(), question=None)
+        for at, job in enumerate(jobs):
+            given = len(self.dice.fresh), self.dice.unspent
+            try:
+                creature = self.submit(creature, job)
+            except Broken:
+                raise
+            except Refused as error:
+                drew = given != (len(self.dice.fresh), self.dice.unspent)
+                if drew or not isinstance(job, Act):  # The fault is in the answer, not in the job.
+                    raise
+                self.dropped.append(job)
+                self.say(creature, job.clock, f"The {job.verb} of entry {job.origin} no longer applies. {error}")
+            if creature.queue:
+                return replace(creature, queue=creature.queue + jobs[at + 1 :])
+        return without_ended(creature)
+
+    def step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
+        ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id, job.origin, creature.asks)
+        system = creature.system
+        drawn = len(self.dice.used)
+        self.steps_taken += 1
+        try:
+            state = rule(ctx, creature.state, *command)
+        except Paused as pause:
+            question = _with_id(pause.question, creature.name, creature.throws + len(self.dice.used) - drawn)
+            self.dice.put_back(drawn)
+            self.reports.append(Report(creature.id, creature.name, job.clock, question.notes, question=question))
+            return replace(creature, queue=(job,), question=question)
+        system.remark(ctx, creature.state, state)
+        if not ctx.notes and state != creature.state and (changes := changed_facts(system, creature.state, state)):
+            ctx.note("", "{}.", ", ".join(changes))  # The rule did not explain itself.
+        timers = reconcile(system, state, creature.timers, ctx.restarted)
+        after = replace(creature, state=state, timers=timers, throws=creature.throws + len(self.dice.used) - drawn)
+        if ctx.notes:
+            notes = tuple(ctx.notes)
+            self.reports.append(Report(creature.id, creature.name, job.clock, notes, creature.standing, after.standing))
+        return after

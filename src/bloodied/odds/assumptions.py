@@ -1,0 +1,24 @@
+"""The solver makes hopeful assumptions, and checks them as it goes. If one fails, it starts again without it."""
+
+from bloodied.odds.program import Do
+from bloodied.table.commands import BoundCommand
+
+
+class StartAgain(Exception):
+    """An assumption has just been dropped."""
+
+
+class Assumptions:
+    def __init__(self, round_seconds: int) -> None:
+        self.cycle = round_seconds
+        """The clock matters only by its remainder on division by this."""
+        self.roster_is_fixed = True
+        """Who is at the table, and what a line means, does not depend on the dice."""
+        self.refused: set[Do] = set()
+        """Any other command is never refused by one creature in a way that matters to another."""
+        self.at_table: set[Do] = set()
+        """Any other command can be carried out one operation at a time, with nothing to take back."""
+
+    def needs_the_table(self, do: Do, bound: BoundCommand) -> bool:
+        """A face that is given goes to whoever needs one first, so that command too must be played as a whole."""
+        return do in self.at_table or bool(bound.dice_options.rolls or bound.dice_options.choose)

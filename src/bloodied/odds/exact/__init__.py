@@ -1,1 +1,0 @@
-"""Follows every outcome at once, in whole numbers. Start at `solver`."""

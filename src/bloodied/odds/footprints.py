@@ -1,0 +1,66 @@
+"""Which creatures a plan reads and writes, going by what its operations declare."""
+
+from typing import assert_never
+
+from bloodied.engine.actions import Elapse, Passive
+from bloodied.table.operations import Apply, Edit, ForEach, If, Operation, PassTime, Say, SetScene
+from bloodied.table.table import Table
+
+
+class Footprint:
+    def __init__(self, plan: list[Operation], table: Table) -> None:
+        self.reads: set[str] = set()
+        """Those whose states decide what happens to others."""
+        self.writes: set[str] = set()
+        self.vetoes: set[str] = set()
+        """Those whose refusal could undo the command for others."""
+        self.starts_timing: set[str] = set()
+        """Those that it may leave with something that a later change of turn would end."""
+        self.changes_turn = False
+        """It also writes everyone who has such a thing."""
+        self.changes_layout = False
+        self.passes_time = False
+        for at, operation in enumerate(plan, 1):
+            self._add(operation, table, is_last=at == len(plan))
+
+    def _add(self, operation: Operation, table: Table, is_last: bool) -> None:
+        match operation:
+            case Apply():
+                targets = [each for each in operation.targets if each.action]
+                self.writes.update(each.id for each in targets)
+                required = [each for each in targets if not each.optional]
+                self.vetoes.update(
+                    each.id for each in required or (() if is_last or operation.may_miss_all else targets)
+                )
+                for each in targets:
+                    if each.action and each.action.starts_timing(table.creatures[each.id].system):
+                        self.starts_timing.add(each.id)
+            case ForEach() if isinstance(operation.action, Passive) and not isinstance(operation.action, Elapse):
+                self.changes_turn = True
+            case ForEach():
+                self.changes_layout |= isinstance(operation.action, Elapse)
+                self._add_time(table, operation.only)
+            case PassTime() | SetScene() | If():
+                # What these lead to depends on whose turn it is, which is not known in advance.
+                self.changes_layout = True
+                self._add_time(table, None)
+                if isinstance(operation, If):
+                    self.reads.update(table.creatures)
+            case Edit():
+                self.changes_layout = True
+                self.reads.update(operation.reads)
+                self.writes.update(operation.reads)
+            case Say():
+                pass
+            case _:
+                assert_never(operation)
+
+    def _add_time(self, table: Table, only: tuple[str, ...] | None) -> None:
+        ids = table.creatures if only is None else only
+        self.passes_time = True
+        self.writes.update(ids)
+        self.vetoes.update(id for id in ids if not table.creatures[id].system.never_refuses_time)
+        # A turn may stay open, and a routine may grant an effect.
+        self.starts_timing.update(
+            id for id in ids if table.creatures[id].system.turn_ends or table.creatures[id].routine
+        )

@@ -1,0 +1,287 @@
+"""Carries out a program's instructions, and their operations, on many outcomes at once. It knows no verb.
+
+Outcomes that share a layout are moved together, as a group. What a group is, and the few ways that it can be split and
+moved, is left to the two subclasses: the exact solver and the sampler. An empty group is None.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from math import lcm
+from typing import Generic, TypeVar, assert_never
+
+from bloodied import limits
+from bloodied.engine.actions import Elapse, Passive
+from bloodied.engine.runner import Endless
+from bloodied.errors import Broken, Invalid
+from bloodied.kit import DAY, Value
+from bloodied.language.script import at_line
+from bloodied.odds.assumptions import StartAgain
+from bloodied.odds.budget import Budget
+from bloodied.odds.dependencies import Dependencies, Slice
+from bloodied.odds.layouts import Layout, Layouts
+from bloodied.odds.memo import Memo
+from bloodied.odds.program import (
+    Branch,
+    ChanceOf,
+    Conditional,
+    Do,
+    Expect,
+    Instruction,
+    Loop,
+    Program,
+    Repeat,
+    SpreadOf,
+)
+from bloodied.odds.states import SheetChanged
+from bloodied.odds.steps import Applying, Steps, Test
+from bloodied.odds.table_steps import Editing
+from bloodied.odds.transitions import Rules
+from bloodied.table.operations import Apply, Edit, ForEach, If, Operation, PassTime, Say, SetScene
+from bloodied.table.table import Table
+
+G = TypeVar("G")
+Groups = dict[Layout, G]
+Remaining = tuple[Operation, "Remaining"] | None
+"""The operations that are still to be carried out, as a linked list."""
+
+
+class _NeedsTheTable(Exception):
+    """Only a real table can say what comes of this command, or take back the part of it that is done."""
+
+
+def _before(operations: list[Operation], remaining: Remaining) -> Remaining:
+    for operation in reversed(operations):
+        remaining = operation, remaining
+    return remaining
+
+
+class Interpreter(Generic[G]):
+    """It counts outcomes under keys: an instruction that was skipped or failed, or a question's place and answer."""
+
+    def __init__(self, dependencies: Dependencies, followed: Slice, budget: Budget) -> None:
+        self.dependencies = dependencies
+        self.assumptions = dependencies.assumptions
+        self.followed = followed
+        self.budget = budget
+        self.layouts = Layouts(followed, self.assumptions.cycle)
+        self.steps = Steps(self.layouts, dependencies, budget)
+        self.maybe_skipped: set[Do] = set()
+        """Commands that all their followed targets refused in some outcome, while others were not being followed."""
+        self.timed = self.timed_later = False
+        """Whether time can pass in the present instruction or after it, and whether it can after it."""
+        self._matters: Memo[Instruction, bool] = Memo(lambda instruction: dependencies.matters(instruction, followed))
+
+    def join(self, first: G, second: G) -> G:
+        raise NotImplementedError
+
+    def by_chance(self, group: G, percent: int) -> tuple[G | None, G | None]:
+        """The part in which something happens that has this chance, and the rest."""
+        raise NotImplementedError
+
+    def by_test(self, group: G, test: Test) -> tuple[G | None, G | None]:
+        """The part in which the test holds, and the rest."""
+        raise NotImplementedError
+
+    def apply(self, group: G, applying: Applying) -> tuple[G | None, G | None]:
+        """The part in which it was carried out, and the part in which it was refused and is as it was."""
+        raise NotImplementedError
+
+    def wait(self, group: G, slot: int, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> G | None:
+        """Passes time for one creature. Gives None if a rule refuses in any outcome."""
+        raise NotImplementedError
+
+    def edit(self, group: G, editing: Editing) -> tuple[Groups[G], G | None]:
+        """The parts that end in each layout, and the part in which it was refused."""
+        raise NotImplementedError
+
+    def loop(self, loop: Loop, groups: Groups[G]) -> Groups[G]:
+        """Outcomes that never leave it are dropped, and counted under the loop."""
+        raise NotImplementedError
+
+    def count(self, key: Hashable, group: G) -> None:
+        raise NotImplementedError
+
+    def count_values(self, place: int, group: G, slot: int, read: Callable[[int], Value]) -> None:
+        """Counts each outcome under `(place, value)`."""
+        raise NotImplementedError
+
+    def starting_numbers(self, table: Table) -> tuple[Layout, dict[int, int]]:
+        """The first layout, and the number in each slot."""
+        layout, timed = self.layouts.of(table), self.dependencies.last_timed >= 0
+        slots = self.layouts.slots
+        return layout, {slots[id]: states.number_of(table.creatures[id], timed) for id, states in layout.states.items()}
+
+    def run(self, program: Program, groups: Groups[G]) -> Iterator[int]:
+        """Yields each instruction's place once it is done."""
+        last_timed = self.dependencies.last_timed
+        for place, instruction in enumerate(program):
+            self.timed = place <= last_timed
+            self.timed_later = place < last_timed or (self.timed and not isinstance(instruction, Do))
+            if not isinstance(instruction, ChanceOf | SpreadOf):
+                groups = self.block([instruction], groups)
+            elif self._matters[instruction]:
+                self._answer(place, instruction, groups)
+            yield place
+
+    def _answer(self, place: int, question: ChanceOf | SpreadOf, groups: Groups[G]) -> None:
+        if isinstance(question, ChanceOf):
+            for group in self.split(question, groups)[0].values():
+                self.count((place, True), group)
+        else:
+            for layout, group in groups.items():
+                self.count_values(place, group, *self.steps.readers[question, layout])
+
+    def block(self, program: Program, groups: Groups[G]) -> Groups[G]:
+        for instruction in program:
+            if groups and self._matters[instruction]:
+                groups = self._instruction(instruction, groups)
+        return groups
+
+    def _instruction(self, instruction: Instruction, groups: Groups[G]) -> Groups[G]:
+        match instruction:
+            case Do():
+                return self._command(instruction, groups)
+            case Branch():
+                inside, outside = self.split(instruction, groups)
+                return self.gather(outside, self.block(instruction.body, inside).items())
+            case Loop():
+                return self.loop(instruction, groups)
+            case Repeat():
+                return self.repeat(instruction, groups)
+            case Expect():
+                for group in self.split(instruction, groups)[1].values():
+                    self.count(instruction, group)
+        return groups
+
+    def repeat(self, repeat: Repeat, groups: Groups[G]) -> Groups[G]:
+        for _ in range(repeat.times):
+            groups = self.block(repeat.body, groups)
+        return groups
+
+    def gather(self, groups: Groups[G], more: Iterable[tuple[Layout, G | None]]) -> Groups[G]:
+        for layout, group in more:
+            if group is not None:
+                groups[layout] = self.join(groups[layout], group) if layout in groups else group
+        return groups
+
+    def split(self, conditional: Conditional, groups: Groups[G]) -> tuple[Groups[G], Groups[G]]:
+        """The outcomes in which all of its comparisons hold, and the rest."""
+        holding: Groups[G] = {}
+        failing: list[tuple[Layout, G | None]] = []
+        for layout, group in groups.items():
+            for test in self.steps.tests[conditional, layout]:
+                passed, failed = self.by_test(group, test)
+                failing.append((layout, failed))
+                if passed is None:
+                    break
+                group = passed
+            else:
+                holding[layout] = group
+        return holding, self.gather({}, failing)
+
+    def _command(self, do: Do, groups: Groups[G]) -> Groups[G]:
+        after: list[tuple[Layout, G | None]] = []
+        try:
+            for layout, group in groups.items():
+                percent, plan = self.steps.plans[do, layout]
+                happens, misses = (group, None) if percent == 100 else self.by_chance(group, percent)
+                after.append((layout, misses))
+                if happens is not None:
+                    after += self._execute(do, plan, layout, happens)
+        except SheetChanged:
+            self.assumptions.roster_is_fixed = False
+            self.assumptions.at_table.add(do)
+            raise StartAgain from None
+        except _NeedsTheTable:
+            self.assumptions.at_table.add(do)
+            raise StartAgain from None
+        except Invalid:
+            with at_line(do.line):
+                raise
+        return self.gather({}, after)
+
+    def _execute(self, do: Do, plan: list[Operation], start: Layout, group: G) -> Iterator[tuple[Layout, G]]:
+        """Each entry of `waiting` says whether anything has changed yet. If not, a refusal has nothing to take back."""
+        waiting: list[tuple[Remaining, Layout, G | None, bool]] = [(_before(plan, None), start, group, False)]
+        while waiting:
+            remaining, layout, part, changed = waiting.pop()
+            if part is None:
+                continue
+            if remaining is None:
+                yield layout, part
+                continue
+            operation, remaining = remaining
+            refused = None
+            match operation:
+                case Apply():
+                    part, refused = self._apply(part, self.steps.applying[operation, layout, self.timed])
+                    waiting.append((remaining, layout, part, True))
+                case ForEach():
+                    moved = self._for_each(operation, layout, part, timed=self.timed_later or remaining is not None)
+                    waiting.append((remaining, *moved, changed or moved[0] is not layout or moved[1] is not part))
+                case PassTime():
+                    if operation.routines and operation.seconds // DAY * len(layout.roster) > limits.CREATURE_DAYS:
+                        raise _NeedsTheTable
+                    waiting.append((_before(self.steps.stages[operation, layout], remaining), layout, part, changed))
+                case SetScene():
+                    waiting.append((remaining, self.layouts.with_scene(layout, operation.scene), part, True))
+                case Edit():
+                    edited, refused = self.edit(part, self.steps.editing[operation, layout, do.line, self.timed])
+                    self._check_round_lengths(edited)
+                    waiting += [(remaining, *each, True) for each in edited.items()]
+                case If():
+                    test, *branches = self.steps.branching[operation, layout]
+                    for branch, share in zip(branches, self.by_test(part, test), strict=True):
+                        waiting.append((_before(branch, remaining), layout, share, changed))
+                case Say():
+                    waiting.append((remaining, layout, part, changed))
+                case _:
+                    assert_never(operation)
+            if refused is not None:
+                if changed:
+                    raise _NeedsTheTable
+                self._skip(do, refused)
+                yield start, refused
+
+    def _skip(self, do: Do, group: G) -> None:
+        reach = self.dependencies.reaches.get(do)
+        if reach and self.followed is not None:
+            if not self.dependencies.allows_refusal(do):
+                self.assumptions.refused.add(do)
+                raise StartAgain
+            if not reach.vetoes and not reach.writes <= self.followed:
+                self.maybe_skipped.add(do)
+                return
+        self.count(do, group)
+
+    def _apply(self, group: G, applying: Applying) -> tuple[G | None, G | None]:
+        try:
+            return self.apply(group, applying) if applying.targets else (group, None)
+        except Broken:
+            raise
+        except Invalid:  # A group passes over a member that can make no sense of a command. The table knows when.
+            raise _NeedsTheTable from None
+
+    def _for_each(self, operation: ForEach, layout: Layout, group: G, timed: bool) -> tuple[Layout, G]:
+        action, steps = operation.action, self.steps
+        for id in layout.states if operation.only is None else [id for id in operation.only if id in layout.states]:
+            if isinstance(action, Elapse):
+                rules = steps.rules[id, layout, True]
+                try:
+                    after = self.wait(group, self.layouts.slots[id], rules, action, layout.table.scene.clock, timed)
+                except Endless:
+                    raise Endless.for_creature(layout.table.creatures[id].name) from None
+            elif isinstance(action, Passive) and not layout.states[id].any_effects:
+                continue
+            else:
+                after, refused = self._apply(group, steps.acting[action, id, layout, self.timed])
+                after = after if refused is None else None
+            if after is None:
+                raise _NeedsTheTable
+            group = after
+        return self.layouts.later(layout, action.seconds) if isinstance(action, Elapse) else layout, group
+
+    def _check_round_lengths(self, layouts: Iterable[Layout]) -> None:
+        cycle = lcm(self.layouts.cycle, *(layout.table.scene.rulings.round_seconds for layout in layouts))
+        if cycle != self.layouts.cycle:
+            self.assumptions.cycle = cycle
+            raise StartAgain

@@ -1,0 +1,23 @@
+"""A cache that is read by indexing, which is quicker than a call."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar, TypeVarTuple
+
+K = TypeVar("K")
+V = TypeVar("V")
+W = TypeVar("W")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Memo(dict[K, V], Generic[K, V]):
+    def __init__(self, work_out: Callable[[K], V]) -> None:
+        self.work_out = work_out
+
+    @staticmethod
+    def of(function: Callable[[*Arguments], W]) -> "Memo[tuple[*Arguments], W]":
+        """For a function of several arguments, which together are the key."""
+        return Memo(lambda arguments: function(*arguments))
+
+    def __missing__(self, key: K) -> V:
+        value = self[key] = self.work_out(key)
+        return value

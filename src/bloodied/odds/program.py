@@ -1,0 +1,97 @@
+"""What the solver is asked to do. A script is turned into instructions, and the other questions build their own.
+
+Each instruction has a function that binds it to a table, because the creatures that its words mean can differ from one
+outcome to another.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from bloodied.kit import Fact
+from bloodied.language.binding import Binder
+from bloodied.language.comparisons import Comparison, bind_condition, bind_spread
+from bloodied.language.line import Line
+from bloodied.language.script import Statement
+from bloodied.table.commands import BoundCommand
+from bloodied.table.table import Table
+
+FIRST_ENTRY = 10**9
+"""A new creature's id is made from this plus its line's number, so it cannot clash with one from a campaign."""
+
+
+class Instruction(Struct, frozen=True, eq=False, kw_only=True):
+    line: int = 0
+    """Its line in the script, or 0 if the user did not write it."""
+    words: Line | None = None
+    """The command or the question as it was written, for the report."""
+    body: Sequence["Instruction"] = ()
+
+
+class Do(Instruction, frozen=True, eq=False):
+    """A command. It is skipped in the outcomes where it is refused."""
+
+    bind: Callable[[Table], BoundCommand]
+
+
+class ExpectRefusal(Do, frozen=True, eq=False):
+    pass
+
+
+class Repeat(Instruction, frozen=True, eq=False):
+    times: int
+
+
+class Conditional(Instruction, frozen=True, eq=False):
+    bind: Callable[[Table], list[Comparison]]
+
+
+class Branch(Conditional, frozen=True, eq=False):
+    pass
+
+
+class Loop(Conditional, frozen=True, eq=False):
+    pass
+
+
+class Expect(Conditional, frozen=True, eq=False):
+    pass
+
+
+class ChanceOf(Conditional, frozen=True, eq=False):
+    pass
+
+
+class SpreadOf(Instruction, frozen=True, eq=False):
+    bind: Callable[[Table], tuple[str, Fact]]
+
+
+Program = Sequence[Instruction]
+_CONDITIONALS = {"if": Branch, "while": Loop, "expect": Expect, "chance-of": ChanceOf}
+
+
+def bind_line(table: Table, line: Line) -> BoundCommand:
+    return Binder(table).bind(line)
+
+
+def _instruction(statement: Statement) -> Instruction:
+    number, kind, line, body, times = statement
+    if kind in ("command", "refused"):
+        return (Do if kind == "command" else ExpectRefusal)(partial(bind_line, line=line), line=number, words=line)
+    if kind == "repeat":
+        return Repeat(times, line=number, body=compiled(body))
+    words = Line(line.args[1:])
+    if kind == "spread-of":
+        return SpreadOf(partial(bind_spread, line=line), line=number, words=words)
+    return _CONDITIONALS[kind](partial(bind_condition, line=line), line=number, words=words, body=compiled(body))
+
+
+def compiled(statements: Sequence[Statement]) -> Program:
+    return [_instruction(statement) for statement in statements]
+
+
+def walk(program: Program) -> Iterator[Instruction]:
+    for instruction in program:
+        yield instruction
+        yield from walk(instruction.body)

@@ -1,1 +1,0 @@
-"""Plays a script many times with random dice. Start at `workers`."""

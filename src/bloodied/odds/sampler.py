@@ -1,0 +1,205 @@
+"""Plays a program many times with random dice, moving all the runs together.
+
+Each slot has an array with its creature's state number in every run. A group is an array of the runs that are in it.
+"""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from bloodied import limits
+from bloodied.engine.actions import Elapse
+from bloodied.engine.runner import Endless
+from bloodied.errors import Invalid
+from bloodied.kit import Value
+from bloodied.odds.arrays import LOW, SHIFT, ArrayMemo, Cells, Ints, rolled
+from bloodied.odds.budget import Budget
+from bloodied.odds.dependencies import Dependencies
+from bloodied.odds.forks import RandomFork
+from bloodied.odds.interpreter import Groups, Interpreter
+from bloodied.odds.memo import Memo
+from bloodied.odds.program import Loop, Program
+from bloodied.odds.steps import Applying, FollowedTarget, Test
+from bloodied.odds.table_steps import Editing
+from bloodied.odds.transitions import REFUSED, Rules, Transition
+from bloodied.table.table import Table
+
+
+class OutOfTime(Invalid):
+    """The deadline came in the middle of a batch."""
+
+
+def _where(group: Ints, mask: Any) -> tuple[Ints | None, Ints | None]:
+    """The runs for which the mask is true, and the rest."""
+    places = np.flatnonzero(mask)
+    if not 0 < len(places) < len(group):
+        return (group, None) if len(places) else (None, group)
+    return group.take(places), group.take(np.flatnonzero(~mask))
+
+
+class Sampler(Interpreter[Ints]):
+    def __init__(self, dependencies: Dependencies, random: np.random.Generator, deadline: float) -> None:
+        super().__init__(dependencies, None, Budget(limits.BUDGET**2))
+        self.random = random
+        self.deadline = deadline
+        self.forks = RandomFork(Random(int(random.integers(1 << 62))))
+        self.counts: Counter[Hashable] = Counter()
+        self.numbers: defaultdict[int, Ints] = defaultdict()
+        self.passes = np.zeros(0, np.int64)
+        self.tuples: list[tuple[int, ...]] = [()]
+        """Tuples of numbers, such as the totals of a hit's amounts. A place in this list stands for one."""
+        self._longer_tuple = ArrayMemo(self._new_tuple)
+        self._tests: dict[int, ArrayMemo] = {}
+        self._cells_of_target = Memo(self._target_cells)
+        self._shared_cells: dict[Hashable, Cells] = {}
+        self._cells_of_edit: dict[int, Cells] = {}
+        self._instants = Memo.of(self._instant_cells)
+        self._waits = Memo.of(self._next_or_final)
+
+    def play(self, program: Program, table: Table, runs: int) -> Counter[Hashable]:
+        """How often each key is counted in that many runs."""
+        self.counts, self.passes = Counter(), np.zeros(runs, np.int64)
+        self.numbers = defaultdict(lambda: np.zeros(runs, np.int64))
+        layout, numbers = self.starting_numbers(table)
+        for slot, number in numbers.items():
+            self.numbers[slot][:] = number
+        for _ in self.run(program, {layout: np.arange(runs)}):
+            self._mind_the_time()
+        return self.counts
+
+    def _mind_the_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTime("One run of this script is too long to sample. Use fewer creatures, repeats or days.")
+
+    def _new_tuple(self, key: int) -> int:
+        self.tuples.append((*self.tuples[key >> SHIFT], key & LOW))
+        return len(self.tuples) - 1
+
+    def _as_tuples(self, columns: list[Ints], runs: int) -> Ints:
+        places = np.zeros(runs, np.int64)
+        for column in columns:
+            places = self._longer_tuple(places << SHIFT | column)
+        return places
+
+    def join(self, first: Ints, second: Ints) -> Ints:
+        return np.concatenate((first, second))
+
+    def by_chance(self, group: Ints, percent: int) -> tuple[Ints | None, Ints | None]:
+        return _where(group, self.random.integers(0, 100, len(group), np.uint16) < percent)
+
+    def by_test(self, group: Ints, test: Test) -> tuple[Ints | None, Ints | None]:
+        if id(test.holds) not in self._tests:
+            self._tests[id(test.holds)] = ArrayMemo(test.holds.__getitem__)
+        return _where(group, self._tests[id(test.holds)](self.numbers[test.slot].take(group)) != 0)
+
+    def count(self, key: Hashable, group: Ints) -> None:
+        self.counts[key] += len(group)
+
+    def count_values(self, place: int, group: Ints, slot: int, read: Callable[[int], Value]) -> None:
+        numbers, runs = np.unique(self.numbers[slot].take(group), return_counts=True)
+        for number, count in zip(numbers.tolist(), runs.tolist(), strict=True):
+            self.counts[place, read(number)] += count
+
+    def _draw(self, cells: Cells, keys: Ints) -> Ints:
+        self._mind_the_time()
+        return cells.draw(keys, self.random, self._mind_the_time)
+
+    def _target_cells(self, followed: FollowedTarget) -> Cells:
+        """A key is a state's number and a tuple of totals. Targets share cells if they share transitions."""
+        transitions: Memo[int, Transition[int]] = Memo(lambda totals: followed.transition([(self.tuples[totals], 1)]))
+        cells = Cells(lambda key: (transitions[key & LOW], key >> SHIFT), self.forks)
+        return self._shared_cells.setdefault((id(transitions[0]), followed.target.half), cells)
+
+    def apply(self, group: Ints, applying: Applying) -> tuple[Ints | None, Ints | None]:
+        runs, amounts = len(group), applying.amounts
+        columns = [rolled(each.dice, runs, self.random) if each.dice else np.full(runs, each.total) for each in amounts]
+        totals = self._as_tuples(columns, runs)
+        starts = [self.numbers[each.slot].take(group) for each in applying.targets]
+        ends = [
+            self._draw(self._cells_of_target[each], start << SHIFT | totals)
+            for each, start in zip(applying.targets, starts, strict=True)
+        ]
+        refusals = [end == REFUSED for end in ends]
+        required = [each for each, by in zip(refusals, applying.targets, strict=True) if not by.target.optional]
+        if required or applying.may_miss_all:
+            refused = np.logical_or.reduce(required) if required else np.zeros(runs, bool)
+        else:
+            refused = np.logical_and.reduce(refusals)
+        for each, start, end, refusal in zip(applying.targets, starts, ends, refusals, strict=True):
+            stays = refused | refusal
+            self.numbers[each.slot][group] = np.where(stays, start, end) if stays.any() else end
+        return _where(group, refused)[::-1]
+
+    def _instant_cells(self, rules: Rules, turns: bool) -> Cells:
+        """A key is a state's number and how many seconds into a round the clock stands."""
+        return Cells(lambda key: (rules.waiting[turns, key & LOW], key >> SHIFT), self.forks)
+
+    def _next_or_final(self, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> ArrayMemo:
+        """A key is a state's number and the seconds that have passed.
+
+        It gives minus the seconds until that state's next instant or, if the wait ends first, the final state.
+        """
+
+        def work_out(key: int) -> int:
+            number, passed = key >> SHIFT, key & LOW
+            waiting, left = (
+                rules.waiting[elapse.turns, (clock + passed) % rules.now.round_seconds],
+                elapse.seconds - passed,
+            )
+            return (
+                -waiting.quiet[number] if left and waiting.quiet[number] <= left else waiting.idle(number, left, timed)
+            )
+
+        return ArrayMemo(work_out)
+
+    def wait(self, group: Ints, slot: int, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> Ints | None:
+        next_or_final, instants = self._waits[rules, elapse, clock, timed], self._instants[rules, elapse.turns]
+        runs, numbers, passed = group, self.numbers[slot].take(group), np.zeros(len(group), np.int64)
+        for _ in range(limits.STEPS + limits.STEPS_EACH * len(self.layouts.slots)):
+            self.numbers[slot][runs] = found = next_or_final(numbers << SHIFT | passed)
+            going = np.flatnonzero(found < 0)
+            if not len(going):
+                return group
+            runs, passed = runs.take(going), passed.take(going)
+            numbers = self._draw(instants, numbers.take(going) << SHIFT | (clock + passed) % rules.now.round_seconds)
+            if numbers.min() == REFUSED:
+                return None
+            passed -= found.take(going)
+        raise Endless
+
+    def edit(self, group: Ints, editing: Editing) -> tuple[Groups[Ints], Ints | None]:
+        if id(editing) not in self._cells_of_edit:
+            self._cells_of_edit[id(editing)] = Cells(lambda key: (editing, self.tuples[key]), self.forks)
+        starts = self._as_tuples([self.numbers[slot].take(group) for slot in editing.slots], len(group))
+        results = self._draw(self._cells_of_edit[id(editing)], starts)
+        order = np.argsort(results, kind="stable")
+        distinct, firsts = np.unique(results.take(order), return_index=True)
+        parts, refused = defaultdict(list), None
+        for result, runs in zip(distinct.tolist(), np.split(group.take(order), firsts[1:]), strict=True):
+            if result == REFUSED:
+                refused = runs
+                continue
+            layout, numbers = editing.results[result]
+            parts[layout].append(runs)
+            for slot, number in numbers:
+                self.numbers[slot][runs] = number
+        return {layout: np.sort(np.concatenate(runs)) for layout, runs in parts.items()}, refused
+
+    def loop(self, loop: Loop, groups: Groups[Ints]) -> Groups[Ints]:
+        finished: Groups[Ints] = {}
+        while groups:
+            self._mind_the_time()
+            inside, outside = self.split(loop, groups)
+            self.gather(finished, outside.items())
+            groups = {}
+            for layout, group in self.block(loop.body, inside).items():
+                self.passes[group] += 1
+                endless, going = _where(group, self.passes.take(group) > limits.LOOP_PASSES)
+                self.gather(groups, [(layout, going)])
+                if endless is not None:
+                    self.count(loop, endless)
+        return finished

@@ -1,1 +1,0 @@
-"""What the exact solver and the sampler both work with: numbered states, and a plan for each line."""

@@ -1,0 +1,126 @@
+"""Gives a number to each state that a creature is found in, so that the solver can work with integers."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from bloodied.engine.creature import Creature, Effect
+from bloodied.engine.facts import facts_of
+from bloodied.engine.registry import AnySystem
+from bloodied.engine.timers import Running, reconcile
+from bloodied.kit import Value
+from bloodied.odds.memo import Memo
+
+
+class SheetChanged(Exception):
+    """A rule changed a sheet in a way that gives later lines another meaning."""
+
+
+class Signature(NamedTuple):
+    """All that binding a line can learn from a creature's state. It follows from the sheet."""
+
+    system: AnySystem
+    player: bool
+    facts: tuple[str, ...]
+
+    @classmethod
+    def of(cls, system: AnySystem, state: Any) -> "Signature":
+        return cls(system, state.sheet.player, tuple(facts_of(system, state)))
+
+
+class Timing(NamedTuple):
+    """What the table keeps for a creature, beside its system's state."""
+
+    timers: Running = ()
+    effects: tuple[Effect, ...] = ()
+    in_turn: bool = False
+
+
+NO_TIMING = Timing()
+
+
+class States:
+    """The numbers for all creatures with one signature. A number stands for a system's state and its `Timing`."""
+
+    def __init__(self, signature: Signature) -> None:
+        self.signature = signature
+        self.system = signature.system
+        self.states: list[Any] = []
+        self.timings: dict[int, Timing] = {}
+        """Only for the numbers that have any."""
+        self.any_effects = False
+        """Whether a change of turn could do anything to any of them."""
+        self.with_timers_started = Memo(self._with_timers_started)
+        """For each number with no timing, that of the same state with each of its timers at its start."""
+        self._numbers: dict[Any, int] = {}
+        self._sheets: set[Any] = set()
+
+    def number(self, state: Any) -> int:
+        """The number of that state with no timing."""
+        states = self.states
+        number = self._numbers.setdefault(state, len(states))
+        if number == len(states):
+            if state.sheet not in self._sheets:
+                self._check_sheet(state)
+            states.append(state)
+        return number
+
+    def _check_sheet(self, state: Any) -> None:
+        if Signature.of(self.system, state) != self.signature:
+            del self._numbers[state]
+            raise SheetChanged
+        self._sheets.add(state.sheet)
+
+    def with_timing(self, state: Any, timing: Timing) -> int:
+        bare = self.number(state)
+        if timing == NO_TIMING:
+            return bare
+        number = self._numbers.setdefault((bare, timing), len(self.states))
+        if number == len(self.states):
+            self.states.append(self.states[bare])
+            self.timings[number] = timing
+            self.any_effects |= bool(timing.effects or timing.in_turn)
+        return number
+
+    def _with_timers_started(self, number: int) -> int:
+        state = self.states[number]
+        return self.with_timing(state, Timing(reconcile(self.system, state, ())))
+
+    def number_of(self, creature: Creature, timed: bool) -> int:
+        """Unless more time is to pass, its countdowns are left out, so that more states are equal."""
+        timers = creature.timers if timed else ()
+        return self.with_timing(creature.state, Timing(timers, creature.conditions, creature.in_turn))
+
+    def creature(self, number: int, stand_in: Creature) -> Creature:
+        timers, effects, in_turn = self.timings.get(number, NO_TIMING)
+        return replace(stand_in, state=self.states[number], timers=timers, conditions=effects, in_turn=in_turn)
+
+    def reader(self, fact: str) -> Callable[[int], Value]:
+        """Reads a fact from a numbered state. How a fact is read may depend on the sheet."""
+        states, reads = self.states, dict[Any, Callable[[Any], Value]]()
+
+        def read(number: int) -> Value:
+            state = states[number]
+            if (how := reads.get(state.sheet)) is None:
+                how = reads[state.sheet] = facts_of(self.system, state)[fact].read
+            return how(state)
+
+        return read
+
+
+class Numbering:
+    """Finds the `States` that a creature belongs in."""
+
+    def __init__(self) -> None:
+        self.by_signature = Memo(States)
+        self._by_sheet: dict[Any, States] = {}
+
+    def states_for(self, creature: Creature) -> States:
+        key = creature.system_id, creature.state.sheet
+        if key not in self._by_sheet:
+            self._by_sheet[key] = self.by_signature[Signature.of(creature.system, creature.state)]
+        return self._by_sheet[key]
+
+    def __len__(self) -> int:
+        return sum([len(each.states) for each in self.by_signature.values()])

@@ -1,0 +1,163 @@
+"""What each instruction and operation comes to in one layout. Each is worked out once, however often it is reached."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from bloodied.engine.actions import Action
+from bloodied.engine.creature import Job
+from bloodied.engine.dice_supply import DiceSource, DiceSupply
+from bloodied.errors import Broken, Invalid, Refused
+from bloodied.kit import Amount, Value
+from bloodied.language.comparisons import Comparison
+from bloodied.language.script import at_line
+from bloodied.language.targets import NoSuchCreature
+from bloodied.odds.budget import Budget
+from bloodied.odds.dependencies import Dependencies
+from bloodied.odds.footprints import Footprint
+from bloodied.odds.layouts import Layout, Layouts
+from bloodied.odds.memo import Memo
+from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, ExpectRefusal, SpreadOf
+from bloodied.odds.states import States
+from bloodied.odds.table_steps import Editing
+from bloodied.odds.transitions import Acting, Rules
+from bloodied.table.commands import BoundCommand
+from bloodied.table.execution import carry_out
+from bloodied.table.operations import Apply, Edit, If, Operation, PassTime, Target
+from bloodied.table.play import Play
+from bloodied.table.time import pending_after, stages
+
+
+class Test(NamedTuple):
+    slot: int
+    holds: Memo[int, bool]
+
+
+class FollowedTarget(NamedTuple):
+    slot: int
+    target: Target
+    rules: Rules
+
+    def transition(self, falls: Sequence[tuple[Sequence[int], int]]) -> Acting:
+        """Each fall is the totals of the command's amounts, and in how many ways they come up."""
+        return self.rules.acting(tuple([(self.target.given(totals), ways) for totals, ways in falls]), self.target.id)
+
+
+class Applying:
+    """An `Apply`, for those of its targets that are being followed. If `may_miss_all`, one that is not may accept."""
+
+    def __init__(self, targets: Sequence[FollowedTarget], amounts: Sequence[Amount], may_miss_all: bool) -> None:
+        self.targets = targets
+        self.amounts = amounts
+        self.may_miss_all = may_miss_all
+
+
+def _refuse(play: Play) -> None:
+    raise Refused
+
+
+def _refuse_unless_refused(bound: BoundCommand, play: Play) -> None:
+    """An `ExpectRefusal` changes nothing either way, and is counted as skipped where it fails."""
+    try:
+        carry_out(Play(play.table, play.dice, play.entry), bound)
+    except Broken:
+        raise
+    except Refused:
+        return
+    raise Refused
+
+
+def _for_planning(layout: Layout, line: int = 0) -> Play:
+    return Play(layout.table, DiceSupply(DiceSource()), FIRST_ENTRY + line)
+
+
+class Steps:
+    def __init__(self, layouts: Layouts, dependencies: Dependencies, budget: Budget) -> None:
+        self.layouts = layouts
+        self.dependencies = dependencies
+        self.budget = budget
+        self.plans = Memo.of(self._plan)
+        self.tests = Memo.of(self._tests)
+        self.readers = Memo.of(self._reader)
+        self.rules = Memo.of(self._rules)
+        self.applying = Memo.of(self._applying)
+        self.acting = Memo.of(self._acting)
+        self.stages = Memo.of(self._stages)
+        self.editing = Memo.of(self._editing)
+        self.branching = Memo.of(self._branching)
+        self._shared_rules: dict[Any, Rules] = {}
+        self._comparisons = Memo.of(self._comparing)
+
+    def _plan(self, do: Do, layout: Layout) -> tuple[int, list[Operation]]:
+        """The chance that the command happens, as a percentage, and its operations."""
+        expected = isinstance(do, ExpectRefusal)
+        try:
+            bound = do.bind(layout.table)
+        except Refused as error:
+            # Where the roster depends on the dice, a creature may be missing in some outcomes only.
+            missing = isinstance(error, NoSuchCreature) and not self.dependencies.known
+            if isinstance(error, Broken if expected else Invalid) and not missing:
+                raise
+            return 100, [] if expected else [Edit(_refuse)]
+        try:
+            plan = bound.plan(_for_planning(layout, do.line))
+        except Refused:
+            plan = None
+        if plan is not None and not expected and not self.dependencies.assumptions.needs_the_table(do, bound):
+            return bound.dice_options.chance, plan
+        footprint = Footprint(plan or [], layout.table)
+        reads = tuple(id for id in layout.roster if footprint.changes_turn or id in footprint.writes)
+        return 100, [
+            Edit(partial(_refuse_unless_refused, bound) if expected else partial(carry_out, bound=bound), reads)
+        ]
+
+    def _comparing(
+        self, states: States, fact: str, operator: Callable[[Any, Any], bool], value: Value
+    ) -> Memo[int, bool]:
+        read = states.reader(fact)
+        return Memo(lambda number: operator(read(number), value))
+
+    def _test(self, comparison: Comparison, layout: Layout) -> Test:
+        who, fact, operator, value = comparison
+        return Test(self.layouts.slots[who], self._comparisons[layout.states[who], fact.name, operator, value])
+
+    def _tests(self, conditional: Conditional, layout: Layout) -> list[Test]:
+        with at_line(conditional.line):
+            return [self._test(comparison, layout) for comparison in conditional.bind(layout.table)]
+
+    def _reader(self, question: SpreadOf, layout: Layout) -> tuple[int, Callable[[int], Value]]:
+        with at_line(question.line):
+            who, fact = question.bind(layout.table)
+        return self.layouts.slots[who], layout.states[who].reader(fact.name)
+
+    def _rules(self, id: str, layout: Layout, timed: bool) -> Rules:
+        states, table = layout.states[id], layout.table
+        now = Job(0, 0, table.options[states.system.id], table.scene.rulings.round_seconds)
+        if (states, now, timed) not in self._shared_rules:
+            self._shared_rules[states, now, timed] = Rules(states, now, timed, self.budget)
+        return self._shared_rules[states, now, timed]
+
+    def _followed(self, target: Target, layout: Layout, timed: bool) -> FollowedTarget:
+        return FollowedTarget(self.layouts.slots[target.id], target, self.rules[target.id, layout, timed])
+
+    def _applying(self, apply: Apply, layout: Layout, timed: bool) -> Applying:
+        targets = [each for each in apply.targets if each.action]
+        followed = [self._followed(each, layout, timed) for each in targets if each.id in layout.states]
+        assumed_to_accept = any(not each.optional and each.id not in layout.states for each in targets)
+        return Applying(followed, apply.amounts, apply.may_miss_all or assumed_to_accept)
+
+    def _acting(self, action: Action, id: str, layout: Layout, timed: bool) -> Applying:
+        return Applying([self._followed(Target(id, action), layout, timed)], (), may_miss_all=False)
+
+    def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
+        scene, creatures = layout.table.scene, map(layout.table.creatures.__getitem__, layout.states)
+        pending = pending_after(scene, operation, 0)
+        return list(stages(scene, pending, pending.until, creatures, starts_day=operation.routines))
+
+    def _editing(self, edit: Edit, layout: Layout, line: int, timed: bool) -> Editing:
+        return Editing(self.layouts, layout, edit, FIRST_ENTRY + line, timed, self.budget)
+
+    def _branching(self, operation: If, layout: Layout) -> tuple[Test, list[Operation], list[Operation]]:
+        states, play = layout.states[operation.who].states, _for_planning(layout)
+        test = Test(self.layouts.slots[operation.who], Memo(lambda number: operation.test(states[number])))
+        return test, list(operation.then(play)), list(operation.otherwise(play))

@@ -1,0 +1,143 @@
+"""Reads a program once, before any dice, to find its typos and the footprint of each instruction.
+
+Only the changes to the roster and the sheets are played, on a table of stand-ins.
+"""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from bloodied.engine.creature import Creature
+from bloodied.engine.dice_sources import SeededDice
+from bloodied.engine.dice_supply import DiceSupply
+from bloodied.errors import Broken, Invalid, Refused
+from bloodied.language.script import at_line
+from bloodied.language.targets import NoSuchCreature
+from bloodied.odds.footprints import Footprint
+from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, ExpectRefusal, Instruction, Program, SpreadOf, walk
+from bloodied.odds.states import Signature
+from bloodied.table.commands import BoundCommand
+from bloodied.table.execution import carry_out, execute
+from bloodied.table.operations import Apply, Edit, Operation
+from bloodied.table.play import Play
+from bloodied.table.table import Table
+from bloodied.table.turn_order import restarted
+
+Ids = frozenset[str]
+
+
+class _RosterMayVary(Exception):
+    pass
+
+
+def _signatures(table: Table, ids: set[str]) -> list[Signature]:
+    return [Signature.of(creature.system, creature.state) for creature in map(table.creatures.__getitem__, ids)]
+
+
+def _play(table: Table, do: Do) -> Play:
+    return Play(table, DiceSupply(SeededDice(0)), FIRST_ENTRY + do.line)
+
+
+class Survey:
+    """If `roster_may_vary`, nothing can be said in advance about any instruction, and the rest of this is not used."""
+
+    def __init__(self, program: Program, table: Table) -> None:
+        self.table = table
+        self.creatures = dict(table.creatures)
+        """All that are ever at the table."""
+        self.guards: dict[Instruction, Ids] = {}
+        """The creatures that the blocks around each instruction test."""
+        self.tested: dict[Instruction, Ids] = {}
+        """The creatures that each condition or question is about."""
+        self.commands: dict[Do, tuple[BoundCommand, Footprint]] = {}
+        """Leaves out any that is refused whatever the creatures' states."""
+        self.roster_may_vary = False
+        try:
+            self._block(program, frozenset(), nested=False)
+        except _RosterMayVary:
+            self.roster_may_vary = True
+            _refuse_unknown_names([each for each in walk(program) if type(each) is Do], table)
+
+    def _block(self, program: Program, guards: Ids, nested: bool) -> None:
+        for instruction in program:
+            if instruction in self.guards:
+                continue
+            self.guards[instruction] = guards
+            with at_line(instruction.line):
+                if isinstance(instruction, Do):
+                    self._command(instruction, nested)
+                elif isinstance(instruction, Conditional):
+                    self.tested[instruction] = frozenset(each.who for each in instruction.bind(self.table))
+                elif isinstance(instruction, SpreadOf):
+                    self.tested[instruction] = frozenset([instruction.bind(self.table)[0]])
+            if instruction.body:
+                self._block(instruction.body, guards | self.tested.get(instruction, frozenset()), nested=True)
+
+    def _command(self, do: Do, nested: bool) -> None:
+        try:
+            bound = do.bind(self.table)
+        except Refused as error:
+            if isinstance(error, Broken if isinstance(do, ExpectRefusal) else Invalid):
+                raise
+            return
+        play, certain = _play(self.table, do), not nested and bound.dice_options.chance == 100
+        try:
+            plan = bound.plan(play)
+        except Refused as error:
+            if isinstance(do, ExpectRefusal):
+                return
+            if certain or isinstance(error, Invalid):
+                raise
+            raise _RosterMayVary from None
+        self.commands[do] = bound, Footprint(plan, self.table)
+        if not isinstance(do, ExpectRefusal):
+            self._follow_changes(play, bound, plan, certain)
+
+    def _follow_changes(self, play: Play, bound: BoundCommand, plan: list[Operation], certain: bool) -> None:
+        applies = [each for each in plan if isinstance(each, Apply)]
+        if any(isinstance(each, Edit) for each in plan):
+            if applies or not certain:
+                raise _RosterMayVary
+            try:
+                carry_out(play, bound)
+            except Refused as error:
+                if bound.targets and not isinstance(error, Invalid):
+                    return
+                raise  # Skipping a line that sets the table up would only lead to a puzzling error further on.
+            self.table = play.table
+            self.creatures |= self.table.creatures
+        elif edits := [each for each in applies if each.edits_sheets]:
+            with suppress(Refused):
+                execute(play, edits)
+            ids = {target.id for each in edits for target in each.targets}
+            if _signatures(play.table, ids) != _signatures(self.table, ids):
+                raise _RosterMayVary
+
+
+def _refuse_unknown_names(commands: list[Do], table: Table) -> None:
+    """A creature may be missing in some outcomes, but a name that no line ever gives is a typo.
+
+    Each edit is played at a table of everyone so far, where a creature that leaves or is renamed also stays as it was.
+    """
+    everyone: dict[str, Creature] = {}
+
+    def with_everyone(table: Table) -> Table:
+        new = [each for each in table.creatures.values() if each.name not in everyone]
+        everyone.update((each.name, replace(each, id=each.name)) for each in new)
+        return replace(table, scene=restarted(table.scene), creatures=dict(everyone))
+
+    table = with_everyone(table)
+    for do in commands:
+        with suppress(Refused):
+            play = _play(table, do)
+            if edits := [each for each in do.bind(table).plan(play) if isinstance(each, Edit)]:
+                execute(play, edits)
+                table = with_everyone(play.table)
+    for do in commands:
+        try:
+            do.bind(table)
+        except NoSuchCreature:
+            with at_line(do.line):
+                raise
+        except Refused:
+            continue

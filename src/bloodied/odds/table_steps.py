@@ -1,0 +1,69 @@
+"""An `Edit` is carried out at a real table, once for each combination of the states that it reads."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bloodied.engine.dice_supply import DiceSupply
+from bloodied.engine.timers import reconcile
+from bloodied.errors import Invalid, Refused
+from bloodied.odds.budget import CREATURE, TABLE, Budget
+from bloodied.odds.contexts import ForkingDice
+from bloodied.odds.forks import Forks
+from bloodied.odds.layouts import Layout, Layouts
+from bloodied.odds.memo import Memo
+from bloodied.odds.transitions import REFUSED, Transition
+from bloodied.table.operations import Edit
+from bloodied.table.play import Play
+from bloodied.table.table import Table
+
+
+class Edited(NamedTuple):
+    layout: Layout
+    numbers: tuple[tuple[int, int], ...]
+    """Each slot that is written, with its new number. That of a creature that has left is 0."""
+
+
+class Editing(Transition[tuple[int, ...]]):
+    """A start is the numbers in `slots`. An outcome is a place in `results`."""
+
+    def __init__(self, layouts: Layouts, layout: Layout, edit: Edit, entry: int, timed: bool, budget: Budget) -> None:
+        super().__init__(budget)
+        self.layouts = layouts
+        self.layout = layout
+        self.edit = edit
+        self.entry = entry
+        self.timed = timed
+        self.effort = TABLE + CREATURE * len(layout.roster)
+        self.reads = [id for id in edit.reads if id in layout.states]
+        self.slots = [layouts.slots[id] for id in self.reads]
+        self.results: list[Edited] = []
+        self._places = Memo(self._new_place)
+
+    def _new_place(self, result: Edited) -> int:
+        self.results.append(result)
+        return len(self.results) - 1
+
+    def _table(self, start: tuple[int, ...]) -> Table:
+        creatures = dict(self.layout.table.creatures)
+        for id, number in zip(self.reads, start, strict=True):
+            creature = self.layout.states[id].creature(number, creatures[id])
+            creatures[id] = replace(creature, timers=reconcile(creature.system, creature.state, creature.timers))
+        return replace(self.layout.table, creatures=creatures)
+
+    def outcome(self, start: tuple[int, ...], forks: Forks) -> int:
+        layouts, before = self.layouts, self.layout
+        play = Play(self._table(start), DiceSupply(ForkingDice(forks, layouts.follows)), self.entry)
+        try:
+            self.edit.function(play)
+        except Invalid:
+            raise
+        except Refused:
+            return REFUSED
+        after = layouts.of(play.table, before)
+        written = sorted((after.states.keys() ^ before.states.keys()).union(self.reads))
+        numbers = (
+            (layouts.slots[id], after.states[id].number_of(play.creatures[id], self.timed) if id in after.states else 0)
+            for id in written
+        )
+        return self._places[Edited(after, tuple(numbers))]

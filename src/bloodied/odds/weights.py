@@ -1,0 +1,88 @@
+"""Exact weights as integers over a denominator. `Fraction` would reduce at every step, and is far slower."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from math import gcd, lcm
+from typing import Generic, TypeVar
+
+from bloodied.odds.budget import RULE, Budget, OverBudget
+
+K = TypeVar("K")
+Row = tuple[int, dict[int, int]]
+"""A denominator, and a weight for each outcome."""
+BITS = 26
+"""The width of one creature's state number in an outcome. `limits.BUDGET` keeps the numbers within it."""
+MASK = (1 << BITS) - 1
+
+
+class Mass(dict[K, tuple[int, int]], Generic[K]):
+    """Weights that arrive over different denominators."""
+
+    def add(self, key: K, weight: int, over: int) -> None:
+        if key not in self:
+            self[key] = weight, over
+            return
+        held, under = self[key]
+        if under == over:
+            self[key] = held + weight, over
+        else:
+            shared = gcd(under, over)
+            self[key] = held * (over // shared) + weight * (under // shared), under // shared * over
+
+    def row(self) -> tuple[int, dict[K, int]]:
+        common = lcm(*{over for _, over in self.values()})
+        return common, {key: weight * (common // over) for key, (weight, over) in self.items()}
+
+
+def scaled(row: Row, times: int, over: int) -> Row:
+    return row[0] * over, row[1] if times == 1 else {key: weight * times for key, weight in row[1].items()}
+
+
+def merged(first: Row, second: Row) -> Row:
+    common = lcm(first[0], second[0])
+    (over, larger), (under, smaller) = (first, second) if len(first[1]) > len(second[1]) else (second, first)
+    weights = dict(larger) if over == common else scaled((over, larger), common // over, 1)[1]
+    scale = common // under
+    for key, weight in smaller.items():
+        weights[key] = weights[key] + weight * scale if key in weights else weight * scale
+    return common, weights
+
+
+def pushed(spread: Row, rows: Mapping[int, Row], budget: Budget) -> Row:
+    """Takes one step from every outcome at once."""
+    over, weights = spread
+    found = [rows[key] for key in weights]
+    if len(found) == 1 and 1 in weights.values():
+        return over * found[0][0], found[0][1]
+    common = lcm(*{under for under, _ in found})
+    budget.spend(sum([len(row) for _, row in found]) * (1 + over.bit_length() // 2000))
+    after: defaultdict[int, int] = defaultdict(int)
+    for weight, (under, row) in zip(weights.values(), found, strict=True):
+        if under != common:
+            weight *= common // under
+        for key, ways in row.items():
+            after[key] += weight * ways
+    return over * common, after
+
+
+def pushed_in_slot(spread: Row, slot: int, rows: Mapping[int, Row], budget: Budget) -> Row:
+    """The same, for rows that move only one creature's number."""
+    (over, weights), shift = spread, BITS * slot
+    numbers = [key >> shift & MASK for key in weights]
+    found = {number: rows[number] for number in dict.fromkeys(numbers)}
+    common = lcm(*{under for under, _ in found.values()})
+    changes = {
+        number: [((reached - number) << shift, ways * (common // under)) for reached, ways in row.items()]
+        for number, (under, row) in found.items()
+    }
+    moves = [changes[number] for number in numbers]
+    size = 2 + over.bit_length() // 2000 + max(weights).bit_length() // 400
+    budget.spend(RULE + size * sum(map(len, moves)))
+    most = budget.states
+    after: defaultdict[int, int] = defaultdict(int)
+    for (key, weight), move in zip(weights.items(), moves, strict=True):
+        for change, ways in move:
+            after[key + change] += weight * ways
+        if len(after) > most:
+            raise OverBudget
+    return over * common, after

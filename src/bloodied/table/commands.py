@@ -1,0 +1,79 @@
+"""A command whose words have been given their meaning at a table, and which can be planned into operations."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Struct
+
+from bloodied import limits
+from bloodied.engine.actions import Action
+from bloodied.engine.creature import Anchor, Settings
+from bloodied.errors import Invalid
+from bloodied.kit import Command, ListOf, Percent, Text, Whole
+from bloodied.kit.fields import fields_of
+from bloodied.table.operations import Operation, Plan, Target
+from bloodied.table.play import Play
+from bloodied.table.turn_order import TurnChange
+
+
+class Name(Text):
+    hint = "NAME"
+
+    def parse(self, text: str) -> str:
+        if '"' in text or not text.strip(", "):
+            raise Invalid("A name cannot hold a double quote, or be only commas: it could not be typed.")
+        return super().parse(text)
+
+
+class Face(Whole):
+    def parse(self, text: str) -> int:
+        return 100 if text == "00" else super().parse(text)  # As percentile dice show it.
+
+
+class Answers(ListOf[str]):
+    empty = ("",)  # Here `none` is an answer like any other.
+
+
+class DiceOptions(Struct, frozen=True):
+    """What any command may say of its dice and decisions."""
+
+    rolls: Annotated[tuple[int, ...], ListOf("faces, in the order that they are needed", Face(), limits.COMMAND)] = ()
+    choose: Annotated[tuple[str, ...], Answers("answers to decisions, in order", Text(), limits.COMMAND)] = ()
+    chance: Annotated[int, Percent("it happens only if a d100 shows this or less", 0, 100)] = 100
+
+
+DICE_OPTIONS, SETTINGS = fields_of(DiceOptions), fields_of(Settings)
+
+
+class PlannedCommand(Command, frozen=True):
+    def plan(self, play: Play, bound: "BoundCommand") -> Plan:
+        """The operations that carry it out. This must not change the table, or read any creature's state."""
+        raise NotImplementedError
+
+
+class TableCommand(PlannedCommand, frozen=True):
+    """The base of the table's own verbs. The class's name is the verb, and its docstring is the help."""
+
+    targeted: ClassVar[bool] = False
+    """Its first word names the creatures that it is for."""
+    campaign_only: ClassVar[bool] = False
+    is_answer: ClassVar[bool] = False
+    """It only supplies dice or a decision, which a correction has from the log."""
+
+
+class BoundCommand(Struct, frozen=True):
+    """`targets` are creature ids. Those that are `optional`, as a group's members are, may be passed over."""
+
+    command: PlannedCommand
+    targets: tuple[str, ...] = ()
+    optional: frozenset[str] = frozenset()
+    dice_options: DiceOptions = DiceOptions()
+    until: Anchor | None = None
+    turn: TurnChange | None = None
+    """In a correction: where the turn went when the command was first played."""
+
+    def plan(self, play: Play) -> list[Operation]:
+        return list(self.command.plan(play, self))
+
+    def each(self, action: Action) -> tuple[Target, ...]:
+        """The same action for each of its targets."""
+        return tuple(Target(id, action, id in self.optional) for id in self.targets)

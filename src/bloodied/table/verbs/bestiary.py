@@ -1,0 +1,79 @@
+"""Templates: sheets that `add` can start from. A creature gets a copy, so nothing that befalls it changes one."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Any
+
+from bloodied import limits
+from bloodied.engine.registry import system_named
+from bloodied.errors import Invalid, Refused, unknown
+from bloodied.kit import changed_fields
+from bloodied.table.commands import BoundCommand, Name, TableCommand
+from bloodied.table.operations import Edit, Plan
+from bloodied.table.play import Play
+from bloodied.table.table import SheetTemplate
+from bloodied.table.verbs.roster import Add
+
+
+def _keep(play: Play, template: SheetTemplate) -> None:
+    templates = play.own_templates()
+    replaced = template.name.casefold() in templates
+    if not replaced and len(templates) >= limits.CREATURES:
+        raise Refused(f"A bestiary holds at most {limits.CREATURES:,} templates.")
+    templates[template.name.casefold()] = template
+    play.say(f"The template {template.name} is {'replaced' if replaced else 'saved'}.")
+
+
+def trial(play: Play, add: Add) -> Any:
+    """The state that a sheet would make. If it makes none, the rules raise the reason."""
+    system = system_named(add.system)
+    return system.create(play.narrator("", play.options_of(system)), system.sheet(**dict(add.sheet)))
+
+
+class Template(TableCommand, frozen=True):
+    """Puts a sheet in the bestiary, for `add` to start from. Takes KEY=VALUE as `add` does."""
+
+    name: Annotated[str, Name("what it is called", positional=True)]
+    fields: tuple[tuple[str, str], ...] = ()
+    trial: Add | None = None
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        yield Edit(self._define)
+
+    def _define(self, play: Play) -> None:
+        assert self.trial
+        trial(play, self.trial)
+        _keep(play, SheetTemplate(self.name, self.trial.system, self.fields))
+
+
+class Save(TableCommand, frozen=True):
+    """Puts its sheet in the bestiary, as a template."""
+
+    targeted = True
+
+    as_: Annotated[str, Name("the template's name; else its own, less any number")] = ""
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        if self.as_ and len(bound.targets) > 1:
+            raise Invalid("as= names one template, so save one creature.")
+        yield Edit(partial(self._save, bound.targets), reads=bound.targets)
+
+    def _save(self, ids: Sequence[str], play: Play) -> None:
+        for id in ids:
+            creature = play.creatures[id]
+            name = self.as_ or creature.name.rstrip("0123456789").strip() or creature.name
+            _keep(play, SheetTemplate(name, creature.system_id, tuple(changed_fields(creature.state.sheet).items())))
+
+
+class Forget(TableCommand, frozen=True):
+    """Takes a template out of the bestiary."""
+
+    name: Annotated[str, Name("the template", positional=True)]
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        if self.name.casefold() not in play.templates:
+            raise unknown("template", self.name, [each.name for each in play.templates.values()])
+        yield Edit(self._forget)
+
+    def _forget(self, play: Play) -> None:
+        play.say(f"The template {play.own_templates().pop(self.name.casefold()).name} is forgotten.")

@@ -1,0 +1,28 @@
+"""Putting a condition on a creature, and taking it off."""
+
+from typing import Annotated
+
+from bloodied.engine.actions import AddCondition, RemoveCondition
+from bloodied.errors import Invalid
+from bloodied.kit import Duration, Lasting, Text, YesNo
+from bloodied.table.commands import BoundCommand, TableCommand
+from bloodied.table.operations import Apply, Plan
+from bloodied.table.play import Play
+
+
+class Condition(TableCommand, frozen=True):
+    """Puts a named condition on it, as a reminder. One with the same name is replaced."""
+
+    targeted = True
+
+    label: Annotated[str, Text("the condition's name", positional=True)]
+    for_: Annotated[Duration | None, Lasting("how long; each round is a whole turn of the bearer's")] = None
+    off: Annotated[bool, YesNo("takes it off instead")] = False
+
+    def __post_init__(self) -> None:
+        if self.for_ == Duration():
+            raise Invalid("A condition must last some time. Leave out for= to keep it until it is taken off.")
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        action = RemoveCondition(self.label) if self.off else AddCondition(self.label, bound.until, self.for_)
+        yield Apply(bound.each(action))

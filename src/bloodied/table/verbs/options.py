@@ -1,0 +1,53 @@
+"""Which rules are in force."""
+
+from typing import Annotated
+
+from bloodied.engine.registry import installed, system_named
+from bloodied.errors import unknown
+from bloodied.kit import Word
+from bloodied.kit.fields import fields_of
+from bloodied.table.commands import BoundCommand, TableCommand
+from bloodied.table.operations import Edit, Plan
+from bloodied.table.play import Play
+from bloodied.table.table import TableOptions
+
+
+class System(TableCommand, frozen=True):
+    """Chooses the rule system for creatures added from here on."""
+
+    id: Annotated[str, Word("the system", positional=True)]
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        yield Edit(self._choose)
+
+    def _choose(self, play: Play) -> None:
+        system = system_named(self.id)
+        play.options_of(system)
+        play.change_scene(system_id=system.id)
+        play.say(f"Creatures added from here on play by {system.id}.")
+
+
+class Option(TableCommand, frozen=True):
+    """Changes rulings from here on. Takes KEY=VALUE for each option."""
+
+    changes: tuple[tuple[str, str], ...] = ()
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        yield Edit(self._change)
+
+    def _change(self, play: Play) -> None:
+        """An option that several systems share by name changes in them all, unless it is written `SYSTEM.OPTION`."""
+        everywhere = installed()[0]
+        own = fields_of(TableOptions)
+        known = {*own, *(name for system in play.table.systems or everywhere for name in fields_of(system.options))}
+        known |= {f"{system.id}.{name}" for system in everywhere for name in fields_of(system.options)}
+        for key, text in self.changes:
+            if key not in known:
+                raise unknown("option", key, sorted(each for each in known if ("." in each) == ("." in key)))
+            only, _, name = key.rpartition(".")
+            if name in own:
+                play.change_rulings(**{own[name].attribute: own[name].parse(text)})
+            for system in everywhere:
+                if only in ("", system.id) and (field := fields_of(system.options).get(name)):
+                    play.change_options(system, **{field.attribute: field.parse(text)})
+            play.say(f"From here on, {name} is {text if 0 < len(text) <= 200 else 'changed'}.")
