@@ -12,8 +12,9 @@ from corrected_games import labels, lines_with
 from make_format_fixture import shown
 from playing import call, played
 
-from bloodied import Campaign
+from bloodied import Campaign, FileProblem
 from bloodied.engine.registry import installed
+from bloodied.store import Store, mirror
 from bloodied.store.schema import FORMAT
 
 FIXTURES = Path(__file__).with_name("formats")
@@ -137,7 +138,75 @@ def test_a_released_file_is_backed_up_once_and_brought_to_the_present_format(rel
         with Campaign.open(released) as campaign:
             assert campaign.check() == campaign.version == 40
     assert original[0] == 1 < stored(released)[0] == FORMAT
-    assert [stored(each) for each in released.parent.glob("*.backups/*before-migration*.bloodied")] == [original]
+    assert [stored(each) for each in backups(released, "before-migration")] == [original]
+
+
+def backups(path, reason):
+    return [each for each in Campaign.backups(path) if reason in each.name]
+
+
+def with_a_mirror_from_its_release(path):
+    """The backup that the release kept up to date is a copy of the file."""
+    with closing(Store.open(path)) as store:
+        (latest := mirror.path_of(path, store.identity)).parent.mkdir()
+    return Path(shutil.copy(path, latest))
+
+
+def test_a_migration_changes_no_entry_and_starts_a_new_mirror(released):
+    latest, (_, entries) = with_a_mirror_from_its_release(released), stored(released)
+    with Campaign.open(released) as campaign:
+        assert stored(released) == (FORMAT, entries)
+        campaign.do("Imp 1")
+        assert not campaign.warnings()
+    assert stored(latest) == stored(released)
+
+
+def test_an_old_mirror_is_migrated_before_it_is_given_new_entries(released, tmp_path):
+    latest = with_a_mirror_from_its_release(released)
+    with Campaign.open(elsewhere := shutil.copy(released, tmp_path / "elsewhere")) as campaign:
+        campaign.do("Imp 1")
+    shutil.copy(elsewhere, released)
+    with Campaign.open(released) as campaign:
+        assert not campaign.warnings()
+    assert stored(latest) == stored(released)
+
+
+def test_a_backup_in_the_old_format_is_restored_and_stays_in_that_format(released):
+    original = stored(released)
+    with Campaign.open(released) as campaign:
+        campaign.do("Imp 1")
+    (backup,) = backups(released, "before-migration")
+    kept = Campaign.restore(released, backup)
+    assert stored(released) == stored(backup) == original  # So the earlier release can open it again.
+    with Campaign.open(released) as campaign, Campaign.open(kept) as set_aside:
+        assert (hit_points(campaign), campaign.warnings(), set_aside["Imp"]["hp"]) == (AS_LEFT, [], 4)
+        campaign.do("Imp 2")
+    assert stored(Campaign.latest_backup(released)) == stored(released)
+
+
+def test_a_spoilt_file_is_restored_from_the_mirror_that_its_release_kept(released):
+    with_a_mirror_from_its_release(released)
+    released.write_bytes(b"spoilt" * 999)
+    assert call("restore", released, "--latest").exit_code == 0
+    with Campaign.open(released) as campaign:
+        assert (hit_points(campaign), campaign.warnings()) == (AS_LEFT, [])
+
+
+def test_a_damaged_backup_in_the_old_format_is_not_restored(released, tmp_path):
+    with closing(sqlite3.connect(released)) as file, file:
+        file.execute("DELETE FROM entries WHERE number = 7")
+    with pytest.raises(FileProblem, match=f"{released.name} is damaged"):
+        Campaign.restore(tmp_path / "restored.bloodied", released)
+
+
+def test_an_old_copy_put_over_a_migrated_file_costs_no_entry(released):
+    with Campaign.open(released) as campaign:
+        campaign.do("Imp 1")
+    shutil.copy(FIXTURES / released.name, released)
+    with Campaign.open(released) as campaign:
+        (warning,) = campaign.warnings()
+    (kept,) = backups(released, "overwritten")
+    assert "up to entry 41" in warning and len(stored(kept)[1]) == 41
 
 
 @pytest.mark.parametrize("command", ["show", "log"])

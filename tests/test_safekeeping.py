@@ -143,8 +143,8 @@ def test_threads_can_back_up_at_once(campaign):
 def test_a_backup_never_replaces_a_file_that_appeared_while_it_copied(campaign, tmp_path, monkeypatch):
     to, copy_to = tmp_path / "copy.bloodied", file.Store.copy_to
 
-    def overtaken(store, path):
-        copy_to(store, path)
+    def overtaken(store, path, known_as):
+        copy_to(store, path, known_as)
         to.write_text("notes")
 
     monkeypatch.setattr(file.Store, "copy_to", overtaken)
@@ -626,13 +626,13 @@ def test_an_open_server_follows_a_restore_and_explains_a_replacement(path, serve
 
 
 @pytest.fixture
-def format_2(path, monkeypatch):
+def next_format(path, monkeypatch):
     """Makes the file old. Call it with the migration's statements."""
     added = "CREATE TABLE added (it)"
-    monkeypatch.setattr(file, "FORMAT", 2)
+    monkeypatch.setattr(file, "FORMAT", schema.FORMAT + 1)
     monkeypatch.setattr(file, "TABLES", (*schema.TABLES, added))
     return lambda *more: monkeypatch.setitem(
-        file.MIGRATIONS, 1, lambda database: [database.execute(each) for each in (added, *more)]
+        file.MIGRATIONS, schema.FORMAT, lambda database: [database.execute(each) for each in (added, *more)]
     )
 
 
@@ -640,33 +640,33 @@ def before_migration(path):
     return [each.path for each in backups.backups_of(path) if each.reason == "before-migration"]
 
 
-def test_a_migration_is_backed_up_first_and_the_backup_can_be_restored(path, format_2):
-    format_2()
+def test_a_migration_is_backed_up_first_and_the_backup_can_be_restored(path, next_format):
+    next_format()
     assert hp_in(path) == hp_in(path) == 8997
     (backup,) = before_migration(path)
     call("do", path, "damage Ann 7")
     Campaign.restore(path, backup)
     assert hp_in(path) == 8997
     with closing(sqlite3.connect(backup)) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+        assert database.execute("PRAGMA user_version").fetchone() == (schema.FORMAT,)
 
 
 @pytest.mark.parametrize("fault", ["SELECT * FROM nowhere", "CREATE TABLE unexpected (it)"])
-def test_a_migration_is_all_or_nothing(path, format_2, fault):
-    format_2("DELETE FROM entries", fault)
+def test_a_migration_is_all_or_nothing(path, next_format, fault):
+    next_format("DELETE FROM entries", fault)
     before = path.read_bytes()
     assert "Nothing was changed" in refusal("show", path)
     assert path.read_bytes() == before
 
 
-def test_there_is_no_migration_without_a_backup(path, format_2):
-    format_2()
+def test_there_is_no_migration_without_a_backup(path, next_format):
+    next_format()
     with untouched(path), disk_full_at(10_000):
         assert "full" in refusal("show", path)
 
 
 def test_a_newer_file_is_refused_untouched_even_if_it_became_so_while_open(path, campaign):
-    sql(path, "PRAGMA user_version=2")
+    sql(path, f"PRAGMA user_version={schema.FORMAT + 1}")
     with untouched(path):
         for words in ("do", path, "damage Ann 1"), ("show", path), ("check", path), ("backup", path):
             assert "newer bloodied" in refusal(*words)
@@ -692,8 +692,8 @@ def test_a_strangers_sql_is_never_run(path, campaign, code):
 
 
 @pytest.mark.parametrize("code", CODE)
-def test_nor_is_it_run_by_a_migration(path, format_2, code):
-    format_2()
+def test_nor_is_it_run_by_a_migration(path, next_format, code):
+    next_format()
     sql(path, code)
     with untouched(path):
         assert "has been altered" in refusal("show", path)

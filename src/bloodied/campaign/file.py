@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Self
 
@@ -181,8 +181,8 @@ class CampaignFile:
 @contextmanager
 def _checked(backup: Path) -> Iterator[Store]:
     with closing(Store.open(backup)) as store:
-        if not store.is_old:
-            check(Journal(store))
+        with closing(store.migrated_copy()) if store.is_old else nullcontext(store) as current:
+            check(Journal(current))
         yield store
 
 

@@ -96,15 +96,13 @@ def back_up(store: Store, reason: str, to: Path | None = None) -> Path:
         raise already_exists(to)
     draft = draft_of(to)
     try:
-        store.copy_to(draft)
+        store.copy_to(draft, known_as=to)
         named = next((name for name in chain([to], others) if _claim(draft, name)), None)
         if not named:
             raise already_exists(to)
         sync(to.parent)
     except OSError as error:
         raise cannot_be_made(to, error) from None
-    except FileProblem as problem:
-        raise type(problem)(str(problem).replace(str(draft), str(to))) from None
     finally:
         for leftover in draft, Path(f"{draft}-journal"):
             with suppress(OSError):

@@ -40,14 +40,14 @@ class TooNew(FileProblem):
     """A file is from a later release."""
 
 
-def _make_private(path: Path) -> None:
+def _make_private(path: Path, known_as: Path) -> None:
     """An empty file that only this user can read, since it will hold the GM's secrets."""
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     except FileExistsError:
-        raise already_exists(path) from None
+        raise already_exists(known_as) from None
     except OSError as error:
-        raise cannot_be_made(path, error) from None
+        raise cannot_be_made(known_as, error) from None
 
 
 def _inode(path: Path) -> tuple[int, int] | None:
@@ -80,8 +80,10 @@ def _connect(uri: str) -> sqlite3.Connection:
 
 
 class Store:
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, known_as: Path | None = None) -> None:
+        """`known_as` is the name for messages to give, if the file has a temporary one."""
         self.path, self._lock = path, RLock()
+        self._name = known_as or path or "The campaign"
         self._inode = _inode(path) if path else None
         self._seed: str | None = None
         self._format: int | None = None
@@ -93,7 +95,7 @@ class Store:
     def create(cls, path: Path | None, settings: Mapping[str, str], slots: Slots) -> Self:
         """Never overwrites. With no path, the store is in memory."""
         if path:
-            _make_private(path)
+            _make_private(path, path)
         try:
             with ExitStack() as on_failure:
                 store = on_failure.enter_context(closing(cls(path)))
@@ -157,7 +159,14 @@ class Store:
                 MIGRATIONS[version](self._db)
             self._db.execute(f"PRAGMA user_version={FORMAT}")
             if self._tables() != {*TABLES}:
-                raise Damaged(f"{self.path} cannot be brought up to format {FORMAT}. Nothing was changed.")
+                raise Damaged(f"{self._name} cannot be brought up to format {FORMAT}. Nothing was changed.")
+
+    def migrated_copy(self) -> "Store":
+        """A copy in memory, in the present format. The file is left as it is."""
+        copy = Store(None, known_as=self.path)
+        copy.overwrite_with(self)
+        copy.migrate()
+        return copy
 
     def _tables(self) -> set[str]:
         return {sql for (sql,) in self._db.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")}
@@ -174,14 +183,14 @@ class Store:
                 or self._text("SELECT slot FROM versions WHERE body NOT NULL AND NOT json_valid(body)")
                 or set(self._db.execute(latest)) != set(self._db.execute("SELECT slot, entry FROM slots"))
             ):
-                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+                raise Damaged(f"{self._name} {DAMAGE['SQLITE_CORRUPT']}.")
 
-    def copy_to(self, path: Path) -> None:
+    def copy_to(self, path: Path, known_as: Path) -> None:
         """A copy of one moment, whatever other programs are writing. A damaged one is refused."""
         if self.in_transaction:  # SQLite would wait for ever for it to end.
             raise FileProblem("A backup cannot be made in the middle of a transaction.")
-        _make_private(path)
-        with closing(Store(path)) as copy, copy._explaining():
+        _make_private(path, known_as)
+        with closing(Store(path, known_as)) as copy, copy._explaining():
             # Reading takes the lock, with patience. The backup itself would wait for ever.
             with self.reading(), copy._explaining():
                 self._db.backup(copy._db)
@@ -208,13 +217,12 @@ class Store:
             yield
         except sqlite3.Error as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            name = self.path or "The campaign"
             if not code and isinstance(error, sqlite3.OperationalError):  # Text that is not UTF-8.
                 code = "SQLITE_CORRUPT"
             if code in DAMAGE:
-                raise Damaged(f"{name} {DAMAGE[code]}.") from None
+                raise Damaged(f"{self._name} {DAMAGE[code]}.") from None
             raise FileProblem(
-                f"{name} {TROUBLES.get(code, f'cannot be used: {error}')}. Nothing was changed."
+                f"{self._name} {TROUBLES.get(code, f'cannot be used: {error}')}. Nothing was changed."
             ) from None
 
     @contextmanager

@@ -52,6 +52,8 @@ def compare(campaign: Path, store: Store, reason: str = OVERWRITTEN, catch_up: b
         with closing(Store.open(path)) as mirror, mirror.writing() if catch_up else mirror.reading():
             entries, kept_up = mirror.last_number(), store.has_all_of(mirror)
             if kept_up and catch_up:
+                if mirror.is_old and not store.is_old:  # The campaign was migrated on another computer.
+                    mirror.migrate()
                 mirror.catch_up_with(store)
         if not kept_up:
             _set_aside(campaign, store.identity, entries, reason)

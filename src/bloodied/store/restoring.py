@@ -16,9 +16,12 @@ def open_current(path: Path) -> Store:
     store = Store.open(path)
     if store.is_old:
         with closing(store):
-            back_up(store, "before-migration")
-            mirror.discard(path, store)
-            store.migrate()
+            try:
+                back_up(store, "before-migration")
+                mirror.discard(path, store)
+                store.migrate()
+            except FileProblem as problem:
+                raise type(problem)(f"{path} must be backed up and upgraded before it opens. {problem}") from None
         return Store.open(path)
     return store
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 APPLICATION_ID = int.from_bytes(b"Bldy")
-FORMAT = 1
+FORMAT = 2
 
 TABLES = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
@@ -14,5 +14,10 @@ TABLES = (
     "CREATE TABLE slots (slot TEXT PRIMARY KEY, entry INTEGER NOT NULL) WITHOUT ROWID",
 )
 
-MIGRATIONS: dict[int, Callable[[Connection], None]] = {}
+
+def _keep_as_it_is(_: Connection) -> None:
+    """Format 2 adds fields that an earlier release would misread. Entries are upgraded as they are read."""
+
+
+MIGRATIONS: dict[int, Callable[[Connection], None]] = {1: _keep_as_it_is}
 """For each earlier format, what brings a file from it to the next. It runs inside one transaction."""
