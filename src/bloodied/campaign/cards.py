@@ -93,16 +93,23 @@ class TableView(Struct, frozen=True):
         return {card.name: card.question for card in self.creatures if card.question}
 
 
-def _counts_rounds(creature: Creature, condition: Effect) -> bool:
-    anchor = condition.anchor
-    return anchor is not None and anchor.who == creature.id and anchor.end and not condition.effect
+def _counts_rounds(creature: Creature, effect: Effect) -> bool:
+    anchor = effect.anchor
+    return anchor is not None and anchor.who == creature.id and anchor.end
 
 
-def _tag(creature: Creature, condition: Effect) -> Tag:
-    if not condition.anchor or not _counts_rounds(creature, condition):
-        return Tag(condition.label, "warning")
-    turns = condition.anchor.turns
-    return Tag(f"{condition.label} ({counted(turns, 'round') if turns else 'this turn'})", "warning")
+def _tags(creature: Creature, view: View) -> tuple[Tag, ...]:
+    """The system's tags, and one for each condition. Whatever is timed in its bearer's turns says how many are left."""
+    tags = list(view.tags)
+    for each in creature.conditions:
+        turns = each.anchor.turns if each.anchor and _counts_rounds(creature, each) else None
+        left = "" if turns is None else f" ({counted(turns, 'round') if turns else 'this turn'})"
+        shown = next((at for at, tag in enumerate(view.tags) if each.effect and tag.text == each.label), None)
+        if shown is not None:
+            tags[shown] = replace(tags[shown], text=each.label + left)
+        elif left or not each.effect:
+            tags.append(Tag(each.label + left, "warning"))
+    return tuple(tags)
 
 
 def _timers_by_name(creature: Creature, table: Table) -> Running:
@@ -125,8 +132,8 @@ def _verbs_that_apply(creature: Creature) -> tuple[str, ...] | None:
 
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
-    view, named = system.view(state), [each for each in creature.conditions if not each.effect]
-    endings = tuple((f"{each.label} ends", each.seconds) for each in named if each.seconds)
+    view = system.view(state)
+    endings = tuple((f"{each.label} ends", each.seconds) for each in creature.conditions if each.seconds)
     anchored = (each for each in creature.conditions if not _counts_rounds(creature, each))
     return Card(
         creature.id,
@@ -137,7 +144,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.presence,
         creature.initiative,
         {fact.name: fact.read(state) for fact in system.facts(state)},
-        replace(view, tags=(*view.tags, *(_tag(creature, each) for each in named))),
+        replace(view, tags=_tags(creature, view)),
         changed_fields(state.sheet),
         _timers_by_name(creature, table) + endings,
         creature.question,
