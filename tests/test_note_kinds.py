@@ -37,10 +37,10 @@ def told(notes):
         ("It is rolled over.", (), "event"),
         ("Failure {} of {}.{}", (1, 3, ""), "figures"),
         ("Success {} of 3.", (1,), "figures"),
-        ("{}: {} → {} HP.", ("head", 3, 4), "figures"),
+        ("{}: {} → {} HP.", ("head", 3, 4), "change"),
         ("Sleeps for {}.", ("8h",), "figures"),
         ("{}: {}.", ("2 Wounds", "no penalty"), "figures"),
-        ("{}.", ("hp 7 → 9, status down → ok",), "figures"),
+        ("{}.", ("hp 7 → 9, status down → ok",), "change"),
     ],
 )
 def test_a_note_knows_whether_it_gives_figures(template, values, kind):
@@ -87,7 +87,7 @@ def test_every_sentence_of_a_new_step_has_a_kind(system):
     run_script("\n".join(random_script(system, 0, 40)), seed=0, on_entry=entries.append)
     steps = [report for entry in entries for report in entry.reports if report.before and report.after]
     kinds = {note.kind for step in steps for note in step.notes if note.amount is None}
-    assert "" not in kinds and "figures" in kinds
+    assert "" not in kinds and "change" in kinds
 
 
 def test_the_documented_json_has_no_kinds():

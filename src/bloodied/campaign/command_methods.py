@@ -31,6 +31,12 @@ def compose(verb: str, name: Target | None, *values: Value, **keys: Given) -> Li
     return Line((Arg(verb), *named, *(Arg(_text(value)) for value in values if value != ""), *keyed))
 
 
+def correction(verb: str, entry: int | str, command: str | Line | None = None) -> Line:
+    """An `amend`, `strike` or `insert`, with the command that it puts in the past."""
+    line = Line.parse(command) if isinstance(command, str) else command
+    return Line((Arg(verb), Arg(str(entry)), *(line.args if line else ())))
+
+
 class CommandMethods:
     """Each call makes one entry and returns it, or raises `Refused` and changes nothing."""
 
@@ -124,15 +130,11 @@ class CommandMethods:
 
     def amend(self, entry: int, command: str | Line, *, dry_run: bool = False) -> Entry:
         """Replaces a past entry. A `dry_run` is the preview."""
-        return self._correct("amend", entry, command, dry_run)
+        return self.do(correction("amend", entry, command), dry_run=dry_run)
 
     def insert(self, entry: int, command: str | Line, *, dry_run: bool = False) -> Entry:
         """Puts a forgotten command before a past entry."""
-        return self._correct("insert", entry, command, dry_run)
+        return self.do(correction("insert", entry, command), dry_run=dry_run)
 
     def strike(self, entry: int, *, dry_run: bool = False) -> Entry:
-        return self._correct("strike", entry, Line(()), dry_run)
-
-    def _correct(self, verb: str, entry: int, command: str | Line, dry_run: bool) -> Entry:
-        line = Line.parse(command) if isinstance(command, str) else command
-        return self.do(Line((Arg(verb), Arg(str(entry)), *line.args)), dry_run=dry_run)
+        return self.do(correction("strike", entry), dry_run=dry_run)

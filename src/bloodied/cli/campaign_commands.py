@@ -58,7 +58,7 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, question: str | None
         if line.verb in ("show", "log", "odds", "recap", "rules", "help") and not as_json:
             from bloodied.cli.lookups import look_up
 
-            if look_up(campaign, str(line)):
+            if look_up(campaign, line):
                 return
         entry = campaign.do(line, dry_run=dry_run, question=question)
         print_json(entry_json(entry)) if as_json else print_entry(entry)

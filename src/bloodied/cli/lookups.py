@@ -1,6 +1,6 @@
 """Words for the prompt and for `do` that look at the table without changing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from bloodied import Campaign
@@ -9,13 +9,13 @@ from bloodied.cli.output import print_markdown, say, styled
 from bloodied.cli.table_output import print_table
 from bloodied.cli.wrapping import print_lines
 from bloodied.engine.registry import find_rule
-from bloodied.errors import unknown
+from bloodied.errors import Invalid, unknown
 from bloodied.kit import Frozen, Text, Whole
 from bloodied.kit.fields import fields_of
 from bloodied.language import reference
 from bloodied.language.arguments import read
 from bloodied.language.help import table_usages, usages
-from bloodied.language.line import Line
+from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
 
 FIRST_STEPS = """\
@@ -34,32 +34,33 @@ class Help(Frozen, frozen=True):
     potion: Annotated[str, Text()] = "2d4+2"
 
 
-def show(campaign: Campaign, target: str) -> None:
+def _phrase(words: Sequence[Arg]) -> str:
+    """For what is one name or number, whether or not it was put in quotes."""
+    return " ".join(str(word) if word.key else word.text for word in words)
+
+
+def show(campaign: Campaign, target: Sequence[Arg]) -> None:
     """Shows every card in full, or only those named."""
-    table = campaign.table()
-    named = (
-        {table.creatures[id].name for id in Finder(table.creatures).find(target.replace('"', "")).ids}
-        if target
-        else None
-    )
-    print_table(campaign.view(), named)
+    view = campaign.view()
+    cards = {card.id: card for card in view.creatures}
+    print_table(view, {cards[id].name for id in Finder(cards).find(_phrase(target)).ids} if target else None)
 
 
-def log(campaign: Campaign, count: str) -> None:
+def log(campaign: Campaign, count: Sequence[Arg]) -> None:
     """Shows the last ten entries, or as many as you say."""
-    for entry in campaign.log(Whole(least=1).parse(count or "10")):
+    for entry in campaign.log(Whole(least=1).parse(_phrase(count) or "10")):
         print_entry(entry)
 
 
-def rules(campaign: Campaign, id: str) -> None:
+def rules(campaign: Campaign, words: Sequence[Arg]) -> None:
     """Shows one rule by its id, or all of them."""
-    systems = campaign.table().systems
+    systems, id = campaign.table().systems, _phrase(words)
     print_markdown(reference.rule_text(*find_rule(systems, id)) if id else reference.system_text(systems[0]))
 
 
-def help(campaign: Campaign, verb: str) -> None:
+def help(campaign: Campaign, words: Sequence[Arg]) -> None:
     """Lists the verbs, or explains one."""
-    systems = campaign.table().systems
+    systems, verb = campaign.table().systems, _phrase(words)
     known = usages(systems)
     if not verb:
         table = {usage.verb: usage.about for usage in table_usages()}
@@ -79,11 +80,13 @@ def help(campaign: Campaign, verb: str) -> None:
         raise unknown("command", verb, [usage.verb for usage in known])
 
 
-def odds(campaign: Campaign, words: str) -> None:
+def odds(campaign: Campaign, words: Sequence[Arg]) -> None:
     """A creature's odds: odds Kara, odds Kara bonus=3 potion=2d8, or for a blow, odds Kara 2d6+4."""
     from bloodied.cli.odds_output import print_result
 
-    target, *rest = Line.parse(words or '""').args
+    if not words:
+        raise Invalid("odds needs a creature, as in: odds Kara.")
+    target, *rest = words
     if rest and not rest[0].key:
         print_result(campaign.blow(target.text, str(Line(tuple(rest)))))
         return
@@ -91,27 +94,26 @@ def odds(campaign: Campaign, words: str) -> None:
     print_result(campaign.prospects(target.text, bonus=offer.bonus, potion=offer.potion))
 
 
-def recap(campaign: Campaign, words: str) -> None:
+def recap(campaign: Campaign, words: Sequence[Arg]) -> None:
     """Sums up the last fight for the players. Or: recap evening, recap days, recap ENTRY. Add gm for the GM's."""
-    given = words.lower().split()
+    given = _phrase(words).lower().split()
     span = [word for word in given if word != "gm"]
     print_markdown(campaign.recap(" ".join(span) or "fight", gm="gm" in given).markdown())
 
 
-def quit(campaign: Campaign, _: str) -> None:
+def quit(campaign: Campaign, _: Sequence[Arg]) -> None:
     """Leaves. Everything is already saved."""
     raise EOFError
 
 
-LOOKUPS: dict[str, Callable[[Campaign, str], None]] = {
+LOOKUPS: dict[str, Callable[[Campaign, Sequence[Arg]], None]] = {
     each.__name__: each for each in (show, log, odds, recap, rules, help, quit)
 }
 
 
-def look_up(campaign: Campaign, text: str) -> bool:
-    """Carries it out if it is one."""
-    word, _, rest = text.strip().partition(" ")
-    look = LOOKUPS.get({"exit": "quit", "?": "help"}.get(word.lower(), word.lower()))
+def look_up(campaign: Campaign, line: Line) -> bool:
+    """Carries out the line if it only looks at the table. Returns whether it did."""
+    look = LOOKUPS.get({"exit": "quit", "?": "help"}.get(line.verb, line.verb))
     if look:
-        look(campaign, rest.strip())
+        look(campaign, line.args[1:])
     return look is not None

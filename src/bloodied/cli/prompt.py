@@ -64,30 +64,29 @@ class Prompt:
             self.show(set())
         elif not words[0].startswith("#"):
             try:
-                self._carry_out(text, words[0].lower())
+                self._carry_out(Line.parse(text))
             except Refused as error:
                 complain(error)
                 self._catch_up()
 
-    def _carry_out(self, text: str, verb: str) -> None:
-        campaign = self.campaign
-        if verb == "show" and len(text.split()) == 1:
+    def _carry_out(self, line: Line) -> None:
+        campaign, verb = self.campaign, line.verb
+        if verb == "show" and len(line.args) == 1:
             self.show(None)
-        elif look_up(campaign, text):
+        elif look_up(campaign, line):
             return
         elif verb in CORRECTIONS and sys.stdin.isatty():
-            line = Line.parse(text)
             if entry := confirmed(lambda seen: campaign.correct(line, dry_run=not seen, previewed=seen), _agrees):
                 self._show_after(entry)
         else:
-            refuse_if_an_answer(self.table, Line.parse(text))
+            refuse_if_an_answer(self.table, line)
             steps_back = verb in ("undo", "redo")
             with campaign.together() if steps_back else nullcontext():
                 if steps_back and campaign.version != self.version:
                     raise Refused(
                         f"Another screen has changed the table. Look at it, and then {verb} if you still wish."
                     )
-                entry = campaign.do(text, question=[each.id for each in self.shown.questions.values()] or None)
+                entry = campaign.do(line, question=[each.id for each in self.shown.questions.values()] or None)
             print_entry(entry)
             self._show_after(entry)
 

@@ -15,27 +15,27 @@ _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 
 
 def _is_figure(value: object) -> bool:
-    """A figure is a number, a short form such as `8h` or `2d6`, or a change such as `hp 5 → 3`."""
+    """A figure is a number, or a short form such as `8h` or `2d6`."""
     if isinstance(value, int | float):
         return True
     text = str(value)
-    return "→" in text or (text[:1].isdigit() and " " not in text)
+    return text[:1].isdigit() and " " not in text
 
 
-def _gives_figures(template: str, values: Sequence[object]) -> bool:
-    """Says whether a note does arithmetic with its values, opens with a count, or leads up to a figure.
+def _kind_of(template: str, values: Sequence[object]) -> Literal["event", "change", "figures"]:
+    """A note gives figures if it does arithmetic with its values, opens with a count, or leads up to a figure.
 
     A figure in passing does not count: "Dead, at {} or lower." tells of a death, not of a number.
     """
     given = [value for value in values if value != ""]
     if not given:
-        return False
-    if any(sign in template for sign in "→×%+"):
-        return True
-    if template.startswith("{") and str(given[0])[:1].isdigit():
-        return True
+        return "event"
+    if "→" in template or "→" in str(given[-1]):
+        return "change"
     ending = template.removesuffix(".")[-1:]
-    return _is_figure(given[-1]) and (ending == "}" or ending.isdigit())
+    opens_with_a_count = template.startswith("{") and str(given[0])[:1].isdigit()
+    ends_with_a_figure = _is_figure(given[-1]) and (ending == "}" or ending.isdigit())
+    return "figures" if any(sign in template for sign in "×%+") or opens_with_a_count or ends_with_a_figure else "event"
 
 
 def _filled(template: str, *values: object) -> str:
@@ -60,8 +60,7 @@ class Narrator(Context[Any]):
         self.notes: list[Note] = []
 
     def note(self, rule: str, template: str, *values: object) -> None:
-        kind: Literal["figures", "event"] = "figures" if _gives_figures(template, values) else "event"
-        self.notes.append(Note(rule, _filled(template, *values), kind=kind))
+        self.notes.append(Note(rule, _filled(template, *values), kind=_kind_of(template, values)))
 
     def _note_check(self, rule: str, why: str, grade: object, template: str, *values: object) -> None:
         """The template tells how the check went, up to its grade. A grade that is a number is one more figure."""

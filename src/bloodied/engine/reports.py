@@ -15,8 +15,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
     amount: int | None = None
     defence: str = ""
     """What took the row's amount off the hit, if armor or the like did."""
-    kind: Literal["", "event", "check", "figures"] = ""
-    """What a rule's sentence tells: something that happened, how a check went, or the working out of a number.
+    kind: Literal["", "event", "check", "change", "figures"] = ""
+    """What a rule's sentence tells: an event, how a check went, a value before and after, or any other working.
 
     It is empty for a row, for the table's own words, and in entries that were stored before notes had kinds.
     """

@@ -7,10 +7,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from bloodied import Campaign, Entry, compose
+from bloodied.campaign.command_methods import correction
 from bloodied.campaign.reports.day_summaries import Day, accounts
 from bloodied.campaign.reports.recap import SPANS, Recap
 from bloodied.kit import Whole
-from bloodied.language.line import Line
 from bloodied.web import background_odds, forms
 from bloodied.web.api import RequestId, own_id
 from bloodied.web.filled_forms import line_for
@@ -58,7 +58,7 @@ async def correction_form(request: Request) -> str:
 @routes.add("POST", "/correct")
 async def correct(request: Request) -> dict[str, Any]:
     wanted, campaign = await body_of(request, Correction), session_of(request).campaign
-    line = Line.parse(f"{wanted.action} {wanted.entry} {wanted.text * (wanted.action != 'strike')}")
+    line = correction(wanted.action, wanted.entry, None if wanted.action == "strike" else wanted.text)
     id = own_id(GM, wanted.id)
     return await in_thread(
         previewed,

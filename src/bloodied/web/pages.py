@@ -7,7 +7,7 @@ from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from bloodied import Campaign, compose, limits, rules
+from bloodied import Campaign, limits, rules
 from bloodied.engine.registry import find_rule, installed, system_named
 from bloodied.errors import Refused
 from bloodied.kit import Whole
@@ -18,6 +18,7 @@ from bloodied.language.targets import Finder
 from bloodied.web import background_odds, forms
 from bloodied.web.api import OddsWanted, odds_call
 from bloodied.web.campaigns import campaigns_page
+from bloodied.web.filled_forms import line_for
 from bloodied.web.links import Viewer
 from bloodied.web.players import GONE
 from bloodied.web.rendering import macro, page
@@ -100,11 +101,11 @@ async def initiative_form(request: Request) -> str:
 def _give_initiative(campaign: Campaign, values: dict[str, str]) -> None:
     """Each creature's comes as `ID score`. `others` is for the foes that have none of their own."""
     with campaign.together():
-        table = campaign.view()
+        table, view = campaign.table(), campaign.view()
         # Whose turn it is comes first, since a newcomer's place is judged against that one's.
-        for card in sorted(table.creatures, key=lambda card: card.name != table.turn):
+        for card in sorted(view.creatures, key=lambda card: card.name != view.turn):
             if score := values.get(f"{card.id} score") or ("" if card.player else values.get("others")):
-                campaign.do(compose("initiative", card.name, score.strip()))
+                campaign.do(line_for(table, "initiative", [card.id], [], {"score": score}))
 
 
 @routes.add("POST", "/initiative")
