@@ -442,6 +442,8 @@ class Game:
         """Makes one correction and checks it. Returns its features."""
         late, (action, place, new) = self.late, self.mistake()
         old = self.steps[place]
+        if not new.struck and not new.group and not late.names.keys() >= {*new.targets}:
+            raise Incomparable  # An earlier correction took its target away, so it cannot be typed.
         steps = [*self.steps[:place], new, *self.steps[place + (action != "insert") :]]
         right = EnteredRight(self.system, self.seed, late.decisions).play(steps)
         before, was = late.view, standing(late.campaign)

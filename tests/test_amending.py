@@ -262,14 +262,18 @@ def test_a_bad_correction_says_why_and_changes_nothing(command, message):
 
 @pytest.mark.parametrize("system", system_ids())
 def test_correcting_equals_having_entered_it_right_and_undo_restores_the_table(system):
-    seen = sum((check_against_entering_it_right(system, seed) for seed in range(SEEDS)), Counter())
-    assert seen["compared"] >= 2.5 * SEEDS and seen["changed the table"] >= 1.5 * SEEDS, seen
+    """It plays further games until those compared have had every feature."""
     wanted = {"amend", "strike", "insert", "corrected next", "corrected damage"}
     wanted |= {"initiative", "next", "next living", "turn out of order", "missed turn", "encounter"}
     wanted |= {"roll left open", "roll answered at once", "roll newly owed"}
     wanted |= {"group", "list", "condition", "remove", "late add"}
     wanted |= {"rest", "passed over by a rest"} if system in RESTS else set()
-    assert not wanted - seen.keys(), seen
+    seen, games = Counter(), 0
+    while games < SEEDS or (wanted - seen.keys() and games < 60):
+        seen += check_against_entering_it_right(system, games)
+        games += 1
+    assert not wanted - seen.keys()
+    assert seen["compared"] >= 2.5 * games and seen["changed the table"] >= 1.5 * games, seen
 
 
 @pytest.mark.parametrize("system", system_ids())

@@ -214,7 +214,8 @@ def test_a_condition_runs_down_on_a_missed_turn():
 def test_the_command_line_preview_tells_of_missed_turns(tmp_path):
     with Campaign.new(path := tmp_path / "fight", "srd5") as campaign:
         game("srd5", "add Orc hp=9; add Imp hp=9; Orc 9; next living", campaign)
-    assert "Orc" in lines_with("missed", call("do", "--dry-run", path, "amend", 3, "Orc", 8).stdout)
+    preview = " ".join(call("do", "--dry-run", path, "amend", 3, "Orc", 8).stdout.split())
+    assert "Orc: dead → 1 HP. Missed 1 turn" in preview
 
 
 @every_system

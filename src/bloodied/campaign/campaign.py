@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from bloodied.odds.results import Odds
     from bloodied.rosters.preview import Roster
 
+CATCH_UPS = 3
+"""How often a correction takes in other writers' entries before it makes them wait, so that it cannot starve."""
+
 
 class Campaign(CampaignFile, CommandMethods):
     """A table that is saved at every command. `Campaign("death-saves")` is in memory; see also `new` and `open`.
@@ -84,7 +87,9 @@ class Campaign(CampaignFile, CommandMethods):
             correction = Correction(self._journal, line)
             if dry_run:
                 return correction.change[0]
-            correction.catch_up()
+            for _ in range(CATCH_UPS):
+                if not correction.catch_up():
+                    break
         with self.together():
             if id is not None and (earlier := self.entry_for(id)):
                 return earlier

@@ -5,6 +5,7 @@ The file is not locked meanwhile. Entries that other writers add are played on t
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -183,25 +184,22 @@ class Correction:
         typed = Line((verb, Arg(str(self.target)), *rest))  # `last` will not mean this entry for long.
         self.change = change_after(self.last, str(typed), "amend", stored, table, reports=reports, revision=revision)
 
-    def catch_up(self) -> None:
-        """Takes in whatever other writers have added since it was worked out."""
+    def catch_up(self) -> bool:
+        """Takes in whatever other writers have added since it was worked out. Returns whether there was anything."""
         seen, counts = self.last, self.dice.rolled
         with self.journal.store.reading():
             if self.journal.last() == seen:
-                return
+                return False
             self._read_the_table()
             added = [self.journal.entry(number) for number in range(seen.number, self.last.number + 1)]
-        try:
-            # An inserted command goes by the number of its own entry, which has now changed.
-            if (
-                self.action == "insert"
-                or added[:1] != [seen]
-                or not all(_stands_alone(each, seen) for each in added[1:])
-            ):
-                raise Reaches(None)
-            self._play_on(added[1:], counts)
-        except Reaches:
-            self._work_out()
+        only_added = added[:1] == [seen] and all(_stands_alone(each, seen) for each in added[1:])
+        # An inserted command goes by the number of its own entry, which has now changed.
+        if only_added and self.action != "insert":
+            with suppress(Reaches):
+                self._play_on(added[1:], counts)
+                return True
+        self._work_out()
+        return True
 
     def _play_on(self, entries: list[Entry], counts: dict[str, int]) -> None:
         replays = self.found.old, self.found.new

@@ -64,7 +64,7 @@ def preview(
         said += [f"Void: {throw}." for throw in void if throw.who == id]
         said += [f"Newly needed, and rolled for it: {throw}." for throw in new if throw.who == id]
         if id in missed:
-            said.append(f"{known.name} missed {counted(missed[id], 'turn')}: each turn stays with whoever had it.")
+            said.append(f"Missed {counted(missed[id], 'turn')}: each turn stays with whoever had it.")
         if said:
             replaced = bool(was and now and was.added_as != now.added_as)
             yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)
