@@ -1,4 +1,4 @@
-"""The front door."""
+"""`Campaign`, the library's main class: it enters commands, shows the table and answers questions about it."""
 
 from collections.abc import Collection, Mapping
 from itertools import islice
@@ -124,7 +124,7 @@ class Campaign(CampaignFile, CommandMethods):
             return player_view(table, who, map(self._journal.entry, self._store.changed_by(f"creature {who}", 200)))
 
     def stamp(self, card: Card) -> str:
-        """Tells a creature from any other that has had its id, as one can after a restore or a correction."""
+        """A value that tells this creature from another that gets the same id after a restore or a correction."""
         with self._store.reading():
             added = decode(self._store.entry(int(card.id.partition(".")[0])), Heading)
         return fingerprint((added.when, added.text, card.first_name or card.name))

@@ -1,4 +1,7 @@
-"""The store, in the campaign's own types. Call all but `backwards`, `forwards` and `in_force` inside a transaction."""
+"""Reads and writes the store's rows as entries and tables.
+
+Call every method inside a transaction, except `backwards`, `forwards` and `in_force`, which open their own.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -78,7 +81,10 @@ class Journal:
             yield entry
 
     def forwards(self, most: int | None = None, last: Entry | None = None) -> Iterator[Entry]:
-        """The same in order, or the latest `most`. It reads them twice, and holds only what later ones changed."""
+        """Every entry in order, or only the latest `most`, with `undone` and `remarks` filled in.
+
+        It reads the log twice, so that it need not hold all of it in memory.
+        """
         with self.store.reading():
             last = last or self.last()
         marks: dict[int, dict[str, Any]] = {

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 
 def _notes_json(notes: Iterable[Note]) -> Any:
-    """A note's kind serves only to sum up days, so it is left out."""
+    """A note's kind is for our own summaries and screens, so it is left out."""
     return to_builtins(tuple(Note(note.rule, note.text, note.amount, note.defence) for note in notes))
 
 

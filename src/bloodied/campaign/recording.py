@@ -19,8 +19,8 @@ def dice_of(journal: Journal, table: Table) -> CampaignDice:
     return CampaignDice(journal.store.setting("seed") or "", {id: each.rolled for id, each in table.creatures.items()})
 
 
-def put_away(play: Play, source: CampaignDice, unused: Iterable[Throw]) -> list[Throw]:
-    """Leaves each creature the dice for its waiting steps. Returns the others, which are void."""
+def store_unused(play: Play, source: CampaignDice, unused: Iterable[Throw]) -> list[Throw]:
+    """Stores with each creature the unused dice that its queued jobs will need. Returns the others, which are void."""
     waiting = {(id, job.origin) for id, creature in play.creatures.items() for job in creature.queue}
     kept, void = defaultdict(list), []
     for throw in unused:
@@ -53,7 +53,7 @@ def play_lines(
     play.answering = answering
     for line in lines:
         carry_out(play, binder.bind(line))
-    for throw in put_away(play, source, dice.unused()):
+    for throw in store_unused(play, source, dice.unused()):
         play.say(f"Void, as it is no longer needed: {throw}.", throw.who)
     elapsed = play.scene.clock - table.scene.clock
     record = CommandRecord(

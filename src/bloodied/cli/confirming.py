@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def at_a_terminal() -> bool:
-    """Only a person is asked."""
+    """Whether there is a person to ask for confirmation."""
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 

@@ -35,7 +35,7 @@ class Help(Frozen, frozen=True):
 
 
 def _phrase(words: Sequence[Arg]) -> str:
-    """For what is one name or number, whether or not it was put in quotes."""
+    """Joins words that make one name or number, whether or not they were put in quotes."""
     return " ".join(str(word) if word.key else word.text for word in words)
 
 

@@ -14,7 +14,7 @@ def health_colour(value: float, most: int) -> str:
 
 
 def bar(value: float, most: int, width: int, least: int = 0) -> str:
-    """Under 0 it fills again with another mark, so that it reads without colour."""
+    """A bar of hit points. Negative HP fill it with another character, so that it can be read without colour."""
     if value < 0:
         filled = min(width, round(width * value / min(-1, least)) or 1)
         return styled("▼" * filled, "red") + styled("·" * (width - filled), dim=True)

@@ -20,6 +20,6 @@ def _folded(line: str, width: int, indent: int) -> list[str]:
 
 
 def print_lines(lines: list[str], indent: int) -> None:
-    """A pipe gets each line whole."""
+    """Wraps the lines on a terminal. Output to a pipe is not wrapped."""
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 0
     click.echo("\n".join(part for line in lines for part in (_folded(line, width, indent) if width else [line])))

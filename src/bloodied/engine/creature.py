@@ -26,7 +26,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
 
 
 class Anchor(Struct, frozen=True):
-    """The start or `end` of a creature's turn, once it has begun that many more."""
+    """A moment in a creature's turns: the start, or the `end`, of the turn that is `turns` ahead."""
 
     who: str
     end: bool = False
@@ -34,7 +34,7 @@ class Anchor(Struct, frozen=True):
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):
-    """A named condition, or the ending of one of its system's effects. With no anchor and no seconds it stays."""
+    """A condition, or one of the system's effects that the table times. With no anchor and no seconds it never ends."""
 
     label: str
     anchor: Anchor | None = None
@@ -43,7 +43,10 @@ class Effect(Struct, frozen=True, omit_defaults=True):
 
 
 class Job(Struct, frozen=True, tag_field="job", tag=str.lower):
-    """Work for one creature. It carries the rulings of its time, so a question's numbers hold until it is answered."""
+    """Work for one creature, which may have to wait behind an open question.
+
+    It keeps the options that were in force when it was entered, so that a question does not change while it is open.
+    """
 
     origin: int
     clock: int

@@ -7,7 +7,7 @@ from bloodied.engine.dice_supply import DiceRequest, DiceSource, Throw, Unanswer
 
 
 class SeededDice(DiceSource):
-    """For scripts."""
+    """Rolls for scripts, from one seeded sequence."""
 
     def __init__(self, seed: int | None) -> None:
         self.random = Random(seed)
@@ -19,7 +19,10 @@ class SeededDice(DiceSource):
 
 
 class CampaignDice(DiceSource):
-    """For campaigns. A face depends on a secret and on how many its creature has had, so undo cannot change it."""
+    """Rolls for campaigns.
+
+    A face depends only on a secret and on how many faces its creature has had, so undoing a roll cannot change it.
+    """
 
     def __init__(self, secret: str, rolled: dict[str, int]) -> None:
         self.secret = secret

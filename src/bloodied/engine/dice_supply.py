@@ -48,7 +48,7 @@ class Throw(Struct, frozen=True, omit_defaults=True):
 
 
 class DiceRequest(NamedTuple):
-    """A blank throw to fill in. `roller` is whose luck it is, and `asks` that a person should answer."""
+    """A throw that a rule needs. `roller` is whose sequence of automatic faces to use. If `asks`, a person answers."""
 
     throw: Throw
     roller: str
@@ -65,7 +65,7 @@ class Unanswered(Exception):
 
 
 class DiceSource:
-    """Fills in what nobody gave. This one takes each decision's default, and has no dice."""
+    """Supplies the throws that nobody gave. This base class takes each decision's default, and refuses to roll."""
 
     def face(self, request: DiceRequest) -> int:
         raise Refused(f"No face was given for the d{request.throw.sides} of {request.throw.purpose}. Add it to rolls=.")

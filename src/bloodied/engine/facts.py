@@ -39,7 +39,7 @@ def facts_of(system: AnySystem, state: Any) -> dict[str, Fact]:
 
 
 def changed_facts(system: AnySystem, before: Any, after: Any, skip: Collection[str] = ()) -> list[str]:
-    """Each as `hp 5 → 3`."""
+    """The facts that differ between two states, each written like `hp 5 → 3`."""
     was, now = ({fact.name: spell(fact.read(state)) for fact in system.facts(state)} for state in (before, after))
     return [
         f"{name} {was.get(name, '-')} → {now[name]}" for name in now if was.get(name) != now[name] and name not in skip

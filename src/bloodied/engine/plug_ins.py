@@ -24,7 +24,10 @@ def is_ours(module: str) -> bool:
 
 @dataclass(frozen=True)
 class Guarded:
-    """Our own exceptions pass through, since they are how a rule refuses, and how it is stopped for a die."""
+    """Wraps a plug-in's function, and turns whatever it raises into `Broken`.
+
+    Our own exceptions pass through, since they are how a rule refuses, and how it is stopped for a die.
+    """
 
     id: str
     function: Callable[..., Any]
@@ -54,7 +57,7 @@ def is_plug_in(system: System[Any]) -> bool:
 
 
 def _inspect(system: System[Any]) -> None:
-    """Tries now all that is read of every installed system, so that listing them cannot fail later."""
+    """Reads at once everything that a list of systems will need, so that a faulty plug-in fails as it loads."""
     try:
         read_catalogue(system.catalogue)
     except (OSError, ValueError, DecodeError) as error:

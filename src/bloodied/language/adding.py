@@ -19,7 +19,7 @@ from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.roster import Add
 
 
-def _blueprint(table: Table, command: Add) -> SheetTemplate | None:
+def _template_for(table: Table, command: Add) -> SheetTemplate | None:
     templates = table.templates
     if not command.like:
         found = templates.get(command.name.casefold())
@@ -30,7 +30,7 @@ def _blueprint(table: Table, command: Add) -> SheetTemplate | None:
 
 
 def _pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, str], list[Arg]]:
-    """Here `hp` may be dice."""
+    """Picks out the sheet's fields, allowing dice for `hp`."""
     return pick(
         {name: each._replace(kind=DiceToRoll()) if name == "hp" else each for name, each in fields.items()}, args
     )
@@ -57,7 +57,7 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
         return replace(
             command, system=saved.system_id, like="", presence=Settings(**parsed(SETTINGS, presence)), saved=saved
         )
-    template = _blueprint(table, command)
+    template = _template_for(table, command)
     system_id = template.system_id if template else command.system or table.scene.system_id
     if not system_id:
         raise Invalid("Choose a rule system first, with: system ID.")

@@ -121,7 +121,7 @@ def read_house_rules(text: str) -> list[Ruling]:
 
 
 def rulings_added(table: Table, text: str) -> list[Ruling]:
-    """What a file's rulings come to, on top of those in force."""
+    """A file's rulings, merged with those that the table already has."""
     return [ruling.added_to(ruling.in_force(table)) for ruling in read_house_rules(text)]
 
 

@@ -83,7 +83,7 @@ class Run:
         return play.runner.steps_taken
 
     def simple(self, statement: Statement) -> int:
-        """Returns how many things happened to creatures."""
+        """Runs a statement that is not a block. Returns how many rules it ran."""
         if statement.kind == "command":
             return self.command(statement)
         if statement.kind == "refused":

@@ -1,4 +1,4 @@
-"""What people type out of habit: the forms that can only mean one thing, and the way on from those that cannot."""
+"""What people type out of habit. A short form with one meaning is accepted, and any other gets a suggestion."""
 
 import re
 from collections.abc import Collection

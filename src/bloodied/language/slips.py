@@ -51,7 +51,7 @@ def _flags(creature: Creature) -> list[str]:
 
 
 def _words_of_a_hit(table: Table, creature: Creature) -> Iterator[str]:
-    """Those that are known to belong in a hit on this creature."""
+    """The words that are known to belong in a hit on this creature."""
     yield from _flags(creature)
     for name, _, kind, _ in _fields_of_a_hit(creature):
         yield from (name, *kind.choices, *(kind.marks if isinstance(kind, Parts) else ()))

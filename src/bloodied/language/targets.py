@@ -63,7 +63,7 @@ class Finder:
         return {creature.name.casefold(): creature for creature in self.creatures.values()}
 
     def targets(self, arg: Arg, text: str = "") -> Targets:
-        """Those that an argument means. `text` is the part of it that names them, if that is not all of it."""
+        """The creatures that an argument means. `text` is the part of it that names them, if that is not all of it."""
         if not all(id in self.creatures for id in arg.ids):
             raise Refused("That creature has left the table.")
         found = Targets(self.in_order(arg.ids), frozenset()) if arg.ids else self.find(text or arg.text)

@@ -46,7 +46,7 @@ YES_NO = {"y": "yes", "x": "yes", "1": "yes", "✓": "yes", "n": "no", "0": "no"
 
 
 class Row(NamedTuple):
-    """`where` finds it in its file. `cells` are by heading, and hold only what is not blank."""
+    """One row of a roster. `where` is its place in the file, for messages. `cells` are by heading, without blanks."""
 
     where: str
     cells: dict[str, str]

@@ -14,7 +14,10 @@ _PLAIN = re.compile(rf"(?:(?:{TYPES})(?:/[a-z]+)*(?:,? and |, ?|$))+")
 
 
 def defences(prose: str) -> tuple[list[str], list[str]]:
-    """The entries, as `slashing/magical/silver` with the tags that get past, and the clauses that cannot be so put."""
+    """Gives the defences, and the clauses that could not be read as any.
+
+    A defence is written like `slashing/magical/silver`: the type of damage, and then the tags that get past it.
+    """
     entries, unexpressed = [], []
     for clause in filter(None, (each.strip(" .") for each in prose.split(";"))):
         if _PLAIN.fullmatch(clause.lower()):

@@ -132,7 +132,10 @@ class Importer:
         return Line((Arg("add"), Arg(name, literal=True), *kept, Arg(packed(saved), COLUMN)))
 
     def _point_anchors(self) -> None:
-        """A condition may wait for the turn of a creature in a later row, so these are settled last."""
+        """Gives ids to the endings that wait for a creature's turn.
+
+        It comes last, as that creature may be in any row.
+        """
         ids = {creature.name: id for id, creature in self.table.creatures.items()} | self.added
 
         def pointed(bearer: str, who: str) -> str:
@@ -146,7 +149,7 @@ class Importer:
                 self.roster.lines[at] = Line((*line.args[:-1], Arg(packed(saved), COLUMN)))
 
     def _standing(self, system: AnySystem, fields: dict[str, str], given: Mapping[str, str]) -> str:
-        """How hurt it arrives. A template is always whole."""
+        """The value for `now=`, from the columns that say how hurt the creature is. A template has none."""
         current = {
             key.removeprefix(CURRENT): whole(text) for key, text in given.items() if key.startswith(CURRENT) and text
         }
@@ -195,10 +198,10 @@ class Importer:
         else:
             is_new = self.here.isdisjoint(keys)
             if is_new:
-                order = self.binder.bind(line)
-                carry_out(self.play, order)
-                assert isinstance(order.command, Add)
-                self.added[order.command.saved.name if order.command.saved else name] = f".{self.play.added}"
+                bound = self.binder.bind(line)
+                carry_out(self.play, bound)
+                assert isinstance(bound.command, Add)
+                self.added[bound.command.saved.name if bound.command.saved else name] = f".{self.play.added}"
                 self.roster.has_players |= next(reversed(self.play.creatures.values())).player
         if is_new:
             self.roster.new.append(name)

@@ -16,7 +16,7 @@ ALWAYS = ("name", "system", "count", "max-hp", "current-hp", "current-temp", COL
 
 
 class Meanings:
-    """`mapping` is the GM's word on some headings. An empty field leaves that column out."""
+    """`mapping` has the fields that the GM chose for some headings. An empty field leaves that column out."""
 
     def __init__(self, systems: list[AnySystem], mapping: Mapping[str, str]) -> None:
         own = (name for system in systems for name in (*fields_of(system.sheet), *system.readings))

@@ -21,7 +21,7 @@ from bloodied.table.saved_state import COLUMN
 
 
 def arrives_whole(saved: Creature, cells: Mapping[str, str]) -> bool:
-    """With every cell of how it stands left blank, it is made afresh from its sheet."""
+    """Whether every cell about the creature's present state is blank. It is then made afresh from its sheet."""
     return not any(cells.get(heading) for heading in standing_cells(saved))
 
 
@@ -32,7 +32,7 @@ def afresh(saved: Creature, state: Any) -> Creature:
 
 
 def _edits(saved: Creature, fields: Mapping[str, str], cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """As `set` would take them. A cell of the sheet that has been cleared returns to its default."""
+    """The edited cells, as the keys and values of a `set`. A cleared cell of the sheet returns to its default."""
     written = changed_fields(saved.state.sheet)
     for key, field in settable(saved.system, saved.state)[1].items():
         if (cell := fields.get(field.name, "")) != plain(written.get(field.name, "")):

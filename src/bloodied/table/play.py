@@ -19,7 +19,11 @@ from bloodied.table.turn_order import TurnOrder
 
 
 class Play:
-    """As it stands it plays a script. In a campaign, time `stops_for_players`. A correction has a subclass."""
+    """The table while one command changes it.
+
+    A script uses it as it is. A campaign sets `stops_for_players`, so that time stops for rolls. A correction
+    subclasses it.
+    """
 
     def __init__(self, table: Table, dice: DiceSupply, entry: int, stops_for_players: bool = False) -> None:
         self.scene = table.scene
@@ -86,9 +90,9 @@ class Play:
         return self._added
 
     def followed(self, ids: Iterable[str] | None = None, needed: bool = False) -> list[str]:
-        """Those of the ids, or of everyone, whose rules are being run. Only a correction leaves any out.
+        """The ids, or everyone's, of the creatures whose rules are to be run. Only a correction leaves any out.
 
-        They are `needed` if their states decide what becomes of others.
+        Pass `needed` if their states decide what happens to others. A correction must then follow them all.
         """
         return list(self.creatures if ids is None else ids)
 
@@ -97,7 +101,10 @@ class Play:
         return self.stops_for_players and self.creatures[id].question is not None
 
     def active(self) -> list[str]:
-        """Those that turns or time could change, in the order added. The long dead are looked at once, and no more."""
+        """The ids of the creatures that turns or time could change, in the order added.
+
+        One that is found idle, as the dead are, is not looked at again until something changes it.
+        """
         present = (self.creatures[id] for id in self._maybe_active if id in self.creatures)
         active = sorted(filter(self._is_active, present), key=lambda creature: creature.place)
         self._maybe_active = {creature.id for creature in active}
@@ -137,7 +144,7 @@ class Play:
         self._order = None
 
     def own_templates(self) -> dict[str, SheetTemplate]:
-        """A bestiary may be long and seldom changes, so it is copied only then."""
+        """The templates, safe to change. They are copied only now, since a bestiary may be long and seldom changes."""
         if self.templates is self._templates_before:
             self.templates = dict(self.templates)
         return self.templates
@@ -163,7 +170,7 @@ class Play:
         self.runner.say(self.creatures.get(id), self.scene.clock, text, gm_only)
 
     def narrator(self, roller: str, options: Any = None, who: str = "") -> Narrator:
-        """For the dice that a command brings with it, which nobody is asked for."""
+        """A context for rolling a command's own dice, such as a hit's amount. Nobody is ever asked for those."""
         ctx = Narrator(options, self.round_seconds, self.dice, who, self.entry, asks=False)
         ctx.roller = roller
         return ctx

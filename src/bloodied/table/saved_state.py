@@ -49,7 +49,7 @@ def with_anchors(creature: Creature, who: Callable[[str], str]) -> Creature:
 
 
 def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
-    """Without what only its own campaign could make sense of. Anchors hold names, and clocks count from now."""
+    """A copy for another campaign: it has no ids, its anchors hold names, and its clocks count from now."""
     return replace(
         with_anchors(creature, lambda who: names.get(who, "") if who != creature.id else ""),
         id="",

@@ -23,7 +23,7 @@ STEPS_FOR_A_DAILY_COMMAND = 30
 
 
 def _keeping_routines(play: Play) -> list[Creature]:
-    """Those whose routine could come to anything. The dead that nothing will raise are left out."""
+    """The creatures whose routine could do anything. The dead are left out, unless a command of theirs applies."""
     active = set(play.active())
 
     def keeps_routine(creature: Creature) -> bool:
@@ -78,7 +78,10 @@ def _next_due(play: Play, id: str, since: int) -> int:
 
 
 def _bring_to(play: Play, instant: int, reached: dict[str, int], spare_players: bool) -> list[str]:
-    """Brings these creatures from their clocks to the instant. If a spared player dies, undoes that and names them."""
+    """Passes time for these creatures up to the instant, each from the clock that it has `reached`.
+
+    With `spare_players`, if that kills any player's character, it is all taken back and their names are returned.
+    """
     before = [play.creatures[id] for id in reached]
     rewind = play.bookmark() if spare_players and any(each.player for each in before) else None
     for id, since in reached.items():

@@ -38,7 +38,7 @@ class Typed(Struct):
 
 
 class Filled(Struct):
-    """A form. The targets are creature ids."""
+    """A form as the browser sends it. Its targets are creature ids."""
 
     verb: str
     values: dict[str, str] = {}
@@ -109,7 +109,7 @@ async def log(request: Request) -> dict[str, Any]:
 
 
 async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
-    """The function that answers it, and its arguments."""
+    """Gives the function that answers a request for odds, and its arguments."""
     table = await in_thread(session.campaign.table)
     if wanted.name:
         return (

@@ -20,8 +20,8 @@ from bloodied.web.session import Host
 routes = Routes()
 
 
-class Wanted(Struct):
-    """A recent campaign by its path, or a new one."""
+class Choice(Struct):
+    """A request to open a recent campaign by its path, or to make a new one."""
 
     recent: str = ""
     name: str = ""
@@ -53,7 +53,7 @@ def _free_path(name: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def _open(wanted: Wanted) -> tuple[Campaign, Path]:
+def _open(wanted: Choice) -> tuple[Campaign, Path]:
     """The browser never names a file: it picks a recent one, or gets a new one in bloodied's own folder."""
     if wanted.recent:
         for path in home.recent_campaigns():
@@ -76,12 +76,12 @@ async def choices(request: Request) -> str:
 @routes.add("POST", "/campaigns")
 async def switch(request: Request) -> dict[str, str]:
     host: Host = request.state.host
-    host.switch_to(*await in_thread(_open, await body_of(request, Wanted)))
+    host.switch_to(*await in_thread(_open, await body_of(request, Choice)))
     return {"go": f"/?key={host.session.links.key(GM)}"}
 
 
 def _links(host: Host, campaign: Campaign, shown: str = "") -> str:
-    """No code is in sight until it is asked for, or is the `shown` slot's."""
+    """Draws the list of links. Each QR code stays hidden until it is asked for, except the one named by `shown`."""
 
     def code(name: str, viewer: Viewer) -> tuple[str, str, str, str]:
         link = host.link(viewer)

@@ -16,7 +16,7 @@ def _naming(creatures: Sequence[Creature], key: str = "") -> Arg:
 
 
 def next_number(table: Table, name: str) -> int:
-    """So that a second wave is numbered on from the first."""
+    """The number after the highest that creatures of this name have, so that a second wave follows the first."""
     tails = (
         creature.name.casefold().removeprefix(name.casefold())
         for creature in table.creatures.values()

@@ -20,7 +20,7 @@ EDITS = ("set", "option", "routine")
 
 
 class Control(NamedTuple):
-    """A `flag` is a checkbox. With `choices` it is a menu, and `offers` are only suggestions."""
+    """One input of a form. A `flag` is a checkbox. With `choices` it is a menu, while `offers` are only suggestions."""
 
     name: str
     help: str
@@ -139,7 +139,7 @@ def routine_controls(table: Table, creature: Creature) -> list[Control]:
 
 
 def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) -> dict[str, list[Control]]:
-    """With a template it shows that one's values, since they are what a field left alone will get."""
+    """The controls of the add form. They show the template's values, since a field that is left alone gets those."""
     template = table.templates.get(like.casefold())
     system = system_named(system_id or (template.system_id if template else table.scene.system_id))
     sheet = fields_of(system.sheet)

@@ -80,7 +80,7 @@ async def days_form(request: Request) -> str:
 
 
 def _let_days_pass(campaign: Campaign, values: dict[str, str]) -> Entry:
-    """A routine's field comes as `ID FIELD`, and only if it was changed."""
+    """Saves the changed routines, and then passes the days. The form names a changed field `CREATURE-ID FIELD`."""
     request = own_id(GM, values.get("id"))
     with campaign.together():
         if request and (earlier := campaign.entry_for(request)):

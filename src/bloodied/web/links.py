@@ -62,7 +62,7 @@ class Links:
             return self._keys[str(viewer)]
 
     def ticket(self, viewer: Viewer) -> str:
-        """Stands for the key, once. A browser's history keeps the link that it was sent to, even if it redirects."""
+        """Makes a token that can be exchanged for the key once, so that the browser's history never holds the key."""
         ticket = secrets.token_urlsafe(18)
         self._tickets[ticket] = self.key(viewer)
         return ticket

@@ -99,7 +99,7 @@ async def initiative_form(request: Request) -> str:
 
 
 def _give_initiative(campaign: Campaign, values: dict[str, str]) -> None:
-    """Each creature's comes as `ID score`. `others` is for the foes that have none of their own."""
+    """The form names each score `CREATURE-ID score`. Its `others` field is for the foes that were left blank."""
     with campaign.together():
         table, view = campaign.table(), campaign.view()
         # Whose turn it is comes first, since a newcomer's place is judged against that one's.

@@ -22,8 +22,8 @@ GONE = "That character is no longer at the table."
 NOT_YOURS = "This link can only answer your own character's rolls, and propose damage or healing for it."
 
 
-def _own_order(table: Table, who: str, line: Line) -> tuple[Line, BoundCommand]:
-    """It is read at a table of that character alone, so that no error can tell of anyone else."""
+def _own_command(table: Table, who: str, line: Line) -> tuple[Line, BoundCommand]:
+    """Binds a player's line at a table with only their character on it, so that no error can mention another."""
     if who not in table.creatures or not table.creatures[who].player:
         raise HTTPException(403, NOT_YOURS)
     binder = Binder(Table(table.scene, table.options, {who: table.creatures[who]}))
@@ -53,7 +53,7 @@ def _command(
     if request and (earlier := campaign.entry_for(request)):
         return _told(earlier, who)
     table = campaign.table()
-    line, order = _own_order(table, who, typed)
+    line, bound = _own_command(table, who, typed)
     if line.verb in ("damage", "heal"):
         proposal = proposals.propose(who, line, request)
         return {"proposal": str(proposal.line), "explanation": ["Sent to the GM."]}
@@ -61,7 +61,7 @@ def _command(
     if not creature.question or not is_for_player(creature.question):
         raise Refused("Nothing is asked of you now.")
     # A spare face would go on to whoever rolls next.
-    if isinstance(order.command, Roll) and len(order.command.faces) > len(creature.question.sides) > 0:
+    if isinstance(bound.command, Roll) and len(bound.command.faces) > len(creature.question.sides) > 0:
         raise Refused(f"Too many faces. {creature.question}")
     return _told(
         campaign.do(

@@ -37,7 +37,7 @@ class Proposals:
         self.campaign.change_setting("proposals", encode(kept))
 
     def waiting(self, table: TableView) -> list[tuple[str, Proposal]]:
-        """Each with its creature's name."""
+        """The proposals that the GM has not yet decided, each with its creature's name."""
         names = {card.id: card.name for card in table.creatures}
         return [(names[each.who], each) for each in self._all() if each.status == "waiting" and each.who in names]
 

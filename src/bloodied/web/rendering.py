@@ -37,7 +37,7 @@ def label(name: str) -> str:
 
 
 def by_rule(notes: Sequence[Note]) -> list[tuple[list[str], str]]:
-    """The sentences, with each run under the same rules on one line."""
+    """The sentences of some notes. Neighbours that cite the same rules share a line."""
     return [
         (rules.split(), " ".join(text for _, text in run)) for rules, run in groupby(sentences(notes), itemgetter(0))
     ]

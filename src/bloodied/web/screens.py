@@ -18,7 +18,7 @@ LOG = 25
 
 
 class Audience(NamedTuple):
-    """A bot gets JSON, and a browser the parts of its page."""
+    """Viewers who all get the same updates: JSON for a bot, or the parts of the page for a browser."""
 
     viewer: Viewer
     bot: bool = False
@@ -73,7 +73,10 @@ class Screens:
         return parts
 
     def draw(self, audiences: Iterable[Audience], unless: object) -> tuple[object, dict[Audience, str | None]]:
-        """The campaign's version and each audience's message, or no messages if the version is still `unless`."""
+        """Gives the campaign's version and a message for each audience.
+
+        If the version equals `unless`, it draws none.
+        """
         with self.campaign.unchanging():
             path = self.campaign.path  # A copy put in the file's place may have just as many entries.
             version = self.campaign.version, path and path.stat().st_mtime_ns

@@ -15,7 +15,7 @@ from bloodied.web.screens import Screens
 
 
 class Session:
-    """With no campaign, it is the first page."""
+    """What the server keeps for one campaign. Until a campaign is chosen, it serves the welcome page."""
 
     def __init__(self, campaign: Campaign | None) -> None:
         self._campaign = campaign
@@ -54,7 +54,7 @@ class Host:
         return f"http://{address}/?key={self.session.links.key(viewer)}"
 
     def link_for_once(self) -> str:
-        """For the GM's own browser."""
+        """A link that works only once, for opening the GM's own browser."""
         return f"http://{self.addresses[-1]}/?key={self.session.links.ticket(GM)}"
 
     def prefer(self, address: str) -> None:

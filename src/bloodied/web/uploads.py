@@ -40,7 +40,11 @@ async def import_form(request: Request) -> str:
 
 
 def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
-    """A mapping comes as `column HEADING`, where `?` means as usual, and a value for all as `all FIELD`."""
+    """Previews or imports a roster.
+
+    The form's `column HEADING` maps a column to a field, or with `?` leaves that to us. `all FIELD` is a value for all
+    rows.
+    """
     columns = {heading: field for heading, field in _prefixed(values, "column ").items() if field != "?"}
     for_all = {name: text for name, text in _prefixed(values, "all ").items() if text}
     if values.get("party") == "yes":

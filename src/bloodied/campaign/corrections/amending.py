@@ -50,14 +50,14 @@ def _faces(record: CommandRecord) -> list[str]:
 
 
 def _renamed(then: Table, now: Table) -> Aliases:
-    """The GM knows creatures by the names that they have now."""
+    """Lets a corrected command use the names that creatures have now, as well as those that they had then."""
     names = {creature.name.casefold() for creature in then.creatures.values()}
     known = (each for each in now.creatures.values() if each.id in then.creatures and each.name.casefold() not in names)
     return {each.name.casefold(): each.id for each in known}
 
 
 def _compared(past: Timeline, old: Replay, new: Replay) -> Comparison:
-    """Raises `Reaches` if the two differ in anything that could matter to a creature that they did not follow."""
+    """Compares the two replays. Raises `Reaches` if a difference could matter to a creature that was not followed."""
     comparison, following = Comparison(old, new), new.play.following
     if following is None:
         return comparison
@@ -71,7 +71,10 @@ def _compared(past: Timeline, old: Replay, new: Replay) -> Comparison:
 
 
 def _narrowly(past: Timeline, ids: set[str], replay: Callable[[Following], tuple[Replay, Replay]]) -> Comparison:
-    """Follows as few creatures as will do. Whoever rests is among them, since a rest moves the clock for all."""
+    """Replays with the rules of as few creatures as possible, starting with these ids.
+
+    Anyone who rests is always followed, since whether the rest takes place decides the clock for everyone.
+    """
     resting = (event.record for event in past.events if event.record.elapsed or event.record.stopped)
     following = frozenset(ids).union(*(record.ids for record in resting))
     for _ in range(WIDENINGS):
@@ -216,7 +219,7 @@ class Correction:
 
 
 def _stands_alone(entry: Entry, seen: Entry) -> bool:
-    """Whether it is a plain command that supplies no die for anything up to the entry `seen`."""
+    """Whether it is an ordinary command whose dice are all for entries after `seen`."""
     return bool(entry.record) and not entry.revision and all(throw.origin > seen.number for throw in entry.throws)
 
 

@@ -13,7 +13,10 @@ class Reaches(Exception):
 
 
 class NarrowPlay(Play):
-    """The creatures that it does not follow keep their names and places in the order, but their states go stale."""
+    """A play that runs rules only for the creatures that it is `following`.
+
+    The others keep their names and their places in the order, but their states go stale.
+    """
 
     following: frozenset[str] | None = None
     is_the_correction = False

@@ -12,7 +12,7 @@ from bloodied.campaign.corrections.reach import NarrowPlay
 from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.corrections.turns import ReplayedTurns
 from bloodied.campaign.entries import CommandRecord
-from bloodied.campaign.recording import put_away, turn_change
+from bloodied.campaign.recording import store_unused, turn_change
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
@@ -154,5 +154,5 @@ class Replay:
     def result(self) -> tuple[Table, list[Throw]]:
         """The table as the entries so far have left it, and the throws that nothing needed."""
         play = self.play.next_entry(0)
-        void = put_away(play, self.source, self.dice.unused())
+        void = store_unused(play, self.source, self.dice.unused())
         return play.table, void + self.dice.displaced

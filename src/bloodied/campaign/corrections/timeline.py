@@ -81,7 +81,11 @@ def _since(journal: Journal, last: Entry, start: int) -> tuple[int, list[Entry]]
 
 
 def timeline(journal: Journal, last: Entry, stored: Table, target: int, answering: bool) -> Timeline:
-    """It goes back from the target to whatever could still call for dice then. `stored` is the table after `last`."""
+    """The history from the target on. `stored` is the table after `last`.
+
+    It starts earlier if an entry before the target still had dice to roll, or time to pass, when the target was
+    entered.
+    """
     if target > last.number:
         raise Refused(f"There is no entry {target}: the last is {last.number}.")
     earliest = target

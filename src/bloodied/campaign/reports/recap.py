@@ -95,7 +95,7 @@ class Recap:
 
 
 def _appearance(journal: Journal, number: int, report: Report) -> Appearance:
-    """Just after an entry. A correction puts it in the report, since the card that was stored then is outdated."""
+    """How a creature looked just after an entry. After a correction the report says, as the stored card is stale."""
     if report.appearance:
         return report.appearance
     with journal.store.reading():
@@ -106,7 +106,7 @@ def _appearance(journal: Journal, number: int, report: Report) -> Appearance:
 def _tallies(
     journal: Journal, view: TableView, stretch: list[Played], latest: dict[str, tuple[int, Report]]
 ) -> list[Tally]:
-    """For those who were hurt or healed, the party first."""
+    """A tally for each creature that was hurt or healed, the party first."""
     cards = {card.id: card for card in view.creatures}
     tallies: dict[str, Tally] = {}
     last: dict[str, tuple[int, Report]] = {}
@@ -133,7 +133,7 @@ def recap(journal: Journal, view: TableView, span: str | int) -> Recap:
     clock_after: dict[int, int] = {}
 
     def latest_first() -> Iterator[Played]:
-        """On the way back, it notes the last that was said of each creature, and when each command ended."""
+        """Yields the commands. As it goes, it notes each creature's last report and the clock at each command's end."""
         clock = view.clock
         for played in in_force(journal.backwards()):
             for report in reversed(played.reports):
