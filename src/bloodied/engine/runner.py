@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.creature import Act, Creature, Job, Wait
-from bloodied.engine.timers import NEVER, TURN, idle_steps, reconcile, take_due, to_next_round
+from bloodied.engine.timers import NEVER, TURN, idle_steps, take_due, to_next_round
 from bloodied.engine.verbs import rule_for, whole_turn
 from bloodied.errors import Invalid
 
@@ -39,13 +39,12 @@ class Runner:
         if creature.queue:
             return replace(creature, queue=(*creature.queue, job))
         if isinstance(job, Wait):
-            return self._wait(creature, job)
+            return self.wait(creature, job)
         return self.step(creature, job, rule_for(creature.system, job.verb), job.command)
 
-    def _wait(self, creature: Creature, job: Wait) -> Creature:
+    def wait(self, creature: Creature, job: Wait) -> Creature:
         """At each instant its turn comes first, then its timers in order. In between, time jumps."""
         system = creature.system
-        creature = replace(creature, timers=reconcile(system, creature.state, creature.timers))
         while True:
             if job.turn_due:
                 after = self.step(creature, job, whole_turn(system), TURN)

@@ -56,6 +56,10 @@ class TableRunner(Runner):
                 return replace(creature, queue=creature.queue + jobs[at + 1 :])
         return without_ended(creature)
 
+    def wait(self, creature: Creature, job: Wait) -> Creature:
+        """A plug-in's timers may have changed since the creature was stored."""
+        return super().wait(replace(creature, timers=reconcile(creature.system, creature.state, creature.timers)), job)
+
     def step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
         ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id, job.origin, creature.asks)
         system = creature.system

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, Self, TypeVar
 
 from msgspec import Struct
@@ -19,12 +20,17 @@ G = TypeVar("G")
 S = TypeVar("S", bound=Struct)
 
 
+@cache
+def _hyphenated(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", name).lower()
+
+
 class Command(Struct, frozen=True):
     """Something that is done to one creature. The class's name is the verb, and its docstring is the help."""
 
     @classmethod
     def verb(cls) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "-", cls.__name__).lower()
+        return _hyphenated(cls.__name__)
 
     def typed(self) -> str:
         """The command as it would be typed, without its target."""

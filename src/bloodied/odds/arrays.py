@@ -1,6 +1,7 @@
 """The sampler's tables. Each answers for an array of keys at once, and calls Python only for a key that is new."""
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Hashable
 from itertools import accumulate
 from typing import Any
@@ -20,7 +21,9 @@ LOW = (1 << SHIFT) - 1
 """Two numbers make one key as `high << SHIFT | low`."""
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads nearby keys far apart.
 _UNKNOWN, _LISTED = REFUSED - 1, REFUSED - 2
-_FIRST_LISTING = 8
+_LEAST_WORTH_LISTING = 6
+_MOST_ON_TRUST = 50
+_ALMOST_ONE = 1 - 2**-28  # So that rounding cannot carry a draw over into the next cell's outcomes.
 
 
 def rolled(dice: Dice, runs: int, random: np.random.Generator) -> Ints:
@@ -71,8 +74,8 @@ class ArrayMemo:
 class Cells:
     """Draws an outcome for each key. A key stands for one transition from one start, and has one cell.
 
-    A cell that few runs have reached is rolled for each, by running the rule. Once enough have, its outcomes are
-    listed, and drawing one is a search. A cell whose rule rolls nothing needs neither.
+    Once a cell's outcomes are listed, drawing one is a search. But where states seldom repeat, most cells are reached
+    only once, and it is cheaper to run the rule with random dice for each run that gets there.
     """
 
     def __init__(self, meaning: Callable[[int], tuple[Transition[Any], Hashable]], forks: RandomFork) -> None:
@@ -81,43 +84,50 @@ class Cells:
         self.cell_of = ArrayMemo(self._new_cell)
         self.cells: list[tuple[Transition[Any], Hashable]] = []
         self.results = array("q")
-        """For each cell, its one outcome, or that it is `_LISTED` or `_UNKNOWN`."""
-        self.until_listing: list[int] = []
-        self.visits: list[int] = []
-        self.listing_place = array("q")
-        """For each listed cell, how many were listed before it."""
-        self.bounds = array("d")
-        """For each listed outcome, its cell's `listing_place` plus the chance of it or an earlier one of that cell."""
-        self.outcomes = array("q")
+        """For each cell: its one outcome, `_UNKNOWN`, or `_LISTED` less the number of cells listed before it."""
         self.listed = 0
+        self.outcomes = array("q")
+        self.bounds = array("d")
+        """For each outcome, that number for its cell, plus the chance of it or an earlier outcome of the cell."""
+        self.draws = 0
+        self.visits: Counter[int] = Counter()
+        self.too_costly: dict[int, int] = {}
+        """For each cell that could not be listed, how many runs of its rule were allowed."""
 
     def _new_cell(self, key: int) -> int:
         self.cells.append(self.meaning(key))
         self.results.append(_UNKNOWN)
-        self.listing_place.append(0)
-        self.visits.append(0)
-        self.until_listing.append(_FIRST_LISTING)
         return len(self.cells) - 1
 
-    def _list(self, cell: int) -> None:
-        """Gives up, for now, if that would cost more than rolling the cell has."""
+    def _list(self, cell: int, rule_runs: int) -> None:
         transition, start = self.cells[cell]
         budget = transition.budget
-        held, budget.effort = budget.effort, 2 * self.visits[cell] * transition.effort
+        held, budget.effort = budget.effort, rule_runs * transition.effort
         try:
             over, row = transition.every_outcome(start)
         except OverBudget:
-            self.until_listing[cell] = 4 * self.visits[cell]
+            self.too_costly[cell] = rule_runs
             return
         finally:
             budget.effort = held
         if len(row) == 1:
             (self.results[cell],) = row
             return
-        self.results[cell], self.listing_place[cell] = _LISTED, self.listed
-        self.bounds.extend([self.listed + so_far / over for so_far in accumulate(row.values())])
+        place = self.listed
+        self.results[cell], self.listed = _LISTED - place, place + 1
+        self.bounds.extend([place + so_far / over for so_far in accumulate(row.values())])
         self.outcomes.extend(row)
-        self.listed += 1
+
+    def _list_where_worth_it(self, cells: Ints, mind_the_time: Callable[[], None]) -> None:
+        """Listing a cell may cost as much as rolling it has so far, or as rolling an average cell would."""
+        average = min(self.draws // len(self.cells), _MOST_ON_TRUST)
+        distinct, counts = np.unique(cells, return_counts=True)
+        for cell, count in zip(distinct.tolist(), counts.tolist(), strict=True):
+            if average < _LEAST_WORTH_LISTING or cell in self.too_costly:
+                count = self.visits[cell] = self.visits[cell] + count
+            if (rule_runs := max(count, average)) >= max(_LEAST_WORTH_LISTING, 4 * self.too_costly.get(cell, 0)):
+                mind_the_time()
+                self._list(cell, rule_runs)
 
     def _roll(self, cell: int) -> int:
         if self.results[cell] != _UNKNOWN:
@@ -130,28 +140,24 @@ class Cells:
         return outcome
 
     def draw(self, keys: Ints, random: np.random.Generator, mind_the_time: Callable[[], None]) -> Ints:
+        self.draws += len(keys)
         cells = self.cell_of(keys)
         results: Ints = np.frombuffer(self.results, np.int64).take(cells)
-        if results.min() >= REFUSED:
-            return results
-        unknown = np.flatnonzero(results == _UNKNOWN)
+        unsettled = (results < REFUSED).nonzero()[0]
+        unknown = unsettled[results.take(unsettled) == _UNKNOWN]
         if len(unknown):
-            distinct, visits = np.unique(cells.take(unknown), return_counts=True)
-            for cell, more in zip(distinct.tolist(), visits.tolist(), strict=True):
-                self.visits[cell] += more
-                if self.visits[cell] >= self.until_listing[cell]:
-                    mind_the_time()
-                    self._list(cell)
+            self._list_where_worth_it(cells.take(unknown), mind_the_time)
             results[unknown] = np.frombuffer(self.results, np.int64).take(cells.take(unknown))
             unknown = unknown[results.take(unknown) == _UNKNOWN]
             for first in range(0, len(unknown), 50):
                 mind_the_time()
                 some = unknown[first : first + 50]
                 results[some] = list(map(self._roll, cells.take(some).tolist()))
-        listed = np.flatnonzero(results == _LISTED)
-        if len(listed):
-            floors = np.frombuffer(self.listing_place, np.int64).take(cells.take(listed))
-            # Rounding must not carry a draw over into the next cell's outcomes.
-            draws = np.minimum(floors + random.random(len(listed)), np.nextafter(floors + 1.0, 0))
-            results[listed] = np.frombuffer(self.outcomes, np.int64).take(np.searchsorted(self.bounds, draws, "right"))
+            unsettled = unsettled[results.take(unsettled) < REFUSED]
+        if len(unsettled):
+            places = _LISTED - results.take(unsettled)
+            draws = places + random.random(len(unsettled)) * _ALMOST_ONE
+            results[unsettled] = np.frombuffer(self.outcomes, np.int64).take(
+                np.searchsorted(self.bounds, draws, "right")
+            )
         return results

@@ -14,7 +14,7 @@ from bloodied.table.table import Table
 PATIENCE = 25.0
 """Seconds after which a slow program makes do with the runs that it has had."""
 FIRST_BATCH = 10
-GROWTH = 16
+GROWTH = 64
 NUMBERS = 4_000_000
 """The most state numbers in a batch: its runs times its creatures."""
 RUNS = 50_000

@@ -6,20 +6,23 @@ A group is a `Row`. Its keys are integers that hold each followed creature's sta
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import gcd, lcm, prod
+from typing import Any, NamedTuple
 
 from bloodied.dice.distribution import effort, totals
 from bloodied.engine.actions import Elapse
 from bloodied.kit import Amount, Value
-from bloodied.odds.budget import RULE, Budget
+from bloodied.odds.budget import BITS_FOR_AN_ADDITION, RULE, Budget
 from bloodied.odds.dependencies import Dependencies, Slice
 from bloodied.odds.exact_time import Refusal, after_waiting
 from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.layouts import Layout
 from bloodied.odds.markov import absorbed
 from bloodied.odds.memo import Memo
-from bloodied.odds.program import Loop, Program, Repeat
+from bloodied.odds.program import ChanceOf, Loop, Program, Repeat, SpreadOf
+from bloodied.odds.states import States
 from bloodied.odds.steps import Applying, Test
 from bloodied.odds.table_steps import Editing
 from bloodied.odds.transitions import Acting, Rules
@@ -28,6 +31,16 @@ from bloodied.table.table import Table
 
 Falls = list[tuple[Sequence[int], int]]
 """Each way that a command's own dice can fall: the totals of its amounts, and in how many ways they come up."""
+NODE = 10
+"""The effort for each outcome of each pass of a loop."""
+STRETCH = 16
+"""A long script's cost is judged from this many lines at a time. Half of what is left is taken to be like them."""
+
+
+class Progress(NamedTuple):
+    additions: int
+    outcomes: int
+    bits: int
 
 
 def _joined(first: Row | None, second: Row | None) -> Row | None:
@@ -44,7 +57,7 @@ class Exact(Interpreter[Row]):
         self.counts: Mass[Hashable] = Mass()
         self._transitions = Memo(self._transitions_of)
         self._waits = Memo.of(self._rows_of_waiting)
-        self._nodes: list[tuple[Layout | None, Hashable]] = []
+        self._nodes: list[tuple[Any, Any]] = []
         """In a loop, each outcome has a number: its place here. A count is stored as an outcome with no layout."""
         self._node_numbers = Memo(self._new_node)
         self._passes = Memo.of(self._one_pass)
@@ -52,8 +65,15 @@ class Exact(Interpreter[Row]):
     def solve(self, program: Program, table: Table) -> dict[Hashable, Fraction]:
         """How often each key is counted in one run, on average."""
         layout, numbers = self.starting_numbers(table)
-        for _ in self.run(program, {layout: (1, {sum(number << BITS * slot for slot, number in numbers.items()): 1})}):
-            pass
+        groups = {layout: (1, {sum(number << BITS * slot for slot, number in numbers.items()): 1})}
+        commands = [place for place, each in enumerate(program) if not isinstance(each, ChanceOf | SpreadOf)]
+        stretches_left = {
+            place: (len(commands) - at) // (2 * STRETCH) for at, place in enumerate(commands) if at % STRETCH == 0
+        }
+        before = self._progress(groups)
+        for place, after in enumerate(self.run(program, groups)):
+            if place in stretches_left:
+                before = self._look_ahead(before, after, stretches_left[place] if place else 0)
         return {key: Fraction(*count) for key, count in self.counts.items()}
 
     def join(self, first: Row, second: Row) -> Row:
@@ -84,11 +104,11 @@ class Exact(Interpreter[Row]):
         for value, weight in by_value.items():
             self.counts.add((place, value), weight, group[0])
 
-    def _pushed(self, group: Row | None, slot: int, rows: dict[int, Row]) -> Row | None:
+    def _pushed(self, group: Row | None, slot: int, states: States, rows: dict[int, Row]) -> Row | None:
         if group is None:
             return None
         if len(self.layouts.slots) == 1:
-            return _or_none(*pushed(group, rows, self.budget))
+            return _or_none(*pushed(group, rows, states.states, self.budget))
         return _or_none(*pushed_in_slot(group, slot, rows, self.budget))
 
     def _falls(self, amounts: Sequence[Amount]) -> Falls:
@@ -121,23 +141,28 @@ class Exact(Interpreter[Row]):
         self, group: Row, applying: Applying, transitions: list[Acting]
     ) -> tuple[Row | None, Row | None]:
         """First the targets that must accept, and then those that may be passed over."""
+        if len(transitions) == 1 and not applying.may_miss_all:
+            slot, transition = applying.targets[0].slot, transitions[0]
+            return self._pushed(group, slot, transition.states, transition), self._refusing(group, slot, transition)
         steps = list(zip(applying.targets, transitions, strict=True))
         required = [(each.slot, transition) for each, transition in steps if not each.target.optional]
         done, untouched = (group, None) if required or applying.may_miss_all else (None, group)
         refused, not_refused = None, _or_none(*group)
         for slot, transition in required:
-            done = self._pushed(done, slot, transition)
+            done = self._pushed(done, slot, transition.states, transition)
             if transition.refusals:
                 refused = _joined(refused, self._refusing(not_refused, slot, transition))
-                not_refused = self._pushed(not_refused, slot, transition.staying_if_accepted)
+                not_refused = self._pushed(not_refused, slot, transition.states, transition.staying_if_accepted)
         for slot, transition in ((each.slot, transition) for each, transition in steps if each.target.optional):
-            accepted = _joined(self._pushed(done, slot, transition), self._pushed(untouched, slot, transition))
+            accepted = self._pushed(_joined(done, untouched), slot, transition.states, transition)
             done = _joined(accepted, self._refusing(done, slot, transition))
             untouched = self._refusing(untouched, slot, transition)
         return done, refused or untouched
 
     def _refusing(self, group: Row | None, slot: int, transition: Acting) -> Row | None:
-        return self._pushed(group, slot, transition.staying_if_refused) if transition.refusals else None
+        return (
+            self._pushed(group, slot, transition.states, transition.staying_if_refused) if transition.refusals else None
+        )
 
     def _rows_of_waiting(self, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> Memo[int, Row]:
         return Memo(lambda start: after_waiting((1, {start: 1}), rules, elapse, clock, timed))
@@ -146,7 +171,7 @@ class Exact(Interpreter[Row]):
         try:
             if len(self.layouts.slots) == 1 and elapse.seconds > rules.now.round_seconds:
                 return after_waiting(group, rules, elapse, clock, timed)
-            return self._pushed(group, slot, self._waits[rules, elapse, clock, timed])
+            return self._pushed(group, slot, rules.states, self._waits[rules, elapse, clock, timed])
         except Refusal:
             return None
 
@@ -176,13 +201,26 @@ class Exact(Interpreter[Row]):
         self.budget.spend(0, sum(map(len, edited.values())))
         return {layout: (over * common, after) for layout, after in edited.items()}, _or_none(over * common, refused)
 
+    def _progress(self, groups: Groups[Row]) -> Progress:
+        bits = max([over.bit_length() for over, _ in groups.values()], default=0)
+        return Progress(self.budget.additions, sum([len(weights) for _, weights in groups.values()]), bits)
+
+    def _look_ahead(self, before: Progress, groups: Groups[Row], times: int) -> Progress:
+        """Gives up now, if doing that many more times what has been done since `before` would be over the budget."""
+        now = self._progress(groups)
+        if now.outcomes >= before.outcomes:
+            additions, mean_bits = (
+                (now.additions - before.additions) * times,
+                now.bits + (now.bits - before.bits) * times // 2,
+            )
+            self.budget.foresee(additions + additions * mean_bits // BITS_FOR_AN_ADDITION)
+        return now
+
     def repeat(self, repeat: Repeat, groups: Groups[Row]) -> Groups[Row]:
+        before = self._progress(groups)
         for left in reversed(range(repeat.times)):
-            before = self.budget.effort
             groups = self.block(repeat.body, groups)
-            # The first passes run most of the rules. Later ones seldom get cheaper.
-            if repeat.times - left > 5:
-                self.budget.foresee((before - self.budget.effort) * left // 2)
+            before = self._look_ahead(before, groups, left)
         return groups
 
     def _new_node(self, node: tuple[Layout | None, Hashable]) -> int:
@@ -196,17 +234,15 @@ class Exact(Interpreter[Row]):
         for layout, (under, keys) in groups.items():
             scale = over // under
             weights.update({numbers[layout, key]: weight * scale for key, weight in keys.items()})
-        self.budget.spend(RULE + 10 * len(weights), len(self._nodes))
+        self.budget.spend(RULE + NODE * len(weights), len(self._nodes))
         return over, weights
 
-    def _one_pass(self, loop: Loop, node: int) -> Row | None:
-        """Where one pass of the loop takes that outcome, or None if the loop is over for it."""
+    def _goes_on(self, loop: Loop, node: int) -> bool:
         layout, key = self._nodes[node]
-        if layout is None or not isinstance(key, int):
-            return None
-        for slot, holds in self.steps.tests[loop, layout]:
-            if not holds[key >> BITS * slot & MASK]:
-                return None
+        return bool(layout) and all(holds[key >> BITS * slot & MASK] for slot, holds in self.steps.tests[loop, layout])
+
+    def _one_pass(self, loop: Loop, node: int) -> Row:
+        layout, key = self._nodes[node]
         outer, self.counts = self.counts, Mass()
         row = self._as_nodes(self.block(loop.body, {layout: (1, {key: 1})}), self.counts)
         self.counts = outer
@@ -215,19 +251,22 @@ class Exact(Interpreter[Row]):
     def loop(self, loop: Loop, groups: Groups[Row]) -> Groups[Row]:
         start = self._as_nodes(groups, Mass())
         rows: dict[int, Row] = {}
-        seen, fresh = set(start[1]), list(start[1])
+        goes_on = partial(self._goes_on, loop)
+        seen, fresh = set(start[1]), list(filter(goes_on, start[1]))
+        entries = 0
         while fresh:
             node = fresh.pop()
-            if row := self._passes[loop, node]:
-                rows[node] = row
-                more = row[1].keys() - seen
+            rows[node] = row = self._passes[loop, node]
+            if more := row[1].keys() - seen:
                 seen |= more
-                fresh += more
+                fresh += filter(goes_on, more)
+            entries += len(row[1])
+            self.budget.foresee(NODE * len(fresh) * entries // len(rows))
         over, weights = absorbed(start, rows, self._node_numbers[None, loop], self.budget)
         after: defaultdict[Layout, dict[int, int]] = defaultdict(dict)
         for node, weight in weights.items():
             layout, key = self._nodes[node]
-            if layout is None or not isinstance(key, int):
+            if layout is None:
                 self.counts.add(key, weight, over)
             else:
                 after[layout][key] = weight

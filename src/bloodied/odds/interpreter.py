@@ -40,18 +40,15 @@ from bloodied.table.table import Table
 
 G = TypeVar("G")
 Groups = dict[Layout, G]
-Remaining = tuple[Operation, "Remaining"] | None
-"""The operations that are still to be carried out, as a linked list."""
 
 
 class _NeedsTheTable(Exception):
     """Only a real table can say what comes of this command, or take back the part of it that is done."""
 
 
-def _before(operations: list[Operation], remaining: Remaining) -> Remaining:
-    for operation in reversed(operations):
-        remaining = operation, remaining
-    return remaining
+def _subjects(operation: ForEach, layout: Layout) -> Iterable[str]:
+    """Those of its creatures that are being followed."""
+    return layout.states if operation.only is None else filter(layout.states.__contains__, operation.only)
 
 
 class Interpreter(Generic[G]):
@@ -110,8 +107,8 @@ class Interpreter(Generic[G]):
         slots = self.layouts.slots
         return layout, {slots[id]: states.number_of(table.creatures[id], timed) for id, states in layout.states.items()}
 
-    def run(self, program: Program, groups: Groups[G]) -> Iterator[int]:
-        """Yields each instruction's place once it is done."""
+    def run(self, program: Program, groups: Groups[G]) -> Iterator[Groups[G]]:
+        """Yields the outcomes after each instruction."""
         last_timed = self.dependencies.last_timed
         for place, instruction in enumerate(program):
             self.timed = place <= last_timed
@@ -120,7 +117,7 @@ class Interpreter(Generic[G]):
                 groups = self.block([instruction], groups)
             elif self._matters[instruction]:
                 self._answer(place, instruction, groups)
-            yield place
+            yield groups
 
     def _answer(self, place: int, question: ChanceOf | SpreadOf, groups: Groups[G]) -> None:
         if isinstance(question, ChanceOf):
@@ -184,9 +181,7 @@ class Interpreter(Generic[G]):
             for layout, group in groups.items():
                 percent, plan = self.steps.plans[do, layout]
                 happens, misses = (group, None) if percent == 100 else self.by_chance(group, percent)
-                after.append((layout, misses))
-                if happens is not None:
-                    after += self._execute(do, plan, layout, happens)
+                after += [(layout, misses), *self._execute(do, plan, layout, happens)]
         except SheetChanged:
             self.assumptions.roster_is_fixed = False
             self.assumptions.at_table.add(do)
@@ -199,48 +194,51 @@ class Interpreter(Generic[G]):
                 raise
         return self.gather({}, after)
 
-    def _execute(self, do: Do, plan: list[Operation], start: Layout, group: G) -> Iterator[tuple[Layout, G]]:
-        """Each entry of `waiting` says whether anything has changed yet. If not, a refusal has nothing to take back."""
-        waiting: list[tuple[Remaining, Layout, G | None, bool]] = [(_before(plan, None), start, group, False)]
-        while waiting:
-            remaining, layout, part, changed = waiting.pop()
-            if part is None:
-                continue
-            if remaining is None:
-                yield layout, part
-                continue
-            operation, remaining = remaining
-            refused = None
-            match operation:
-                case Apply():
-                    part, refused = self._apply(part, self.steps.applying[operation, layout, self.timed])
-                    waiting.append((remaining, layout, part, True))
-                case ForEach():
-                    moved = self._for_each(operation, layout, part, timed=self.timed_later or remaining is not None)
-                    waiting.append((remaining, *moved, changed or moved[0] is not layout or moved[1] is not part))
-                case PassTime():
-                    if operation.routines and operation.seconds // DAY * len(layout.roster) > limits.CREATURE_DAYS:
+    def _execute(self, do: Do, plan: list[Operation], start: Layout, whole: G | None) -> list[tuple[Layout, G | None]]:
+        """Follows one branch of the plan at a time. Until something has `changed`, a refusal has nothing to undo."""
+        steps = self.steps
+        ends: list[tuple[Layout, G | None]] = []
+        branches = [(plan[::-1], start, whole, False)]
+        while branches:
+            waiting, layout, group, changed = branches.pop()
+            while waiting and group is not None:
+                refused, changes = None, True
+                match operation := waiting.pop():
+                    case Apply():
+                        group, refused = self._apply(group, steps.applying[operation, layout, self.timed])
+                    case ForEach(action=Elapse() as elapse):
+                        group = self._wait(elapse, _subjects(operation, layout), layout, group, timed=self.timed_later or bool(waiting))
+                        layout = self.layouts.later(layout, elapse.seconds)
+                    case ForEach():
+                        group, changes = self._for_each(operation, layout, group)
+                    case PassTime():
+                        waiting += self._stages(operation, layout)[::-1]
+                        changes = False
+                    case SetScene():
+                        layout = self.layouts.with_scene(layout, operation.scene)
+                    case Edit():
+                        edited, refused = self.edit(group, steps.editing[operation, layout, do.line, self.timed])
+                        self._check_round_lengths(edited)
+                        branches += [([*waiting], *each, True) for each in edited.items()]
+                        group = None
+                    case If():
+                        test, then, otherwise = steps.branching[operation, layout]
+                        group, others = self.by_test(group, test)
+                        branches.append(([*waiting, *otherwise[::-1]], layout, others, changed))
+                        waiting += then[::-1]
+                        changes = False
+                    case Say():
+                        changes = False
+                    case _:
+                        assert_never(operation)
+                if refused is not None:
+                    if changed:
                         raise _NeedsTheTable
-                    waiting.append((_before(self.steps.stages[operation, layout], remaining), layout, part, changed))
-                case SetScene():
-                    waiting.append((remaining, self.layouts.with_scene(layout, operation.scene), part, True))
-                case Edit():
-                    edited, refused = self.edit(part, self.steps.editing[operation, layout, do.line, self.timed])
-                    self._check_round_lengths(edited)
-                    waiting += [(remaining, *each, True) for each in edited.items()]
-                case If():
-                    test, *branches = self.steps.branching[operation, layout]
-                    for branch, share in zip(branches, self.by_test(part, test), strict=True):
-                        waiting.append((_before(branch, remaining), layout, share, changed))
-                case Say():
-                    waiting.append((remaining, layout, part, changed))
-                case _:
-                    assert_never(operation)
-            if refused is not None:
-                if changed:
-                    raise _NeedsTheTable
-                self._skip(do, refused)
-                yield start, refused
+                    self._skip(do, refused)
+                    ends.append((start, refused))
+                changed |= changes
+            ends.append((layout, group))
+        return ends
 
     def _skip(self, do: Do, group: G) -> None:
         reach = self.dependencies.reaches.get(do)
@@ -261,24 +259,33 @@ class Interpreter(Generic[G]):
         except Invalid:  # A group passes over a member that can make no sense of a command. The table knows when.
             raise _NeedsTheTable from None
 
-    def _for_each(self, operation: ForEach, layout: Layout, group: G, timed: bool) -> tuple[Layout, G]:
-        action, steps = operation.action, self.steps
-        for id in layout.states if operation.only is None else [id for id in operation.only if id in layout.states]:
-            if isinstance(action, Elapse):
-                rules = steps.rules[id, layout, True]
-                try:
-                    after = self.wait(group, self.layouts.slots[id], rules, action, layout.table.scene.clock, timed)
-                except Endless:
-                    raise Endless.for_creature(layout.table.creatures[id].name) from None
-            elif isinstance(action, Passive) and not layout.states[id].any_effects:
-                continue
-            else:
-                after, refused = self._apply(group, steps.acting[action, id, layout, self.timed])
-                after = after if refused is None else None
+    def _for_each(self, operation: ForEach, layout: Layout, group: G) -> tuple[G, bool]:
+        """Also says whether it could have changed anyone."""
+        action, changes = operation.action, False
+        for id in _subjects(operation, layout):
+            if layout.states[id].any_effects or not isinstance(action, Passive):
+                after, refused = self._apply(group, self.steps.acting[action, id, layout, self.timed])
+                if after is None or refused is not None:
+                    raise _NeedsTheTable
+                group, changes = after, True
+        return group, changes
+
+    def _wait(self, elapse: Elapse, ids: Iterable[str], layout: Layout, group: G, timed: bool) -> G:
+        for id in ids:
+            slot, rules = self.layouts.slots[id], self.steps.rules[id, layout, True]
+            try:
+                after = self.wait(group, slot, rules, elapse, layout.table.scene.clock, timed)
+            except Endless:
+                raise Endless.for_creature(layout.table.creatures[id].name) from None
             if after is None:
                 raise _NeedsTheTable
             group = after
-        return self.layouts.later(layout, action.seconds) if isinstance(action, Elapse) else layout, group
+        return group
+
+    def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
+        if operation.routines and operation.seconds // DAY * len(layout.roster) > limits.CREATURE_DAYS:
+            raise _NeedsTheTable  # Whether that is too many depends on who is dead.
+        return self.steps.stages[operation, layout]
 
     def _check_round_lengths(self, layouts: Iterable[Layout]) -> None:
         cycle = lcm(self.layouts.cycle, *(layout.table.scene.rulings.round_seconds for layout in layouts))

@@ -61,7 +61,9 @@ def visits(component: list[int], rows: Mapping[int, Row], inflow: dict[int, int]
         pivot = equation.pop(state)
         others = used_in[state] & equations.keys()
         size = 3 + (pivot.bit_length() // 200) ** 2
-        budget.spend(len(equations) + size * sum([len(equations[other]) + len(equation) for other in others]))
+        effort = len(equations) + size * sum([len(equations[other]) + len(equation) for other in others])
+        budget.spend(effort)
+        budget.foresee(effort * len(equations) // 3)  # The equations get fewer, but fuller, and their numbers longer.
         for other in others:
             old, stamp = equations[other], stamps[other]
             factor = old.pop(state)

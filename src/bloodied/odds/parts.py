@@ -7,17 +7,22 @@ number for each item. An outcome is then an amount to add to the code.
 
 from collections.abc import Iterable
 from math import lcm
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from bloodied.odds.states import States
-from bloodied.odds.weights import Mass, Row
+from bloodied.odds.weights import BITS, MASK, Mass, Row
 
-BITS = 30
-MASK = (1 << BITS) - 1
-Changes = tuple[int, list[tuple[int, int]], int]
-"""A denominator, each change of code with its weight, and the sum of those weights."""
+
+class Changes(NamedTuple):
+    """The outcomes that touch one item. Each is a change of code, with its weight."""
+
+    over: int
+    total: int
+    to_item: list[tuple[int, int]]
+    """No other item's outcomes can lead to the same states as these."""
+    to_outside: list[tuple[int, int]]
 
 
 class SharedParts(dict[int, int]):
@@ -54,15 +59,15 @@ class SharedParts(dict[int, int]):
         """The state's outcomes, if all of them are known."""
         code = self._code(state)
         found = [each for mask, known in self.known.items() if (each := known.get(code & mask))]
-        over = lcm(*[under for under, _, _ in found])
-        if sum([total * (over // under) for under, _, total in found]) != over:
+        over = lcm(*[each.over for each in found])
+        if sum([each.total * (over // each.over) for each in found]) != over:
             return None
-        weights: dict[int, int] = {}
-        for under, changes, _ in found:
-            scale = over // under
-            for change, weight in changes:
+        scaled = [(each, over // each.over) for each in found]
+        weights = {self[code + change]: weight * scale for each, scale in scaled for change, weight in each.to_item}
+        for each, scale in scaled:
+            for change, weight in each.to_outside:
                 number = self[code + change]
-                weights[number] = weights[number] + weight * scale if number in weights else weight * scale
+                weights[number] = weights.get(number, 0) + weight * scale
         return over, weights
 
     def learn(self, state: Any, outcomes: Iterable[tuple[int, Any, int, int]]) -> None:
@@ -72,6 +77,9 @@ class SharedParts(dict[int, int]):
         for at, after, weight, over in outcomes:
             by_place.setdefault(at, Mass()).add(self._code(after) - code, weight, over)
         for at, mass in by_place.items():
-            mask = MASK | MASK << BITS * (at % len(getattr(state, self.field)) + 1)
-            over, changes = mass.row()
-            self.known.setdefault(mask, {})[code & mask] = over, list(changes.items()), sum(changes.values())
+            item = MASK << BITS * (at % len(getattr(state, self.field)) + 1)
+            over, weights = mass.row()
+            changes = Changes(over, sum(weights.values()), [], [])
+            for change, weight in weights.items():
+                (changes.to_item if (code + change ^ code) & item else changes.to_outside).append((change, weight))
+            self.known.setdefault(item | MASK, {})[code & (item | MASK)] = changes

@@ -35,10 +35,10 @@ class OutOfTime(Invalid):
 
 def _where(group: Ints, mask: Any) -> tuple[Ints | None, Ints | None]:
     """The runs for which the mask is true, and the rest."""
-    places = np.flatnonzero(mask)
+    places = mask.nonzero()[0]
     if not 0 < len(places) < len(group):
         return (group, None) if len(places) else (None, group)
-    return group.take(places), group.take(np.flatnonzero(~mask))
+    return group.take(places), group.take((~mask).nonzero()[0])
 
 
 class Sampler(Interpreter[Ints]):

@@ -112,18 +112,16 @@ def _sampled(count: int, runs: int) -> Chance:
     return Chance.sampled(count, runs) if count <= runs else Chance(count / runs, 0, count / runs)
 
 
-def solve(program: Program, table: Table, effort: Effort) -> Odds:
+def _solved(program: Program, table: Table, survey: Survey, effort: Effort) -> Odds:
     start = time.process_time()
-    program, table = with_questions_settled(program, table)
-    survey, assumptions = Survey(program, table), Assumptions(table.scene.rulings.round_seconds)
+    assumptions, budget = Assumptions(table.scene.rulings.round_seconds), Budget(effort.budget)
 
     def until_assumptions_hold(attempt: Callable[[Dependencies], T]) -> T:
         while True:
             with suppress(StartAgain):
                 return attempt(Dependencies(program, survey, assumptions))
 
-    budget = Budget(effort.budget)
-    with suppress(OverBudget), _no_collecting():
+    with suppress(OverBudget):
         budget.spend(1)
         fractions = until_assumptions_hold(lambda dependencies: _exactly(program, table, dependencies, budget))
         report = _report(
@@ -138,3 +136,10 @@ def solve(program: Program, table: Table, effort: Effort) -> Odds:
     )
     report = _report(program, {key: _sampled(count, runs) for key, count in counts.items()}, _sampled(0, runs))
     return Odds("sampled", time.process_time() - start, *report, runs, effort.seed)
+
+
+def solve(program: Program, table: Table, effort: Effort) -> Odds:
+    program, table = with_questions_settled(program, table)
+    survey = Survey(program, table)
+    with _no_collecting():
+        return _solved(program, table, survey, effort)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Creature, Effect
 from bloodied.engine.facts import facts_of
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.timers import Running, reconcile
+from bloodied.engine.timers import Running
 from bloodied.kit import Value
 from bloodied.odds.memo import Memo
 
@@ -51,8 +51,6 @@ class States:
         """Only for the numbers that have any."""
         self.any_effects = False
         """Whether a change of turn could do anything to any of them."""
-        self.with_timers_started = Memo(self._with_timers_started)
-        """For each number with no timing, that of the same state with each of its timers at its start."""
         self._numbers: dict[Any, int] = {}
         self._sheets: set[Any] = set()
 
@@ -83,10 +81,6 @@ class States:
             self.any_effects |= bool(timing.effects or timing.in_turn)
         return number
 
-    def _with_timers_started(self, number: int) -> int:
-        state = self.states[number]
-        return self.with_timing(state, Timing(reconcile(self.system, state, ())))
-
     def number_of(self, creature: Creature, timed: bool) -> int:
         """Unless more time is to pass, its countdowns are left out, so that more states are equal."""
         timers = creature.timers if timed else ()
@@ -98,7 +92,8 @@ class States:
 
     def reader(self, fact: str) -> Callable[[int], Value]:
         """Reads a fact from a numbered state. How a fact is read may depend on the sheet."""
-        states, reads = self.states, dict[Any, Callable[[Any], Value]]()
+        states = self.states
+        reads: dict[Any, Callable[[Any], Value]] = {}
 
         def read(number: int) -> Value:
             state = states[number]

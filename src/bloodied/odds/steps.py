@@ -76,6 +76,9 @@ class Steps:
         self.layouts = layouts
         self.dependencies = dependencies
         self.budget = budget
+        # With a fixed roster, a line means the same in every layout, and the survey has bound it already.
+        self._commands = dependencies.survey.commands if dependencies.known else {}
+        self._conditions = dependencies.survey.comparisons if dependencies.known else {}
         self.plans = Memo.of(self._plan)
         self.tests = Memo.of(self._tests)
         self.readers = Memo.of(self._reader)
@@ -92,7 +95,7 @@ class Steps:
         """The chance that the command happens, as a percentage, and its operations."""
         expected = isinstance(do, ExpectRefusal)
         try:
-            bound = do.bind(layout.table)
+            bound = known[0] if (known := self._commands.get(do)) else do.bind(layout.table)
         except Refused as error:
             # Where the roster depends on the dice, a creature may be missing in some outcomes only.
             missing = isinstance(error, NoSuchCreature) and not self.dependencies.known
@@ -123,7 +126,8 @@ class Steps:
 
     def _tests(self, conditional: Conditional, layout: Layout) -> list[Test]:
         with at_line(conditional.line):
-            return [self._test(comparison, layout) for comparison in conditional.bind(layout.table)]
+            comparisons = self._conditions.get(conditional) or conditional.bind(layout.table)
+        return [self._test(comparison, layout) for comparison in comparisons]
 
     def _reader(self, question: SpreadOf, layout: Layout) -> tuple[int, Callable[[int], Value]]:
         with at_line(question.line):

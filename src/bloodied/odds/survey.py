@@ -11,6 +11,7 @@ from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.errors import Broken, Invalid, Refused
+from bloodied.language.comparisons import Comparison
 from bloodied.language.script import at_line
 from bloodied.language.targets import NoSuchCreature
 from bloodied.odds.footprints import Footprint
@@ -49,6 +50,7 @@ class Survey:
         """The creatures that the blocks around each instruction test."""
         self.tested: dict[Instruction, Ids] = {}
         """The creatures that each condition or question is about."""
+        self.comparisons: dict[Conditional, list[Comparison]] = {}
         self.commands: dict[Do, tuple[BoundCommand, Footprint]] = {}
         """Leaves out any that is refused whatever the creatures' states."""
         self.roster_may_vary = False
@@ -67,7 +69,8 @@ class Survey:
                 if isinstance(instruction, Do):
                     self._command(instruction, nested)
                 elif isinstance(instruction, Conditional):
-                    self.tested[instruction] = frozenset(each.who for each in instruction.bind(self.table))
+                    comparisons = self.comparisons[instruction] = instruction.bind(self.table)
+                    self.tested[instruction] = frozenset(each.who for each in comparisons)
                 elif isinstance(instruction, SpreadOf):
                     self.tested[instruction] = frozenset([instruction.bind(self.table)[0]])
             if instruction.body:
@@ -96,7 +99,7 @@ class Survey:
     def _follow_changes(self, play: Play, bound: BoundCommand, plan: list[Operation], certain: bool) -> None:
         applies = [each for each in plan if isinstance(each, Apply)]
         if any(isinstance(each, Edit) for each in plan):
-            if applies or not certain:
+            if applies or not certain or any(isinstance(each, Edit) and each.reads for each in plan):
                 raise _RosterMayVary
             try:
                 carry_out(play, bound)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bloodied.engine.actions import Action, Elapse, next_instant
 from bloodied.engine.creature import Creature, Job
@@ -15,9 +15,9 @@ from bloodied.odds.budget import RULE, Budget
 from bloodied.odds.contexts import SolverContext, SolverRunner
 from bloodied.odds.forks import EveryFork, Forks
 from bloodied.odds.memo import Memo
-from bloodied.odds.shortcuts import Shortcuts
+from bloodied.odds.shortcuts import Endings, Shortcuts
 from bloodied.odds.states import NO_TIMING, States, Timing
-from bloodied.odds.weights import Mass, Row
+from bloodied.odds.weights import MASK, Mass, Row
 
 K = TypeVar("K", bound=Hashable)
 REFUSED = -1
@@ -62,8 +62,18 @@ class Rules:
         self.budget = budget
         self.ctx = SolverContext(now.options, now.round_seconds, timed)
         self.runner = SolverRunner(self.ctx)
+        self.endings = Endings(states, self.ctx, budget)
+        self.with_timing: Memo[Timing, Memo[int, int]] = Memo(lambda timing: Memo(partial(self._with_timing, timing)))
+        """For the timing that a creature had, the number that each outcome of `Shortcuts` comes to."""
         self.waiting = Memo.of(partial(Waiting, self))
         self._acting = Memo.of(partial(Acting, self))
+
+    def _with_timing(self, before: Timing, outcome: int) -> int:
+        return self.after_rule(before, self.states.states[outcome & MASK], self.endings.restarted(outcome))
+
+    def after_rule(self, before: Timing, state: Any, restarted: tuple[str, ...]) -> int:
+        timers = reconcile(self.states.system, state, before.timers, restarted) if self.timed else ()
+        return self.states.with_timing(state, Timing(timers, before.effects, before.in_turn))
 
     def acting(self, variants: Variants, id: str) -> "Acting":
         """A rule does not know whose state it has, so a plain command's outcomes are shared among creatures."""
@@ -92,7 +102,7 @@ class Acting(Transition[int]):
         self.commands: Sequence[tuple[Command, int]] = commands
         if commands:
             self.rule = rule_for(system, commands[0][0].verb())
-            self.shortcuts = Shortcuts(rules.states, rules.ctx, self.rule, commands, rules.budget)
+            self.shortcuts = Shortcuts(rules.endings, self.rule, commands)
         self.staying_if_refused = Memo(partial(self._staying, refused=True))
         self.staying_if_accepted = Memo(partial(self._staying, refused=False))
 
@@ -104,8 +114,8 @@ class Acting(Transition[int]):
 
     def outcome(self, start: int, forks: Forks, variant: int = 0) -> int:
         rules, states = self.rules, self.states
-        timers, effects, in_turn = states.timings.get(start, NO_TIMING)
-        if effects or not self.commands:
+        timing = states.timings.get(start, NO_TIMING)
+        if timing.effects or not self.commands:
             creature = states.creature(start, self.stand_in)
             return rules.run(self.variants[variant][0], creature, rules.now, forks, rules.timed)
         ctx = rules.ctx
@@ -116,23 +126,27 @@ class Acting(Transition[int]):
             raise
         except Refused:
             return REFUSED
-        timers = reconcile(states.system, state, timers, ctx.restarted) if rules.timed else ()
-        return states.with_timing(state, Timing(timers, effects, in_turn))
+        return rules.after_rule(timing, state, ctx.restarted)
 
     def every_outcome(self, start: int) -> Row:
         states = self.states
+        timing = states.timings.get(start, NO_TIMING)
+        if self.commands and not timing.effects and (row := self.shortcuts.row(states.states[start])):
+            if timing is NO_TIMING and not self.rules.timed:
+                return row
+            numbers = self.rules.with_timing[timing]
+            weights: dict[int, int] = {}
+            for outcome, weight in row[1].items():
+                number = numbers[outcome]
+                weights[number] = weights.get(number, 0) + weight
+            return row[0], weights
         self.budget.spend(0, len(states.states))
-        if self.commands and start not in states.timings and (row := self.shortcuts.row(states.states[start])):
-            return self._with_timers_started(row) if self.rules.timed else row
-        forks, mass = EveryFork(self.budget), Mass[int]()
+        forks = EveryFork(self.budget)
+        mass: Mass[int] = Mass()
         for variant, (_, ways) in enumerate(self.variants):
             for after, weight, over in forks.outcomes(partial(self.outcome, start, forks, variant), RULE):
                 mass.add(after, ways * weight, self.over * over)
         return mass.row()
-
-    def _with_timers_started(self, row: Row) -> Row:
-        started = self.states.with_timers_started
-        return row[0], {started[after]: weight for after, weight in row[1].items()}
 
 
 class Waiting(Transition[int]):

@@ -1,7 +1,8 @@
 """Exact weights as integers over a denominator. `Fraction` would reduce at every step, and is far slower."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
+from itertools import compress
 from math import gcd, lcm
 from typing import Generic, TypeVar
 
@@ -48,21 +49,22 @@ def merged(first: Row, second: Row) -> Row:
     return common, weights
 
 
-def pushed(spread: Row, rows: Mapping[int, Row], budget: Budget) -> Row:
-    """Takes one step from every outcome at once."""
+def pushed(spread: Row, rows: Mapping[int, Row], states: Sized, budget: Budget) -> Row:
+    """Takes one step from every outcome at once. Each key is a place in `states`."""
     over, weights = spread
     found = [rows[key] for key in weights]
     if len(found) == 1 and 1 in weights.values():
         return over * found[0][0], found[0][1]
     common = lcm(*{under for under, _ in found})
-    budget.spend(sum([len(row) for _, row in found]) * (1 + over.bit_length() // 2000))
-    after: defaultdict[int, int] = defaultdict(int)
+    budget.add_up(sum([len(row) for _, row in found]), over.bit_length())
+    # For many outcomes a list is quicker to add into than a dict.
+    after: list[int] | defaultdict[int, int] = [0] * len(states) if 20 * len(found) > len(states) else defaultdict(int)
     for weight, (under, row) in zip(weights.values(), found, strict=True):
         if under != common:
             weight *= common // under
         for key, ways in row.items():
             after[key] += weight * ways
-    return over * common, after
+    return over * common, after if isinstance(after, dict) else dict(compress(enumerate(after), after))
 
 
 def pushed_in_slot(spread: Row, slot: int, rows: Mapping[int, Row], budget: Budget) -> Row:
@@ -76,8 +78,7 @@ def pushed_in_slot(spread: Row, slot: int, rows: Mapping[int, Row], budget: Budg
         for number, (under, row) in found.items()
     }
     moves = [changes[number] for number in numbers]
-    size = 2 + over.bit_length() // 2000 + max(weights).bit_length() // 400
-    budget.spend(RULE + size * sum(map(len, moves)))
+    budget.add_up(RULE + 2 * sum(map(len, moves)), over.bit_length() + max(weights).bit_length())
     most = budget.states
     after: defaultdict[int, int] = defaultdict(int)
     for (key, weight), move in zip(weights.items(), moves, strict=True):
