@@ -3,11 +3,18 @@
 import sys
 import threading
 from contextlib import contextmanager
+from traceback import walk_stack
 
 from bloodied import Campaign
+from bloodied.campaign import corrections
 
 PATIENCE = 15
 """Seconds after which a writer that is shut out is given up on. One that is let in never waits."""
+
+
+def _in_a_correction(frame):
+    """A server also runs rules for its screens, in other threads."""
+    return any(each.f_globals.get("__name__", "").startswith(corrections.__name__) for each, _ in walk_stack(frame))
 
 
 class OtherWriter:
@@ -28,7 +35,8 @@ class OtherWriter:
     def _watch(self, frame, event, _):
         """A rule is any function of a system that is given the context."""
         in_a_system = frame.f_globals.get("__name__", "").startswith("bloodied.systems")
-        if self.waiting and event == "call" and in_a_system and frame.f_code.co_varnames[:1] == ("ctx",):
+        is_a_rule = event == "call" and in_a_system and frame.f_code.co_varnames[:1] == ("ctx",)
+        if self.waiting and is_a_rule and _in_a_correction(frame):
             job, before = self.waiting.pop(), len(self.entries)
             self.threads.append(thread := threading.Thread(target=self._write, args=job))
             thread.start()

@@ -6,13 +6,21 @@ import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from served_tables import PATIENCE, key_in, update
 
 from bloodied import home
 
-LONG_SOLVE = Path(__file__).parents[2] / "benchmarks" / "odds" / "melee.txt"
+# Bodies of several parts seldom reach the same state twice, so this keeps the solver busy.
+LONG_SOLVE = """
+system body-parts
+add Ogre hp=9000 count=20
+repeat 100
+damage all d100 torso
+damage all d100 head
+end
+chance-of all dead=no
+"""
 
 
 def living():
@@ -40,14 +48,14 @@ def test_ctrl_c_is_clean_with_a_stalled_client_and_a_long_solve(run_program, mak
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", table.port))
         stalled.sendall(table.handshake("/updates"))
-        pool.submit(table.post, "/api/odds", script=LONG_SOLVE.read_text())
+        solving = pool.submit(table.post, "/api/odds", script=LONG_SOLVE)
         lively = table.socket(max_size=None)
         update(lively)
         for _ in range(15):
             table.do("Goblin1 1")
             update(lively)
-        eventually(lambda: len(descendants(table.process.pid)) > 1)
-        solvers = descendants(table.process.pid)
+        solvers = eventually(lambda: descendants(table.process.pid))
+        assert not solving.done(), solving.result().text
         table.process.send_signal(signal.SIGINT)
         _, errors = table.process.communicate(timeout=PATIENCE)
     assert (table.process.returncode, errors) == (0, "")
