@@ -8,6 +8,7 @@ from itertools import islice
 from time import time
 from typing import Any
 
+from msgspec import field
 from msgspec.structs import replace
 
 from bloodied.campaign.entries import Entry
@@ -27,13 +28,19 @@ def change_after(last: Entry, text: str, kind: Any, before: Table, after: Table,
     return replace(entry, **details), changed_slots(before, after)
 
 
+class _Unexplained(Entry, frozen=True):
+    """An entry whose reports are skipped as it is read. They are most of it, and a replay makes its own."""
+
+    reports: tuple[Report, ...] = field(default=(), name="never stored")
+
+
 class Journal:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._loaded: tuple[int, str | None, Table] | None = None
 
-    def entry(self, number: int) -> Entry:
-        entry = decode(self.store.entry(number), Entry)
+    def entry(self, number: int, read_as: type[Entry] = Entry) -> Entry:
+        entry = decode(self.store.entry(number), read_as)
         if entry.number != number or max(entry.top, entry.redo, entry.follows + 1, entry.target + 1) > number:
             raise damaged_at(number)
         return entry
@@ -96,13 +103,13 @@ class Journal:
         return (replace(entry, **marks[entry.number]) if entry.number in marks else entry for entry in entries)
 
     def in_force(self, last: Entry) -> Iterator[Entry]:
-        """The entries that had not been undone as of `last`, the latest first. They are read a few at a time."""
+        """The entries that had not been undone as of `last`, the latest first and without their reports."""
         number = last.top
         while number:
             page: list[Entry] = []
             with self.store.reading():
                 while number and len(page) < PAGE:
-                    page.append(self.entry(number))
+                    page.append(self.entry(number, _Unexplained))
                     number = page[-1].follows
             yield from page
 

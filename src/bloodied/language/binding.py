@@ -60,13 +60,14 @@ class Binder:
             if not args or args[0].key:
                 raise Invalid(f"{line.verb} needs a target: a name, or one of party, foes and all.")
             targets, args = self.finder.targets(args[0]), args[1:]
-        extras = {field.name for field in (more_fields(own) if own else self._more_fields(line.verb, targets))}
+        systems = [] if own else self._systems(targets)
+        extras = {field.name for field in (more_fields(own) if own else self._more_fields(line.verb, systems))}
         until, args = self._until(args) if UNTIL.name in extras else (None, args)
         command: PlannedCommand
         if own:
             command = self._table_command(own, targets, args)
         else:
-            command = self._system_command(line.verb, targets, args, until, HALF.name in extras)
+            command = self._system_command(line.verb, targets, systems, args, until, HALF.name in extras)
         return BoundCommand(command, *targets, DiceOptions(**parsed(DICE_OPTIONS, given)), until)
 
     def spelt_out(self, line: Line) -> Line:
@@ -158,15 +159,15 @@ class Binder:
         one_of_each = {creature.system_id: creature for creature in map(self.table.creatures.__getitem__, targets.ids)}
         return [creature.system for creature in one_of_each.values()]
 
-    def _more_fields(self, verb: str, targets: Targets) -> list[Field]:
-        commands = ((accepted_verbs(system).get(verb), system) for system in self._systems(targets))
+    def _more_fields(self, verb: str, systems: Sequence[AnySystem]) -> list[Field]:
+        commands = ((accepted_verbs(system).get(verb), system) for system in systems)
         return [field for command, system in commands if command for field in more_fields(command, system)]
 
-    def _says_half(self, targets: Targets, arg: Arg) -> bool:
+    def _says_half(self, systems: Sequence[AnySystem], arg: Arg) -> bool:
         """A system's own flag of that name wins."""
         if arg.key or arg.literal or arg.text.lower() != "half":
             return arg.key == "half"
-        hits = (command_for(system, "hit") for system in self._systems(targets))
+        hits = (command_for(system, "hit") for system in systems)
         return not any("half" in fields_of(hit) for hit in hits if hit)
 
     def _halved(self, targets: Targets, half: Arg) -> tuple[str, ...]:
@@ -180,12 +181,18 @@ class Binder:
         return ids
 
     def _system_command(
-        self, verb: str, targets: Targets, args: Sequence[Arg], until: Anchor | None, may_halve: bool
+        self,
+        verb: str,
+        targets: Targets,
+        systems: Sequence[AnySystem],
+        args: Sequence[Arg],
+        until: Anchor | None,
+        may_halve: bool,
     ) -> SystemCommand:
-        halves = [arg for arg in args if may_halve and self._says_half(targets, arg)]
+        halves = [arg for arg in args if may_halve and self._says_half(systems, arg)]
         halved = {id for arg in halves for id in self._halved(targets, arg)}
         args = [arg for arg in args if arg not in halves]
-        by_system = {system.id: self._read_for(system, verb, args, until) for system in self._systems(targets)}
+        by_system = {system.id: self._read_for(system, verb, args, until) for system in systems}
         shares = []
         for id in targets.ids:
             action, optional = by_system[self.table.creatures[id].system_id], id in targets.optional

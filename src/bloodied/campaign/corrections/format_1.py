@@ -59,7 +59,8 @@ class PinnedFinder(Finder):
     def ids_for(self, text: str) -> tuple[str, ...]:
         try:
             words = list(self.words(text))
-            return tuple(id for word, is_group in words for id in (self.group(word) if is_group else [self.one(word)]))
+            ids = [id for word, is_group in words for id in (self.group(word) if is_group else [self.one(word)])]
+            return self.in_order(id for id in ids if id in self.creatures)
         except Refused:
             return ()
 

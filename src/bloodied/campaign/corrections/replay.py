@@ -46,14 +46,15 @@ class RecordedFinder(Finder):
         self.arrived = Finder({id: creatures[id] for id in arrived if id in creatures})
 
     def targets(self, arg: Arg, text: str = "") -> Targets:
-        ids = [id for id in arg.ids if id in self.creatures]
-        someone_is_gone = len(ids) < len(arg.ids)
+        recorded = [id for id in arg.ids if id in self.creatures]
+        someone_is_gone, joining = len(recorded) < len(arg.ids), list[str]()
         for word, is_group in self.arrived.words(text or arg.text) if self.arrived.creatures else ():
             with suppress(Refused):
-                ids += self.arrived.group(word) if is_group else [self.arrived.one(word)] * someone_is_gone
+                joining += self.arrived.group(word) if is_group else [self.arrived.one(word)] * someone_is_gone
+        ids = self.in_order([*recorded, *joining]) if joining else tuple(recorded)  # Those recorded are in order.
         if not ids and arg.key != "half":
             raise Refused(f"{quoted(text or arg.text)} is not at the table.")
-        return Targets(self.in_order(ids), frozenset(ids))
+        return Targets(ids, frozenset(ids))
 
 
 class Replay:

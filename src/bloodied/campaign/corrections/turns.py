@@ -39,8 +39,9 @@ class ReplayedTurns:
         if not turn:
             return
         self._this_round[entry] = turn
-        passed = list(turn.skipped)
+        passed = before.followed(turn.skipped)
         if 0 < before.scene.round < after.scene.round:
-            passed += before.order.still_to_act(before.scene)
-        present = (before.creatures[id] for id in before.followed(passed) if id in before.creatures)
+            order = before.order
+            passed += [id for id in before.followed() if not order.has_had_turn(before.scene, id)]
+        present = (before.creatures[id] for id in passed if id in before.creatures)
         self.missed.update(each.id for each in present if not each.state.dead and each.id not in turn.died)
