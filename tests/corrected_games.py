@@ -102,7 +102,7 @@ def standing(campaign):
     shown = {"round": view.round, "turn": view.turn, "clock": view.clock, "encounter": view.encounter}
     shown["order added"] = [card.name for card in view.creatures]
     for card in view.creatures:
-        for part in "facts", "view", "sheet", "initiative", "presence", "upcoming":
+        for part in "facts", "view", "sheet", "initiative", "settings", "upcoming":
             shown[f"{card.name}'s {part}"] = getattr(card, part)
         shown[f"{card.name}'s endings"] = view.endings(card)
     return shown

@@ -133,7 +133,7 @@ def test_a_newcomer_stands_in_for_a_gone_one_of_the_same_name():
 def test_the_rest_stay_hidden_when_there_was_one_goblin_fewer(targets):
     campaign = game("srd5", f"add Ann hp=9 player; add Goblin hp=7 count=4; add Ogre hp=59; set {targets} hidden")
     campaign.do("amend 2 add Goblin hp=7 count=3")
-    hidden = [card.name for card in campaign.view().creatures if card.presence.hidden]
+    hidden = [card.name for card in campaign.view().creatures if card.settings.hidden]
     assert hidden == ["Goblin1", "Goblin2", "Goblin3", "Ogre"]
     assert [seen.name for seen in campaign.player_view("Ann").creatures] == ["Ann"]
 

@@ -346,7 +346,7 @@ def standing(campaign):
     return {
         each.name: (
             each.state.sheet,
-            each.presence,
+            each.settings,
             {fact.name: fact.read(each.state) for fact in each.system.facts(each.state) if fact.stored},
         )
         for each in campaign.table().creatures.values()

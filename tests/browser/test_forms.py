@@ -103,7 +103,7 @@ class Screen:
             for key, value in {
                 **{f"sheet {name}": text for name, text in card.sheet.items()},
                 **card.facts,
-                **{name: getattr(card.presence, name) for name in card.presence.__struct_fields__},
+                **{name: getattr(card.settings, name) for name in card.settings.__struct_fields__},
                 "initiative": card.initiative,
                 "routine": card.routine,
             }.items()
@@ -239,7 +239,7 @@ def test_a_creature_to_be_added_hidden_stays_so_when_its_system_is_changed(serve
     screen.dialog.locator("[name=hp]").fill("5")
     screen.gm.keyboard.press("Enter")
     expect(screen.dialog).to_be_hidden()
-    assert screen.campaign["Spy"].presence == replace(screen.campaign["Ann"].presence, hidden=True, dice=None)
+    assert screen.campaign["Spy"].settings == replace(screen.campaign["Ann"].settings, hidden=True, dice=None)
 
 
 def test_a_template_shows_its_values_and_each_can_be_changed_back(serve):

@@ -50,7 +50,7 @@ class Evening:
         if len(creatures) < 4 or random.random() < 0.1:
             return self.newcomer()
         one, other = random.choice(creatures), random.choice(creatures)
-        hidden = next((each.name for each in creatures if each.presence.hidden), "Zqnobody")
+        hidden = next((each.name for each in creatures if each.settings.hidden), "Zqnobody")
         entry = random.randint(2, self.campaign.version)
         if random.random() < 0.55:
             asking = [each for each in creatures if each.question]

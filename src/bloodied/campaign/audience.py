@@ -66,7 +66,7 @@ def _sight(card: Card, own: bool) -> SeenCreature:
             question,
             card.question != question,
         )
-    if card.presence.revealed:
+    if card.settings.revealed:
         return SeenCreature(card.name, card.view.looks, facts=card.facts, view=card.view)
     return SeenCreature(card.name, card.view.looks)
 
@@ -112,13 +112,13 @@ def _round_and_turn(table: TableView, visible: list[Card]) -> tuple[int, str | N
 
 def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] = ()) -> PlayerView:
     """`who` is the id of the viewer's own character. The shared screen has none."""
-    visible = [card for card in table.turn_order if card.id == who or not card.presence.hidden]
+    visible = [card for card in table.turn_order if card.id == who or not card.settings.hidden]
     sights = tuple(_sight(card, card.id == who) for card in visible)
     return PlayerView(*_round_and_turn(table, visible), sights, _story(latest_first, who))
 
 
 def party(table: TableView) -> list[Card]:
-    return [card for card in table.creatures if card.player and not card.presence.hidden]
+    return [card for card in table.creatures if card.player and not card.settings.hidden]
 
 
 def recap_for_players(recap: "Recap") -> "Recap":

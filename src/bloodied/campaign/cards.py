@@ -1,6 +1,6 @@
 """The table as people see it. Cards are stored, so showing a campaign runs no rule."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings
@@ -25,7 +25,7 @@ class Card(Struct, frozen=True):
     place: int
     system: str
     player: bool
-    presence: Settings
+    settings: Settings = field(name="presence")
     initiative: int | None
     facts: dict[str, Value]
     view: View
@@ -47,7 +47,7 @@ class Card(Struct, frozen=True):
 
     @property
     def appearance(self) -> Appearance:
-        return Appearance(self.view.looks, self.view.lasting, self.player, self.presence.hidden, self.presence.revealed)
+        return Appearance(self.view.looks, self.view.lasting, self.player, self.settings.hidden, self.settings.revealed)
 
     def __getitem__(self, fact: str) -> Value:
         if fact not in self.facts:
@@ -101,13 +101,13 @@ def _counts_rounds(creature: Creature, effect: Effect) -> bool:
 def _tags(creature: Creature, view: View) -> tuple[Tag, ...]:
     """The system's tags, and one for each condition. Whatever is timed in its bearer's turns says how many are left."""
     tags = list(view.tags)
-    for each in creature.conditions:
+    for each in creature.effects:
         turns = each.anchor.turns if each.anchor and _counts_rounds(creature, each) else None
         left = "" if turns is None else f" ({counted(turns, 'round') if turns else 'this turn'})"
-        shown = next((at for at, tag in enumerate(view.tags) if each.effect and tag.text == each.label), None)
+        shown = next((at for at, tag in enumerate(view.tags) if each.has_mechanics and tag.text == each.label), None)
         if shown is not None:
             tags[shown] = replace(tags[shown], text=each.label + left)
-        elif left or not each.effect:
+        elif left or not each.has_mechanics:
             tags.append(Tag(each.label + left, "warning"))
     return tuple(tags)
 
@@ -133,15 +133,15 @@ def _verbs_that_apply(creature: Creature) -> tuple[str, ...] | None:
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     view = system.view(state)
-    endings = tuple((f"{each.label} ends", each.seconds) for each in creature.conditions if each.seconds)
-    anchored = (each for each in creature.conditions if not _counts_rounds(creature, each))
+    endings = tuple((f"{each.label} ends", each.seconds) for each in creature.effects if each.seconds)
+    anchored = (each for each in creature.effects if not _counts_rounds(creature, each))
     return Card(
         creature.id,
         creature.name,
         creature.place,
         system.id,
         creature.player,
-        creature.presence,
+        creature.settings,
         creature.initiative,
         {fact.name: fact.read(state) for fact in system.facts(state)},
         replace(view, tags=_tags(creature, view)),

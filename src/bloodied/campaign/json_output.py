@@ -30,7 +30,7 @@ def card_json(card: Card) -> Json:
         "name": card.name,
         "system": card.system,
         "player": card.player,
-        "hidden": card.presence.hidden,
+        "hidden": card.settings.hidden,
         "initiative": card.initiative,
         "facts": card.facts,
         "sheet": card.sheet,

@@ -56,7 +56,7 @@ def details(table: TableView, card: Card) -> list[str]:
         lines.append(styled(", ".join(f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])))
     lines += [styled(text) for text in (*view.reminders, *table.endings(card))]
     lines += [styled(f"In {spell_time(seconds)}: {what}.") for what, seconds in card.upcoming if seconds]
-    return lines + ([styled(f"Note: {card.presence.note}")] if card.presence.note else [])
+    return lines + ([styled(f"Note: {card.settings.note}")] if card.settings.note else [])
 
 
 def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[str]:
@@ -67,7 +67,7 @@ def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[st
         styled(figures(hp), "blue") if figures(hp) else "",
         *map(pips, view.counters),
         *(styled(tag.text, TONES[tag.tone]) for tag in view.tags),
-        "hidden" if card.presence.hidden else "",
+        "hidden" if card.settings.hidden else "",
         styled(view.ahead, dim=True) if view.ahead and not brief and not card.question else "",
     ]
     lead = f"{'▶' if card.name == table.turn else ' '} {'' if card.initiative is None else card.initiative:>3}"

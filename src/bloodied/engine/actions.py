@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.engine import effects
-from bloodied.engine.creature import Act, Anchor, Creature, Effect, Job, Wait
+from bloodied.engine.creature import Anchor, CommandJob, Creature, Effect, Job, TimeJob
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.runner import Runner, quiet_for
 from bloodied.engine.verbs import TurnEnd, command_for, role_of
@@ -39,7 +39,9 @@ class RunCommand(Action, frozen=True):
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         command, system = self.command, creature.system
         verb = command.verb()
-        creature = runner.submit(creature, Act(now.origin, now.clock, now.options, now.round_seconds, verb, command))
+        creature = runner.submit(
+            creature, CommandJob(now.origin, now.clock, now.options, now.round_seconds, verb, command)
+        )
         if system.turn_ends and isinstance(command, Turn):
             creature = replace(creature, in_turn=True)
         if (role := role_of(system, verb)) in ("effect", "dispel") and (label := getattr(command, "label", "")):
@@ -47,7 +49,7 @@ class RunCommand(Action, frozen=True):
             lasts = self.lasts or command.lasts(now.options)
             if role == "effect" and (self.until or lasts):
                 effect = effects.timed(label, creature.id, self.until, lasts, now.round_seconds)
-                creature = effects.with_effect(creature, replace(effect, effect=True))
+                creature = effects.with_effect(creature, replace(effect, has_mechanics=True))
         return effects.without_ended(creature)
 
     def only_command(self, system: AnySystem) -> Command | None:
@@ -103,7 +105,7 @@ class RemoveCondition(Action, frozen=True):
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         after = effects.without(creature, self.label, mechanics=False)
-        if after.conditions != creature.conditions:
+        if after.effects != creature.effects:
             runner.say(creature, now.clock, f"No longer {self.label}.")
             return after
         if command := _for_its_rules(creature.system, "dispel", self.label):
@@ -113,10 +115,10 @@ class RemoveCondition(Action, frozen=True):
 
 def _count_down(runner: Runner, creature: Creature, now: Job, change: Callable[[Effect], Effect | None]) -> Creature:
     """Changes each of its effects. One that is changed to None ends."""
-    changed = [(each, change(each)) for each in creature.conditions]
-    creature = replace(creature, conditions=tuple(left for _, left in changed if left))
+    changed = [(each, change(each)) for each in creature.effects]
+    creature = replace(creature, effects=tuple(left for _, left in changed if left))
     for ended in (each for each, left in changed if not left):
-        if not ended.effect:
+        if not ended.has_mechanics:
             runner.say(creature, now.clock, f"{ended.label} ends.")
         elif dispel := command_for(creature.system, "dispel"):
             creature = TryCommand(dispel(label=ended.label)).run(runner, creature, now)
@@ -135,7 +137,7 @@ class ChangeTurn(Passive, frozen=True):
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         if creature.in_turn:
             creature = RunCommand(TurnEnd()).run(runner, replace(creature, in_turn=False), now)
-        if not creature.conditions:
+        if not creature.effects:
             return creature
         return _count_down(runner, creature, now, lambda each: effects.after_turn_change(each, self.starting))
 
@@ -150,14 +152,14 @@ class Elapse(Passive, frozen=True):
         clock, end = now.clock, now.clock + self.seconds
         while clock < end:
             seconds = min(end - clock, effects.next_ending(creature, clock, now.round_seconds, self.turns))
-            wait = Wait(now.origin, clock, now.options, now.round_seconds, seconds, self.turns)
+            wait = TimeJob(now.origin, clock, now.options, now.round_seconds, seconds, self.turns)
             creature = runner.submit(creature, wait)
-            if creature.conditions:
+            if creature.effects:
                 creature = self._count_down(runner, creature, wait)
             clock += seconds
         return creature
 
-    def _count_down(self, runner: Runner, creature: Creature, wait: Wait) -> Creature:
+    def _count_down(self, runner: Runner, creature: Creature, wait: TimeJob) -> Creature:
         end = wait.clock + wait.seconds
         turns = end // wait.round_seconds - wait.clock // wait.round_seconds if self.turns else 0
         then = replace(wait, clock=end)
@@ -180,7 +182,7 @@ class Reanchor(Passive, frozen=True):
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         if creature.id in self.leaving:
             return creature
-        return replace(creature, conditions=tuple(map(self._moved, creature.conditions)))
+        return replace(creature, effects=tuple(map(self._moved, creature.effects)))
 
     def _moved(self, effect: Effect) -> Effect:
         anchor = effect.anchor

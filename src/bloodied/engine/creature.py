@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from bloodied import limits
 from bloodied.engine.dice_supply import Throw
@@ -39,10 +39,11 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     label: str
     anchor: Anchor | None = None
     seconds: Count = 0
-    effect: bool = False
+    has_mechanics: bool = field(default=False, name="effect")
+    """It stands for an effect in the system's state, which the table dispels when the time is up."""
 
 
-class Job(Struct, frozen=True, tag_field="job", tag=str.lower):
+class Job(Struct, frozen=True, tag_field="job"):
     """Work for one creature, which may have to wait behind an open question.
 
     It keeps the options that were in force when it was entered, so that a question does not change while it is open.
@@ -54,12 +55,16 @@ class Job(Struct, frozen=True, tag_field="job", tag=str.lower):
     round_seconds: Annotated[int, Meta(ge=1)]
 
 
-class Act(Job, frozen=True):
+class CommandJob(Job, frozen=True, tag="act"):
+    """Runs the rule for one command."""
+
     verb: str
     command: Any
 
 
-class Wait(Job, frozen=True):
+class TimeJob(Job, frozen=True, tag="wait"):
+    """Lets time pass, with a turn for each full round if `turns`. `turn_due` is set while one is still to be run."""
+
     seconds: Count
     turns: bool
     turn_due: bool = False
@@ -73,11 +78,11 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     system_id: str
     state: Any
     timers: Running = ()
-    presence: Settings = Settings()
+    settings: Settings = field(default=Settings(), name="presence")
     initiative: int | None = None
-    conditions: tuple[Effect, ...] = ()
+    effects: tuple[Effect, ...] = field(default=(), name="conditions")
     routine: Any = None
-    queue: tuple[Act | Wait, ...] = ()
+    queue: tuple[CommandJob | TimeJob, ...] = ()
     """Empty unless a question is open: then the step that asked it, and all that has come since."""
     question: Question | None = None
     kept: tuple[Throw, ...] = ()
@@ -108,7 +113,7 @@ class Creature(Struct, frozen=True, omit_defaults=True):
 
     @property
     def asks(self) -> bool:
-        return self.presence.dice == "ask" if self.presence.dice else self.player
+        return self.settings.dice == "ask" if self.settings.dice else self.player
 
     @property
     def added_as(self) -> str:
@@ -117,7 +122,7 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     @property
     def appearance(self) -> Appearance:
         view = self.system.view(self.state)
-        return Appearance(view.looks, view.lasting, self.player, self.presence.hidden, self.presence.revealed)
+        return Appearance(view.looks, view.lasting, self.player, self.settings.hidden, self.settings.revealed)
 
     @property
     def standing(self) -> Standing:

@@ -20,25 +20,25 @@ def timed(label: str, bearer: str, until: Anchor | None, lasts: Duration | None,
 
 def without(creature: Creature, label: str, mechanics: bool) -> Creature:
     key = label.casefold(), mechanics
-    others = tuple(each for each in creature.conditions if (each.label.casefold(), each.effect) != key)
-    return replace(creature, conditions=others)
+    others = tuple(each for each in creature.effects if (each.label.casefold(), each.has_mechanics) != key)
+    return replace(creature, effects=others)
 
 
 def with_effect(creature: Creature, new: Effect) -> Creature:
     """It replaces any with the same label."""
-    others = without(creature, new.label, new.effect).conditions
+    others = without(creature, new.label, new.has_mechanics).effects
     if len(others) >= limits.LIST:
         raise Refused(f"A creature bears at most {limits.LIST} conditions.")
-    return replace(creature, conditions=(*others, new))
+    return replace(creature, effects=(*others, new))
 
 
 def without_ended(creature: Creature) -> Creature:
     """Stops timing the effects that its rules have ended. While commands wait, one of them may be yet to begin."""
-    if not creature.conditions or creature.queue or not (listed := creature.system.effects):
+    if not creature.effects or creature.queue or not (listed := creature.system.effects):
         return creature
     borne = {label.casefold() for label in listed(creature.state)}
-    left = tuple(each for each in creature.conditions if not each.effect or each.label.casefold() in borne)
-    return replace(creature, conditions=left)
+    left = tuple(each for each in creature.effects if not each.has_mechanics or each.label.casefold() in borne)
+    return replace(creature, effects=left)
 
 
 def _after_turns(effect: Effect, anchor: Anchor, turns: int, finished: bool) -> Effect | None:
@@ -68,7 +68,7 @@ def after_time(effect: Effect, seconds: int, turns: int) -> Effect | None:
 def next_ending(creature: Creature, clock: int, round_seconds: int, turns: bool) -> int:
     """Seconds until passing time ends one of its effects."""
     soonest = NEVER
-    for each in creature.conditions:
+    for each in creature.effects:
         if each.anchor and turns:
             later_turns = max(0, each.anchor.turns - 1)
             soonest = min(soonest, to_next_round(clock, round_seconds) + later_turns * round_seconds)

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.creature import Act, Creature, Job, Wait
+from bloodied.engine.creature import CommandJob, Creature, Job, TimeJob
 from bloodied.engine.timers import NEVER, TURN, idle_steps, take_due, to_next_round
 from bloodied.engine.verbs import rule_for, whole_turn
 from bloodied.errors import Invalid
@@ -27,22 +27,22 @@ class Runner:
     def __init__(self, steps: int = limits.STEPS) -> None:
         self.steps_left = steps
 
-    def step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
+    def step(self, creature: Creature, job: CommandJob | TimeJob, rule: Callable[..., Any], *command: Any) -> Creature:
         """Runs one rule. If that needs a real die, the creature comes back unchanged, with the job in its queue."""
         raise NotImplementedError
 
     def say(self, creature: Creature | None, clock: int, text: str, gm_only: bool = False) -> None:
         """Adds a line to the explanation, if anyone is reading it."""
 
-    def submit(self, creature: Creature, job: Act | Wait) -> Creature:
+    def submit(self, creature: Creature, job: CommandJob | TimeJob) -> Creature:
         """Does the job now, or queues it behind an open question."""
         if creature.queue:
             return replace(creature, queue=(*creature.queue, job))
-        if isinstance(job, Wait):
+        if isinstance(job, TimeJob):
             return self.wait(creature, job)
         return self.step(creature, job, rule_for(creature.system, job.verb), job.command)
 
-    def wait(self, creature: Creature, job: Wait) -> Creature:
+    def wait(self, creature: Creature, job: TimeJob) -> Creature:
         """At each instant its turn comes first, then its timers in order. In between, time jumps."""
         system = creature.system
         while True:

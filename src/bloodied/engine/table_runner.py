@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.creature import CommandJob, Creature, TimeJob
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.effects import without_ended
 from bloodied.engine.facts import changed_facts
@@ -29,7 +29,7 @@ class TableRunner(Runner):
         self.dice = dice
         self.reports: list[Report] = []
         self.steps_taken = 0
-        self.dropped: list[Act] = []
+        self.dropped: list[CommandJob] = []
         """Commands that had waited behind a question, and that the rules refused once it was answered."""
 
     def say(self, creature: Creature | None, clock: int, text: str, gm_only: bool = False) -> None:
@@ -48,7 +48,7 @@ class TableRunner(Runner):
                 raise
             except Refused as error:
                 drew = given != (len(self.dice.fresh), self.dice.unspent)
-                if drew or not isinstance(job, Act):  # The fault is in the answer, not in the job.
+                if drew or not isinstance(job, CommandJob):  # The fault is in the answer, not in the job.
                     raise
                 self.dropped.append(job)
                 self.say(creature, job.clock, f"The {job.verb} of entry {job.origin} no longer applies. {error}")
@@ -56,11 +56,11 @@ class TableRunner(Runner):
                 return replace(creature, queue=creature.queue + jobs[at + 1 :])
         return without_ended(creature)
 
-    def wait(self, creature: Creature, job: Wait) -> Creature:
+    def wait(self, creature: Creature, job: TimeJob) -> Creature:
         """A plug-in's timers may have changed since the creature was stored."""
         return super().wait(replace(creature, timers=reconcile(creature.system, creature.state, creature.timers)), job)
 
-    def step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
+    def step(self, creature: Creature, job: CommandJob | TimeJob, rule: Callable[..., Any], *command: Any) -> Creature:
         ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id, job.origin, creature.asks)
         system = creature.system
         drawn = len(self.dice.used)

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Act, Creature
+from bloodied.engine.creature import CommandJob, Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused
 from bloodied.kit import StoredCommand, StoredCreature
@@ -18,7 +18,7 @@ def upgraded(creature: Creature, system: AnySystem) -> Creature:
         )
     if creature.version < 1:
         raise msgspec.ValidationError(f"{system.id} has no version {creature.version}")
-    waiting = {at: job for at, job in enumerate(creature.queue) if isinstance(job, Act)}
+    waiting = {at: job for at, job in enumerate(creature.queue) if isinstance(job, CommandJob)}
     commands = tuple(StoredCommand(job.verb, job.command) for job in waiting.values())
     stored = StoredCreature(creature.state, dict(creature.timers), creature.routine, commands)
     for upgrade in system.upgrades[creature.version - 1 :]:

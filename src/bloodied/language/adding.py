@@ -51,11 +51,11 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
     given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
     command = Add(**parsed(own, given))
     if command.saved_state:
-        presence, others = pick(SETTINGS, others)
+        settings, others = pick(SETTINGS, others)
         refuse_others(others, SETTINGS | own, DICE_OPTIONS)
         saved = unpacked(command.saved_state)
         return replace(
-            command, system=saved.system_id, like="", presence=Settings(**parsed(SETTINGS, presence)), saved=saved
+            command, system=saved.system_id, like="", settings=Settings(**parsed(SETTINGS, settings)), saved=saved
         )
     template = _template_for(table, command)
     system_id = template.system_id if template else command.system or table.scene.system_id
@@ -63,7 +63,7 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
         raise Invalid("Choose a rule system first, with: system ID.")
     system = system_named(system_id)
     fields = fields_of(system.sheet)
-    presence, others = pick(SETTINGS, others)
+    settings, others = pick(SETTINGS, others)
     given, others = _pick_sheet(fields, others)
     if stray := [arg.text for arg in others if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))]:
         raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin count=6 hp=7.")
@@ -77,7 +77,7 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
         command,
         system=system.id,
         like=template.name if template else "",
-        presence=Settings(**parsed(SETTINGS, presence)),
+        settings=Settings(**parsed(SETTINGS, settings)),
         sheet=tuple(sheet.items()),
         hp_dice=rolled if rolled and rolled.terms else None,
     )

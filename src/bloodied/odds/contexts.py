@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
-from bloodied.engine.creature import Act, Creature, Wait
+from bloodied.engine.creature import CommandJob, Creature, TimeJob
 from bloodied.engine.dice_supply import DiceRequest, DiceSource, Throw
 from bloodied.engine.runner import Runner
 from bloodied.engine.timers import reconcile
@@ -83,7 +83,7 @@ class SolverRunner(Runner):
     def source(self) -> DiceSource:
         return ForkingDice(self.ctx.forks, lambda _: True)
 
-    def step(self, creature: Creature, job: Act | Wait, rule: Callable[..., Any], *command: Any) -> Creature:
+    def step(self, creature: Creature, job: CommandJob | TimeJob, rule: Callable[..., Any], *command: Any) -> Creature:
         ctx = self.ctx
         ctx.restarted = ()
         state = rule(ctx, creature.state, *command)

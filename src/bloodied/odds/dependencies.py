@@ -43,7 +43,7 @@ class Dependencies:
 
     def _link(self) -> None:
         survey, creatures = self.survey, self.survey.creatures
-        timing = {id for id, each in creatures.items() if each.conditions or each.in_turn}
+        timing = {id for id, each in creatures.items() if each.effects or each.in_turn}
         timing = timing.union(*(footprint.starts_timing for _, footprint in survey.commands.values()))
         may_refuse = {id for id in timing if not creatures[id].system.never_refuses_time}
         for do, (bound, footprint) in survey.commands.items():

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bloodied.engine.actions import Action, RunCommand
-from bloodied.engine.creature import Act, Creature, Job, Wait
+from bloodied.engine.creature import CommandJob, Creature, Job, TimeJob
 from bloodied.engine.dice_supply import DiceSupply, Throw
 from bloodied.engine.runner import Runner
 from bloodied.engine.table_runner import TableRunner
@@ -19,7 +19,7 @@ from bloodied.table.table import Table
 class Resume(Action, frozen=True):
     """Runs the step that asked the question, with the dice that it already has, and then all that waited behind it."""
 
-    queue: tuple[Act | Wait, ...]
+    queue: tuple[CommandJob | TimeJob, ...]
     kept: tuple[Throw, ...]
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:

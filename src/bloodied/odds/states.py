@@ -84,11 +84,11 @@ class States:
     def number_of(self, creature: Creature, timed: bool) -> int:
         """Unless more time is to pass, its countdowns are left out, so that more states are equal."""
         timers = creature.timers if timed else ()
-        return self.with_timing(creature.state, Timing(timers, creature.conditions, creature.in_turn))
+        return self.with_timing(creature.state, Timing(timers, creature.effects, creature.in_turn))
 
     def creature(self, number: int, stand_in: Creature) -> Creature:
         timers, effects, in_turn = self.timings.get(number, NO_TIMING)
-        return replace(stand_in, state=self.states[number], timers=timers, conditions=effects, in_turn=in_turn)
+        return replace(stand_in, state=self.states[number], timers=timers, effects=effects, in_turn=in_turn)
 
     def reader(self, fact: str) -> Callable[[int], Value]:
         """Reads a fact from a numbered state. How a fact is read may depend on the sheet."""

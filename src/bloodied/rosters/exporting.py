@@ -41,12 +41,12 @@ def standing_cells(creature: Creature) -> dict[str, str]:
 
 def _cells(creature: Creature, names: dict[str, str], clock: int) -> dict[str, str]:
     cells = {"name": creature.name, "system": creature.system_id}
-    cells |= changed_fields(creature.state.sheet) | changed_fields(creature.presence)
+    cells |= changed_fields(creature.state.sheet) | changed_fields(creature.settings)
     as_new = is_as_new(creature)
     if not as_new:
         cells |= standing_cells(creature)
-    if not as_new or creature.conditions or creature.routine is not None or creature.initiative is not None:
-        cells[COLUMN] = packed(replace(detached(creature, names, clock), presence=Settings()))
+    if not as_new or creature.effects or creature.routine is not None or creature.initiative is not None:
+        cells[COLUMN] = packed(replace(detached(creature, names, clock), settings=Settings()))
     return cells
 
 

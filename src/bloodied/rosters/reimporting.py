@@ -26,9 +26,9 @@ def arrives_whole(saved: Creature, cells: Mapping[str, str]) -> bool:
 
 
 def afresh(saved: Creature, state: Any) -> Creature:
-    conditions = tuple(each for each in saved.conditions if not each.effect)
+    conditions = tuple(each for each in saved.effects if not each.has_mechanics)
     timers = reconcile(saved.system, state, ())
-    return replace(saved, state=state, timers=timers, conditions=conditions, queue=(), kept=())
+    return replace(saved, state=state, timers=timers, effects=conditions, queue=(), kept=())
 
 
 def _edits(saved: Creature, fields: Mapping[str, str], cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -111,7 +111,7 @@ class Play:
         return [creature.id for creature in active]
 
     def _is_active(self, creature: Creature) -> bool:
-        if creature.timers or creature.conditions or creature.queue or creature.in_turn:
+        if creature.timers or creature.effects or creature.queue or creature.in_turn:
             return True
         return next_instant(creature, self.now(creature), turns=True) < NEVER
 

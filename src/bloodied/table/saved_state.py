@@ -41,11 +41,11 @@ def unpacked(cell: str) -> Creature:
 
 def with_anchors(creature: Creature, who: Callable[[str], str]) -> Creature:
     """Changes whose turn each of its conditions and effects waits for."""
-    conditions = (
+    effects = (
         replace(each, anchor=replace(each.anchor, who=who(each.anchor.who))) if each.anchor else each
-        for each in creature.conditions
+        for each in creature.effects
     )
-    return replace(creature, conditions=tuple(conditions))
+    return replace(creature, effects=tuple(effects))
 
 
 def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
@@ -68,7 +68,7 @@ def take_up(play: Play, id: str, saved: Creature) -> None:
     An anchor now holds an id, or `.N` for the Nth creature of this entry, or nothing for the creature itself.
     """
     anchored = with_anchors(saved, lambda who: f"{play.entry}{who}" if who.startswith(".") else who or id)
-    play.change(id, conditions=anchored.conditions, routine=saved.routine, throws=saved.throws, in_turn=saved.in_turn)
+    play.change(id, effects=anchored.effects, routine=saved.routine, throws=saved.throws, in_turn=saved.in_turn)
     if saved.initiative is not None:
         give_initiative(play, [id], saved.initiative)
     if saved.queue:

@@ -111,7 +111,7 @@ def _set_groups(table: Table, creatures: list[Creature], own: dict[str, Field]) 
     who, now, on_sheet = [], [], []
     for each in creatures:
         stored, sheet = settable(each.system, each.state)
-        who.append(controls(table, each, own, {"name": each.name} | _values(SETTINGS, each.presence)))
+        who.append(controls(table, each, own, {"name": each.name} | _values(SETTINGS, each.settings)))
         now.append(_editable(table, each, stored))
         on_sheet.append(_editable(table, each, sheet))
     return {"": _in_common(who), "As it stands now": _in_common(now), "Sheet": _in_common(on_sheet)}

@@ -50,7 +50,7 @@ class Comparison:
         self.retold = _differing(_by_creature(old.reports), _by_creature(new.reports)) - {""}
         """The creatures whose story is different, however it ends."""
         for number, involved in new.involved.items():  # What players may see of a creature is in none of its reports.
-            self.retold |= _differing(old.involved.get(number, {}), involved, lambda a, b: a.presence == b.presence)
+            self.retold |= _differing(old.involved.get(number, {}), involved, lambda a, b: a.settings == b.settings)
 
     def applied_to(self, stored: Table) -> Table:
         old, new = self.old_table, self.new_table

@@ -27,8 +27,8 @@ def alone(table: Table, creature: Creature) -> Table:
     # Only the place in the round matters. Time that is still to pass is broken off, wherever it began.
     clock = table.scene.clock % rulings.round_seconds
     scene = Scene(creature.system_id, rulings, clock, pending=pending and PendingTime(clock, clock))
-    effects = tuple(each for each in creature.conditions if each.effect)
-    it = replace(creature, conditions=effects, presence=Settings(), initiative=None)
+    effects = tuple(each for each in creature.effects if each.has_mechanics)
+    it = replace(creature, effects=effects, settings=Settings(), initiative=None)
     return Table(scene, table.options, {creature.id: with_anchors(it, lambda _: creature.id)})
 
 

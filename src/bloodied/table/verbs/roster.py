@@ -49,7 +49,7 @@ class Add(TableCommand, frozen=True):
         tuple[tuple[str, str], ...], ListOf("stored facts, if it arrives hurt: hp:4", Pair(Text()), 1000)
     ] = ()
     saved_state: Annotated[str, Verbatim("a roster's cell of that name, which an export wrote")] = ""
-    presence: Settings = Settings()
+    settings: Settings = Settings()
     sheet: tuple[tuple[str, Any], ...] = ()
     hp_dice: Dice | None = None
     saved: Creature | None = None
@@ -71,7 +71,7 @@ class Add(TableCommand, frozen=True):
         for at, name in enumerate(names, place + 1):
             id = f"{play.entry}.{play.added + 1}"
             ctx = play.narrator(id, play.options_of(system_named(self.system)), id)
-            creature = replace(self._newcomer(ctx), id=id, name=name, place=at, presence=self.presence)
+            creature = replace(self._newcomer(ctx), id=id, name=name, place=at, settings=self.settings)
             ctx.note("", "Joins the table with {} HP.", creature.state.hp)
             play.put(creature)
             if play.scene.round and not play.scene.turn:  # It is last in the order, and has had no turn.
@@ -123,13 +123,13 @@ class Set(TableCommand, frozen=True):
     targeted = True
 
     name: Annotated[str | None, Name("a new name")] = None
-    presence: tuple[tuple[str, Any], ...] = ()
+    settings: tuple[tuple[str, Any], ...] = ()
     changes: tuple[tuple[str, str], ...] = ()
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         if self.changes:
             yield Apply(bound.each(RunCommand(Override(self.changes))), edits_sheets=True)
-        if self.name or self.presence:
+        if self.name or self.settings:
             asking = tuple(id for id in bound.targets if play.creatures[id].question)
             yield Edit(partial(self._change_name_and_settings, bound.targets), reads=asking)
 
@@ -141,8 +141,8 @@ class Set(TableCommand, frozen=True):
                     _check_name(play, self.name)
                 play.say(f"Is now called {self.name}.", id)
                 play.change(id, name=self.name, first_name=creature.added_as)
-            play.change(id, presence=replace(creature.presence, **dict(self.presence)))
+            play.change(id, settings=replace(creature.settings, **dict(self.settings)))
             if creature.question and creature.asks and not play.creatures[id].asks:
                 play.resume(id)
-        if self.presence:
-            play.say(f"Changed: {', '.join(name for name, _ in self.presence)}.")
+        if self.settings:
+            play.say(f"Changed: {', '.join(name for name, _ in self.settings)}.")

@@ -94,7 +94,7 @@ def _as_it_went(play: Play, turn: TurnChange) -> Plan:
 def _skipped_turns(play: Play, ids: Sequence[str], died: Sequence[str]) -> Plan:
     """One that was skipped as dead, and is now alive, misses its turn. What is timed by that turn still runs down."""
     active = set(play.active()) if ids else set()
-    anchors = {each.anchor.who for id in active for each in play.creatures[id].conditions if each.anchor}
+    anchors = {each.anchor.who for id in active for each in play.creatures[id].effects if each.anchor}
     for id in sorted((active | anchors).intersection(ids), key=ids.index):
         yield ForEach(ChangeTurn(id))
         if id in active:
@@ -127,7 +127,7 @@ def _moved_on(
 
 def _last_visible(play: Play, ids: Iterable[str]) -> str:
     present = (play.creatures[id] for id in reversed(list(ids)) if id in play.creatures)
-    return next((creature.id for creature in present if not creature.presence.hidden), "")
+    return next((creature.id for creature in present if not creature.settings.hidden), "")
 
 
 def _enter(play: Play, scene: Scene) -> Plan:
