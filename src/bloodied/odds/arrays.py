@@ -23,6 +23,7 @@ _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which s
 _UNKNOWN, _LISTED = REFUSED - 1, REFUSED - 2
 _LEAST_WORTH_LISTING = 6
 _MOST_ON_TRUST = 50
+_LEEWAY = 4
 _ALMOST_ONE = 1 - 2**-28  # So that rounding cannot carry a draw over into the next cell's outcomes.
 
 
@@ -57,7 +58,7 @@ class ArrayMemo:
             self._resize(len(self.known).bit_length() + 4)
         places = (keys.view(np.uint64) * _SCATTER >> self.shift).view(np.int64)
         values = self.values.take(places)
-        missed = np.flatnonzero(self.keys.take(places) != keys)
+        missed = (self.keys.take(places) != keys).nonzero()[0]
         if len(missed):
             keys, places = keys.take(missed), places.take(missed)
             self.keys[places] = keys
@@ -65,7 +66,7 @@ class ArrayMemo:
             taken = np.unique(places)
             self.values[taken] = list(map(self.known.__getitem__, self.keys.take(taken).tolist()))
             found = self.values.take(places)
-            others = np.flatnonzero(self.keys.take(places) != keys)
+            others = (self.keys.take(places) != keys).nonzero()[0]
             found[others] = list(map(self.known.__getitem__, keys.take(others).tolist()))
             values[missed] = found
         return values
@@ -102,7 +103,7 @@ class Cells:
     def _list(self, cell: int, rule_runs: int) -> None:
         transition, start = self.cells[cell]
         budget = transition.budget
-        held, budget.effort = budget.effort, rule_runs * transition.effort
+        held, budget.effort = budget.effort, _LEEWAY * rule_runs * transition.effort
         try:
             over, row = transition.every_outcome(start)
         except OverBudget:
@@ -119,7 +120,7 @@ class Cells:
         self.outcomes.extend(row)
 
     def _list_where_worth_it(self, cells: Ints, mind_the_time: Callable[[], None]) -> None:
-        """Listing a cell may cost as much as rolling it has so far, or as rolling an average cell would."""
+        """Listing a cell may cost a few times what rolling it has so far, or what rolling an average cell would."""
         average = min(self.draws // len(self.cells), _MOST_ON_TRUST)
         distinct, counts = np.unique(cells, return_counts=True)
         for cell, count in zip(distinct.tolist(), counts.tolist(), strict=True):

@@ -1,11 +1,14 @@
 """Samples in batches that grow, so that a slow or a large program is noticed before it takes too long or too much."""
 
+import gc
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 import numpy as np
 
+from bloodied.errors import Invalid
 from bloodied.odds.dependencies import Dependencies
 from bloodied.odds.program import Program
 from bloodied.odds.sampler import OutOfTime, Sampler
@@ -15,46 +18,61 @@ PATIENCE = 25.0
 """Seconds after which a slow program makes do with the runs that it has had."""
 FIRST_BATCH = 10
 GROWTH = 64
-NUMBERS = 4_000_000
-"""The most state numbers in a batch: its runs times its creatures."""
-RUNS = 50_000
-REMEMBERED = 200_000
-"""Past this many states, all are forgotten before the next batch."""
+MOST_RUNS = 50_000
+MOST_NUMBERS = 4_000_000
+"""The most state numbers in a batch, which is its runs times its creatures."""
+MOST_STATES = 100_000
+"""A batch should find no more new states than this. Past it, all are forgotten before the next batch."""
 
 
-def sample(
-    program: Program,
-    table: Table,
-    dependencies: Dependencies,
-    seed: int,
-    samples: int,
-    progress: Callable[[int, int], None] | None,
-) -> tuple[Counter[Hashable], int]:
-    """The counts, and the number of runs. Unless time runs short, the same seed gives the same counts."""
-    random = np.random.default_rng([abs(seed), seed < 0])
-    deadline = time.monotonic() + PATIENCE
-    sampler = Sampler(dependencies, random, deadline)
-    counts: Counter[Hashable] = Counter()
-    done, size = 0, FIRST_BATCH
-    while size := min(size, samples - done):
-        started, known = time.monotonic(), len(sampler.layouts.numbering)
-        try:
-            counts += sampler.play(program, table, size)
-        except OutOfTime:
-            if done:
+class Batch(NamedTuple):
+    runs: int
+    seconds: float
+    new_states: int
+
+
+def _next_size(earlier: Batch, last: Batch, creatures: int, seconds_left: float) -> int:
+    """It is 0 once time has run out."""
+    size = min(last.runs * GROWTH, MOST_RUNS, MOST_NUMBERS // (1 + creatures))
+    size = max(1, min(size, last.runs * MOST_STATES // (1 + last.new_states)))
+    # Much of a batch's time does not depend on its size, so a run's cost is judged from the difference between two.
+    if last.runs < 2 * earlier.runs or last.seconds < earlier.seconds:
+        earlier = Batch(0, 0, 0)
+    for_a_run = (last.seconds - earlier.seconds) / (last.runs - earlier.runs)
+    while size and last.seconds + (size - last.runs) * for_a_run > seconds_left:
+        size //= 4
+    return size
+
+
+class Sampling:
+    """Its deadline is set when it is made, and holds however often it has to start again."""
+
+    def __init__(self, seed: int, samples: int, progress: Callable[[int, int], None] | None) -> None:
+        self.random = np.random.default_rng([abs(seed), seed < 0])
+        self.samples = samples
+        self.progress = progress
+        self.deadline = time.monotonic() + PATIENCE
+
+    def counts(self, program: Program, table: Table, dependencies: Dependencies) -> tuple[Counter[Hashable], int]:
+        """The counts, and the number of runs. Unless time runs short, the same seed gives the same counts."""
+        sampler = Sampler(dependencies, self.random, self.deadline)
+        counts: Counter[Hashable] = Counter()
+        done, size, last = 0, FIRST_BATCH, Batch(0, 0, 0)
+        while size := min(size, self.samples - done):
+            if len(sampler.layouts.numbering) > MOST_STATES:
+                sampler = Sampler(dependencies, self.random, self.deadline)
+                gc.collect()
+            started, known = time.monotonic(), len(sampler.layouts.numbering)
+            try:
+                counts += sampler.play(program, table, size)
+            except OutOfTime:
                 break
-            raise
-        done += size
-        if progress:
-            progress(done, samples)
-        now, states = time.monotonic(), len(sampler.layouts.numbering)
-        size = min(
-            size * GROWTH,
-            RUNS,
-            max(1, NUMBERS // (1 + len(sampler.layouts.slots))),
-            max(1, size * REMEMBERED // (1 + states - known)),
-            max(0, int(0.8 * size * (deadline - now) / (now - started + 1e-6))),
-        )
-        if states > REMEMBERED:
-            sampler = Sampler(dependencies, random, deadline)
-    return counts, done
+            done += size
+            if self.progress:
+                self.progress(done, self.samples)
+            now = time.monotonic()
+            earlier, last = last, Batch(size, now - started, len(sampler.layouts.numbering) - known)
+            size = _next_size(earlier, last, len(sampler.layouts.slots), self.deadline - now)
+        if not done:
+            raise Invalid("One run of this script is too long to sample. Use fewer creatures, repeats or days.")
+        return counts, done

@@ -36,7 +36,7 @@ class Budget:
         self.additions += weights
         self.spend(weights + weights * bits // BITS_FOR_AN_ADDITION)
 
-    def foresee(self, effort: int) -> None:
-        """Gives up now if this much effort, which is still to come, cannot be afforded."""
-        if effort > self.effort:
+    def foresee(self, effort: int, states: int = 0) -> None:
+        """Gives up now if what is still to come cannot be afforded."""
+        if effort > self.effort or states > self.states:
             raise OverBudget

@@ -3,7 +3,7 @@
 A group is a `Row`. Its keys are integers that hold each followed creature's state number in a field of `BITS` bits.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import partial
@@ -21,7 +21,7 @@ from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.layouts import Layout
 from bloodied.odds.markov import absorbed
 from bloodied.odds.memo import Memo
-from bloodied.odds.program import ChanceOf, Loop, Program, Repeat, SpreadOf
+from bloodied.odds.program import Branch, Do, Loop, Program, Repeat
 from bloodied.odds.states import States
 from bloodied.odds.steps import Applying, Test
 from bloodied.odds.table_steps import Editing
@@ -33,7 +33,9 @@ Falls = list[tuple[Sequence[int], int]]
 """Each way that a command's own dice can fall: the totals of its amounts, and in how many ways they come up."""
 NODE = 10
 """The effort for each outcome of each pass of a loop."""
-STRETCH = 16
+GROWING = 6
+"""For how many more passes the number of outcomes is expected to grow as it has in the last one."""
+STRETCH = 4
 """A long script's cost is judged from this many lines at a time. Half of what is left is taken to be like them."""
 
 
@@ -66,14 +68,16 @@ class Exact(Interpreter[Row]):
         """How often each key is counted in one run, on average."""
         layout, numbers = self.starting_numbers(table)
         groups = {layout: (1, {sum(number << BITS * slot for slot, number in numbers.items()): 1})}
-        commands = [place for place, each in enumerate(program) if not isinstance(each, ChanceOf | SpreadOf)]
-        stretches_left = {
-            place: (len(commands) - at) // (2 * STRETCH) for at, place in enumerate(commands) if at % STRETCH == 0
-        }
-        before = self._progress(groups)
-        for place, after in enumerate(self.run(program, groups)):
-            if place in stretches_left:
-                before = self._look_ahead(before, after, stretches_left[place] if place else 0)
+        before, lines = self._progress(groups), 0
+        lines_left = sum(isinstance(each, Do | Branch) for each in program)
+        for instruction, after in zip(program, self.run(program, groups), strict=True):
+            if isinstance(instruction, Do | Branch):
+                lines, lines_left = lines + 1, lines_left - 1
+            if lines == STRETCH or isinstance(instruction, Repeat | Loop):
+                before, lines = (
+                    self._look_ahead(before, after, lines_left // (2 * STRETCH) if lines == STRETCH else 0),
+                    0,
+                )
         return {key: Fraction(*count) for key, count in self.counts.items()}
 
     def join(self, first: Row, second: Row) -> Row:
@@ -213,7 +217,8 @@ class Exact(Interpreter[Row]):
                 (now.additions - before.additions) * times,
                 now.bits + (now.bits - before.bits) * times // 2,
             )
-            self.budget.foresee(additions + additions * mean_bits // BITS_FOR_AN_ADDITION)
+            outcomes = now.outcomes + (now.outcomes - before.outcomes) * min(times, GROWING)
+            self.budget.foresee(additions + additions * mean_bits // BITS_FOR_AN_ADDITION, outcomes)
         return now
 
     def repeat(self, repeat: Repeat, groups: Groups[Row]) -> Groups[Row]:
@@ -252,16 +257,17 @@ class Exact(Interpreter[Row]):
         start = self._as_nodes(groups, Mass())
         rows: dict[int, Row] = {}
         goes_on = partial(self._goes_on, loop)
-        seen, fresh = set(start[1]), list(filter(goes_on, start[1]))
-        entries = 0
+        seen, fresh = set(start[1]), deque(filter(goes_on, start[1]))
+        effort = self.budget.effort
         while fresh:
-            node = fresh.pop()
+            node = fresh.popleft()
             rows[node] = row = self._passes[loop, node]
             if more := row[1].keys() - seen:
                 seen |= more
                 fresh += filter(goes_on, more)
-            entries += len(row[1])
-            self.budget.foresee(NODE * len(fresh) * entries // len(rows))
+            # The first passes cost more than the rest, and solving the chain costs more than finding it.
+            spent = effort - self.budget.effort
+            self.budget.foresee(spent * len(fresh) // (len(rows) + 10) + 3 * spent)
         over, weights = absorbed(start, rows, self._node_numbers[None, loop], self.budget)
         after: defaultdict[Layout, dict[int, int]] = defaultdict(dict)
         for node, weight in weights.items():

@@ -207,7 +207,9 @@ class Interpreter(Generic[G]):
                     case Apply():
                         group, refused = self._apply(group, steps.applying[operation, layout, self.timed])
                     case ForEach(action=Elapse() as elapse):
-                        group = self._wait(elapse, _subjects(operation, layout), layout, group, timed=self.timed_later or bool(waiting))
+                        group = self._wait(
+                            elapse, _subjects(operation, layout), layout, group, timed=self.timed_later or bool(waiting)
+                        )
                         layout = self.layouts.later(layout, elapse.seconds)
                     case ForEach():
                         group, changes = self._for_each(operation, layout, group)

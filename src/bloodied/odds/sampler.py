@@ -14,7 +14,6 @@ import numpy as np
 from bloodied import limits
 from bloodied.engine.actions import Elapse
 from bloodied.engine.runner import Endless
-from bloodied.errors import Invalid
 from bloodied.kit import Value
 from bloodied.odds.arrays import LOW, SHIFT, ArrayMemo, Cells, Ints, rolled
 from bloodied.odds.budget import Budget
@@ -29,7 +28,7 @@ from bloodied.odds.transitions import REFUSED, Rules, Transition
 from bloodied.table.table import Table
 
 
-class OutOfTime(Invalid):
+class OutOfTime(Exception):
     """The deadline came in the middle of a batch."""
 
 
@@ -73,7 +72,7 @@ class Sampler(Interpreter[Ints]):
 
     def _mind_the_time(self) -> None:
         if time.monotonic() > self.deadline:
-            raise OutOfTime("One run of this script is too long to sample. Use fewer creatures, repeats or days.")
+            raise OutOfTime
 
     def _new_tuple(self, key: int) -> int:
         self.tuples.append((*self.tuples[key >> SHIFT], key & LOW))
@@ -161,7 +160,7 @@ class Sampler(Interpreter[Ints]):
         runs, numbers, passed = group, self.numbers[slot].take(group), np.zeros(len(group), np.int64)
         for _ in range(limits.STEPS + limits.STEPS_EACH * len(self.layouts.slots)):
             self.numbers[slot][runs] = found = next_or_final(numbers << SHIFT | passed)
-            going = np.flatnonzero(found < 0)
+            going = (found < 0).nonzero()[0]
             if not len(going):
                 return group
             runs, passed = runs.take(going), passed.take(going)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from bloodied import limits
@@ -37,7 +38,7 @@ class Effort(NamedTuple):
 
 @contextmanager
 def _no_collecting() -> Iterator[None]:
-    """The solver makes many objects and frees few, so the collector's passes would be wasted."""
+    """The solver makes many objects and frees few, so the collector is run only when a solver is finished with."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -47,16 +48,23 @@ def _no_collecting() -> Iterator[None]:
             gc.enable()
 
 
-def _exactly(program: Program, table: Table, dependencies: Dependencies, budget: Budget) -> dict[Hashable, Fraction]:
+def _exactly(program: Program, table: Table, budget: Budget, dependencies: Dependencies) -> dict[Hashable, Fraction]:
     """Solves the slices that the answers need. Then, if that is cheap, it solves others to count their skips."""
     counts: dict[Hashable, Fraction] = {}
     solved: list[Slice] = []
     uncounted = [each for each in dict.fromkeys(walk(program)) if type(each) is Do]
 
     def solve_all(slices: list[Slice], budget: Budget) -> None:
-        fresh = [each for each in slices if not any(each is not None and each <= (other or set()) for other in solved)]
-        solvers = ((Exact(dependencies, followed, budget), followed) for followed in fresh)
-        for found, unsure, followed in [(each.solve(program, table), each.maybe_skipped, ids) for each, ids in solvers]:
+        """Nothing is counted until all are solved, because each may check what another assumes."""
+        results = []
+        for followed in slices:
+            if followed is None or not any(followed <= (other or set()) for other in solved):
+                if results or solved:
+                    gc.collect(0)
+                solver = Exact(dependencies, followed, budget)
+                results.append((followed, solver.solve(program, table), solver.maybe_skipped))
+                del solver
+        for followed, found, unsure in results:
             counts.update(found)
             solved.append(followed)
             uncounted[:] = [do for do in uncounted if do in unsure or not dependencies.is_played_in(do, followed)]
@@ -123,17 +131,17 @@ def _solved(program: Program, table: Table, survey: Survey, effort: Effort) -> O
 
     with suppress(OverBudget):
         budget.spend(1)
-        fractions = until_assumptions_hold(lambda dependencies: _exactly(program, table, dependencies, budget))
+        fractions = until_assumptions_hold(partial(_exactly, program, table, budget))
         report = _report(
             program, {key: Chance.exact(each) for key, each in fractions.items()}, Chance.exact(Fraction())
         )
         return Odds("exact", time.process_time() - start, *report)
 
-    from bloodied.odds.batches import sample  # numpy takes longer to load than most exact answers take.
+    from bloodied.odds.batches import Sampling  # numpy takes longer to load than most exact answers take.
 
-    counts, runs = until_assumptions_hold(
-        lambda dependencies: sample(program, table, dependencies, effort.seed, effort.samples, effort.progress)
-    )
+    gc.collect(0)
+    sampling = Sampling(effort.seed, effort.samples, effort.progress)
+    counts, runs = until_assumptions_hold(partial(sampling.counts, program, table))
     report = _report(program, {key: _sampled(count, runs) for key, count in counts.items()}, _sampled(0, runs))
     return Odds("sampled", time.process_time() - start, *report, runs, effort.seed)
 

@@ -32,6 +32,7 @@ class Transition(dict[K, Row], Generic[K]):
     """
 
     effort = 3 * RULE
+    """What finding one outcome costs."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
@@ -90,6 +91,8 @@ class Rules:
 
 
 class Acting(Transition[int]):
+    effort = RULE
+
     def __init__(self, rules: Rules, variants: Variants, id: str) -> None:
         super().__init__(rules.budget)
         self.rules = rules
@@ -144,7 +147,7 @@ class Acting(Transition[int]):
         forks = EveryFork(self.budget)
         mass: Mass[int] = Mass()
         for variant, (_, ways) in enumerate(self.variants):
-            for after, weight, over in forks.outcomes(partial(self.outcome, start, forks, variant), RULE):
+            for after, weight, over in forks.outcomes(partial(self.outcome, start, forks, variant), self.effort):
                 mass.add(after, ways * weight, self.over * over)
         return mass.row()
 

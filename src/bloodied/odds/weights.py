@@ -72,6 +72,8 @@ def pushed_in_slot(spread: Row, slot: int, rows: Mapping[int, Row], budget: Budg
     (over, weights), shift = spread, BITS * slot
     numbers = [key >> shift & MASK for key in weights]
     found = {number: rows[number] for number in dict.fromkeys(numbers)}
+    if all(row.get(number) == under for number, (under, row) in found.items()):
+        return spread
     common = lcm(*{under for under, _ in found.values()})
     changes = {
         number: [((reached - number) << shift, ways * (common // under)) for reached, ways in row.items()]
