@@ -236,6 +236,8 @@ class EnteredRight(Sitting):
             self.do("next", step.label)
             self.turns_of[step.label] = (turn := whose_turn(self),)
             self.given.add(turn)
+        elif step.turns[-1][1] > self.view.round + 1:
+            raise Incomparable  # A whole round was struck, so the later rounds have other numbers.
         for turn in step.turns:
             who, round = turn
             card, last = self.cards().get(who), turn == step.turns[-1]

@@ -211,6 +211,11 @@ def test_a_condition_runs_down_on_a_missed_turn():
     assert not {"Dazed", "Marked"} & (labels(campaign["Ann"]) | labels(campaign["Orc"]))
 
 
+def test_the_dead_get_no_second_turn_when_the_one_that_came_after_them_is_gone():
+    campaign = game("srd5", "add Rat hp=9; add Orc hp=9; add Imp hp=9; kill Rat; next living; strike 2; next")
+    assert turn(campaign) == (1, "Imp", 0)
+
+
 def test_the_command_line_preview_tells_of_missed_turns(tmp_path):
     with Campaign.new(path := tmp_path / "fight", "srd5") as campaign:
         game("srd5", "add Orc hp=9; add Imp hp=9; Orc 9; next living", campaign)
@@ -267,6 +272,11 @@ def test_a_struck_next_takes_away_only_that_turn(entry, had):
     campaign = three_who_heal(6)
     campaign.strike(entry)
     assert (turn(campaign), turns_had(campaign)) == ((2, "Cat", 6), had)
+
+
+def test_a_round_goes_once_all_of_its_turns_are_struck():
+    campaign = game("mortal-wounds", "strike 11; strike 12; strike 13", three_who_heal(8))
+    assert (turn(campaign), turns_had(campaign)) == ((2, "Bob", 6), (2, 2, 1))
 
 
 def test_striking_the_last_next_gives_the_turn_back():
@@ -465,7 +475,7 @@ def path(tmp_path):
 )
 def test_another_writer_goes_on_during_a_correction_and_loses_nothing(path, own_connection, command, expected):
     with Campaign.open(path) as campaign, other_writer() as writer:
-        writer.at_the_next_rule(path if own_connection else campaign, command)
+        writer.during_the_next_replay(path if own_connection else campaign, command)
         correction = campaign.amend(3, "Ann 9")
     with Campaign.open(path) as campaign:
         assert hp(campaign) == expected
@@ -475,7 +485,7 @@ def test_another_writer_goes_on_during_a_correction_and_loses_nothing(path, own_
 def test_undoing_the_correction_leaves_what_the_other_writer_entered(path):
     with Campaign.open(path) as campaign:
         with other_writer() as writer:
-            writer.at_the_next_rule(path, "all 4")
+            writer.during_the_next_replay(path, "all 4")
             campaign.strike(3)
         assert hp(campaign) == {"Ann": 20 - 3 - 4, "Bob": 16}
         campaign.undo()
@@ -485,14 +495,14 @@ def test_undoing_the_correction_leaves_what_the_other_writer_entered(path):
 def test_another_writer_goes_on_during_a_preview(path):
     with Campaign.open(path) as campaign:
         with other_writer() as writer:
-            writer.at_the_next_rule(path, "Bob 4")
+            writer.during_the_next_replay(path, "Bob 4")
             campaign.amend(3, "Ann 9", dry_run=True)
         assert (hp(campaign), campaign.version) == ({"Ann": 15, "Bob": 16}, 5)
 
 
 def test_another_writer_goes_on_during_a_correction_from_the_command_line(path):
     with other_writer() as writer:
-        writer.at_the_next_rule(path, "heal Ann 10")
+        writer.during_the_next_replay(path, "heal Ann 10")
         assert call("do", path, "amend", 3, "Ann", 9).exit_code == 0
     with Campaign.open(path) as campaign:
         assert campaign["Ann"]["hp"] == 20 - 9 - 3 + 10
@@ -507,7 +517,7 @@ def test_a_confirmed_correction_is_saved_after_an_entry_that_does_not_change_its
         preview = campaign.amend(3, "Ann 9", dry_run=True)
         game("srd5", "Ann 1; heal Ann 1", campaign)  # Her story is longer, so the rules must run again.
         with other_writer() as writer:
-            writer.at_the_next_rule(path, "Bob 4")
+            writer.during_the_next_replay(path, "Bob 4")
             confirm(campaign, preview)
         assert (hp(campaign), campaign.version) == ({"Ann": 20 - 9 - 3, "Bob": 16}, 8)
 
@@ -517,7 +527,7 @@ def test_a_confirmed_correction_is_previewed_again_after_an_entry_that_changes_i
         preview = campaign.amend(3, "Ann 9", dry_run=True)
         game("srd5", "Ann 1; heal Ann 1", campaign)
         with other_writer() as writer, pytest.raises(Outdated):
-            writer.at_the_next_rule(path, "Ann 4")
+            writer.during_the_next_replay(path, "Ann 4")
             confirm(campaign, preview)
         assert (campaign["Ann"]["hp"], campaign.version) == (20 - 2 - 3 - 4, 7)
         confirm(campaign, campaign.amend(3, "Ann 9", dry_run=True))

@@ -134,11 +134,13 @@ class Model:
         return score is None, -(score or 0), int(name[1:])
 
     def next(self, living):
-        for _ in self.scores:
+        tried = set()
+        while tried != self.scores.keys():
             if not self.round or self.done >= self.scores.keys():
                 self.round, self.done = self.round + 1, set()
             self.turn = min(self.scores.keys() - self.done, key=self.rank)
             self.done.add(self.turn)
+            tried.add(self.turn)
             if not (living and self.turn in self.dead):
                 break
 
@@ -195,3 +197,9 @@ def test_nobody_gains_or_loses_a_turn(seed):
         if random.random() < 0.1:
             played("", random.choice(["next", "initiative all 3"]), "undo", campaign=campaign)
         assert (campaign.view().round, campaign.view().turn) == (model.round, model.turn), typed
+
+
+def test_next_living_finds_the_only_living_creature_after_it_has_moved_down_the_order():
+    campaign = played("srd5", "add Ann hp=9", "add Rat hp=9 count=2", "initiative Ann 20", "initiative rats 10")
+    played("", "kill rats", "next", "initiative Ann 1", "next living", campaign=campaign)
+    assert (campaign.view().round, campaign.view().turn) == (2, "Ann")

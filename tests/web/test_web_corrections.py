@@ -17,7 +17,7 @@ def test_a_confirmed_correction_lets_another_writer_in_and_loses_nothing(serve_h
         table.do("Dov 2")
         first = correct()
         table.do("Dov 1")
-        writer.at_the_next_rule(table.path, "Dov 4")
+        writer.during_the_next_replay(table.path, "Dov 4")
         token = correct(first)
         assert token and table.facts("Dov")["hp"] == 26 - 2 - 1 - 4
         # The new preview may have been worked out before the other writer's entry.

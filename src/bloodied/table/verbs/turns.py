@@ -52,7 +52,14 @@ class Next(TableCommand, frozen=True):
             return _as_it_went(play, bound.turn)
         if not play.creatures:
             raise Refused("There is nobody at the table.")
-        return _next_turn(play, may_skip=len(play.creatures) - 1 if self.living else 0)
+        return _next_turn(play, may_skip=_turns_to_reach_everyone(play) - 1 if self.living else 0)
+
+
+def _turns_to_reach_everyone(play: Play) -> int:
+    """The rest of this round, and the next as far as the last creature that has already had its turn."""
+    order = play.order
+    had = order.had_turn(play.scene)
+    return len(order.ids) - len(had) + max((order.places[id] + 1 for id in had), default=0)
 
 
 def _next_turn(play: Play, may_skip: int) -> Plan:
@@ -122,7 +129,9 @@ def _moved_on(
     if new_round or not scene.round:
         clock = scene.clock + (play.round_seconds if scene.round else 0)
         scene = replace(order.with_new_round(scene), clock=clock)
-    return _with_time_held(order.with_turn(scene, id, skipped) if id in play.creatures else scene)
+    if id in play.creatures:
+        return _with_time_held(order.with_turn(scene, id, skipped))
+    return _with_time_held(order.with_had_turn(scene, order.had_turn(scene) | (order.places.keys() & skipped)))
 
 
 def _last_visible(play: Play, ids: Iterable[str]) -> str:
