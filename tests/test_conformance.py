@@ -276,7 +276,7 @@ def test_a_creature_that_never_settles_is_no_broken_promise(install, monkeypatch
     monkeypatch.setattr(limits, "STEPS_EACH", 0)
     restless = install(**promising_time(timers=lambda you: [Timer("ageing", 1, mend)]))
     with pytest.raises(Refused, match="never settles"):
-        run_script(f"system {restless}\nadd Ash hp=5\npass 45s")
+        run_script(f"system {restless}\nadd Ash hp=5\npass 90s")
     TIME(restless, 0)
 
 

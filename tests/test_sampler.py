@@ -1,11 +1,16 @@
 """Sampling, when a script is past the budget for an exact answer."""
 
+import subprocess
+import sys
+import time
+
 import pytest
 
-from bloodied import ExpectationFailed, Invalid, solve_script, system_ids
+from bloodied import ExpectationFailed, Invalid, limits, solve_script, system_ids
 from bloodied.conformance.random_scripts import random_case
 from bloodied.odds import batches
 from bloodied.odds.json_output import result_json
+from bloodied.odds.sampler import Sampler
 
 ALBERT = "system negative-hp\nadd Al hp=10 wis=10\n"
 FIGHT = f"{ALBERT}repeat 3\ndamage Al 1d8 chance=60%\nend\nchance-of Al dead=yes\nspread-of Al hp"
@@ -97,3 +102,40 @@ def test_a_run_that_outlasts_all_patience_is_one_clear_line(monkeypatch):
     monkeypatch.setattr(batches, "PATIENCE", 0.05)
     with pytest.raises(Invalid, match="too long to sample"):
         solve_script(f"{ALBERT}while Al dead=no\nrepeat 90000\nheal Al d2\nend\nend", budget=0, samples=10)
+
+
+def test_a_slow_script_makes_do_with_fewer_runs_and_wider_intervals(monkeypatch):
+    """Each run takes a hundredth of a second on this clock, so 25 seconds hold 2,500."""
+    clock, play = [0.0], Sampler.play
+
+    def slowly(sampler, program, table, runs):
+        clock[0] += runs / 100
+        return play(sampler, program, table, runs)
+
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(Sampler, "play", slowly)
+    odds = solve_script(f"{ALBERT}kill Al chance=50%\nchance-of Al dead=yes", budget=0)
+    chance = odds.answers[0].chance
+    assert 2_000 <= odds.samples <= 2_500
+    assert chance.high - chance.low == pytest.approx(1.96 / odds.samples**0.5, rel=0.02)
+
+
+def test_forgetting_its_states_between_batches_changes_no_chance(monkeypatch):
+    monkeypatch.setattr(batches, "MOST_STATES", 150)
+    script = "system body-parts\nadd Bo hp=20\ndamage Bo d4\ndamage Bo d4\nchance-of Bo hp<16"
+    exact = solve_script(script).answers[0].chance.probability
+    assert solve_script(script, budget=0, samples=3000).answers[0].chance.probability == pytest.approx(exact, abs=0.05)
+
+
+def test_a_creature_that_never_settles_is_named(monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", 20)
+    troll = "add Troll con=10 spirit=10 hp=900 fast-healing=2\neffect Troll Acid continuous=d2"
+    with pytest.raises(Invalid, match="Line 4: Troll never settles"):
+        solve_script(f"system mortal-wounds\n{troll}\npass 1h", budget=0, samples=10)
+
+
+def test_only_a_sample_loads_numpy():
+    solving = f"bloodied.solve_script({FIGHT!r}, budget=int(sys.argv[1]))"
+    code = f"import sys, bloodied; {solving}; print('numpy' in sys.modules)"
+    loaded = [subprocess.check_output([sys.executable, "-c", code, budget], text=True) for budget in ("1000", "0")]
+    assert loaded == ["False\n", "True\n"]

@@ -19,6 +19,10 @@ from bloodied.conformance.random_scripts import random_case
 from bloodied.dice import Dice
 from bloodied.dice.distribution import totals
 from bloodied.kit import Check
+from bloodied.odds import solving, steps
+from bloodied.odds.program import FIRST_ENTRY
+from bloodied.probability.budget import STATES, Budget
+from bloodied.table.execution import carry_out
 
 WORKLOADS = Path(__file__).parents[1] / "benchmarks" / "odds"
 ANSWERS = json.loads((WORKLOADS / "answers.json").read_text("utf-8"))
@@ -212,3 +216,66 @@ def test_huge_fractions_print(odds):
     above, below = json.loads(odds(script, "--json"))["answers"][0]["fraction"].split("/")
     assert (int(Decimal(above)), int(Decimal(below))) == (99**2500, 100**2500)
     assert "<0.01%" in odds(script)
+
+
+KARA = "system mortal-wounds; add Kara con=14 spirit=12 multiplier=4 body-save=4 player"
+
+
+@pytest.fixture
+def lines_at_the_table(monkeypatch):
+    """The lines that the solver plays whole at a real table, which is its slow path."""
+    played = set()
+
+    def noting(play, bound):
+        played.add(play.entry - FIRST_ENTRY)
+        carry_out(play, bound)
+
+    monkeypatch.setattr(steps, "carry_out", noting)
+    return played
+
+
+def test_a_day_is_solved_as_the_same_hours_and_rest_are(lines_at_the_table):
+    script = f"{KARA}; damage Kara 2d6+44; {{}}; chance-of Kara hp>12; chance-of Kara hp=56"
+    assert fractions(script.format("days 1")) == fractions(script.format("pass 16h; rest Kara long"))
+    assert not lines_at_the_table
+
+
+@pytest.mark.parametrize("budget", [0, 1000])
+def test_effects_and_turns_are_on_the_fast_path_and_given_faces_are_not(lines_at_the_table, budget):
+    effect = "add Dov con=9 spirit=9 hp=9; effect Kara Ward temp=5 until=end:Dov; next living; next; Kara d2 rolls=1"
+    script = f"{KARA}; {effect}; next; damage Kara 3; chance-of Kara hp=53"
+    assert solve_script(lines(script), budget=budget, samples=20).answers[0].chance.probability == 1
+    assert lines_at_the_table == {7}
+
+
+def test_creatures_that_only_take_turns_are_solved_apart():
+    """Eight together would have millions of outcomes."""
+    dying = "; ".join(f"damage A{n} 18; while A{n} status=dying; turn A{n}; end" for n in range(1, 9))
+    asking = "; ".join(f"chance-of A{n} dead=yes" for n in range(1, 9))
+    script = f"system death-saves; add A hp=18 wound-threshold=99 count=8; {dying}; {asking}"
+    odds = solve_script(lines(script), budget=2000)
+    assert [answer.chance.fraction for answer in odds.answers] == [Fraction(891, 1600)] * 8
+
+
+def unrolled(script):
+    before, _, rest = script.partition("repeat 8\n")
+    body, _, after = rest.rpartition("\nend\n")
+    return before + f"{body}\n" * 8 + after
+
+
+FOUR_ON_FOUR = (WORKLOADS / "four-on-four.txt").read_text("utf-8")
+HOPELESS = {
+    "four against four": FOUR_ON_FOUR,
+    "written out": unrolled(FOUR_ON_FOUR),
+    "as a loop": FOUR_ON_FOUR.replace("repeat 8", "while all conscious=yes"),
+    "a long fight": (WORKLOADS / "5-long-fight.txt").read_text("utf-8").replace("repeat 20", "repeat 200"),
+}
+
+
+@pytest.mark.parametrize("name", HOPELESS)
+def test_the_solver_sees_early_that_an_exact_answer_is_out_of_reach(monkeypatch, name):
+    budget = Budget(STATES)
+    allowed = budget.effort
+    monkeypatch.setattr(solving, "Budget", lambda states: budget)
+    assert solve_script(HOPELESS[name], samples=10).method == "sampled"
+    assert budget.effort > 0.93 * allowed

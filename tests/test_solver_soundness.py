@@ -138,11 +138,6 @@ CASES = {
         f"{ANN}; damage Ann 1",
         {"Ann dead=yes hp=9": "1/2", "Ann dead=no hp=8": "1/2"},
     ),
-    "the result of end_with is tested for identity": (
-        stinging(lambda ctx, before, after: toys.die(ctx, before) if after is before else after),
-        f"{ANN}; damage Ann 1",
-        {"Ann dead=yes hp=9": "1/2", "Ann dead=no hp=8": "1/2"},
-    ),
     "the result of end_with is thrown away": (
         stinging(lambda ctx, before, after: before),
         f"{ANN}; damage Ann 1",
@@ -257,6 +252,15 @@ def test_a_forecast_counts_whole_days_when_the_rest_is_refused(monkeypatch):
         assert not campaign["Ann"]["dead"]
         campaign.do("days 1")
         assert campaign["Ann"]["dead"]
+
+
+def test_conformance_catches_a_rule_that_looks_at_the_result_of_end_with(monkeypatch):
+    """No stand-in can notice `is`, so the kit's contract forbids it."""
+    system = register(
+        monkeypatch, stinging(lambda ctx, before, after: toys.die(ctx, before) if after is before else after)
+    )
+    with pytest.raises(AssertionError, match="the exact odds say"):
+        exact_odds_equal_real_play(system, 0)
 
 
 @pytest.mark.parametrize(

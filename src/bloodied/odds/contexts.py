@@ -12,7 +12,7 @@ from bloodied.engine.runner import Runner
 from bloodied.engine.timers import reconcile
 from bloodied.errors import Refused
 from bloodied.kit import Check, Context
-from bloodied.odds.forks import Forks
+from bloodied.probability.forks import Forks
 
 T = TypeVar("T")
 

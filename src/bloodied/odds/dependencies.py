@@ -6,21 +6,13 @@ everyone. Solving four creatures apart costs the sum of their states, where solv
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from bloodied.odds.assumptions import Assumptions
 from bloodied.odds.program import Branch, Do, ExpectRefusal, Instruction, Program, walk
 from bloodied.odds.survey import Ids, Survey
+from bloodied.table.footprints import Footprint
 
 Slice = Ids | None
-
-
-class Reach(NamedTuple):
-    """A command's footprint, now that the whole program is known."""
-
-    writes: Ids
-    vetoes: Ids
-    changes_layout: bool
 
 
 class Dependencies:
@@ -31,7 +23,7 @@ class Dependencies:
         self.needs: defaultdict[str, set[str]] = defaultdict(set)
         self.needed_by_all: set[str] = set()
         """Those that have a say in the clock, the turn or anything else in the layout."""
-        self.reaches: dict[Do, Reach] = {}
+        self.footprints: dict[Do, Footprint] = {}
         self.tested = dict(survey.tested)
         self.last_timed = len(program)
         """The place of the last instruction in which time can pass. After it, countdowns no longer matter."""
@@ -42,25 +34,19 @@ class Dependencies:
             self._link()
 
     def _link(self) -> None:
-        survey, creatures = self.survey, self.survey.creatures
-        timing = {id for id, each in creatures.items() if each.effects or each.in_turn}
-        timing = timing.union(*(footprint.starts_timing for _, footprint in survey.commands.values()))
-        may_refuse = {id for id in timing if not creatures[id].system.never_refuses_time}
-        for do, (bound, footprint) in survey.commands.items():
-            writes = frozenset(footprint.writes | timing if footprint.changes_turn else footprint.writes)
+        for do, (bound, footprint) in self.survey.commands.items():
             if isinstance(do, ExpectRefusal):
-                self.tested[do] = writes | footprint.reads
+                self.tested[do] = frozenset(footprint.writes | footprint.reads)
                 continue
-            vetoes = frozenset(footprint.vetoes | may_refuse if footprint.changes_turn else footprint.vetoes)
-            self.reaches[do] = Reach(writes, vetoes, footprint.changes_layout)
-            deciding = survey.guards[do] | footprint.reads
+            self.footprints[do] = footprint
+            deciding = self.survey.guards[do] | footprint.reads
             if self.assumptions.needs_the_table(do, bound):
-                deciding |= writes
+                deciding |= footprint.writes
             elif do in self.assumptions.refused:
-                deciding |= vetoes
-            if footprint.changes_layout:
+                deciding |= footprint.vetoes
+            if footprint.changes_table:
                 self.needed_by_all |= deciding
-            for id in writes if deciding else ():
+            for id in footprint.writes if deciding else ():
                 self.needs[id] |= deciding
 
     def closure(self, ids: Iterable[str]) -> Ids:
@@ -78,23 +64,23 @@ class Dependencies:
             return True
         if instruction in self.tested:
             return self.tested[instruction] <= followed
-        reach = self.reaches.get(instruction) if isinstance(instruction, Do) else None
-        return not reach or reach.changes_layout or not reach.writes.isdisjoint(followed)
+        footprint = self.footprints.get(instruction) if isinstance(instruction, Do) else None
+        return not footprint or footprint.changes_table or not footprint.writes.isdisjoint(followed)
 
     def allows_refusal(self, do: Do) -> bool:
         """Whether everyone whom the command changes is being solved together with all who could refuse it."""
-        reach = self.reaches[do]
-        if reach.changes_layout:
-            return reach.vetoes <= self.closure(())
-        return all(reach.vetoes <= self.closure([id]) for id in reach.writes)
+        footprint = self.footprints[do]
+        if footprint.changes_table:
+            return footprint.vetoes <= self.closure(())
+        return all(footprint.vetoes <= self.closure([id]) for id in footprint.writes)
 
     def _slices(self, seeds: Iterable[Ids]) -> list[Slice]:
         """Those that hold the seeds, and others which check that nobody outside them refuses a command."""
         slices = {self.closure(seed) for seed in seeds}
-        unchecked = {reach for reach in self.reaches.values() if reach.vetoes}
+        unchecked = {footprint for footprint in self.footprints.values() if footprint.vetoes}
         while True:
             inside = frozenset().union(*slices)
-            touched = {each for each in unchecked if each.changes_layout or not each.writes.isdisjoint(inside)}
+            touched = {each for each in unchecked if each.changes_table or not each.writes.isdisjoint(inside)}
             if not touched:
                 break
             unchecked -= touched
@@ -113,8 +99,8 @@ class Dependencies:
 
     def slices_for_skips(self, do: Do) -> list[Slice]:
         """Enough to count how often the command is refused."""
-        reach = self.reaches.get(do)
-        return self._slices([self.survey.guards[do].union(reach.writes if reach else ())])
+        footprint = self.footprints.get(do)
+        return self._slices([self.survey.guards[do].union(footprint.writes if footprint else ())])
 
     def is_played_in(self, do: Do, followed: Slice) -> bool:
         return followed is None or (self.survey.guards[do] <= followed and self.matters(do, followed))

@@ -9,48 +9,31 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import gcd, lcm, prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from bloodied.dice.distribution import effort, totals
-from bloodied.engine.actions import Elapse
 from bloodied.kit import Amount, Value
-from bloodied.odds.budget import BITS_FOR_AN_ADDITION, RULE, Budget
 from bloodied.odds.dependencies import Dependencies, Slice
-from bloodied.odds.exact_time import Refusal, after_waiting
+from bloodied.odds.edits import EditTransition
+from bloodied.odds.exact_waits import Refusal, after_waiting
 from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.layouts import Layout
-from bloodied.odds.markov import absorbed
-from bloodied.odds.memo import Memo
 from bloodied.odds.program import Branch, Do, Loop, Program, Repeat
 from bloodied.odds.states import States
-from bloodied.odds.steps import Applying, Test
-from bloodied.odds.table_steps import Editing
-from bloodied.odds.transitions import Acting, Rules
-from bloodied.odds.weights import BITS, MASK, Mass, Row, merged, pushed, pushed_in_slot, scaled
+from bloodied.odds.steps import FollowedApply, Test
+from bloodied.odds.transitions import ActionTransition, Wait
+from bloodied.probability.budget import RULE, Budget, Trend
+from bloodied.probability.markov import absorbed
+from bloodied.probability.memo import Memo
+from bloodied.probability.weights import BITS, MASK, Mass, Row, joined, merged, or_none, pushed, pushed_in_slot, scaled
 from bloodied.table.table import Table
 
 Falls = list[tuple[Sequence[int], int]]
 """Each way that a command's own dice can fall: the totals of its amounts, and in how many ways they come up."""
 NODE = 10
 """The effort for each outcome of each pass of a loop."""
-GROWING = 6
-"""For how many more passes the number of outcomes is expected to grow as it has in the last one."""
 STRETCH = 4
 """A long script's cost is judged from this many lines at a time. Half of what is left is taken to be like them."""
-
-
-class Progress(NamedTuple):
-    additions: int
-    outcomes: int
-    bits: int
-
-
-def _joined(first: Row | None, second: Row | None) -> Row | None:
-    return merged(first, second) if first and second else first or second
-
-
-def _or_none(over: int, weights: dict[int, int]) -> Row | None:
-    return (over, weights) if weights else None
 
 
 class Exact(Interpreter[Row]):
@@ -58,7 +41,7 @@ class Exact(Interpreter[Row]):
         super().__init__(dependencies, followed, budget)
         self.counts: Mass[Hashable] = Mass()
         self._transitions = Memo(self._transitions_of)
-        self._waits = Memo.of(self._rows_of_waiting)
+        self._waits: Memo[Wait, Memo[int, Row]] = Memo(lambda wait: Memo(lambda at: after_waiting((1, {at: 1}), wait)))
         self._nodes: list[tuple[Any, Any]] = []
         """In a loop, each outcome has a number: its place here. A count is stored as an outcome with no layout."""
         self._node_numbers = Memo(self._new_node)
@@ -68,16 +51,12 @@ class Exact(Interpreter[Row]):
         """How often each key is counted in one run, on average."""
         layout, numbers = self.starting_numbers(table)
         groups = {layout: (1, {sum(number << BITS * slot for slot, number in numbers.items()): 1})}
-        before, lines = self._progress(groups), 0
-        lines_left = sum(isinstance(each, Do | Branch) for each in program)
+        trend, lines_left = Trend(self.budget, groups.values()), sum(isinstance(each, Do | Branch) for each in program)
         for instruction, after in zip(program, self.run(program, groups), strict=True):
-            if isinstance(instruction, Do | Branch):
-                lines, lines_left = lines + 1, lines_left - 1
-            if lines == STRETCH or isinstance(instruction, Repeat | Loop):
-                before, lines = (
-                    self._look_ahead(before, after, lines_left // (2 * STRETCH) if lines == STRETCH else 0),
-                    0,
-                )
+            if isinstance(instruction, Repeat | Loop):
+                trend = Trend(self.budget, after.values())
+            elif isinstance(instruction, Do | Branch) and (lines_left := lines_left - 1) % STRETCH == 0:
+                trend.look_ahead(after.values(), lines_left // (2 * STRETCH))
         return {key: Fraction(*count) for key, count in self.counts.items()}
 
     def join(self, first: Row, second: Row) -> Row:
@@ -112,8 +91,8 @@ class Exact(Interpreter[Row]):
         if group is None:
             return None
         if len(self.layouts.slots) == 1:
-            return _or_none(*pushed(group, rows, states.states, self.budget))
-        return _or_none(*pushed_in_slot(group, slot, rows, self.budget))
+            return or_none(*pushed(group, rows, states.states, self.budget))
+        return or_none(*pushed_in_slot(group, slot, rows, self.budget))
 
     def _falls(self, amounts: Sequence[Amount]) -> Falls:
         self.budget.spend(sum(effort(amount.dice) for amount in amounts if amount.dice))
@@ -121,7 +100,7 @@ class Exact(Interpreter[Row]):
         self.budget.spend(5 * RULE * prod(map(len, each)), prod(map(len, each)))
         return [([total for total, _ in fall], prod(ways for _, ways in fall)) for fall in product(*each)]
 
-    def _transitions_of(self, applying: Applying) -> list[tuple[int, list[Acting]]]:
+    def _transitions_of(self, applying: FollowedApply) -> list[tuple[int, list[ActionTransition]]]:
         """Each target's transition for each fall of the dice. A lone target has one for all of them."""
         falls = self._falls(applying.amounts)
         if len(applying.targets) == 1:
@@ -129,7 +108,7 @@ class Exact(Interpreter[Row]):
         self.budget.spend(5 * RULE * len(falls) * len(applying.targets))
         return [(ways, [each.transition([(fall, 1)]) for each in applying.targets]) for fall, ways in falls]
 
-    def apply(self, group: Row, applying: Applying) -> tuple[Row | None, Row | None]:
+    def apply(self, group: Row, applying: FollowedApply) -> tuple[Row | None, Row | None]:
         falls = self._transitions[applying]
         if len(falls) == 1:
             return self._apply_one_fall(group, applying, falls[0][1])
@@ -137,12 +116,12 @@ class Exact(Interpreter[Row]):
         over = sum([ways for ways, _ in falls])
         for ways, transitions in falls:
             more_done, more_refused = self._apply_one_fall(scaled(group, ways, over), applying, transitions)
-            done, refused = _joined(done, more_done), _joined(refused, more_refused)
+            done, refused = joined(done, more_done), joined(refused, more_refused)
             self.budget.spend(len(done[1]) if done else 0, len(done[1]) if done else 0)
         return done, refused
 
     def _apply_one_fall(
-        self, group: Row, applying: Applying, transitions: list[Acting]
+        self, group: Row, applying: FollowedApply, transitions: list[ActionTransition]
     ) -> tuple[Row | None, Row | None]:
         """First the targets that must accept, and then those that may be passed over."""
         if len(transitions) == 1 and not applying.may_miss_all:
@@ -151,35 +130,32 @@ class Exact(Interpreter[Row]):
         steps = list(zip(applying.targets, transitions, strict=True))
         required = [(each.slot, transition) for each, transition in steps if not each.target.optional]
         done, untouched = (group, None) if required or applying.may_miss_all else (None, group)
-        refused, not_refused = None, _or_none(*group)
+        refused, not_refused = None, or_none(*group)
         for slot, transition in required:
             done = self._pushed(done, slot, transition.states, transition)
             if transition.refusals:
-                refused = _joined(refused, self._refusing(not_refused, slot, transition))
+                refused = joined(refused, self._refusing(not_refused, slot, transition))
                 not_refused = self._pushed(not_refused, slot, transition.states, transition.staying_if_accepted)
         for slot, transition in ((each.slot, transition) for each, transition in steps if each.target.optional):
-            accepted = self._pushed(_joined(done, untouched), slot, transition.states, transition)
-            done = _joined(accepted, self._refusing(done, slot, transition))
+            accepted = self._pushed(joined(done, untouched), slot, transition.states, transition)
+            done = joined(accepted, self._refusing(done, slot, transition))
             untouched = self._refusing(untouched, slot, transition)
         return done, refused or untouched
 
-    def _refusing(self, group: Row | None, slot: int, transition: Acting) -> Row | None:
+    def _refusing(self, group: Row | None, slot: int, transition: ActionTransition) -> Row | None:
         return (
             self._pushed(group, slot, transition.states, transition.staying_if_refused) if transition.refusals else None
         )
 
-    def _rows_of_waiting(self, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> Memo[int, Row]:
-        return Memo(lambda start: after_waiting((1, {start: 1}), rules, elapse, clock, timed))
-
-    def wait(self, group: Row, slot: int, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> Row | None:
+    def wait(self, group: Row, slot: int, wait: Wait) -> Row | None:
         try:
-            if len(self.layouts.slots) == 1 and elapse.seconds > rules.now.round_seconds:
-                return after_waiting(group, rules, elapse, clock, timed)
-            return self._pushed(group, slot, rules.states, self._waits[rules, elapse, clock, timed])
+            if len(self.layouts.slots) == 1 and wait.seconds > wait.round_seconds:
+                return after_waiting(group, wait)
+            return self._pushed(group, slot, wait.transitions.states, self._waits[wait])
         except Refusal:
             return None
 
-    def edit(self, group: Row, editing: Editing) -> tuple[Groups[Row], Row | None]:
+    def edit(self, group: Row, editing: EditTransition) -> tuple[Groups[Row], Row | None]:
         over, weights = group
         by_start: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
         if not editing.slots:
@@ -203,29 +179,13 @@ class Exact(Interpreter[Row]):
                 for key, weight in keys.items():
                     after[key & kept | written] += weight * ways
         self.budget.spend(0, sum(map(len, edited.values())))
-        return {layout: (over * common, after) for layout, after in edited.items()}, _or_none(over * common, refused)
-
-    def _progress(self, groups: Groups[Row]) -> Progress:
-        bits = max([over.bit_length() for over, _ in groups.values()], default=0)
-        return Progress(self.budget.additions, sum([len(weights) for _, weights in groups.values()]), bits)
-
-    def _look_ahead(self, before: Progress, groups: Groups[Row], times: int) -> Progress:
-        """Gives up now, if doing that many more times what has been done since `before` would be over the budget."""
-        now = self._progress(groups)
-        if now.outcomes >= before.outcomes:
-            additions, mean_bits = (
-                (now.additions - before.additions) * times,
-                now.bits + (now.bits - before.bits) * times // 2,
-            )
-            outcomes = now.outcomes + (now.outcomes - before.outcomes) * min(times, GROWING)
-            self.budget.foresee(additions + additions * mean_bits // BITS_FOR_AN_ADDITION, outcomes)
-        return now
+        return {layout: (over * common, after) for layout, after in edited.items()}, or_none(over * common, refused)
 
     def repeat(self, repeat: Repeat, groups: Groups[Row]) -> Groups[Row]:
-        before = self._progress(groups)
+        trend = Trend(self.budget, groups.values())
         for left in reversed(range(repeat.times)):
             groups = self.block(repeat.body, groups)
-            before = self._look_ahead(before, groups, left)
+            trend.look_ahead(groups.values(), left)
         return groups
 
     def _new_node(self, node: tuple[Layout | None, Hashable]) -> int:

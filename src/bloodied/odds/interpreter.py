@@ -15,10 +15,9 @@ from bloodied.errors import Broken, Invalid
 from bloodied.kit import DAY, Value
 from bloodied.language.script import at_line
 from bloodied.odds.assumptions import StartAgain
-from bloodied.odds.budget import Budget
 from bloodied.odds.dependencies import Dependencies, Slice
+from bloodied.odds.edits import EditTransition
 from bloodied.odds.layouts import Layout, Layouts
-from bloodied.odds.memo import Memo
 from bloodied.odds.program import (
     Branch,
     ChanceOf,
@@ -32,9 +31,10 @@ from bloodied.odds.program import (
     SpreadOf,
 )
 from bloodied.odds.states import SheetChanged
-from bloodied.odds.steps import Applying, Steps, Test
-from bloodied.odds.table_steps import Editing
-from bloodied.odds.transitions import Rules
+from bloodied.odds.steps import FollowedApply, Steps, Test
+from bloodied.odds.transitions import Wait
+from bloodied.probability.budget import Budget
+from bloodied.probability.memo import Memo
 from bloodied.table.operations import Apply, Edit, ForEach, If, Operation, PassTime, Say, SetScene
 from bloodied.table.table import Table
 
@@ -78,15 +78,15 @@ class Interpreter(Generic[G]):
         """The part in which the test holds, and the rest."""
         raise NotImplementedError
 
-    def apply(self, group: G, applying: Applying) -> tuple[G | None, G | None]:
+    def apply(self, group: G, applying: FollowedApply) -> tuple[G | None, G | None]:
         """The part in which it was carried out, and the part in which it was refused and is as it was."""
         raise NotImplementedError
 
-    def wait(self, group: G, slot: int, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> G | None:
+    def wait(self, group: G, slot: int, wait: Wait) -> G | None:
         """Passes time for one creature. Gives None if a rule refuses in any outcome."""
         raise NotImplementedError
 
-    def edit(self, group: G, editing: Editing) -> tuple[Groups[G], G | None]:
+    def edit(self, group: G, editing: EditTransition) -> tuple[Groups[G], G | None]:
         """The parts that end in each layout, and the part in which it was refused."""
         raise NotImplementedError
 
@@ -182,11 +182,8 @@ class Interpreter(Generic[G]):
                 percent, plan = self.steps.plans[do, layout]
                 happens, misses = (group, None) if percent == 100 else self.by_chance(group, percent)
                 after += [(layout, misses), *self._execute(do, plan, layout, happens)]
-        except SheetChanged:
-            self.assumptions.roster_is_fixed = False
-            self.assumptions.at_table.add(do)
-            raise StartAgain from None
-        except _NeedsTheTable:
+        except (_NeedsTheTable, SheetChanged) as cause:
+            self.assumptions.roster_is_fixed &= not isinstance(cause, SheetChanged)
             self.assumptions.at_table.add(do)
             raise StartAgain from None
         except Invalid:
@@ -207,9 +204,8 @@ class Interpreter(Generic[G]):
                     case Apply():
                         group, refused = self._apply(group, steps.applying[operation, layout, self.timed])
                     case ForEach(action=Elapse() as elapse):
-                        group = self._wait(
-                            elapse, _subjects(operation, layout), layout, group, timed=self.timed_later or bool(waiting)
-                        )
+                        for id in _subjects(operation, layout):
+                            group = self._wait(group, id, layout, elapse, timed=self.timed_later or bool(waiting))
                         layout = self.layouts.later(layout, elapse.seconds)
                     case ForEach():
                         group, changes = self._for_each(operation, layout, group)
@@ -243,17 +239,17 @@ class Interpreter(Generic[G]):
         return ends
 
     def _skip(self, do: Do, group: G) -> None:
-        reach = self.dependencies.reaches.get(do)
-        if reach and self.followed is not None:
+        footprint = self.dependencies.footprints.get(do)
+        if footprint and self.followed is not None:
             if not self.dependencies.allows_refusal(do):
                 self.assumptions.refused.add(do)
                 raise StartAgain
-            if not reach.vetoes and not reach.writes <= self.followed:
+            if not footprint.vetoes and not footprint.writes <= self.followed:
                 self.maybe_skipped.add(do)
                 return
         self.count(do, group)
 
-    def _apply(self, group: G, applying: Applying) -> tuple[G | None, G | None]:
+    def _apply(self, group: G, applying: FollowedApply) -> tuple[G | None, G | None]:
         try:
             return self.apply(group, applying) if applying.targets else (group, None)
         except Broken:
@@ -272,17 +268,17 @@ class Interpreter(Generic[G]):
                 group, changes = after, True
         return group, changes
 
-    def _wait(self, elapse: Elapse, ids: Iterable[str], layout: Layout, group: G, timed: bool) -> G:
-        for id in ids:
-            slot, rules = self.layouts.slots[id], self.steps.rules[id, layout, True]
-            try:
-                after = self.wait(group, slot, rules, elapse, layout.table.scene.clock, timed)
-            except Endless:
-                raise Endless.for_creature(layout.table.creatures[id].name) from None
-            if after is None:
-                raise _NeedsTheTable
-            group = after
-        return group
+    def _wait(self, group: G, id: str, layout: Layout, elapse: Elapse, timed: bool) -> G:
+        wait = Wait(
+            self.steps.transitions[id, layout, True], elapse.turns, elapse.seconds, layout.table.scene.clock, timed
+        )
+        try:
+            after = self.wait(group, self.layouts.slots[id], wait)
+        except Endless:
+            raise Endless.for_creature(layout.table.creatures[id].name) from None
+        if after is None:
+            raise _NeedsTheTable
+        return after
 
     def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
         if operation.routines and operation.seconds // DAY * len(layout.roster) > limits.CREATURE_DAYS:

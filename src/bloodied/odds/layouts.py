@@ -9,8 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
-from bloodied.odds.memo import Memo
 from bloodied.odds.states import Numbering, States
+from bloodied.probability.memo import Memo
 from bloodied.table.table import Scene, Table
 
 

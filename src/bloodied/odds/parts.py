@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from bloodied.odds.states import States
-from bloodied.odds.weights import BITS, MASK, Mass, Row
+from bloodied.probability.weights import BITS, MASK, Mass, Row
 
 
 class Changes(NamedTuple):

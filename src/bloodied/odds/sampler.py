@@ -12,19 +12,19 @@ from typing import Any
 import numpy as np
 
 from bloodied import limits
-from bloodied.engine.actions import Elapse
 from bloodied.engine.runner import Endless
 from bloodied.kit import Value
-from bloodied.odds.arrays import LOW, SHIFT, ArrayMemo, Cells, Ints, rolled
-from bloodied.odds.budget import Budget
 from bloodied.odds.dependencies import Dependencies
-from bloodied.odds.forks import RandomFork
+from bloodied.odds.edits import EditTransition
 from bloodied.odds.interpreter import Groups, Interpreter
-from bloodied.odds.memo import Memo
 from bloodied.odds.program import Loop, Program
-from bloodied.odds.steps import Applying, FollowedTarget, Test
-from bloodied.odds.table_steps import Editing
-from bloodied.odds.transitions import REFUSED, Rules, Transition
+from bloodied.odds.steps import FollowedApply, FollowedTarget, Test
+from bloodied.odds.transitions import Wait
+from bloodied.probability.arrays import LOW, SHIFT, ArrayMemo, Cells, Ints, rolled
+from bloodied.probability.budget import Budget
+from bloodied.probability.forks import RandomFork
+from bloodied.probability.memo import Memo
+from bloodied.probability.transition import REFUSED, Transition
 from bloodied.table.table import Table
 
 
@@ -52,12 +52,12 @@ class Sampler(Interpreter[Ints]):
         self.tuples: list[tuple[int, ...]] = [()]
         """Tuples of numbers, such as the totals of a hit's amounts. A place in this list stands for one."""
         self._longer_tuple = ArrayMemo(self._new_tuple)
-        self._tests: dict[int, ArrayMemo] = {}
+        self._tests: Memo[Memo[int, bool], ArrayMemo] = Memo(lambda holds: ArrayMemo(holds.__getitem__))
         self._cells_of_target = Memo(self._target_cells)
         self._shared_cells: dict[Hashable, Cells] = {}
-        self._cells_of_edit: dict[int, Cells] = {}
-        self._instants = Memo.of(self._instant_cells)
-        self._waits = Memo.of(self._next_or_final)
+        self._cells_of_edit = Memo(self._edit_cells)
+        self._instants = Memo(self._instant_cells)
+        self._waits = Memo(self._next_or_final)
 
     def play(self, program: Program, table: Table, runs: int) -> Counter[Hashable]:
         """How often each key is counted in that many runs."""
@@ -91,9 +91,7 @@ class Sampler(Interpreter[Ints]):
         return _where(group, self.random.integers(0, 100, len(group), np.uint16) < percent)
 
     def by_test(self, group: Ints, test: Test) -> tuple[Ints | None, Ints | None]:
-        if id(test.holds) not in self._tests:
-            self._tests[id(test.holds)] = ArrayMemo(test.holds.__getitem__)
-        return _where(group, self._tests[id(test.holds)](self.numbers[test.slot].take(group)) != 0)
+        return _where(group, self._tests[test.holds](self.numbers[test.slot].take(group)) != 0)
 
     def count(self, key: Hashable, group: Ints) -> None:
         self.counts[key] += len(group)
@@ -111,9 +109,9 @@ class Sampler(Interpreter[Ints]):
         """A key is a state's number and a tuple of totals. Targets share cells if they share transitions."""
         transitions: Memo[int, Transition[int]] = Memo(lambda totals: followed.transition([(self.tuples[totals], 1)]))
         cells = Cells(lambda key: (transitions[key & LOW], key >> SHIFT), self.forks)
-        return self._shared_cells.setdefault((id(transitions[0]), followed.target.half), cells)
+        return self._shared_cells.setdefault((transitions[0], followed.target.half), cells)
 
-    def apply(self, group: Ints, applying: Applying) -> tuple[Ints | None, Ints | None]:
+    def apply(self, group: Ints, applying: FollowedApply) -> tuple[Ints | None, Ints | None]:
         runs, amounts = len(group), applying.amounts
         columns = [rolled(each.dice, runs, self.random) if each.dice else np.full(runs, each.total) for each in amounts]
         totals = self._as_tuples(columns, runs)
@@ -133,48 +131,43 @@ class Sampler(Interpreter[Ints]):
             self.numbers[each.slot][group] = np.where(stays, start, end) if stays.any() else end
         return _where(group, refused)[::-1]
 
-    def _instant_cells(self, rules: Rules, turns: bool) -> Cells:
-        """A key is a state's number and how many seconds into a round the clock stands."""
-        return Cells(lambda key: (rules.waiting[turns, key & LOW], key >> SHIFT), self.forks)
+    def _instant_cells(self, wait: Wait) -> Cells:
+        """A key is a state's number and the seconds that have passed, less any whole rounds."""
+        return Cells(lambda key: (wait.after(key & LOW), key >> SHIFT), self.forks)
 
-    def _next_or_final(self, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> ArrayMemo:
+    def _next_or_final(self, wait: Wait) -> ArrayMemo:
         """A key is a state's number and the seconds that have passed.
 
         It gives minus the seconds until that state's next instant or, if the wait ends first, the final state.
         """
 
         def work_out(key: int) -> int:
-            number, passed = key >> SHIFT, key & LOW
-            waiting, left = (
-                rules.waiting[elapse.turns, (clock + passed) % rules.now.round_seconds],
-                elapse.seconds - passed,
-            )
-            return (
-                -waiting.quiet[number] if left and waiting.quiet[number] <= left else waiting.idle(number, left, timed)
-            )
+            number, transition, left = key >> SHIFT, wait.after(key & LOW), wait.seconds - (key & LOW)
+            quiet = transition.quiet[number]
+            return -quiet if quiet <= left else transition.idle(number, left, wait.timed)
 
         return ArrayMemo(work_out)
 
-    def wait(self, group: Ints, slot: int, rules: Rules, elapse: Elapse, clock: int, timed: bool) -> Ints | None:
-        next_or_final, instants = self._waits[rules, elapse, clock, timed], self._instants[rules, elapse.turns]
+    def wait(self, group: Ints, slot: int, wait: Wait) -> Ints | None:
         runs, numbers, passed = group, self.numbers[slot].take(group), np.zeros(len(group), np.int64)
         for _ in range(limits.STEPS + limits.STEPS_EACH * len(self.layouts.slots)):
-            self.numbers[slot][runs] = found = next_or_final(numbers << SHIFT | passed)
+            self.numbers[slot][runs] = found = self._waits[wait](numbers << SHIFT | passed)
             going = (found < 0).nonzero()[0]
             if not len(going):
                 return group
             runs, passed = runs.take(going), passed.take(going)
-            numbers = self._draw(instants, numbers.take(going) << SHIFT | (clock + passed) % rules.now.round_seconds)
+            numbers = self._draw(self._instants[wait], numbers.take(going) << SHIFT | passed % wait.round_seconds)
             if numbers.min() == REFUSED:
                 return None
             passed -= found.take(going)
         raise Endless
 
-    def edit(self, group: Ints, editing: Editing) -> tuple[Groups[Ints], Ints | None]:
-        if id(editing) not in self._cells_of_edit:
-            self._cells_of_edit[id(editing)] = Cells(lambda key: (editing, self.tuples[key]), self.forks)
+    def _edit_cells(self, editing: EditTransition) -> Cells:
+        return Cells(lambda key: (editing, self.tuples[key]), self.forks)
+
+    def edit(self, group: Ints, editing: EditTransition) -> tuple[Groups[Ints], Ints | None]:
         starts = self._as_tuples([self.numbers[slot].take(group) for slot in editing.slots], len(group))
-        results = self._draw(self._cells_of_edit[id(editing)], starts)
+        results = self._draw(self._cells_of_edit[editing], starts)
         order = np.argsort(results, kind="stable")
         distinct, firsts = np.unique(results.take(order), return_index=True)
         parts, refused = defaultdict(list), None

@@ -15,13 +15,13 @@ from typing import Any
 from bloodied.engine.verbs import Rule
 from bloodied.errors import Refused
 from bloodied.kit import Command
-from bloodied.odds.budget import RULE, Budget
 from bloodied.odds.contexts import Ending, PostponingContext, SolverContext
-from bloodied.odds.forks import EveryFork
-from bloodied.odds.memo import Memo
 from bloodied.odds.parts import SharedParts
 from bloodied.odds.states import States
-from bloodied.odds.weights import BITS, Row
+from bloodied.probability.budget import RULE, Budget
+from bloodied.probability.forks import EveryFork
+from bloodied.probability.memo import Memo
+from bloodied.probability.weights import BITS, Row
 
 
 class Endings(dict[Any, Row]):

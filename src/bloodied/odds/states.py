@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from bloodied.engine.creature import Creature, Effect
 from bloodied.engine.facts import facts_of
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.timers import Running
 from bloodied.kit import Value
-from bloodied.odds.memo import Memo
+from bloodied.probability.memo import Memo
 
 
 class SheetChanged(Exception):
@@ -86,9 +84,10 @@ class States:
         timers = creature.timers if timed else ()
         return self.with_timing(creature.state, Timing(timers, creature.effects, creature.in_turn))
 
-    def creature(self, number: int, stand_in: Creature) -> Creature:
+    def creature(self, number: int, id: str = "") -> Creature:
+        """A creature in that state, with no more to it than an action needs."""
         timers, effects, in_turn = self.timings.get(number, NO_TIMING)
-        return replace(stand_in, state=self.states[number], timers=timers, effects=effects, in_turn=in_turn)
+        return Creature(id, "", 0, self.system.id, self.states[number], timers, effects=effects, in_turn=in_turn)
 
     def reader(self, fact: str) -> Callable[[int], Value]:
         """Reads a fact from a numbered state. How a fact is read may depend on the sheet."""

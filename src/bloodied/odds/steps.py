@@ -12,17 +12,17 @@ from bloodied.kit import Amount, Value
 from bloodied.language.comparisons import Comparison
 from bloodied.language.script import at_line
 from bloodied.language.targets import NoSuchCreature
-from bloodied.odds.budget import Budget
 from bloodied.odds.dependencies import Dependencies
-from bloodied.odds.footprints import Footprint
+from bloodied.odds.edits import EditTransition
 from bloodied.odds.layouts import Layout, Layouts
-from bloodied.odds.memo import Memo
 from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, ExpectRefusal, SpreadOf
 from bloodied.odds.states import States
-from bloodied.odds.table_steps import Editing
-from bloodied.odds.transitions import Acting, Rules
+from bloodied.odds.transitions import ActionTransition, Transitions
+from bloodied.probability.budget import Budget
+from bloodied.probability.memo import Memo
 from bloodied.table.commands import BoundCommand
 from bloodied.table.execution import carry_out
+from bloodied.table.footprints import Footprint
 from bloodied.table.operations import Apply, Edit, If, Operation, PassTime, Target
 from bloodied.table.play import Play
 from bloodied.table.time import pending_after, stages
@@ -36,14 +36,16 @@ class Test(NamedTuple):
 class FollowedTarget(NamedTuple):
     slot: int
     target: Target
-    rules: Rules
+    transitions: Transitions
 
-    def transition(self, falls: Sequence[tuple[Sequence[int], int]]) -> Acting:
+    def transition(self, falls: Sequence[tuple[Sequence[int], int]]) -> ActionTransition:
         """Each fall is the totals of the command's amounts, and in how many ways they come up."""
-        return self.rules.acting(tuple([(self.target.given(totals), ways) for totals, ways in falls]), self.target.id)
+        return self.transitions.acting(
+            tuple([(self.target.given(totals), ways) for totals, ways in falls]), self.target.id
+        )
 
 
-class Applying:
+class FollowedApply:
     """An `Apply`, for those of its targets that are being followed. If `may_miss_all`, one that is not may accept."""
 
     def __init__(self, targets: Sequence[FollowedTarget], amounts: Sequence[Amount], may_miss_all: bool) -> None:
@@ -82,13 +84,13 @@ class Steps:
         self.plans = Memo.of(self._plan)
         self.tests = Memo.of(self._tests)
         self.readers = Memo.of(self._reader)
-        self.rules = Memo.of(self._rules)
+        self.transitions = Memo.of(self._transitions)
         self.applying = Memo.of(self._applying)
         self.acting = Memo.of(self._acting)
         self.stages = Memo.of(self._stages)
         self.editing = Memo.of(self._editing)
         self.branching = Memo.of(self._branching)
-        self._shared_rules: dict[Any, Rules] = {}
+        self._shared_transitions: dict[Any, Transitions] = {}
         self._comparisons = Memo.of(self._comparing)
 
     def _plan(self, do: Do, layout: Layout) -> tuple[int, list[Operation]]:
@@ -134,32 +136,32 @@ class Steps:
             who, fact = question.bind(layout.table)
         return self.layouts.slots[who], layout.states[who].reader(fact.name)
 
-    def _rules(self, id: str, layout: Layout, timed: bool) -> Rules:
+    def _transitions(self, id: str, layout: Layout, timed: bool) -> Transitions:
         states, table = layout.states[id], layout.table
         now = Job(0, 0, table.options[states.system.id], table.scene.rulings.round_seconds)
-        if (states, now, timed) not in self._shared_rules:
-            self._shared_rules[states, now, timed] = Rules(states, now, timed, self.budget)
-        return self._shared_rules[states, now, timed]
+        if (states, now, timed) not in self._shared_transitions:
+            self._shared_transitions[states, now, timed] = Transitions(states, now, timed, self.budget)
+        return self._shared_transitions[states, now, timed]
 
     def _followed(self, target: Target, layout: Layout, timed: bool) -> FollowedTarget:
-        return FollowedTarget(self.layouts.slots[target.id], target, self.rules[target.id, layout, timed])
+        return FollowedTarget(self.layouts.slots[target.id], target, self.transitions[target.id, layout, timed])
 
-    def _applying(self, apply: Apply, layout: Layout, timed: bool) -> Applying:
+    def _applying(self, apply: Apply, layout: Layout, timed: bool) -> FollowedApply:
         targets = [each for each in apply.targets if each.action]
         followed = [self._followed(each, layout, timed) for each in targets if each.id in layout.states]
         assumed_to_accept = any(not each.optional and each.id not in layout.states for each in targets)
-        return Applying(followed, apply.amounts, apply.may_miss_all or assumed_to_accept)
+        return FollowedApply(followed, apply.amounts, apply.may_miss_all or assumed_to_accept)
 
-    def _acting(self, action: Action, id: str, layout: Layout, timed: bool) -> Applying:
-        return Applying([self._followed(Target(id, action), layout, timed)], (), may_miss_all=False)
+    def _acting(self, action: Action, id: str, layout: Layout, timed: bool) -> FollowedApply:
+        return FollowedApply([self._followed(Target(id, action), layout, timed)], (), may_miss_all=False)
 
     def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
         scene, creatures = layout.table.scene, map(layout.table.creatures.__getitem__, layout.states)
         pending = pending_after(scene, operation, 0)
         return list(stages(scene, pending, pending.until, creatures, starts_day=operation.routines))
 
-    def _editing(self, edit: Edit, layout: Layout, line: int, timed: bool) -> Editing:
-        return Editing(self.layouts, layout, edit, FIRST_ENTRY + line, timed, self.budget)
+    def _editing(self, edit: Edit, layout: Layout, line: int, timed: bool) -> EditTransition:
+        return EditTransition(self.layouts, layout, edit, FIRST_ENTRY + line, timed, self.budget)
 
     def _branching(self, operation: If, layout: Layout) -> tuple[Test, list[Operation], list[Operation]]:
         states, play = layout.states[operation.who].states, _for_planning(layout)

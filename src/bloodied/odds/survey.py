@@ -14,11 +14,11 @@ from bloodied.errors import Broken, Invalid, Refused
 from bloodied.language.comparisons import Comparison
 from bloodied.language.script import at_line
 from bloodied.language.targets import NoSuchCreature
-from bloodied.odds.footprints import Footprint
 from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, ExpectRefusal, Instruction, Program, SpreadOf, walk
 from bloodied.odds.states import Signature
 from bloodied.table.commands import BoundCommand
 from bloodied.table.execution import carry_out, execute
+from bloodied.table.footprints import Footprint, add_changes_of_turn
 from bloodied.table.operations import Apply, Edit, Operation
 from bloodied.table.play import Play
 from bloodied.table.table import Table
@@ -59,6 +59,7 @@ class Survey:
         except _RosterMayVary:
             self.roster_may_vary = True
             _refuse_unknown_names([each for each in walk(program) if type(each) is Do], table)
+        add_changes_of_turn([footprint for _, footprint in self.commands.values()], self.creatures)
 
     def _block(self, program: Program, guards: Ids, nested: bool) -> None:
         for instruction in program:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Target(Struct, frozen=True):
-    """One creature's part in an `Apply`. An `optional` one may be passed over. One with no action says why it has none."""
+    """One creature's part in an `Apply`. If `optional` it may be passed over. With no action, it has an objection."""
 
     id: str
     action: Action | None
@@ -57,7 +57,10 @@ class Apply(Struct, frozen=True, eq=False):
 
 
 class ForEach(Struct, frozen=True, eq=False):
-    """The action happens to each of these creatures, or to everyone, independently. An `Elapse` also moves the clock."""
+    """A turn, passing time or the like happens to each of these creatures, or to everyone, independently.
+
+    An `Elapse` also moves the clock. A system that `never_refuses_time` has promised to refuse none of these.
+    """
 
     action: Action
     only: tuple[str, ...] | None = None

@@ -10,6 +10,9 @@ Arguments = TypeVarTuple("Arguments")
 
 
 class Memo(dict[K, V], Generic[K, V]):
+    # Unlike a dict it is equal only to itself, so it can be a key.
+    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+
     def __init__(self, work_out: Callable[[K], V]) -> None:
         self.work_out = work_out
 

@@ -1,4 +1,4 @@
-"""The sampler's tables. Each answers for an array of keys at once, and calls Python only for a key that is new."""
+"""Tables for sampling. Each answers for an array of keys at once, and calls Python only for a key that is new."""
 
 from array import array
 from collections import Counter
@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bloodied.dice import Dice
-from bloodied.odds.budget import OverBudget
-from bloodied.odds.forks import RandomFork
-from bloodied.odds.memo import Memo
-from bloodied.odds.transitions import REFUSED, Transition
+from bloodied.probability.budget import OverBudget
+from bloodied.probability.forks import RandomFork
+from bloodied.probability.memo import Memo
+from bloodied.probability.transition import REFUSED, Transition
 
 Ints = NDArray[np.int64]
 SHIFT = 32

@@ -1,8 +1,11 @@
 """Which creatures a plan reads and writes, going by what its operations declare."""
 
+from collections.abc import Mapping, Sequence
 from typing import assert_never
 
-from bloodied.engine.actions import Elapse, Passive
+from bloodied.engine.actions import Elapse, Passive, RunCommand
+from bloodied.engine.creature import Creature
+from bloodied.engine.timers import TURN
 from bloodied.table.operations import Apply, Edit, ForEach, If, Operation, PassTime, Say, SetScene
 from bloodied.table.table import Table
 
@@ -17,8 +20,9 @@ class Footprint:
         self.starts_timing: set[str] = set()
         """Those that it may leave with something that a later change of turn would end."""
         self.changes_turn = False
-        """It also writes everyone who has such a thing."""
-        self.changes_layout = False
+        """It also writes everyone who has such a thing. See `add_changes_of_turn`."""
+        self.changes_table = False
+        """It may change the roster, the options, the turn or the clock."""
         self.passes_time = False
         for at, operation in enumerate(plan, 1):
             self._add(operation, table, is_last=at == len(plan))
@@ -38,16 +42,16 @@ class Footprint:
             case ForEach() if isinstance(operation.action, Passive) and not isinstance(operation.action, Elapse):
                 self.changes_turn = True
             case ForEach():
-                self.changes_layout |= isinstance(operation.action, Elapse)
+                self.changes_table |= isinstance(operation.action, Elapse)
                 self._add_time(table, operation.only)
             case PassTime() | SetScene() | If():
                 # What these lead to depends on whose turn it is, which is not known in advance.
-                self.changes_layout = True
+                self.changes_table = True
                 self._add_time(table, None)
                 if isinstance(operation, If):
                     self.reads.update(table.creatures)
             case Edit():
-                self.changes_layout = True
+                self.changes_table = True
                 self.reads.update(operation.reads)
                 self.writes.update(operation.reads)
             case Say():
@@ -60,7 +64,16 @@ class Footprint:
         self.passes_time = True
         self.writes.update(ids)
         self.vetoes.update(id for id in ids if not table.creatures[id].system.never_refuses_time)
-        # A turn may stay open, and a routine may grant an effect.
-        self.starts_timing.update(
-            id for id in ids if table.creatures[id].system.turn_ends or table.creatures[id].routine
-        )
+        for creature in map(table.creatures.__getitem__, ids):
+            # It may come to have a turn that is still open, or an effect from its routine.
+            if any(RunCommand(command).starts_timing(creature.system) for command in (TURN, *creature.day.day())):
+                self.starts_timing.add(creature.id)
+
+
+def add_changes_of_turn(footprints: Sequence[Footprint], creatures: Mapping[str, Creature]) -> None:
+    """Completes the footprints of all the commands that are to be played, in whatever order, on these creatures."""
+    timing = {id for id, each in creatures.items() if each.effects or each.in_turn}
+    timing = timing.union(*(each.starts_timing for each in footprints))
+    for footprint in (each for each in footprints if each.changes_turn):
+        footprint.writes |= timing
+        footprint.vetoes.update(id for id in timing if not creatures[id].system.never_refuses_time)

@@ -6,7 +6,7 @@ from itertools import compress
 from math import gcd, lcm
 from typing import Generic, TypeVar
 
-from bloodied.odds.budget import RULE, Budget, OverBudget
+from bloodied.probability.budget import RULE, Budget, OverBudget
 
 K = TypeVar("K")
 Row = tuple[int, dict[int, int]]
@@ -47,6 +47,15 @@ def merged(first: Row, second: Row) -> Row:
     for key, weight in smaller.items():
         weights[key] = weights[key] + weight * scale if key in weights else weight * scale
     return common, weights
+
+
+def joined(first: Row | None, second: Row | None) -> Row | None:
+    """The same for rows that may be None, which stands for no outcomes."""
+    return merged(first, second) if first and second else first or second
+
+
+def or_none(over: int, weights: dict[int, int]) -> Row | None:
+    return (over, weights) if weights else None
 
 
 def pushed(spread: Row, rows: Mapping[int, Row], states: Sized, budget: Budget) -> Row:

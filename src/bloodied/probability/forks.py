@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from bloodied.dice import Dice
 from bloodied.dice.distribution import effort, totals
-from bloodied.odds.budget import Budget
-from bloodied.odds.weights import Mass
+from bloodied.probability.budget import Budget
+from bloodied.probability.weights import Mass
 
 T = TypeVar("T")
 

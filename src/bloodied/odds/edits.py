@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.timers import reconcile
 from bloodied.errors import Invalid, Refused
-from bloodied.odds.budget import CREATURE, TABLE, Budget
 from bloodied.odds.contexts import ForkingDice
-from bloodied.odds.forks import Forks
 from bloodied.odds.layouts import Layout, Layouts
-from bloodied.odds.memo import Memo
-from bloodied.odds.transitions import REFUSED, Transition
+from bloodied.probability.budget import CREATURE, TABLE, Budget
+from bloodied.probability.forks import Forks
+from bloodied.probability.memo import Memo
+from bloodied.probability.transition import REFUSED, Transition
 from bloodied.table.operations import Edit
 from bloodied.table.play import Play
 from bloodied.table.table import Table
@@ -24,7 +24,7 @@ class Edited(NamedTuple):
     """Each slot that is written, with its new number. That of a creature that has left is 0."""
 
 
-class Editing(Transition[tuple[int, ...]]):
+class EditTransition(Transition[tuple[int, ...]]):
     """A start is the numbers in `slots`. An outcome is a place in `results`."""
 
     def __init__(self, layouts: Layouts, layout: Layout, edit: Edit, entry: int, timed: bool, budget: Budget) -> None:
@@ -47,8 +47,11 @@ class Editing(Transition[tuple[int, ...]]):
     def _table(self, start: tuple[int, ...]) -> Table:
         creatures = dict(self.layout.table.creatures)
         for id, number in zip(self.reads, start, strict=True):
-            creature = self.layout.states[id].creature(number, creatures[id])
-            creatures[id] = replace(creature, timers=reconcile(creature.system, creature.state, creature.timers))
+            it = self.layout.states[id].creature(number)
+            timers = reconcile(it.system, it.state, it.timers)
+            creatures[id] = replace(
+                creatures[id], state=it.state, timers=timers, effects=it.effects, in_turn=it.in_turn
+            )
         return replace(self.layout.table, creatures=creatures)
 
     def outcome(self, start: tuple[int, ...], forks: Forks) -> int:

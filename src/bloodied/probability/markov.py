@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from bloodied.odds.budget import Budget
-from bloodied.odds.weights import Mass, Row
+from bloodied.probability.budget import Budget
+from bloodied.probability.weights import Mass, Row
 
 
 def components(rows: Mapping[int, Row]) -> Iterator[list[int]]:

@@ -1,0 +1,1 @@
+"""Working with chances, exactly or by sampling. Nothing here knows of creatures or games."""
