@@ -279,6 +279,21 @@ def test_a_round_goes_once_all_of_its_turns_are_struck():
     assert (turn(campaign), turns_had(campaign)) == ((2, "Bob", 6), (2, 2, 1))
 
 
+def test_a_round_still_begins_when_its_first_turn_is_struck_and_the_second_creature_had_none_before():
+    campaign = game("mortal-wounds", "strike 9; strike 11", three_who_heal(5))
+    assert (turn(campaign), turns_had(campaign)) == ((2, "Bob", 6), (1, 1, 1))
+
+
+def test_an_inserted_encounter_start_numbers_the_rounds_afresh():
+    campaign = game("mortal-wounds", "insert 14 encounter start", three_who_heal(11))
+    assert (turn(campaign), turns_had(campaign)) == ((2, "Bob", 12), (4, 4, 3))
+
+
+def test_inserted_turns_that_run_into_the_next_round_give_nobody_a_second():
+    campaign = game("mortal-wounds", "insert 10 next; insert 10 next", three_who_heal(3))
+    assert (turn(campaign), turns_had(campaign)) == ((2, "Ann", 6), (2, 1, 1))
+
+
 def test_striking_the_last_next_gives_the_turn_back():
     campaign = game("mortal-wounds", "strike last", three_who_heal(4))
     assert (turn(campaign), turns_had(campaign)) == ((1, "Cat", 0), (1, 1, 1))

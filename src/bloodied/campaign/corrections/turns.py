@@ -13,32 +13,39 @@ class ReplayedTurns:
     def __init__(self) -> None:
         self.missed: Counter[str] = Counter()
         """By creature id, how many turns went by without it while it was alive."""
-        self._this_round: dict[int, TurnChange] = {}
-        """By the number of the entry that gave each."""
+        self._by_round: dict[int, dict[int, TurnChange]] = {}
+        """This encounter's turns so far, each under the number of the entry that gave it."""
+        self._renumbered = False
+        """Whether rounds no longer have their recorded numbers, as after an inserted `encounter start`."""
+
+    def _given_early(self, round: int, entry: int) -> set[str]:
+        """Who has had a turn from an inserted `next`. Only those are played ahead of an entry with a lower number."""
+        inserted = (turn for number, turn in self._by_round.get(round, {}).items() if number > entry)
+        return {id for turn in inserted for id in (turn.to, *turn.skipped)}
 
     def left_to_give(self, entry: int, turn: TurnChange, play: Play, newcomers: Finder) -> TurnChange | None:
         """An entry's recorded turn, less what an inserted `next` has already given. None if that was all of it."""
         if turn.to not in play.creatures and (stand_in := newcomers.by_name.get(turn.name.casefold())):
             turn = replace(turn, to=stand_in.id)
-        # Only an inserted command is played ahead of one with a lower number.
-        inserted = (each for number, each in self._this_round.items() if number > entry)
-        if not (given := {id for each in inserted for id in (each.to, *each.skipped)}):
-            return turn
-
-        def not_given(ids: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(id for id in ids if id not in given)
-
-        if turn.round != play.scene.round:
-            return replace(turn, skipped_in_last_round=not_given(turn.skipped_in_last_round))
-        return None if turn.to in given else replace(turn, skipped_in_last_round=(), skipped=not_given(turn.skipped))
+        if turn.round == play.scene.round + 1 and not self._renumbered:  # The turn that began its round may be struck.
+            turn = replace(turn, new_round=True)
+        if given := self._given_early(turn.round, entry):
+            skipped = tuple(id for id in turn.skipped if id not in given)
+            return None if turn.to in given else replace(turn, skipped_in_last_round=(), skipped=skipped)
+        if given := self._given_early(turn.round - 1, entry):
+            return replace(
+                turn, skipped_in_last_round=tuple(id for id in turn.skipped_in_last_round if id not in given)
+            )
+        return turn
 
     def note(self, entry: int, turn: TurnChange | None, before: Play, after: Play) -> None:
         """Takes account of an entry that has just been played."""
-        if before.scene.round != after.scene.round:
-            self._this_round = {}
+        if not after.scene.round:
+            self._by_round = {}
         if not turn:
             return
-        self._this_round[entry] = turn
+        self._by_round.setdefault(turn.round, {})[entry] = turn
+        self._renumbered = turn.round != after.scene.round
         passed = before.followed(turn.skipped)
         if 0 < before.scene.round < after.scene.round:
             order = before.order
