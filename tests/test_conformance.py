@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import pytest
 from msgspec.structs import force_setattr
-from toy_systems import LIMBS, REFUSING_TIMER, STRIKE_DOWN, WARDS, limb_hit, register, zero_a_limb
+from toy_systems import LIMBS, REFUSING_TIMER, STRIKE_DOWN, WARDS, change_sides, limb_hit, register, zero_a_limb
 
 from bloodied import conformance, limits, run_script, system_ids
 from bloodied.conformance import CHECKS, checks, odds_checks, promise_checks
@@ -225,6 +225,11 @@ BROKEN = [
     (TIME, promising_time(timers=timers(refuses_when_down)), r"(?s)never_refuses_time.*\n    pass \w+$"),
     (TIME, promising_time(encounter=refuses_when_down), r"(?s)never_refuses_time.*\n    encounter \w+$"),
     (TIME, promising_time(verbs=(*verbs(), Verb(Turn, lambda ctx, you, _: you))), "is refused: .*It is dead"),
+    (
+        promise_checks.only_set_changes_sides_if_so_declared,
+        promising_time(verbs=verbs(lambda ctx, you, hit: change_sides(ctx, damage(ctx, you, hit)))),
+        "side or facts",
+    ),
     (PARTS, with_limbs(promises_one_limb_but_reads_all), "depends on the other items"),
     (PARTS, with_limbs(promises_the_wrong_limb), "changes another item"),
     (

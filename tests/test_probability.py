@@ -53,7 +53,7 @@ class Coins(Transition):
 
     runs = 0
 
-    def outcome(self, start, forks):
+    def run(self, start, forks):
         self.runs += 1
         if start % 2 == 0:
             return start

@@ -3,16 +3,17 @@
 Each expected value is worked out from the toy's rules. Real play, the exact odds and the sampled odds must all give it.
 """
 
+from dataclasses import replace as changed
 from fractions import Fraction
 
 import pytest
 import toy_systems as toys
 from toy_systems import register, stinging
 
-from bloodied import Campaign, solve_script
+from bloodied import Campaign, Invalid, solve_script
 from bloodied.conformance.brute_force import BruteForce
 from bloodied.conformance.odds_checks import exact_odds_equal_real_play
-from bloodied.kit import replace
+from bloodied.kit import Turn, Verb, replace
 
 ANN, BOTH = "add Ann hp=10", "add Ann hp=10; add Bob hp=2"
 BOB_MAY_BE_DOWN = f"{BOTH}; damage Ann 5; damage Bob d2"
@@ -211,6 +212,22 @@ CASES = {
         f"{ANN}; condition Ann Stunned for=1r chance=25%; damage Ann 1; pass 1r; damage Ann 1",
         {"Ann hp=7": "1/4", "Ann hp=8": "3/4"},
     ),
+    "a creature's side is settled by a die as it is added": (
+        toys.UNDECIDED,
+        f"{ANN}; add Bob hp=2 player; damage party 1",
+        {"Ann hp=9": "1/2"},
+    ),
+    "a creature may fail to be added": (toys.SUMMONS, f"{BOTH}; damage Ann,Bob 1", {"Ann hp=9": "1/2"}),
+    "a fact exists only with some rolls of hp": (
+        toys.SMALL_FRY,
+        "add Ann hp=d2; if Ann max-hp=1; if Ann small=1; damage Ann 1; end; end",
+        {"Ann hp=0": "1/2"},
+    ),
+    "an effect from the usual routine ends with someone else's turn": (
+        toys.WARDED_DAYS,
+        f"{BOTH}; days 1; turn Ann; turn Bob",
+        {"Ann hp=7": "1"},
+    ),
 }
 
 
@@ -252,6 +269,47 @@ def test_a_forecast_counts_whole_days_when_the_rest_is_refused(monkeypatch):
         assert not campaign["Ann"]["dead"]
         campaign.do("days 1")
         assert campaign["Ann"]["dead"]
+
+
+def test_a_bystander_that_has_promised_nothing_is_played_however_costly(monkeypatch):
+    """Bob is the whole party half the time, and only then does the night pass, which mends Ann."""
+    system = register(monkeypatch, changed(toys.TURNCOATS, timers=toys.REFUSING_TIMER.timers))
+    lines = "add Ann hp=9; add Bob hp=9999; set Ann hp=5; damage Bob 6d9; sleep party; chance-of Ann hp=9"
+    script = "\n".join([f"system {system}", *lines.split("; ")])
+    assert solve_script(script, budget=400, samples=1000).answers[0].chance.probability == pytest.approx(0.5, abs=0.1)
+
+
+def test_an_open_question_interrupts_nobody_unless_time_was_stopped(monkeypatch):
+    tossing = Verb(Turn, lambda ctx, you, _: toys.lose(ctx, you, int(toys.heads(ctx))))
+    with Campaign(register(monkeypatch, toys.toy(tossing, interrupt=toys.die))) as campaign:
+        for command in "add Ann hp=9 player", "add Bob hp=9", "turn Ann":
+            campaign.do(command)
+        odds = campaign.solve("chance-of Ann hp=8\nchance-of Bob dead=yes")
+        assert [answer.chance.fraction for answer in odds.answers] == [Fraction(1, 2), 0]
+
+
+def test_a_question_whose_answer_may_be_refused_must_be_answered_first(monkeypatch):
+    with Campaign(register(monkeypatch, toys.TIRING_TURN)) as campaign:
+        campaign.do("add Ann hp=9 player")
+        campaign.do("turn Ann")
+        with pytest.raises(Invalid, match="Answer Ann's question first"):
+            campaign.solve("spread-of Ann hp")
+
+
+def test_a_hit_that_waits_for_a_number_from_the_gm_lands_with_the_one_on_offer():
+    """The DR stops the slashing, whose minimum is asked for. The fire takes 12 HP to −48."""
+    with Campaign("mortal-wounds") as campaign:
+        campaign.do("add Ann con=10 spirit=8 hp=12 dr=equipment:9 player")
+        assert campaign.do("damage Ann 5 slashing + 60 fire").questions
+        assert campaign.solve("chance-of Ann hp=-48").answers[0].chance.fraction == 1
+
+
+def test_the_odds_say_that_stopped_time_is_abandoned():
+    with Campaign("srd5") as campaign:
+        for command in "add Ann hp=10 player", "add Bob hp=8 player", "Ann 10", "Bob 3", "rest Bob long":
+            campaign.do(command)
+        assert campaign.solve("chance-of Bob hp=5").answers[0].chance.fraction == 1
+        assert any("stopped is abandoned" in each for each in campaign.prospects("Bob").assumptions)
 
 
 def test_conformance_catches_a_rule_that_looks_at_the_result_of_end_with(monkeypatch):

@@ -326,3 +326,37 @@ WARDS = toy(
     conditions=("Stunned",),
 )
 """A Ward stops every hit, but half of them break it. One that runs out costs 3 HP. The Stunned take double damage."""
+
+
+def pick_a_side(ctx, sheet):
+    return State(sheet if sheet.player else replace(sheet, player=heads(ctx)), sheet.hp)
+
+
+def summon(ctx, sheet):
+    if sheet.hp == 2 and heads(ctx):
+        raise Refused("The summons fails.")
+    return State(sheet, sheet.hp)
+
+
+class DailyWard(Effect, frozen=True):
+    """A Ward that outlasts the day by one turn."""
+
+    def lasts(self, options):
+        return Duration(rounds=DAY // 6 + 1)
+
+
+class WardedDays(Routine, frozen=True):
+    def day(self):
+        return [DailyWard("Ward")]
+
+
+UNDECIDED = toy(create=pick_a_side)
+"""A creature that is not added as a player becomes one half the time."""
+SUMMONS = toy(create=summon)
+"""Adding a creature of 2 HP fails half the time."""
+SMALL_FRY = toy(facts=lambda you: (*FACTS, *[Fact("small", Whole(), lambda _: 1)] * (you.sheet.hp == 1)))
+"""Only a creature with a maximum of 1 HP has the fact `small`."""
+WARDED_DAYS = toy(
+    Verb(DailyWard, grant, role="effect"), Verb(Dispel, dispel), routine=WardedDays, never_refuses_time=True
+)
+"""Everyone begins each day with a Ward, which costs 3 HP when it runs out."""

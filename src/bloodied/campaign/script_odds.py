@@ -7,6 +7,7 @@ from bloodied import limits
 from bloodied.campaign.scripts import script_under
 from bloodied.errors import Invalid
 from bloodied.kit import Value, Whole
+from bloodied.kit.fields import Field
 from bloodied.language.script import QUESTIONS, Statement
 from bloodied.odds.program import compiled
 from bloodied.odds.questions.sweeps import Case, Sweep, sweep
@@ -27,8 +28,8 @@ class How(TypedDict, total=False):
 
 def _effort(how: How) -> Effort:
     effort = Effort()._replace(**{name: value for name, value in how.items() if name in Effort._fields})  # type: ignore[arg-type]
-    Whole(least=0, most=limits.BUDGET).parse(str(effort.budget))
-    Whole(least=1, most=limits.SAMPLES).parse(str(effort.samples))
+    for name, kind in ("budget", Whole(least=0, most=limits.BUDGET)), ("samples", Whole(least=1, most=limits.SAMPLES)):
+        Field(name, name, kind, None).parse(str(getattr(effort, name)))
     return effort
 
 

@@ -16,6 +16,7 @@ CHECKS: tuple[Callable[[str, int], None], ...] = (
     checks.pausing_for_dice_changes_nothing,
     checks.split_time_equals_whole_time,
     promise_checks.time_is_never_refused_if_so_declared,
+    promise_checks.only_set_changes_sides_if_so_declared,
     promise_checks.only_part_promises_hold,
     odds_checks.exact_odds_equal_real_play,
     odds_checks.sampled_odds_agree_with_real_play,

@@ -16,6 +16,7 @@ from bloodied.errors import Broken, Refused
 from bloodied.kit import Check, Command, Context, Dice, replace
 from bloodied.language.line import Line
 from bloodied.language.run import play_line
+from bloodied.odds.states import Signature
 from bloodied.table.table import Table
 
 G = TypeVar("G")
@@ -41,6 +42,19 @@ def time_is_never_refused_if_so_declared(system_id: str, seed: int) -> None:
                 except Refused as error:
                     game.commands.append(text)
                     raise Fault(f"It declares never_refuses_time, but the last command is refused: {error}") from None
+
+
+def only_set_changes_sides_if_so_declared(system_id: str, seed: int) -> None:
+    """With `never_refuses_time`, no other command changes whether a creature is a player, or which facts it has."""
+    system = system_named(system_id)
+    if not system.never_refuses_time:
+        return
+    with game_of(system_id, seed) as game:
+        for step in game.steps():
+            was, now = step.before.creatures, step.after.creatures
+            for id in was.keys() & now.keys() if Line.parse(step.text).verb != "set" else ():
+                if Signature.of(system, was[id].state) != Signature.of(system, now[id].state):
+                    raise Fault(f"It declares never_refuses_time, but a rule changes {now[id].name}'s side or facts.")
 
 
 class _SeededContext(Context[Any]):

@@ -24,7 +24,7 @@ class Action(Struct, frozen=True):
         """The command, if running its rule is all that this does. The solver has shortcuts for that case."""
         return None
 
-    def starts_timing(self, system: AnySystem) -> bool:
+    def leaves_effect(self, system: AnySystem) -> bool:
         """Whether it may leave the creature with something that a later change of turn would end."""
         return False
 
@@ -53,9 +53,9 @@ class RunCommand(Action, frozen=True):
         return effects.without_ended(creature)
 
     def only_command(self, system: AnySystem) -> Command | None:
-        return None if self.starts_timing(system) or role_of(system, self.command.verb()) == "dispel" else self.command
+        return None if self.leaves_effect(system) or role_of(system, self.command.verb()) == "dispel" else self.command
 
-    def starts_timing(self, system: AnySystem) -> bool:
+    def leaves_effect(self, system: AnySystem) -> bool:
         if isinstance(self.command, Turn):
             return system.turn_ends is not None
         return role_of(system, self.command.verb()) == "effect"
@@ -96,7 +96,7 @@ class AddCondition(Action, frozen=True):
         runner.say(creature, now.clock, f"{self.label}{f', for {self.lasts}' if self.lasts else ''}.")
         return creature
 
-    def starts_timing(self, system: AnySystem) -> bool:
+    def leaves_effect(self, system: AnySystem) -> bool:
         return bool(self.until or self.lasts or system.conditions)
 
 

@@ -166,7 +166,8 @@ class System(Generic[S]):
     never_refuses_time: bool = False
     """Promises that no turn, timer, or start or end of an encounter raises `Refused`.
 
-    The solver can then leave out creatures that no question depends on.
+    It also promises that only `override` changes a sheet's `player` or the list of facts. One creature then cannot
+    disturb the others, and the solver can leave out those that no question depends on.
     """
     encounter: Callable[[Context[Any], S], S] = _unchanged
     """What happens to a creature when an encounter starts or ends."""

@@ -15,9 +15,9 @@ class Assumptions:
         self.roster_is_fixed = True
         """Who is at the table, and what a line means, does not depend on the dice."""
         self.refused: set[Do] = set()
-        """Any other command is never refused by one creature in a way that matters to another."""
+        """Commands that a creature has refused in some outcome. Whoever they affect is solved together with it."""
         self.at_table: set[Do] = set()
-        """Any other command can be carried out one operation at a time, with nothing to take back."""
+        """Commands that must be played whole at a real table, such as one that was refused half-way through."""
 
     def needs_the_table(self, do: Do, bound: BoundCommand) -> bool:
         """A face that is given goes to whoever needs one first, so that command too must be played as a whole."""

@@ -44,7 +44,7 @@ def _next_size(earlier: Batch, last: Batch, creatures: int, seconds_left: float)
     return size
 
 
-class Sampling:
+class Batches:
     """Its deadline is set when it is made, and holds however often it has to start again."""
 
     def __init__(self, seed: int, samples: int, progress: Callable[[int, int], None] | None) -> None:
@@ -59,10 +59,10 @@ class Sampling:
         counts: Counter[Hashable] = Counter()
         done, size, last = 0, FIRST_BATCH, Batch(0, 0, 0)
         while size := min(size, self.samples - done):
-            if len(sampler.layouts.numbering) > MOST_STATES:
+            if sampler.size > MOST_STATES:
                 sampler = Sampler(dependencies, self.random, self.deadline)
                 gc.collect()
-            started, known = time.monotonic(), len(sampler.layouts.numbering)
+            started, known = time.monotonic(), sampler.size
             try:
                 counts += sampler.play(program, table, size)
             except OutOfTime:
@@ -71,7 +71,7 @@ class Sampling:
             if self.progress:
                 self.progress(done, self.samples)
             now = time.monotonic()
-            earlier, last = last, Batch(size, now - started, len(sampler.layouts.numbering) - known)
+            earlier, last = last, Batch(size, now - started, sampler.size - known)
             size = _next_size(earlier, last, len(sampler.layouts.slots), self.deadline - now)
         if not done:
             raise Invalid("One run of this script is too long to sample. Use fewer creatures, repeats or days.")

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bloodied.odds.assumptions import Assumptions
+from bloodied.odds.layouts import Layout
 from bloodied.odds.program import Branch, Do, ExpectRefusal, Instruction, Program, walk
 from bloodied.odds.survey import Ids, Survey
 from bloodied.table.footprints import Footprint
@@ -19,7 +20,7 @@ class Dependencies:
     def __init__(self, program: Program, survey: Survey, assumptions: Assumptions) -> None:
         self.survey = survey
         self.assumptions = assumptions
-        self.known = assumptions.roster_is_fixed and not survey.roster_may_vary
+        self.roster_is_fixed = assumptions.roster_is_fixed and not survey.roster_may_vary
         self.needs: defaultdict[str, set[str]] = defaultdict(set)
         self.needed_by_all: set[str] = set()
         """Those that have a say in the clock, the turn or anything else in the layout."""
@@ -27,7 +28,7 @@ class Dependencies:
         self.tested = dict(survey.tested)
         self.last_timed = len(program)
         """The place of the last instruction in which time can pass. After it, countdowns no longer matter."""
-        if self.known:
+        if self.roster_is_fixed:
             timed = {do for do, (_, footprint) in survey.commands.items() if footprint.passes_time}
             places = (at for at, each in enumerate(program) if not timed.isdisjoint(walk([each])))
             self.last_timed = max(places, default=-1) if timed else -1
@@ -74,6 +75,18 @@ class Dependencies:
             return footprint.vetoes <= self.closure(())
         return all(footprint.vetoes <= self.closure([id]) for id in footprint.writes)
 
+    def is_as_surveyed(self, do: Do, layouts: Iterable[Layout], refused: bool) -> bool:
+        """Whether an edit has, in every outcome, the result that later lines were bound to."""
+        if not self.roster_is_fixed or do not in self.survey.signatures:
+            return True
+        expected = self.survey.signatures[do].items()
+        return not refused and all(
+            layout.states[id].signature == signature
+            for layout in layouts
+            for id, signature in expected
+            if id in layout.states
+        )
+
     def _slices(self, seeds: Iterable[Ids]) -> list[Slice]:
         """Those that hold the seeds, and others which check that nobody outside them refuses a command."""
         slices = {self.closure(seed) for seed in seeds}
@@ -90,11 +103,13 @@ class Dependencies:
 
     def slices_for_answers(self) -> list[Slice]:
         """Enough for every question, expectation and loop."""
-        if not self.known:
+        if not self.roster_is_fixed:
             return [None]
         guards = self.survey.guards
         seeds = {ids | guards[each] for each, ids in self.tested.items() if not isinstance(each, Branch)}
         seeds |= {guards[each] for each in guards if isinstance(each, ExpectRefusal)}
+        # Without that promise, only playing a creature can show that it does nothing to the others.
+        seeds |= {frozenset([id]) for id, each in self.survey.creatures.items() if not each.system.never_refuses_time}
         return self._slices(seeds or [frozenset()])
 
     def slices_for_skips(self, do: Do) -> list[Slice]:

@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.timers import reconcile
-from bloodied.errors import Invalid, Refused
 from bloodied.odds.contexts import ForkingDice
 from bloodied.odds.layouts import Layout, Layouts
 from bloodied.probability.budget import CREATURE, TABLE, Budget
 from bloodied.probability.forks import Forks
-from bloodied.probability.memo import Memo
-from bloodied.probability.transition import REFUSED, Transition
+from bloodied.probability.memo import Numbers
+from bloodied.probability.transition import Transition
 from bloodied.table.operations import Edit
 from bloodied.table.play import Play
 from bloodied.table.table import Table
@@ -25,7 +24,7 @@ class Edited(NamedTuple):
 
 
 class EditTransition(Transition[tuple[int, ...]]):
-    """A start is the numbers in `slots`. An outcome is a place in `results`."""
+    """A start is the numbers in `slots`. An outcome is a number from `results`."""
 
     def __init__(self, layouts: Layouts, layout: Layout, edit: Edit, entry: int, timed: bool, budget: Budget) -> None:
         super().__init__(budget)
@@ -37,12 +36,7 @@ class EditTransition(Transition[tuple[int, ...]]):
         self.effort = TABLE + CREATURE * len(layout.roster)
         self.reads = [id for id in edit.reads if id in layout.states]
         self.slots = [layouts.slots[id] for id in self.reads]
-        self.results: list[Edited] = []
-        self._places = Memo(self._new_place)
-
-    def _new_place(self, result: Edited) -> int:
-        self.results.append(result)
-        return len(self.results) - 1
+        self.results: Numbers[Edited] = Numbers()
 
     def _table(self, start: tuple[int, ...]) -> Table:
         creatures = dict(self.layout.table.creatures)
@@ -54,19 +48,14 @@ class EditTransition(Transition[tuple[int, ...]]):
             )
         return replace(self.layout.table, creatures=creatures)
 
-    def outcome(self, start: tuple[int, ...], forks: Forks) -> int:
+    def run(self, start: tuple[int, ...], forks: Forks) -> int:
         layouts, before = self.layouts, self.layout
         play = Play(self._table(start), DiceSupply(ForkingDice(forks, layouts.follows)), self.entry)
-        try:
-            self.edit.function(play)
-        except Invalid:
-            raise
-        except Refused:
-            return REFUSED
+        self.edit.function(play)
         after = layouts.of(play.table, before)
         written = sorted((after.states.keys() ^ before.states.keys()).union(self.reads))
         numbers = (
             (layouts.slots[id], after.states[id].number_of(play.creatures[id], self.timed) if id in after.states else 0)
             for id in written
         )
-        return self._places[Edited(after, tuple(numbers))]
+        return self.results[Edited(after, tuple(numbers))]

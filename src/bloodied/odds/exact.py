@@ -22,9 +22,9 @@ from bloodied.odds.program import Branch, Do, Loop, Program, Repeat
 from bloodied.odds.states import States
 from bloodied.odds.steps import FollowedApply, Test
 from bloodied.odds.transitions import ActionTransition, Wait
-from bloodied.probability.budget import RULE, Budget, Trend
+from bloodied.probability.budget import RULE, Budget, Trend, room_for
 from bloodied.probability.markov import absorbed
-from bloodied.probability.memo import Memo
+from bloodied.probability.memo import Memo, Numbers
 from bloodied.probability.weights import BITS, MASK, Mass, Row, joined, merged, or_none, pushed, pushed_in_slot, scaled
 from bloodied.table.table import Table
 
@@ -42,9 +42,8 @@ class Exact(Interpreter[Row]):
         self.counts: Mass[Hashable] = Mass()
         self._transitions = Memo(self._transitions_of)
         self._waits: Memo[Wait, Memo[int, Row]] = Memo(lambda wait: Memo(lambda at: after_waiting((1, {at: 1}), wait)))
-        self._nodes: list[tuple[Any, Any]] = []
-        """In a loop, each outcome has a number: its place here. A count is stored as an outcome with no layout."""
-        self._node_numbers = Memo(self._new_node)
+        self._nodes: Numbers[tuple[Any, Any]] = Numbers()
+        """For loops, each layout and key has a number. A count is numbered too, with None for its layout."""
         self._passes = Memo.of(self._one_pass)
 
     def solve(self, program: Program, table: Table) -> dict[Hashable, Fraction]:
@@ -117,7 +116,8 @@ class Exact(Interpreter[Row]):
         for ways, transitions in falls:
             more_done, more_refused = self._apply_one_fall(scaled(group, ways, over), applying, transitions)
             done, refused = joined(done, more_done), joined(refused, more_refused)
-            self.budget.spend(len(done[1]) if done else 0, len(done[1]) if done else 0)
+            held = len(done[1]) * room_for(len(self.layouts.slots) * BITS) if done else 0
+            self.budget.spend(held, held)
         return done, refused
 
     def _apply_one_fall(
@@ -172,7 +172,7 @@ class Exact(Interpreter[Row]):
             if ways := editing.refusals.get(start, 0) * (common // under):
                 refused |= {key: weight * ways for key, weight in keys.items()}
             for result, ways in row.items():
-                layout, numbers = editing.results[result]
+                layout, numbers = editing.results.listed[result]
                 kept = ~sum([MASK << BITS * slot for slot, _ in numbers])
                 written = sum([number << BITS * slot for slot, number in numbers])
                 after, ways = edited[layout], ways * (common // under)
@@ -188,12 +188,8 @@ class Exact(Interpreter[Row]):
             trend.look_ahead(groups.values(), left)
         return groups
 
-    def _new_node(self, node: tuple[Layout | None, Hashable]) -> int:
-        self._nodes.append(node)
-        return len(self._nodes) - 1
-
     def _as_nodes(self, groups: Groups[Row], counts: Mass[Hashable]) -> Row:
-        numbers = self._node_numbers
+        numbers = self._nodes
         over = lcm(*[under for under, _ in groups.values()], *[under for _, under in counts.values()])
         weights = {numbers[None, key]: weight * (over // under) for key, (weight, under) in counts.items()}
         for layout, (under, keys) in groups.items():
@@ -203,11 +199,11 @@ class Exact(Interpreter[Row]):
         return over, weights
 
     def _goes_on(self, loop: Loop, node: int) -> bool:
-        layout, key = self._nodes[node]
+        layout, key = self._nodes.listed[node]
         return bool(layout) and all(holds[key >> BITS * slot & MASK] for slot, holds in self.steps.tests[loop, layout])
 
     def _one_pass(self, loop: Loop, node: int) -> Row:
-        layout, key = self._nodes[node]
+        layout, key = self._nodes.listed[node]
         outer, self.counts = self.counts, Mass()
         row = self._as_nodes(self.block(loop.body, {layout: (1, {key: 1})}), self.counts)
         self.counts = outer
@@ -228,10 +224,10 @@ class Exact(Interpreter[Row]):
             # The first passes cost more than the rest, and solving the chain costs more than finding it.
             spent = effort - self.budget.effort
             self.budget.foresee(spent * len(fresh) // (len(rows) + 10) + 3 * spent)
-        over, weights = absorbed(start, rows, self._node_numbers[None, loop], self.budget)
+        over, weights = absorbed(start, rows, self._nodes[None, loop], self.budget)
         after: defaultdict[Layout, dict[int, int]] = defaultdict(dict)
         for node, weight in weights.items():
-            layout, key = self._nodes[node]
+            layout, key = self._nodes.listed[node]
             if layout is None:
                 self.counts.add(key, weight, over)
             else:

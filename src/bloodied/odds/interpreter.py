@@ -4,14 +4,14 @@ Outcomes that share a layout are moved together, as a group. What a group is, an
 moved, is left to the two subclasses: the exact solver and the sampler. An empty group is None.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from math import lcm
 from typing import Generic, TypeVar, assert_never
 
 from bloodied import limits
 from bloodied.engine.actions import Elapse, Passive
 from bloodied.engine.runner import Endless
-from bloodied.errors import Broken, Invalid
+from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import DAY, Value
 from bloodied.language.script import at_line
 from bloodied.odds.assumptions import StartAgain
@@ -216,7 +216,7 @@ class Interpreter(Generic[G]):
                         layout = self.layouts.with_scene(layout, operation.scene)
                     case Edit():
                         edited, refused = self.edit(group, steps.editing[operation, layout, do.line, self.timed])
-                        self._check_round_lengths(edited)
+                        self._check_assumptions(do, edited, refused is not None)
                         branches += [([*waiting], *each, True) for each in edited.items()]
                         group = None
                     case If():
@@ -283,9 +283,15 @@ class Interpreter(Generic[G]):
     def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
         if operation.routines and operation.seconds // DAY * len(layout.roster) > limits.CREATURE_DAYS:
             raise _NeedsTheTable  # Whether that is too many depends on who is dead.
-        return self.steps.stages[operation, layout]
+        try:
+            return self.steps.stages[operation, layout]
+        except Refused:
+            raise _NeedsTheTable from None
 
-    def _check_round_lengths(self, layouts: Iterable[Layout]) -> None:
+    def _check_assumptions(self, do: Do, layouts: Collection[Layout], refused: bool) -> None:
+        if not self.dependencies.is_as_surveyed(do, layouts, refused):
+            self.assumptions.roster_is_fixed = False
+            raise StartAgain
         cycle = lcm(self.layouts.cycle, *(layout.table.scene.rulings.round_seconds for layout in layouts))
         if cycle != self.layouts.cycle:
             self.assumptions.cycle = cycle

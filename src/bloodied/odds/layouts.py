@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
 from bloodied.odds.states import Numbering, States
-from bloodied.probability.memo import Memo
+from bloodied.probability.memo import Numbers
 from bloodied.table.table import Scene, Table
 
 
@@ -32,11 +32,14 @@ class Layouts:
         self.followed = followed
         self.cycle = cycle
         self.numbering = Numbering()
-        self.slots: Memo[str, int] = Memo(lambda _: len(self.slots))
+        self.slots: Numbers[str] = Numbers()
         """Each followed creature's place among the numbers that make up an outcome."""
         self._layouts: dict[Any, Layout] = {}
-        self._descriptions: Memo[Any, int] = Memo(lambda _: len(self._descriptions))
+        self._descriptions: Numbers[Any] = Numbers()
         self._with_scene: dict[tuple[Layout, Scene], Layout] = {}
+
+    def __len__(self) -> int:
+        return len(self._layouts)
 
     def follows(self, id: str) -> bool:
         return self.followed is None or id in self.followed

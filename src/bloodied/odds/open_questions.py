@@ -1,19 +1,30 @@
-"""A campaign may be waiting for rolls. Its odds begin by playing those out, and breaking off any rest."""
+"""A campaign may be waiting for rolls. Its odds begin by playing those out, and abandoning any stopped time."""
 
 from msgspec.structs import replace
 
 from bloodied.engine.actions import Action, RunCommand
 from bloodied.engine.creature import CommandJob, Creature, Job, TimeJob
-from bloodied.engine.dice_supply import DiceSupply, Throw
+from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply, Throw
 from bloodied.engine.runner import Runner
 from bloodied.engine.table_runner import TableRunner
 from bloodied.engine.verbs import Interrupt
+from bloodied.errors import Broken, Invalid, Refused
 from bloodied.odds.contexts import SolverRunner
 from bloodied.odds.program import Do, Program
 from bloodied.table.commands import BoundCommand, PlannedCommand
 from bloodied.table.operations import ForEach, Plan
 from bloodied.table.play import Play
 from bloodied.table.table import Table
+
+
+class _TakingOffers(DiceSource):
+    """A number that the GM has been asked for is taken to be the one on offer."""
+
+    def __init__(self, source: DiceSource) -> None:
+        self.source = source
+
+    def throw(self, request: DiceRequest) -> Throw:
+        return self.source.throw(request._replace(gm_key=""))
 
 
 class Resume(Action, frozen=True):
@@ -24,17 +35,26 @@ class Resume(Action, frozen=True):
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         assert isinstance(runner, SolverRunner | TableRunner)
-        source = runner.source if isinstance(runner, SolverRunner) else runner.dice.source
-        return TableRunner(DiceSupply(source, self.kept), 1).resume(replace(creature, queue=self.queue))
+        source = _TakingOffers(runner.source if isinstance(runner, SolverRunner) else runner.dice.source)
+        try:
+            return TableRunner(DiceSupply(source, self.kept), 1).resume(replace(creature, queue=self.queue))
+        except Broken:
+            raise
+        except Refused as error:
+            raise Invalid(
+                f"Answer {creature.name}'s question first, as the rules refuse some answers. {error}"
+            ) from None
 
 
 class Settle(PlannedCommand, frozen=True):
     waiting: tuple[Creature, ...]
+    abandons_time: bool
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         for each in self.waiting:
             yield ForEach(Resume(each.queue, each.kept), (each.id,))
-        yield ForEach(RunCommand(Interrupt()))
+        if self.abandons_time:
+            yield ForEach(RunCommand(Interrupt()))
 
 
 def with_questions_settled(program: Program, table: Table) -> tuple[Program, Table]:
@@ -43,5 +63,5 @@ def with_questions_settled(program: Program, table: Table) -> tuple[Program, Tab
     if not waiting and not table.scene.pending:
         return program, table
     creatures = table.creatures | {each.id: replace(each, queue=(), question=None, kept=()) for each in waiting}
-    settle = Do(lambda _: BoundCommand(Settle(waiting)))
+    settle = Do(lambda _: BoundCommand(Settle(waiting, abandons_time=table.scene.pending is not None)))
     return [settle, *program], replace(table, scene=replace(table.scene, pending=None), creatures=creatures)

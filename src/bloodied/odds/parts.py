@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from bloodied.odds.states import States
+from bloodied.probability.memo import Numbers
 from bloodied.probability.weights import BITS, MASK, Mass, Row
 
 
@@ -31,25 +32,18 @@ class SharedParts(dict[int, int]):
     def __init__(self, states: States, field: str) -> None:
         self.states = states
         self.field = field
-        self.numbered: list[Any] = []
-        self.numbers: dict[Any, int] = {}
+        self.numbers: Numbers[Any] = Numbers()
         self.known: dict[int, dict[int, Changes]] = {}
         """For each mask that picks out one item and the outside, the outcomes for each code under that mask."""
-
-    def _number(self, value: Any) -> int:
-        number = self.numbers.setdefault(value, len(self.numbered))
-        if number == len(self.numbered):
-            self.numbered.append(value)
-        return number
 
     def _code(self, state: Any) -> int:
         items, code = getattr(state, self.field), 0
         for item in reversed(items):
-            code = (code | self._number(item)) << BITS
-        return code | self._number((replace(state, **{self.field: ()}), range(BITS, BITS * len(items) + 1, BITS)))
+            code = (code | self.numbers[item]) << BITS
+        return code | self.numbers[replace(state, **{self.field: ()}), range(BITS, BITS * len(items) + 1, BITS)]
 
     def __missing__(self, code: int) -> int:
-        values = self.numbered
+        values = self.numbers.listed
         outside, shifts = values[code & MASK]
         items = tuple([values[code >> shift & MASK] for shift in shifts])
         number = self[code] = self.states.number(replace(outside, **{self.field: items}))

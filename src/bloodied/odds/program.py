@@ -36,7 +36,7 @@ class Do(Instruction, frozen=True, eq=False):
 
 
 class ExpectRefusal(Do, frozen=True, eq=False):
-    pass
+    """A `refused` line."""
 
 
 class Repeat(Instruction, frozen=True, eq=False):
@@ -48,11 +48,11 @@ class Conditional(Instruction, frozen=True, eq=False):
 
 
 class Branch(Conditional, frozen=True, eq=False):
-    pass
+    """An `if` block."""
 
 
 class Loop(Conditional, frozen=True, eq=False):
-    pass
+    """A `while` block."""
 
 
 class Expect(Conditional, frozen=True, eq=False):

@@ -96,7 +96,7 @@ class Odds(Struct, frozen=True):
 
     @property
     def how(self) -> str:
-        runs = f"{self.samples:,} runs with seed {self.seed}"
+        runs = f"{self.samples:,} run{'s' * (self.samples != 1)} with seed {self.seed}"
         return (
             f"Sampled, as it is past the budget for an exact answer: {runs}. The ranges are 95% intervals."
             if self.samples

@@ -70,6 +70,11 @@ class Sampler(Interpreter[Ints]):
             self._mind_the_time()
         return self.counts
 
+    @property
+    def size(self) -> int:
+        """How much it remembers, in states. The factors are rough ratios of the memory that each thing takes."""
+        return len(self.layouts.numbering) + 20 * len(self.layouts) + 4 * len(self.tuples)
+
     def _mind_the_time(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
@@ -136,9 +141,10 @@ class Sampler(Interpreter[Ints]):
         return Cells(lambda key: (wait.after(key & LOW), key >> SHIFT), self.forks)
 
     def _next_or_final(self, wait: Wait) -> ArrayMemo:
-        """A key is a state's number and the seconds that have passed.
+        """Says what comes next for a state's number, after that many seconds of the wait.
 
-        It gives minus the seconds until that state's next instant or, if the wait ends first, the final state.
+        If the wait ends before the state's next instant, the value is its final number. Otherwise the value is
+        negative, and its size is the seconds until that instant.
         """
 
         def work_out(key: int) -> int:
@@ -175,7 +181,7 @@ class Sampler(Interpreter[Ints]):
             if result == REFUSED:
                 refused = runs
                 continue
-            layout, numbers = editing.results[result]
+            layout, numbers = editing.results.listed[result]
             parts[layout].append(runs)
             for slot, number in numbers:
                 self.numbers[slot][runs] = number

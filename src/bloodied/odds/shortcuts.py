@@ -24,7 +24,7 @@ from bloodied.probability.memo import Memo
 from bloodied.probability.weights import BITS, Row
 
 
-class Endings(dict[Any, Row]):
+class EndingRows(dict[Any, Row]):
     """The outcomes of each rule and state that `end_with` has been given."""
 
     def __init__(self, states: States, ctx: SolverContext, budget: Budget) -> None:
@@ -53,7 +53,7 @@ class Endings(dict[Any, Row]):
 class Shortcuts:
     """`commands` are the command for each way that its own dice can fall, with the number of ways."""
 
-    def __init__(self, endings: Endings, rule: Rule, commands: Sequence[tuple[Command, int]]) -> None:
+    def __init__(self, endings: EndingRows, rule: Rule, commands: Sequence[tuple[Command, int]]) -> None:
         self.endings = endings
         self.states, self.ctx, self.budget = endings.states, endings.ctx, endings.budget
         self.rule = rule

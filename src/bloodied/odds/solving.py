@@ -88,10 +88,10 @@ def _solved(program: Program, table: Table, survey: Survey, effort: Effort) -> O
         fractions = until_assumptions_hold(partial(_exactly, program, table, budget))
         return Odds("exact", time.process_time() - start, *exact_report(program, fractions))
 
-    from bloodied.odds.batches import Sampling  # numpy takes longer to load than most exact answers take.
+    from bloodied.odds.batches import Batches  # numpy takes longer to load than most exact answers take.
 
     gc.collect(0)
-    sampling = Sampling(effort.seed, effort.samples, effort.progress)
+    sampling = Batches(effort.seed, effort.samples, effort.progress)
     counts, runs = until_assumptions_hold(partial(sampling.counts, program, table))
     return Odds("sampled", time.process_time() - start, *sampled_report(program, counts, runs), runs, effort.seed)
 

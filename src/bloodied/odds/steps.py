@@ -1,4 +1,4 @@
-"""What each instruction and operation comes to in one layout. Each is worked out once, however often it is reached."""
+"""Prepares each instruction and operation for a layout: its plan, its tests or its transitions. Each is made once."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -17,7 +17,7 @@ from bloodied.odds.edits import EditTransition
 from bloodied.odds.layouts import Layout, Layouts
 from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, ExpectRefusal, SpreadOf
 from bloodied.odds.states import States
-from bloodied.odds.transitions import ActionTransition, Transitions
+from bloodied.odds.transitions import ActionTransition, CreatureTransitions
 from bloodied.probability.budget import Budget
 from bloodied.probability.memo import Memo
 from bloodied.table.commands import BoundCommand
@@ -36,7 +36,7 @@ class Test(NamedTuple):
 class FollowedTarget(NamedTuple):
     slot: int
     target: Target
-    transitions: Transitions
+    transitions: CreatureTransitions
 
     def transition(self, falls: Sequence[tuple[Sequence[int], int]]) -> ActionTransition:
         """Each fall is the totals of the command's amounts, and in how many ways they come up."""
@@ -46,7 +46,7 @@ class FollowedTarget(NamedTuple):
 
 
 class FollowedApply:
-    """An `Apply`, for those of its targets that are being followed. If `may_miss_all`, one that is not may accept."""
+    """An `Apply`, cut down to the targets that are being followed. If `may_miss_all`, it goes on though all refuse."""
 
     def __init__(self, targets: Sequence[FollowedTarget], amounts: Sequence[Amount], may_miss_all: bool) -> None:
         self.targets = targets
@@ -79,8 +79,8 @@ class Steps:
         self.dependencies = dependencies
         self.budget = budget
         # With a fixed roster, a line means the same in every layout, and the survey has bound it already.
-        self._commands = dependencies.survey.commands if dependencies.known else {}
-        self._conditions = dependencies.survey.comparisons if dependencies.known else {}
+        self._commands = dependencies.survey.commands if dependencies.roster_is_fixed else {}
+        self._conditions = dependencies.survey.comparisons if dependencies.roster_is_fixed else {}
         self.plans = Memo.of(self._plan)
         self.tests = Memo.of(self._tests)
         self.readers = Memo.of(self._reader)
@@ -90,7 +90,7 @@ class Steps:
         self.stages = Memo.of(self._stages)
         self.editing = Memo.of(self._editing)
         self.branching = Memo.of(self._branching)
-        self._shared_transitions: dict[Any, Transitions] = {}
+        self._shared_transitions: dict[Any, CreatureTransitions] = {}
         self._comparisons = Memo.of(self._comparing)
 
     def _plan(self, do: Do, layout: Layout) -> tuple[int, list[Operation]]:
@@ -100,7 +100,7 @@ class Steps:
             bound = known[0] if (known := self._commands.get(do)) else do.bind(layout.table)
         except Refused as error:
             # Where the roster depends on the dice, a creature may be missing in some outcomes only.
-            missing = isinstance(error, NoSuchCreature) and not self.dependencies.known
+            missing = isinstance(error, NoSuchCreature) and not self.dependencies.roster_is_fixed
             if isinstance(error, Broken if expected else Invalid) and not missing:
                 raise
             return 100, [] if expected else [Edit(_refuse)]
@@ -136,11 +136,11 @@ class Steps:
             who, fact = question.bind(layout.table)
         return self.layouts.slots[who], layout.states[who].reader(fact.name)
 
-    def _transitions(self, id: str, layout: Layout, timed: bool) -> Transitions:
+    def _transitions(self, id: str, layout: Layout, timed: bool) -> CreatureTransitions:
         states, table = layout.states[id], layout.table
         now = Job(0, 0, table.options[states.system.id], table.scene.rulings.round_seconds)
         if (states, now, timed) not in self._shared_transitions:
-            self._shared_transitions[states, now, timed] = Transitions(states, now, timed, self.budget)
+            self._shared_transitions[states, now, timed] = CreatureTransitions(states, now, timed, self.budget)
         return self._shared_transitions[states, now, timed]
 
     def _followed(self, target: Target, layout: Layout, timed: bool) -> FollowedTarget:

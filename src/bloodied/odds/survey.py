@@ -3,13 +3,13 @@
 Only the changes to the roster and the sheets are played, on a table of stand-ins.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.dice_sources import SeededDice
-from bloodied.engine.dice_supply import DiceSupply
+from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.language.comparisons import Comparison
 from bloodied.language.script import at_line
@@ -31,12 +31,24 @@ class _RosterMayVary(Exception):
     pass
 
 
-def _signatures(table: Table, ids: set[str]) -> list[Signature]:
-    return [Signature.of(creature.system, creature.state) for creature in map(table.creatures.__getitem__, ids)]
+class _SameFace(DiceSource):
+    """Every die shows its highest face, or its lowest."""
+
+    def __init__(self, highest: bool) -> None:
+        self.highest = highest
+        self.rolled = False
+
+    def face(self, request: DiceRequest) -> int:
+        self.rolled = True
+        return request.throw.sides if self.highest else 1
 
 
-def _play(table: Table, do: Do) -> Play:
-    return Play(table, DiceSupply(SeededDice(0)), FIRST_ENTRY + do.line)
+def _signatures(table: Table, ids: Iterable[str]) -> dict[str, Signature]:
+    return {id: Signature.of(table.creatures[id].system, table.creatures[id].state) for id in ids}
+
+
+def _play(table: Table, do: Do, source: DiceSource | None = None) -> Play:
+    return Play(table, DiceSupply(source or _SameFace(highest=True)), FIRST_ENTRY + do.line)
 
 
 class Survey:
@@ -53,6 +65,8 @@ class Survey:
         self.comparisons: dict[Conditional, list[Comparison]] = {}
         self.commands: dict[Do, tuple[BoundCommand, Footprint]] = {}
         """Leaves out any that is refused whatever the creatures' states."""
+        self.signatures: dict[Do, dict[str, Signature]] = {}
+        """For each edit that was carried out, the creatures that it added."""
         self.roster_may_vary = False
         try:
             self._block(program, frozenset(), nested=False)
@@ -84,9 +98,9 @@ class Survey:
             if isinstance(error, Broken if isinstance(do, ExpectRefusal) else Invalid):
                 raise
             return
-        play, certain = _play(self.table, do), not nested and bound.dice_options.chance == 100
+        certain = not nested and bound.dice_options.chance == 100
         try:
-            plan = bound.plan(play)
+            plan = bound.plan(_play(self.table, do))
         except Refused as error:
             if isinstance(do, ExpectRefusal):
                 return
@@ -95,22 +109,36 @@ class Survey:
             raise _RosterMayVary from None
         self.commands[do] = bound, Footprint(plan, self.table)
         if not isinstance(do, ExpectRefusal):
-            self._follow_changes(play, bound, plan, certain)
+            self._follow_changes(do, bound, plan, certain)
 
-    def _follow_changes(self, play: Play, bound: BoundCommand, plan: list[Operation], certain: bool) -> None:
+    def _edit(self, do: Do, bound: BoundCommand) -> None:
+        """If it rolls dice, it must add the same kinds of creature with its highest faces and with its lowest."""
+        source = _SameFace(highest=True)
+        play = _play(self.table, do, source)
+        try:
+            carry_out(play, bound)
+            added = _signatures(play.table, play.creatures.keys() - self.table.creatures.keys())
+            if source.rolled:
+                carry_out(other := _play(self.table, do, _SameFace(highest=False)), bound)
+                if _signatures(other.table, added) != added:
+                    raise _RosterMayVary
+        except Refused as error:
+            if source.rolled and not isinstance(error, Invalid):
+                raise _RosterMayVary from None
+            if bound.targets and not isinstance(error, Invalid):
+                return
+            raise  # Skipping a line that sets the table up would only lead to a puzzling error further on.
+        self.table, self.signatures[do] = play.table, added
+        self.creatures |= self.table.creatures
+
+    def _follow_changes(self, do: Do, bound: BoundCommand, plan: list[Operation], certain: bool) -> None:
         applies = [each for each in plan if isinstance(each, Apply)]
         if any(isinstance(each, Edit) for each in plan):
             if applies or not certain or any(isinstance(each, Edit) and each.reads for each in plan):
                 raise _RosterMayVary
-            try:
-                carry_out(play, bound)
-            except Refused as error:
-                if bound.targets and not isinstance(error, Invalid):
-                    return
-                raise  # Skipping a line that sets the table up would only lead to a puzzling error further on.
-            self.table = play.table
-            self.creatures |= self.table.creatures
+            self._edit(do, bound)
         elif edits := [each for each in applies if each.edits_sheets]:
+            play = _play(self.table, do)
             with suppress(Refused):
                 execute(play, edits)
             ids = {target.id for each in edits for target in each.targets}
@@ -132,11 +160,13 @@ def _refuse_unknown_names(commands: list[Do], table: Table) -> None:
 
     table = with_everyone(table)
     for do in commands:
-        with suppress(Refused):
-            play = _play(table, do)
-            if edits := [each for each in do.bind(table).plan(play) if isinstance(each, Edit)]:
-                execute(play, edits)
-                table = with_everyone(play.table)
+        for highest in True, False:
+            with suppress(Refused):
+                play = _play(table, do, _SameFace(highest))
+                if edits := [each for each in do.bind(table).plan(play) if isinstance(each, Edit)]:
+                    execute(play, edits)
+                    table = with_everyone(play.table)
+                break
     for do in commands:
         try:
             do.bind(table)

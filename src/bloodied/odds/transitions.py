@@ -7,23 +7,25 @@ from bloodied.engine.actions import Action, Elapse, next_instant
 from bloodied.engine.creature import Creature, Job
 from bloodied.engine.timers import reconcile
 from bloodied.engine.verbs import rule_for
-from bloodied.errors import Invalid, Refused
 from bloodied.limits import STEPS
 from bloodied.odds.contexts import SolverContext, SolverRunner
-from bloodied.odds.shortcuts import Endings, Shortcuts
+from bloodied.odds.shortcuts import EndingRows, Shortcuts
 from bloodied.odds.states import NO_TIMING, States, Timing
 from bloodied.probability.budget import RULE, Budget
 from bloodied.probability.forks import EveryFork, Forks
 from bloodied.probability.memo import Memo
-from bloodied.probability.transition import REFUSED, Transition
+from bloodied.probability.transition import Transition
 from bloodied.probability.weights import MASK, Mass, Row
 
 Variants = tuple[tuple[Action, int], ...]
 """An action for each way that a command's own dice can fall, with the number of ways."""
 
 
-class Transitions:
-    """Those for creatures with the same signature and options. They are `timed` if more time is still to pass."""
+class CreatureTransitions:
+    """The transitions that creatures with the same signature and options share.
+
+    They are `timed` if more time is still to pass. Only then do they keep countdowns.
+    """
 
     def __init__(self, states: States, now: Job, timed: bool, budget: Budget) -> None:
         self.states = states
@@ -32,7 +34,7 @@ class Transitions:
         self.budget = budget
         self.ctx = SolverContext(now.options, now.round_seconds, timed)
         self.runner = SolverRunner(self.ctx)
-        self.endings = Endings(states, self.ctx, budget)
+        self.endings = EndingRows(states, self.ctx, budget)
         self.with_timing: Memo[Timing, Memo[int, int]] = Memo(lambda timing: Memo(partial(self._with_timing, timing)))
         """For the timing that a creature had, the number that each outcome of `Shortcuts` comes to."""
         self.waiting = Memo.of(partial(WaitTransition, self))
@@ -51,30 +53,21 @@ class Transitions:
 
     def run(self, action: Action, creature: Creature, now: Job, forks: Forks, timed: bool) -> int:
         self.ctx.forks, self.runner.steps_left = forks, STEPS
-        try:
-            return self.states.number_of(action.run(self.runner, creature, now), timed)
-        except Invalid:
-            raise
-        except Refused:
-            return REFUSED
+        return self.states.number_of(action.run(self.runner, creature, now), timed)
 
 
 class ActionTransition(Transition[int]):
     effort = RULE
 
-    def __init__(self, transitions: Transitions, variants: Variants, id: str) -> None:
+    def __init__(self, transitions: CreatureTransitions, variants: Variants, id: str) -> None:
         super().__init__(transitions.budget)
         self.transitions = transitions
-        self.states = transitions.states
-        self.variants = variants
-        self.over = sum([ways for _, ways in variants])
-        system = transitions.states.system
-        self.id = id
-        commands = [(command, ways) for action, ways in variants if (command := action.only_command(system))]
-        self.commands = commands
-        if commands:
-            self.rule = rule_for(system, commands[0][0].verb())
-            self.shortcuts = Shortcuts(transitions.endings, self.rule, commands)
+        self.states, self.variants, self.id = transitions.states, variants, id
+        self.over, system = sum([ways for _, ways in variants]), transitions.states.system
+        self.commands = [(command, ways) for action, ways in variants if (command := action.only_command(system))]
+        if self.commands:
+            self.rule = rule_for(system, self.commands[0][0].verb())
+            self.shortcuts = Shortcuts(transitions.endings, self.rule, self.commands)
         self.staying_if_refused = Memo(partial(self._staying, refused=True))
         self.staying_if_accepted = Memo(partial(self._staying, refused=False))
 
@@ -84,7 +77,7 @@ class ActionTransition(Transition[int]):
         weight = refusals if refused else over - refusals
         return over, {start: weight} if weight else {}
 
-    def outcome(self, start: int, forks: Forks, variant: int = 0) -> int:
+    def run(self, start: int, forks: Forks, variant: int = 0) -> int:
         transitions, states = self.transitions, self.states
         timing = states.timings.get(start, NO_TIMING)
         if timing.effects or not self.commands:
@@ -92,12 +85,7 @@ class ActionTransition(Transition[int]):
             return transitions.run(self.variants[variant][0], creature, transitions.now, forks, transitions.timed)
         ctx = transitions.ctx
         ctx.forks, ctx.restarted = forks, ()
-        try:
-            state = self.rule(ctx, states.states[start], self.commands[variant][0])
-        except Invalid:
-            raise
-        except Refused:
-            return REFUSED
+        state = self.rule(ctx, states.states[start], self.commands[variant][0])
         return transitions.after_rule(timing, state, ctx.restarted)
 
     def every_outcome(self, start: int) -> Row:
@@ -127,7 +115,7 @@ class WaitTransition(Transition[int]):
     `phase` is how many seconds into a round the clock stands at the start.
     """
 
-    def __init__(self, transitions: Transitions, turns: bool, phase: int) -> None:
+    def __init__(self, transitions: CreatureTransitions, turns: bool, phase: int) -> None:
         super().__init__(transitions.budget)
         self.transitions = transitions
         self.turns = turns
@@ -137,7 +125,7 @@ class WaitTransition(Transition[int]):
         """The seconds until each state's next instant."""
         self._idle: dict[tuple[int, int, bool], int] = {}
 
-    def outcome(self, start: int, forks: Forks) -> int:
+    def run(self, start: int, forks: Forks) -> int:
         return self.transitions.run(Elapse(self.quiet[start], self.turns), self.creatures[start], self.now, forks, True)
 
     def idle(self, start: int, seconds: int, timed: bool) -> int:
@@ -160,7 +148,7 @@ class WaitTransition(Transition[int]):
 class Wait(NamedTuple):
     """An `Elapse` for one creature, from this clock. It is `timed` if more time is to pass after it."""
 
-    transitions: Transitions
+    transitions: CreatureTransitions
     turns: bool
     seconds: int
     clock: int

@@ -85,11 +85,11 @@ class Cells:
         self.cell_of = ArrayMemo(self._new_cell)
         self.cells: list[tuple[Transition[Any], Hashable]] = []
         self.results = array("q")
-        """For each cell: its one outcome, `_UNKNOWN`, or `_LISTED` less the number of cells listed before it."""
+        """Each cell's outcome if it has only one, or `_UNKNOWN`. The nth cell to be listed has `_LISTED - n`."""
         self.listed = 0
         self.outcomes = array("q")
         self.bounds = array("d")
-        """For each outcome, that number for its cell, plus the chance of it or an earlier outcome of the cell."""
+        """Where each of the `outcomes` ends on a number line. Those of the nth cell share out n to n + 1 by chance."""
         self.draws = 0
         self.visits: Counter[int] = Counter()
         self.too_costly: dict[int, int] = {}

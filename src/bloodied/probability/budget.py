@@ -19,6 +19,11 @@ GROWING = 6
 """For how many more passes the number of outcomes is expected to grow as it did in the last one."""
 
 
+def room_for(bits: int) -> int:
+    """How many states an outcome counts as, if its key is this long."""
+    return 1 + bits // 1_000
+
+
 class OverBudget(Exception):
     pass
 

@@ -1,4 +1,4 @@
-"""A cache that is read by indexing, which is quicker than a call."""
+"""Caches that are read by indexing, which is quicker than a call."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar, TypeVarTuple
@@ -24,3 +24,15 @@ class Memo(dict[K, V], Generic[K, V]):
     def __missing__(self, key: K) -> V:
         value = self[key] = self.work_out(key)
         return value
+
+
+class Numbers(Memo[K, int]):
+    """Gives each key the next number when it is first looked up. `listed` leads back from a number to its key."""
+
+    def __init__(self) -> None:
+        self.listed: list[K] = []
+
+    def __missing__(self, key: K) -> int:
+        number = self[key] = len(self.listed)
+        self.listed.append(key)
+        return number

@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from bloodied.errors import Invalid, Refused
 from bloodied.probability.budget import RULE, Budget
 from bloodied.probability.forks import EveryFork, Forks
 from bloodied.probability.memo import Memo
@@ -27,9 +28,17 @@ class Transition(Memo[K, Row]):
         self.budget = budget
         self.refusals: dict[K, int] = {}
 
-    def outcome(self, start: K, forks: Forks) -> int:
-        """One outcome, or `REFUSED`."""
+    def run(self, start: K, forks: Forks) -> int:
         raise NotImplementedError
+
+    def outcome(self, start: K, forks: Forks, *more: Any) -> int:
+        """One outcome, or `REFUSED`. Input that makes no sense is not an outcome, so its error is let through."""
+        try:
+            return self.run(start, forks, *more)
+        except Invalid:
+            raise
+        except Refused:
+            return REFUSED
 
     def every_outcome(self, start: K) -> Row:
         forks = EveryFork(self.budget)

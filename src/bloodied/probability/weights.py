@@ -6,7 +6,7 @@ from itertools import compress
 from math import gcd, lcm
 from typing import Generic, TypeVar
 
-from bloodied.probability.budget import RULE, Budget, OverBudget
+from bloodied.probability.budget import RULE, Budget, OverBudget, room_for
 
 K = TypeVar("K")
 Row = tuple[int, dict[int, int]]
@@ -17,7 +17,7 @@ MASK = (1 << BITS) - 1
 
 
 class Mass(dict[K, tuple[int, int]], Generic[K]):
-    """Weights that arrive over different denominators."""
+    """A sum of chances for each key, as a weight and its denominator. Those that are added need not share one."""
 
     def add(self, key: K, weight: int, over: int) -> None:
         if key not in self:
@@ -90,7 +90,7 @@ def pushed_in_slot(spread: Row, slot: int, rows: Mapping[int, Row], budget: Budg
     }
     moves = [changes[number] for number in numbers]
     budget.add_up(RULE + 2 * sum(map(len, moves)), over.bit_length() + max(weights).bit_length())
-    most = budget.states
+    most = budget.states // room_for(max(weights).bit_length())
     after: defaultdict[int, int] = defaultdict(int)
     for (key, weight), move in zip(weights.items(), moves, strict=True):
         for change, ways in move:

@@ -17,10 +17,10 @@ class Footprint:
         self.writes: set[str] = set()
         self.vetoes: set[str] = set()
         """Those whose refusal could undo the command for others."""
-        self.starts_timing: set[str] = set()
-        """Those that it may leave with something that a later change of turn would end."""
+        self.leaves_effect: set[str] = set()
+        """Those that it may leave with an effect or an open turn, which a later change of turn could end."""
         self.changes_turn = False
-        """It also writes everyone who has such a thing. See `add_changes_of_turn`."""
+        """It ends or starts a turn, which can end anyone's effects. See `add_changes_of_turn`."""
         self.changes_table = False
         """It may change the roster, the options, the turn or the clock."""
         self.passes_time = False
@@ -37,8 +37,8 @@ class Footprint:
                     each.id for each in required or (() if is_last or operation.may_miss_all else targets)
                 )
                 for each in targets:
-                    if each.action and each.action.starts_timing(table.creatures[each.id].system):
-                        self.starts_timing.add(each.id)
+                    if each.action and each.action.leaves_effect(table.creatures[each.id].system):
+                        self.leaves_effect.add(each.id)
             case ForEach() if isinstance(operation.action, Passive) and not isinstance(operation.action, Elapse):
                 self.changes_turn = True
             case ForEach():
@@ -66,14 +66,14 @@ class Footprint:
         self.vetoes.update(id for id in ids if not table.creatures[id].system.never_refuses_time)
         for creature in map(table.creatures.__getitem__, ids):
             # It may come to have a turn that is still open, or an effect from its routine.
-            if any(RunCommand(command).starts_timing(creature.system) for command in (TURN, *creature.day.day())):
-                self.starts_timing.add(creature.id)
+            if any(RunCommand(command).leaves_effect(creature.system) for command in (TURN, *creature.day.day())):
+                self.leaves_effect.add(creature.id)
 
 
 def add_changes_of_turn(footprints: Sequence[Footprint], creatures: Mapping[str, Creature]) -> None:
     """Completes the footprints of all the commands that are to be played, in whatever order, on these creatures."""
     timing = {id for id, each in creatures.items() if each.effects or each.in_turn}
-    timing = timing.union(*(each.starts_timing for each in footprints))
+    timing = timing.union(*(each.leaves_effect for each in footprints))
     for footprint in (each for each in footprints if each.changes_turn):
         footprint.writes |= timing
         footprint.vetoes.update(id for id in timing if not creatures[id].system.never_refuses_time)

@@ -56,6 +56,7 @@ def spread_of(creature: Creature, fact: str) -> SpreadOf:
     return SpreadOf(lambda _: (creature.id, fact_named(creature, fact)))
 
 
-def assumed(creature: Creature) -> list[str]:
+def assumed(table: Table, creature: Creature) -> list[str]:
     owed = ["Its open roll, and all that waits behind it, come first."] if creature.question else []
-    return [*owed, "Decisions take their defaults."]
+    stopped = ["The time that was stopped is abandoned, with any rest."] if table.scene.pending else []
+    return [*owed, *stopped, "Decisions take their defaults."]

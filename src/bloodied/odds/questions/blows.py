@@ -49,6 +49,6 @@ def blow(table: Table, creature: Creature, hit: str) -> Blow:
     hurts, wounds, fells, kills = (answer.chance for answer in odds.answers if answer.chance)
     assumptions = (
         "The blow lands, unless it has a chance=. Only what it does at once is counted.",
-        *assumed(creature),
+        *assumed(table, creature),
     )
     return Blow(creature.name, hit, odds.method, assumptions, hurts, wounds, fells, kills, odds.answers[-1].spread)

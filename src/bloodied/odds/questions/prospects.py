@@ -84,7 +84,7 @@ def prospects(table: Table, creature: Creature, bonus: int, potion: str) -> Pros
     day = [command.typed() for command in creature.day.day()]
     assumptions = (
         "Nobody harms it further. Any help comes now, before its next turn, and none comes later.",
-        *assumed(creature),
+        *assumed(table, creature),
         f"Each day: {', '.join(day)}." if day else "Each day passes with no rest.",
     )
     return Prospects(creature.name, assumptions, tuple(course(table, creature, remedy) for remedy in choices))
