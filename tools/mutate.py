@@ -77,7 +77,7 @@ def variants(node, field):
     if field in ("test", "ifs"):
         yield from (ast.Constant(True), ast.Constant(False))
     match node:
-        case ast.Expr(value=ast.RollAnswer()):
+        case ast.Expr(value=ast.Call()):
             yield ast.Pass()
         case ast.Constant(value=bool()):
             yield ast.Constant(not node.value)
@@ -96,7 +96,7 @@ def variants(node, field):
                 yield changed(node, values=but(values, at)) if len(values) > 2 else values[1 - at]
         case ast.UnaryOp(op=ast.Not() | ast.USub()):
             yield node.operand
-        case ast.RollAnswer(func=function, keywords=keywords):
+        case ast.Call(func=function, keywords=keywords):
             if getattr(function, "id", "") in SWAPS:
                 yield changed(node, func=ast.Name(SWAPS[function.id], ast.Load()))
             for at, keyword in enumerate(keywords):
@@ -121,7 +121,7 @@ def describe(old, new):
         text = ast.unparse(node)
         return text if len(text) <= 60 else text[:57] + "..."
 
-    if isinstance(old, ast.RollAnswer) and len(getattr(new, "keywords", old.keywords)) < len(old.keywords):
+    if isinstance(old, ast.Call) and len(getattr(new, "keywords", old.keywords)) < len(old.keywords):
         (dropped,) = (keyword for keyword in old.keywords if keyword not in new.keywords)
         return f"{short(old.func)} without {short(dropped)}"
     return f"{short(old)} => {short(new)}"
