@@ -1,8 +1,8 @@
 """The part of amending.py that runs in a child process, under either version of the code. It prints seconds as JSON.
 
-    make FILE STRETCH DEAD    a campaign with that many dead foes, whose last 1,000 entries are a stretch of that kind
-    time FILE COMMAND         the command's CPU time on a copy, or its refusal. {} is the stretch's first entry
-    wait FILE COMMAND         the longest that another process's commands take while it runs, on a copy
+make FILE STRETCH DEAD    a campaign with that many dead foes, whose last 1,000 entries are a stretch of that kind
+time FILE COMMAND         the command's CPU time on a copy, or its refusal. {} is the stretch's first entry
+wait FILE COMMAND         the longest that another process's commands take while it runs, on a copy
 """
 
 import json
