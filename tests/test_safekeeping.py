@@ -236,6 +236,20 @@ def test_what_is_read_only_can_be_read_but_not_changed(unprivileged, what):
     assert path.read_bytes() == before
 
 
+@pytest.mark.parametrize("what", ["file", "folder"])
+def test_an_older_format_that_is_read_only_can_be_read_and_is_not_migrated(unprivileged, what):
+    path = unprivileged.with_name("old.bloodied")
+    with closing(sqlite3.connect(unprivileged)) as current, closing(sqlite3.connect(path)) as old:
+        current.backup(old)
+        old.execute("PRAGMA user_version=1")
+    (path if what == "file" else path.parent).chmod(0o500)
+    before = path.read_bytes()
+    assert "Ann" in call("show", path).output
+    assert "upgraded before it is changed" in refusal("do", path, "damage Ann 1")
+    assert path.read_bytes() == before
+    assert not backups.folder_of(path).exists()
+
+
 def test_a_file_that_may_not_be_read_is_not_replaced(unprivileged):
     unprivileged.chmod(0)
     assert "cannot be opened" in refusal("show", unprivileged)
@@ -662,7 +676,8 @@ def test_a_migration_is_all_or_nothing(path, next_format, fault):
 def test_there_is_no_migration_without_a_backup(path, next_format):
     next_format()
     with untouched(path), disk_full_at(10_000):
-        assert "full" in refusal("show", path)
+        assert "full" in refusal("do", path, "damage Ann 1")
+        assert call("show", path).exit_code == 0
 
 
 def test_a_newer_file_is_refused_untouched_even_if_it_became_so_while_open(path, campaign):

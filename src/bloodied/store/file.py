@@ -87,6 +87,8 @@ class Store:
         self._inode = _inode(path) if path else None
         self._seed: str | None = None
         self._format: int | None = None
+        self.refusal: FileProblem | None = None
+        """Why it cannot be written to, if it only stands in for a file that cannot."""
         with self._explaining():
             self._db = _connect(f"{uri_of(path.absolute())}?mode=rw" if path else ":memory:")
         weakref.finalize(self, self._db.close).atexit = False  # Nobody should have to close a campaign in memory.
@@ -152,6 +154,14 @@ class Store:
     def identity(self) -> str:
         """The same for every copy of one campaign. It does not give away the secret that it is made from."""
         return sha256(f"identity {self._seed}".encode()).hexdigest()
+
+    def require_writable(self) -> None:
+        """SQLite finds out only when it comes to write, so this makes a change and takes it back."""
+        with self._lock, self._explaining():
+            try:
+                self._db.executescript("BEGIN IMMEDIATE; PRAGMA user_version=0")
+            finally:
+                self._db.rollback()
 
     def migrate(self) -> None:
         with self.writing():
@@ -269,6 +279,8 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All or nothing, and no other writer comes between what is read and what is written."""
+        if self.refusal:
+            raise self.refusal
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 

@@ -12,18 +12,23 @@ from bloodied.store.file import Store, TooNew
 
 
 def open_current(path: Path) -> Store:
-    """Opens a campaign, first bringing an older format up to date."""
+    """Opens a campaign, first bringing an older format up to date. If that cannot be saved, it can still be read."""
     store = Store.open(path)
-    if store.is_old:
-        with closing(store):
-            try:
-                back_up(store, "before-migration")
-                mirror.discard(path, store)
-                store.migrate()
-            except FileProblem as problem:
-                raise type(problem)(f"{path} must be backed up and upgraded before it opens. {problem}") from None
-        return Store.open(path)
-    return store
+    if not store.is_old:
+        return store
+    with closing(store):
+        try:
+            store.require_writable()
+            back_up(store, "before-migration")
+            mirror.discard(path, store)
+            store.migrate()
+        except Damaged:
+            raise
+        except FileProblem as problem:
+            copy = store.migrated_copy()
+            copy.refusal = FileProblem(f"{path} must be backed up and upgraded before it is changed. {problem}")
+            return copy
+    return Store.open(path)
 
 
 def _campaigns_backed_up(path: Path) -> set[str]:
