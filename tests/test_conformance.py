@@ -288,7 +288,7 @@ def test_a_creature_that_never_settles_is_no_broken_promise(install, monkeypatch
 def test_a_plug_in_is_checked_without_loading_any_other_system(install, monkeypatch):
     toy = install()
     for other in set(system_ids()) - {toy}:
-        monkeypatch.delitem(registry._entry_points(), other)
+        monkeypatch.setitem(registry._entry_points(), other, None)
     monkeypatch.setitem(registry._entry_points(), "ruined", None)
     for seed in range(3):
         assert set(re.findall(r"system[ =](\S+)", random_case(toy, seed).script)) == {toy}
@@ -303,7 +303,7 @@ def test_a_hit_is_checked_whatever_it_is_called(monkeypatch):
 
 def test_random_scripts_reach_what_a_solver_could_get_wrong(monkeypatch):
     toy = register(monkeypatch, changed(WARDS, verbs=(*STRIKE_DOWN.verbs[:1], *WARDS.verbs[1:])))
-    text = "\n".join(random_case(toy, seed, plays=100).script for seed in range(12))
+    text = "\n".join(random_case(toy, seed, plays=100).script for seed in range(30))
     wanted = [
         r"strike-down .*\nstrike-down .*\npass ",
         *("next$", "next living", "turn ", "days 1", "days 2", r"routine \w+ sleeps=", "encounter start", "remove "),

@@ -223,7 +223,7 @@ class Campaign(CampaignFile, CommandMethods):
         with self.explaining_damage():
             return prospects(table, table.creatures[Finder(table.creatures).only(name)], bonus, potion)
 
-    def blow(self, name: str, hit: str) -> "Blow":
+    def blow(self, name: str, hit: str | Line) -> "Blow":
         """What a hit such as `2d6+4 slashing` would do to a creature."""
         from bloodied.odds.questions.blows import blow
 

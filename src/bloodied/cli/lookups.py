@@ -88,7 +88,7 @@ def odds(campaign: Campaign, words: Sequence[Arg]) -> None:
         raise Invalid("odds needs a creature, as in: odds Kara.")
     target, *rest = words
     if rest and not rest[0].key:
-        print_result(campaign.blow(target.text, str(Line(tuple(rest)))))
+        print_result(campaign.blow(target.text, Line(tuple(rest))))
         return
     offer = read(Help, rest)
     print_result(campaign.prospects(target.text, bonus=offer.bonus, potion=offer.potion))

@@ -33,7 +33,7 @@ class ScriptWriter:
     """
 
     def __init__(self, system_id: str, seed: int, plays: int, other_system: str = "") -> None:
-        self.random, self.plays = Random(f"{system_id} {seed}"), plays
+        self.random, self.plays = Random(f"script {seed}"), plays
         self.players = {id: Player(id, seed, small_dice=True) for id in (system_id, other_system) if id}
         self.names = cycle(NAMES)
         self.changes_the_roster = self.random.random() < 0.25

@@ -13,12 +13,11 @@ from math import lcm
 from typing import Any
 
 from bloodied.engine.verbs import Rule
-from bloodied.errors import Refused
 from bloodied.kit import Command
 from bloodied.odds.contexts import Ending, PostponingContext, SolverContext
 from bloodied.odds.parts import SharedParts
 from bloodied.odds.states import States
-from bloodied.probability.budget import RULE, Budget
+from bloodied.probability.budget import RULE, Budget, OverBudget
 from bloodied.probability.forks import EveryFork
 from bloodied.probability.memo import Memo
 from bloodied.probability.weights import BITS, Row
@@ -63,13 +62,15 @@ class Shortcuts:
         self.parts: SharedParts | None = None
 
     def row(self, state: Any) -> Row | None:
-        """None if the rule refuses, or uses the result of `end_with`. The caller then runs it the plain way."""
+        """None if the rule refuses, fails, or uses the result of `end_with`. The caller then runs it the plain way."""
         self.budget.spend(RULE * len(self.commands), len(self.states.states))
         try:
             if self.parts is not None:
                 return self.parts.row(state) or self._learn_parts(state, self.parts)
             row = self._by_endings(state)
-        except (Refused, AttributeError, TypeError):
+        except OverBudget:
+            raise
+        except Exception:
             return None
         if self.postponing.part:
             self.parts = SharedParts(self.states, self.postponing.part[0])

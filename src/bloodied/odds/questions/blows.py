@@ -31,12 +31,13 @@ class Blow(Struct, frozen=True):
         return [("hurts", self.hurts), ("wounds", self.wounds), ("fells", self.fells), ("kills", self.kills)]
 
 
-def blow(table: Table, creature: Creature, hit: str) -> Blow:
+def blow(table: Table, creature: Creature, hit: str | Line) -> Blow:
     if creature.question:
         raise Refused(f"{creature.name} has an open question. Answer that first.")
     state = creature.state
+    words = Line.parse(hit) if isinstance(hit, str) else hit
     program = [
-        aimed_at(creature, Line((Arg("damage"), *Line.parse(hit).args))),
+        aimed_at(creature, Line((Arg("damage"), *words.args))),
         chance_of(creature, "hp", state.hp, operator.lt),
         chance_of(creature, "injuries", creature.system.injuries(state), operator.gt),
         chance_of(creature, "plight", "up", operator.ne),
@@ -51,4 +52,4 @@ def blow(table: Table, creature: Creature, hit: str) -> Blow:
         "The blow lands, unless it has a chance=. Only what it does at once is counted.",
         *assumed(table, creature),
     )
-    return Blow(creature.name, hit, odds.method, assumptions, hurts, wounds, fells, kills, odds.answers[-1].spread)
+    return Blow(creature.name, str(hit), odds.method, assumptions, hurts, wounds, fells, kills, odds.answers[-1].spread)
