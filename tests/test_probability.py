@@ -8,7 +8,7 @@ import pytest
 
 from bloodied.dice import Dice
 from bloodied.dice.distribution import totals
-from bloodied.probability.arrays import ArrayMemo, Cells, rolled
+from bloodied.probability.arrays import ArrayMemo, ArrayTest, Cells, rolled
 from bloodied.probability.budget import Budget, OverBudget, Trend
 from bloodied.probability.forks import RandomFork
 from bloodied.probability.transition import REFUSED, Transition
@@ -46,6 +46,13 @@ def test_an_array_memo_is_its_function_and_calls_it_once_for_each_key():
         keys = random.integers(0, 90, size) << 32 | random.integers(0, 90, size)
         assert memo(keys).tolist() == [key % 1009 - 500 for key in keys.tolist()]
     assert set(calls.values()) == {1}
+
+
+def test_an_array_test_is_its_function():
+    random, test = np.random.default_rng(2), ArrayTest(lambda number: number % 3 == 0)
+    for most in (1, 2, 3, 50, 7, 5000):
+        numbers = random.integers(0, most, 200)
+        assert test(numbers).tolist() == (numbers % 3 == 0).tolist()
 
 
 class Coins(Transition):

@@ -1,5 +1,7 @@
 """The program. What only one of its calls needs is imported inside it, to keep `do` quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,6 +14,8 @@ from bloodied.cli import backup_commands, campaign_commands, import_commands, od
 from bloodied.cli.output import complain
 from bloodied.cli.serve_command import serve
 from bloodied.errors import unforeseen
+
+atexit.register(gc.freeze)  # Looking for garbage on the way out would add a tenth to a short call.
 
 
 class Program(click.Group):

@@ -155,7 +155,7 @@ class Exact(Interpreter[Row]):
         except Refusal:
             return None
 
-    def edit(self, group: Row, editing: EditTransition) -> tuple[Groups[Row], Row | None]:
+    def edit(self, group: Row, editing: EditTransition, more: int) -> tuple[Groups[Row], Row | None]:
         over, weights = group
         by_start: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
         if not editing.slots:
@@ -165,6 +165,8 @@ class Exact(Interpreter[Row]):
         common = lcm(*[editing[start][0] for start in by_start])
         size = sum([len(editing[start][1]) * len(keys) for start, keys in by_start.items()])
         self.budget.spend(size * (3 + len(self.layouts.slots) // 4), size // 4)
+        if self.followed is None:  # The rest of a batch of newcomers will multiply the outcomes as this one does.
+            self.budget.foresee(0, size * (size // len(weights)) ** more // 4)
         edited: defaultdict[Layout, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
         refused: dict[int, int] = {}
         for start, keys in by_start.items():

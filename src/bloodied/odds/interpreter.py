@@ -86,8 +86,8 @@ class Interpreter(Generic[G]):
         """Passes time for one creature. Gives None if a rule refuses in any outcome."""
         raise NotImplementedError
 
-    def edit(self, group: G, editing: EditTransition) -> tuple[Groups[G], G | None]:
-        """The parts that end in each layout, and the part in which it was refused."""
+    def edit(self, group: G, editing: EditTransition, more: int) -> tuple[Groups[G], G | None]:
+        """The parts that end in each layout, and the part in which it was refused. `more` edits are to follow."""
         raise NotImplementedError
 
     def loop(self, loop: Loop, groups: Groups[G]) -> Groups[G]:
@@ -215,7 +215,8 @@ class Interpreter(Generic[G]):
                     case SetScene():
                         layout = self.layouts.with_scene(layout, operation.scene)
                     case Edit():
-                        edited, refused = self.edit(group, steps.editing[operation, layout, do.line, self.timed])
+                        editing = steps.editing[operation, layout, do.line, self.timed]
+                        edited, refused = self.edit(group, editing, more=sum(type(each) is Edit for each in waiting))
                         self._check_assumptions(do, edited, refused is not None)
                         branches += [([*waiting], *each, True) for each in edited.items()]
                         group = None

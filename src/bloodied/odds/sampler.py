@@ -20,7 +20,7 @@ from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.program import Loop, Program
 from bloodied.odds.steps import FollowedApply, FollowedTarget, Test
 from bloodied.odds.transitions import Wait
-from bloodied.probability.arrays import LOW, SHIFT, ArrayMemo, Cells, Ints, rolled
+from bloodied.probability.arrays import LOW, SHIFT, ArrayMemo, ArrayTest, Cells, Ints, rolled
 from bloodied.probability.budget import Budget
 from bloodied.probability.forks import RandomFork
 from bloodied.probability.memo import Memo
@@ -52,7 +52,7 @@ class Sampler(Interpreter[Ints]):
         self.tuples: list[tuple[int, ...]] = [()]
         """Tuples of numbers, such as the totals of a hit's amounts. A place in this list stands for one."""
         self._longer_tuple = ArrayMemo(self._new_tuple)
-        self._tests: Memo[Memo[int, bool], ArrayMemo] = Memo(lambda holds: ArrayMemo(holds.__getitem__))
+        self._tests: Memo[Memo[int, bool], ArrayTest] = Memo(lambda holds: ArrayTest(holds.work_out))
         self._cells_of_target = Memo(self._target_cells)
         self._shared_cells: dict[Hashable, Cells] = {}
         self._cells_of_edit = Memo(self._edit_cells)
@@ -93,10 +93,10 @@ class Sampler(Interpreter[Ints]):
         return np.concatenate((first, second))
 
     def by_chance(self, group: Ints, percent: int) -> tuple[Ints | None, Ints | None]:
-        return _where(group, self.random.integers(0, 100, len(group), np.uint16) < percent)
+        return _where(group, self.random.random(len(group), np.float32) < percent / 100)
 
     def by_test(self, group: Ints, test: Test) -> tuple[Ints | None, Ints | None]:
-        return _where(group, self._tests[test.holds](self.numbers[test.slot].take(group)) != 0)
+        return _where(group, self._tests[test.holds](self.numbers[test.slot].take(group)))
 
     def count(self, key: Hashable, group: Ints) -> None:
         self.counts[key] += len(group)
@@ -171,13 +171,17 @@ class Sampler(Interpreter[Ints]):
     def _edit_cells(self, editing: EditTransition) -> Cells:
         return Cells(lambda key: (editing, self.tuples[key]), self.forks)
 
-    def edit(self, group: Ints, editing: EditTransition) -> tuple[Groups[Ints], Ints | None]:
+    def edit(self, group: Ints, editing: EditTransition, more: int) -> tuple[Groups[Ints], Ints | None]:
         starts = self._as_tuples([self.numbers[slot].take(group) for slot in editing.slots], len(group))
         results = self._draw(self._cells_of_edit[editing], starts)
-        order = np.argsort(results, kind="stable")
-        distinct, firsts = np.unique(results.take(order), return_index=True)
+        # Sorting is much quicker on the smallest type that holds the numbers.
+        order = np.argsort((results - REFUSED).astype(np.min_scalar_type(len(editing.results))), kind="stable")
+        counts = np.bincount(results - REFUSED)
+        distinct = counts.nonzero()[0]
         parts, refused = defaultdict(list), None
-        for result, runs in zip(distinct.tolist(), np.split(group.take(order), firsts[1:]), strict=True):
+        for result, runs in zip(
+            distinct + REFUSED, np.split(group.take(order), counts[distinct].cumsum()), strict=False
+        ):
             if result == REFUSED:
                 refused = runs
                 continue
@@ -185,7 +189,7 @@ class Sampler(Interpreter[Ints]):
             parts[layout].append(runs)
             for slot, number in numbers:
                 self.numbers[slot][runs] = number
-        return {layout: np.sort(np.concatenate(runs)) for layout, runs in parts.items()}, refused
+        return {layout: np.concatenate(runs) for layout, runs in parts.items()}, refused
 
     def loop(self, loop: Loop, groups: Groups[Ints]) -> Groups[Ints]:
         finished: Groups[Ints] = {}

@@ -34,8 +34,9 @@ def rolled(dice: Dice, runs: int, random: np.random.Generator) -> Ints:
         if term.keep < term.count:
             faces.sort(axis=0)
             faces = faces[: term.keep] if term.lowest else faces[-term.keep :]
-        totals += term.sign * faces.sum(axis=0, dtype=np.int64)
-    return totals.clip(0)
+        for face in faces:
+            (np.add if term.sign > 0 else np.subtract)(totals, face, out=totals)
+    return np.maximum(totals, 0, out=totals)
 
 
 class ArrayMemo:
@@ -46,7 +47,7 @@ class ArrayMemo:
 
     def __init__(self, work_out: Callable[[int], int]) -> None:
         self.known = Memo(work_out)
-        self._resize(6)
+        self._resize(9)
 
     def _resize(self, bits: int) -> None:
         self.shift = np.uint64(64 - bits)
@@ -56,20 +57,41 @@ class ArrayMemo:
     def __call__(self, keys: Ints) -> Ints:
         if len(self.keys) < min(8 * len(self.known), 1 << 20):
             self._resize(len(self.known).bit_length() + 4)
-        places = (keys.view(np.uint64) * _SCATTER >> self.shift).view(np.int64)
+        scattered = keys.view(np.uint64) * _SCATTER
+        places = np.right_shift(scattered, self.shift, out=scattered).view(np.int64)
         values = self.values.take(places)
         missed = (self.keys.take(places) != keys).nonzero()[0]
         if len(missed):
             keys, places = keys.take(missed), places.take(missed)
-            self.keys[places] = keys
-            # Of several keys with one place, the one that was written last is looked up first, and keeps the place.
-            taken = np.unique(places)
-            self.values[taken] = list(map(self.known.__getitem__, self.keys.take(taken).tolist()))
+            # Of those with one place, whichever writes its own index there last is the one that keeps the place.
+            self.values[places] = indexes = np.arange(len(missed))
+            keepers = (self.values.take(places) == indexes).nonzero()[0]
+            self.keys[places.take(keepers)] = kept = keys.take(keepers)
+            self.values[places.take(keepers)] = list(map(self.known.__getitem__, kept.tolist()))
             found = self.values.take(places)
             others = (self.keys.take(places) != keys).nonzero()[0]
             found[others] = list(map(self.known.__getitem__, keys.take(others).tolist()))
             values[missed] = found
         return values
+
+
+class ArrayTest:
+    """The same for a yes or no about small numbers, each of which has its own place."""
+
+    def __init__(self, holds: Callable[[int], bool]) -> None:
+        self.holds = holds
+        self.answers = np.full(1, _UNKNOWN, np.int8)
+
+    def __call__(self, numbers: Ints) -> NDArray[np.bool_]:
+        """The last place is always unknown, and stands for every number past it."""
+        answers = self.answers.take(numbers, mode="clip")
+        if answers.min() == _UNKNOWN:
+            new = np.unique(numbers[answers == _UNKNOWN])
+            if (short := new[-1] + 2 - len(self.answers)) > 0:
+                self.answers = np.append(self.answers, np.full(short + len(self.answers), _UNKNOWN, np.int8))
+            self.answers[new] = list(map(self.holds, new.tolist()))
+            answers = self.answers.take(numbers)
+        return answers.view(np.bool_)
 
 
 class Cells:
@@ -86,7 +108,8 @@ class Cells:
         self.cells: list[tuple[Transition[Any], Hashable]] = []
         self.results = array("q")
         """Each cell's outcome if it has only one, or `_UNKNOWN`. The nth cell to be listed has `_LISTED - n`."""
-        self.listed = 0
+        self.firsts = array("q")
+        """Where each listed cell's outcomes begin."""
         self.outcomes = array("q")
         self.bounds = array("d")
         """Where each of the `outcomes` ends on a number line. Those of the nth cell share out n to n + 1 by chance."""
@@ -114,8 +137,9 @@ class Cells:
         if len(row) == 1:
             (self.results[cell],) = row
             return
-        place = self.listed
-        self.results[cell], self.listed = _LISTED - place, place + 1
+        place = len(self.firsts)
+        self.results[cell] = _LISTED - place
+        self.firsts.append(len(self.outcomes))
         self.bounds.extend([place + so_far / over for so_far in accumulate(row.values())])
         self.outcomes.extend(row)
 
@@ -156,9 +180,15 @@ class Cells:
                 results[some] = list(map(self._roll, cells.take(some).tolist()))
             unsettled = unsettled[results.take(unsettled) < REFUSED]
         if len(unsettled):
-            places = _LISTED - results.take(unsettled)
-            draws = places + random.random(len(unsettled)) * _ALMOST_ONE
-            results[unsettled] = np.frombuffer(self.outcomes, np.int64).take(
-                np.searchsorted(self.bounds, draws, "right")
-            )
+            results[unsettled] = self._draw_listed(_LISTED - results.take(unsettled), random)
         return results
+
+    def _draw_listed(self, places: Ints, random: np.random.Generator) -> Ints:
+        """Most cells have two or three outcomes, and stepping through those is much quicker than a search."""
+        bounds, draws = np.frombuffer(self.bounds), places + random.random(len(places)) * _ALMOST_ONE
+        at = np.frombuffer(self.firsts, np.int64).take(places)
+        for _ in range(2):
+            at += bounds.take(at) <= draws
+        further = (bounds.take(at) <= draws).nonzero()[0]
+        at[further] = bounds.searchsorted(draws.take(further), "right")
+        return np.frombuffer(self.outcomes, np.int64).take(at)
