@@ -162,7 +162,8 @@ class DiceSupply:
             return replace(throw, word=word)
         # Whoever gives the face for a roll has passed up the decision that comes before it.
         declined = bool(request.answers and self.faces)
-        return self.source.throw(request._replace(asks=(request.asks or owed) and not declined))
+        asks = (request.asks or owed) and not declined
+        return self.source.throw(request if asks == request.asks else request._replace(asks=asks))
 
     def put_back(self, since: int) -> None:
         """Keeps what an abandoned step had drawn, for when it runs again."""

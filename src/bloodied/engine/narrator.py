@@ -11,6 +11,7 @@ from bloodied.engine.reports import Note, Question
 from bloodied.kit import Check, Context, Whole, listed
 
 G = TypeVar("G")
+_ARITHMETIC = frozenset("×%+")
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 
 
@@ -27,19 +28,22 @@ def _kind_of(template: str, values: Sequence[object]) -> Literal["event", "chang
 
     A figure in passing does not count: "Dead, at {} or lower." tells of a death, not of a number.
     """
+    if values and "→" in template:
+        return "change"
     given = [value for value in values if value != ""]
     if not given:
         return "event"
-    if "→" in template or "→" in str(given[-1]):
+    if "→" in str(given[-1]):
         return "change"
     ending = template.removesuffix(".")[-1:]
     opens_with_a_count = template.startswith("{") and str(given[0])[:1].isdigit()
     ends_with_a_figure = _is_figure(given[-1]) and (ending == "}" or ending.isdigit())
-    return "figures" if any(sign in template for sign in "×%+") or opens_with_a_count or ends_with_a_figure else "event"
+    return "figures" if not _ARITHMETIC.isdisjoint(template) or opens_with_a_count or ends_with_a_figure else "event"
 
 
 def _filled(template: str, *values: object) -> str:
-    return _MINUS.sub("−", template.format(*values))
+    text = template.format(*values)
+    return _MINUS.sub("−", text) if "-" in text else text
 
 
 class Paused(Exception):

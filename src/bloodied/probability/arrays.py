@@ -36,7 +36,8 @@ def rolled(dice: Dice, runs: int, random: np.random.Generator) -> Ints:
             faces = faces[: term.keep] if term.lowest else faces[-term.keep :]
         for face in faces:
             (np.add if term.sign > 0 else np.subtract)(totals, face, out=totals)
-    return np.maximum(totals, 0, out=totals)
+    totals[totals < 0] = 0
+    return totals
 
 
 class ArrayMemo:
@@ -59,7 +60,7 @@ class ArrayMemo:
             self._resize(len(self.known).bit_length() + 4)
         scattered = keys.view(np.uint64) * _SCATTER
         places = np.right_shift(scattered, self.shift, out=scattered).view(np.int64)
-        values = self.values.take(places)
+        values: Ints = self.values.take(places)
         missed = (self.keys.take(places) != keys).nonzero()[0]
         if len(missed):
             keys, places = keys.take(missed), places.take(missed)
