@@ -73,9 +73,50 @@ def test_a_name_that_now_belongs_to_another_still_means_the_first():
     assert hp(campaign) == {"Imp": 13, "Orc": 30}
 
 
-def test_one_that_turns_out_to_be_a_player_was_still_among_those_hit():
-    campaign = game("srd5", "add Ann hp=20 player; add Bob hp=20; foes 7; party 1; amend 2 add Bob hp=20 player")
-    assert hp(campaign) == {"Ann": 19, "Bob": 13}
+@pytest.mark.parametrize("correction", ["amend 2 add Bob hp=20 player", "insert 3 set Bob player"])
+def test_one_that_turns_out_to_be_a_player_was_with_the_party_and_not_the_foes(correction):
+    campaign = game("srd5", f"add Ann hp=20 player; add Bob hp=20; foes 7; party 1; Ann,Bob 2; all 4; {correction}")
+    assert hp(campaign) == {"Ann": 13, "Bob": 13}
+    campaign.do("amend 4 party 3")
+    assert hp(campaign) == {"Ann": 11, "Bob": 11}
+    campaign.do("amend 3 foes,Bob 1")
+    assert hp(campaign) == {"Ann": 11, "Bob": 10}
+
+
+def test_a_forgotten_player_has_the_partys_rest():
+    commands = "add Ann hp=20 player; add Bob hp=20; Bob 5; rest party long; amend 2 add Bob hp=20 player"
+    assert hp(game("srd5", commands)) == {"Ann": 20, "Bob": 20}
+
+
+def test_one_more_of_the_same_kind_is_hidden_and_hit_with_them_under_a_new_name():
+    commands = "add Goblin hp=20 count=3; set goblins hidden; goblins 7; amend 1 add Orc hp=20 count=4"
+    campaign = game("srd5", commands)
+    assert hp(campaign) == {f"Orc{n}": 13 for n in range(1, 5)}
+    assert all(card.settings.hidden for card in campaign.view().creatures)
+
+
+@pytest.mark.parametrize(
+    ("command", "correction", "told"),
+    [
+        ("set Orc hidden", "amend 3 set Ann hidden", ["Orc: hidden yes → no.", "Ann: hidden no → yes."]),
+        ("condition Orc Prone", "amend 3 condition Orc Dazed", ["No longer Prone.", "Now Dazed."]),
+        ("condition Orc Prone for=2r", "amend 3 condition Orc Prone for=3r", ["Prone ends at another time."]),
+        ("initiative Orc 4", "strike 3", ["Initiative 4 → none."]),
+        ("Orc 1", "amend 2 add Imp hp=9 player", ["Is now called Imp, not Orc.", "On its sheet, player no → yes."]),
+        ("Orc 1", "insert 3 add Imp hp=9", ["Imp is shown to the players."]),
+        ("next; next", "strike 4", ["It is now Ann's turn, in round 1."]),
+        ("next; next", "strike 3", ["Still to have a turn in this round: Ann."]),
+    ],
+)
+def test_the_preview_tells_of_more_than_hit_points(command, correction, told):
+    preview = str(game("srd5", f"add Ann hp=9 player; add Orc hp=9; {command}").do(correction, dry_run=True))
+    assert [each for each in told if each not in preview] == []
+
+
+def test_a_player_is_not_told_of_a_correction_to_the_gms_note_on_her():
+    campaign = game("srd5", "add Ann hp=9 player; set Ann note=kind; Ann 1; amend 2 set Ann note=cursed")
+    assert "cursed" in str(campaign.log()[-1])
+    assert "cursed" not in repr(campaign.player_view("Ann"))
 
 
 def test_the_one_who_took_half_still_does_under_a_new_name():

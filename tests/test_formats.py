@@ -291,3 +291,13 @@ def test_a_foe_that_a_released_file_went_past_as_dead_is_said_to_have_missed_its
     with Campaign.open(released) as campaign:
         missed = lines_with("missed", campaign.amend(16, "damage Goblin1 7", dry_run=True))
     assert "Goblin2" in missed and "Goblin1" not in missed
+
+
+def test_turns_that_a_released_correction_moved_stay_where_it_left_them(tmp_path):
+    """Sparing the Orc moved every later turn on by one, which left Ann with two failed saves and not three."""
+    with Campaign.open(shutil.copy(FIXTURES / "1-with-moved-turns.bloodied", tmp_path)) as campaign:
+        facts, when = campaign["Ann"].facts, moment(campaign)
+        assert (facts["status"], facts["failures"]) == ("dying", 2)
+        for correction in "insert 5 set Ann note=tall", "amend 4 add Imp hp=8":
+            campaign.do(correction)
+            assert (campaign["Ann"].facts, moment(campaign)) == (facts, when)

@@ -57,7 +57,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     changed: tuple[int, ...] = ()
     refused: dict[int, str] = {}
     arrived: tuple[str, ...] = ()
-    """The creatures that it put at the table."""
+    """The creatures that it put at the table, or moved between the party and the foes."""
 
     def remarks(self, by: int) -> Iterator[tuple[int, str]]:
         """What the log says beside each earlier entry that this touched."""

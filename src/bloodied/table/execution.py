@@ -73,6 +73,8 @@ def _for_each(play: Play, operation: ForEach) -> None:
 
 def _apply(play: Play, operation: Apply) -> None:
     followed = set(play.followed([target.id for target in operation.targets], needed=operation.is_rest))
+    if operation.edits_sheets:
+        play.sheets_edited.update(target.id for target in operation.targets)
     ctx = play.narrator(operation.targets[0].id)
     totals = [
         ctx.roll("", f"Amount {at}" if at > 1 else "Amount", each.dice) if each.dice else each.total

@@ -36,6 +36,8 @@ class Play:
         """The most seconds that may pass, in the replay of an entry whose time was stopped."""
         self.answering: Collection[str] | None = None
         """The ids of the questions that an answer is meant for, if it says."""
+        self.sheets_edited: set[str] = set()
+        """Those whose sheets a command has set out to change, in this entry or one before it."""
         self._order: TurnOrder | None = None
         self._maybe_active = set(table.creatures)
         self._start(entry)

@@ -158,7 +158,10 @@ class Correction:
             old.again(self.original, is_the_correction=True)
         same_faces = self.action == "amend" and _faces(self.original.record) == _faces(self.event.record)
         self.record = new.anew(self.event, _renamed(new.play.table, self.stored), spare_faces=same_faces)
-        self.arrived = new.play.creatures.keys() - old.play.creatures.keys()
+        were = old.play.creatures
+        self.arrived = {
+            id for id, each in new.play.creatures.items() if id not in were or each.player != were[id].player
+        }
         new.arrived |= self.arrived
         for event in past.events[at + (not inserts) :]:
             old.again(event)

@@ -111,9 +111,26 @@ def _upgraded(entry: Entry, tables: Mapping[int, OldTable]) -> Entry:
         return replace(entry, record=_as_played(entry.record, before, after))
     if (revision := entry.revision) and revision.record.version < RECORD_VERSION:
         record = _with_who_was_meant(revision.record, tables[revision.target - 1])
-        arrived = tuple(after.cards.keys() - before.cards.keys())
+        were = before.cards
+        arrived = tuple(id for id, card in after.cards.items() if id not in were or card.player != were[id].player)
         return replace(entry, revision=replace(revision, record=record, arrived=arrived))
     return entry
+
+
+def _without_moved_turns(entries: list[Entry], correction: Entry, tables: Mapping[int, OldTable]) -> list[Entry]:
+    """A correction in format 1 could move the turns, and did not store where to. Those `next`s replay as typed."""
+    if not (revision := correction.revision):
+        return entries
+    turns = {each.number for each in entries if each.record and each.record.turn}
+    same_scene = tables[correction.number].scene == tables[correction.number - 1].scene
+    if same_scene and turns.isdisjoint([revision.target, *revision.changed]):
+        return entries
+    return [
+        replace(each, record=replace(each.record, turn=None))
+        if each.record and revision.target <= each.number < correction.number
+        else each
+        for each in entries
+    ]
 
 
 def _is_old(entry: Entry) -> bool:
@@ -132,4 +149,7 @@ def with_what_happened(store: Store, start: int, entries: Sequence[Entry]) -> Se
     for number in range(start, last_old + 1):
         with store.reading():
             tables[number] = tables[number - 1].after(store.slots_at(number, range(number, number + 1)))
-    return [_upgraded(entry, tables) if entry.number <= last_old else entry for entry in entries]
+    upgraded = [_upgraded(entry, tables) if entry.number <= last_old else entry for entry in entries]
+    for correction in filter(_is_old, entries):
+        upgraded = _without_moved_turns(upgraded, correction, tables)
+    return upgraded

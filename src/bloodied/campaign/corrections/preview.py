@@ -1,13 +1,17 @@
 """What a correction changes, in words. A creature's own lines name no other, since its player reads them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+
+from msgspec import Struct
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_supply import Throw
 from bloodied.engine.facts import changed_facts
 from bloodied.engine.reports import Note, Question, Report
-from bloodied.kit import counted, spell_time
+from bloodied.kit import counted, listed, spell_time
+from bloodied.kit.fields import fields_of
 from bloodied.table.table import Table
+from bloodied.table.turn_order import TurnOrder
 
 STANDING = ("hp", "status", "dead", "conscious")
 
@@ -26,8 +30,57 @@ def _how_changed(before: Creature | None, after: Creature | None) -> Iterator[st
         return
     if before.system is after.system and (changes := changed_facts(after.system, before.state, after.state, STANDING)):
         yield f"Also {', '.join(changes)}."
+    if changes := _changed_fields(before.state.sheet, after.state.sheet, skip=STANDING):
+        yield f"On its sheet, {', '.join(changes)}."
     if before.name != after.name:
-        yield f"Is now called {after.name}."
+        yield f"Is now called {after.name}, not {before.name}."
+    if before.initiative != after.initiative:
+        yield f"Initiative {_shown(before.initiative)} → {_shown(after.initiative)}."
+    was, now = ({each.label: each for each in creature.effects} for creature in (before, after))
+    yield from (f"No longer {label}." for label, each in was.items() if label not in now and not each.has_mechanics)
+    for label, each in now.items():
+        if each != was.get(label):
+            yield f"{label} ends at another time." if label in was else f"Now {label}."
+
+
+def _shown(value: object) -> str:
+    return "none" if value is None or value == "" else str(value)
+
+
+def _changed_fields(before: Struct, after: Struct, skip: Collection[str] = ()) -> list[str]:
+    """Each as `hidden no → yes`."""
+    fields = fields_of(type(after)).values() if type(before) is type(after) and before != after else ()
+    values = ((field, getattr(before, field.attribute), getattr(after, field.attribute)) for field in fields)
+    return [
+        f"{field.name} {' → '.join(_shown(each if each is None else field.show(each)) for each in (was, now))}"
+        for field, was, now in values
+        if was != now and field.name not in skip
+    ]
+
+
+def _for_the_gm(before: Creature | None, after: Creature | None) -> Iterator[str]:
+    """Whether players see a creature, and the GM's note on it, are not for its own player to read."""
+    if after and not before:
+        yield f"{after.name} is {'hidden from' if after.settings.hidden else 'shown to'} the players."
+    elif before and after and (changes := _changed_fields(before.settings, after.settings)):
+        yield f"{after.name}: {', '.join(changes)}."
+
+
+def _about_the_turn(before: Table, after: Table) -> Iterator[str]:
+    was, now = before.scene, after.scene
+    if was == now or not now.round:
+        return
+    if (was.turn, was.round) != (now.turn, now.round) and now.turn_begun and now.turn:
+        yield f"It is now {after.creatures[now.turn].name}'s turn, in round {now.round}."
+    elif was.round == now.round:
+        had, has = (TurnOrder(table.creatures.values()).had_turn(table.scene) for table in (before, after))
+        if owed := [each.name for id, each in after.creatures.items() if id in had - has]:
+            yield f"Still to have a turn in this round: {listed(owed)}."
+
+
+def _in_words(question: Question | None) -> tuple[str, ...]:
+    """A question that an earlier release stored is the same one if it reads the same."""
+    return (str(question), *(note.text for note in question.notes)) if question else ()
 
 
 def _owed(creature: Creature, question: Question, clock: int) -> Report:
@@ -41,6 +94,7 @@ def _about_the_table(before: Table, after: Table) -> Iterator[str]:
     scene = after.scene
     if before.creatures == after.creatures:
         yield "Nobody changes."
+    yield from _about_the_turn(before, after)
     if shift := scene.clock - before.scene.clock:
         yield f"The clock moves {'on' if shift > 0 else 'back'} by {spell_time(abs(shift))}."
     if scene.pending and scene.pending.held:
@@ -68,8 +122,9 @@ def preview(
         if said:
             replaced = bool(was and now and was.added_as != now.added_as)
             yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)
-        if now and now.question and (not was or was.question != now.question):
+        if now and now.question and (not was or _in_words(was.question) != _in_words(now.question)):
             yield _owed(now, now.question, clock)
     nobodys = (f"Void: {throw}." for throw in void if throw.who not in everyone)
-    for text in *nobodys, *refusals, *_about_the_table(before, after):
+    secrets = (text for id in everyone for text in _for_the_gm(before.creatures.get(id), after.creatures.get(id)))
+    for text in *secrets, *nobodys, *refusals, *_about_the_table(before, after):
         yield Report("", "", clock, (Note("", text),))

@@ -3,12 +3,12 @@
 Nothing waits here. A creature that owes a roll falls behind, with its share of later commands and time in its queue.
 """
 
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from bloodied.campaign.corrections.reach import NarrowPlay
+from bloodied.campaign.corrections.targets import RecordedFinder
 from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.corrections.turns import ReplayedTurns
 from bloodied.campaign.entries import CommandRecord
@@ -18,11 +18,11 @@ from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
 from bloodied.engine.narrator import Paused
 from bloodied.engine.reports import Report
-from bloodied.errors import Broken, Refused, damaged_at, quoted
+from bloodied.errors import Broken, Refused, damaged_at
 from bloodied.language.binding import Binder
-from bloodied.language.line import Arg, Line
+from bloodied.language.line import Line
 from bloodied.language.shortcuts import refuse_if_an_answer
-from bloodied.language.targets import Aliases, Finder, Targets
+from bloodied.language.targets import Aliases, Finder
 from bloodied.table.commands import DiceOptions
 from bloodied.table.execution import carry_out, execute
 from bloodied.table.operations import PassTime
@@ -33,28 +33,6 @@ from bloodied.table.verbs import TABLE_VERBS
 
 def is_answer(line: Line) -> bool:
     return line.verb in TABLE_VERBS and TABLE_VERBS[line.verb].is_answer
-
-
-class RecordedFinder(Finder):
-    """A word means those whom it meant, and any that a correction has since put at the table and that it fits.
-
-    Each may be passed over, so that one who is now dead or gone does not take the command away from the others.
-    """
-
-    def __init__(self, creatures: Mapping[str, Creature], arrived: Collection[str]) -> None:
-        super().__init__(creatures)
-        self.arrived = Finder({id: creatures[id] for id in arrived if id in creatures})
-
-    def targets(self, arg: Arg, text: str = "") -> Targets:
-        recorded = [id for id in arg.ids if id in self.creatures]
-        someone_is_gone, joining = len(recorded) < len(arg.ids), list[str]()
-        for word, is_group in self.arrived.words(text or arg.text) if self.arrived.creatures else ():
-            with suppress(Refused):
-                joining += self.arrived.group(word) if is_group else [self.arrived.one(word)] * someone_is_gone
-        ids = self.in_order([*recorded, *joining]) if joining else tuple(recorded)  # Those recorded are in order.
-        if not ids and arg.key != "half":
-            raise Refused(f"{quoted(text or arg.text)} is not at the table.")
-        return Targets(ids, frozenset(ids))
 
 
 class Replay:
@@ -140,6 +118,7 @@ class Replay:
         answering, fresh = any(map(is_answer, event.record.lines)), len(dice.fresh)
         owed = {throw.key for throw in dice.unused() if throw.blank and throw.entry == event.number}
         dice.overrules, dice.may_spare = not answering, spare_faces
+        play.followed(play.sheets_edited)  # Its words are bound afresh, and `party` goes by the sheets.
         for line in event.record.lines:
             bound = binder.bind(line)
             play.followed(bound.targets)

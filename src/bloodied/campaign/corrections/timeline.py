@@ -29,7 +29,7 @@ class Timeline:
         self.events: list[Event] = []
         self.throws: list[Throw] = []
         self.arrived: set[str] = set()
-        """The creatures that corrections have put at the table."""
+        """The creatures that corrections have put at the table, or moved between the party and the foes."""
         self._owed: dict[Key, list[int]] = {}
         for entry in entries:
             self.take(entry)
