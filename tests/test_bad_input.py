@@ -91,6 +91,7 @@ def alter(path, table, where, key, value):
         ("creature 1.1", "$.id", "7"),
         ("creature 1.1", "$.system_id", "srd5"),
         ("scene", "$.turn", "7"),
+        ("scene", "$.out_of_order", ["7"]),
         ("scene", "$.clock", -1),
         ("scene", "$.rulings.round_seconds", 0),
         ("card 1.1", "$.view.meters", []),

@@ -77,6 +77,8 @@ def with_slots(table: Table, slots: Slots) -> Table:
 def _check_turn(scene: Scene, ids: Container[str]) -> None:
     if scene.turn not in ids if scene.turn else scene.round and scene.turn_begun:
         raise damaged("it is the turn of a creature that is not there")
+    if not all(id in ids for id in scene.out_of_order):
+        raise damaged("its turn order has a creature that is not there")
 
 
 def _check_references(table: Table) -> None:

@@ -37,8 +37,6 @@ def _check_table(journal: Journal, strict: bool) -> None:
             return
     if cards.keys() - table.creatures.keys():
         raise damaged("it has the card of a creature that is not there")
-    if {table.scene.turn, *table.scene.out_of_order} - {"", *table.creatures}:
-        raise damaged("its turn order has a creature that is not there")
 
 
 def check(journal: Journal) -> int:
