@@ -84,13 +84,11 @@ class IdleSteps(NamedTuple):
         )
 
 
-def look_ahead(system: AnySystem, options: Any, round_seconds: int, state: Any) -> IdleSteps:
+@lru_cache(maxsize=4096)
+def idle_steps(system: AnySystem, options: Any, round_seconds: int, state: Any) -> IdleSteps:
     probe = _Probe(options, round_seconds)
     idle = {timer.key: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
     return IdleSteps(probe.idle(whole_turn(system), state, TURN), idle)
-
-
-idle_steps = lru_cache(maxsize=4096)(look_ahead)
 
 
 def to_next_round(clock: int, round_seconds: int) -> int:

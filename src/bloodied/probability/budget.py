@@ -70,9 +70,7 @@ class Trend:
         additions, outcomes, bits = self.additions, self.outcomes, self.bits
         self._measure(rows)
         if self.outcomes >= outcomes:
-            to_add, mean_bits = (
-                (self.additions - additions) * passes_left,
-                self.bits + (self.bits - bits) * passes_left // 2,
-            )
+            to_add = (self.additions - additions) * passes_left
+            mean_bits = self.bits + (self.bits - bits) * passes_left // 2
             to_hold = self.outcomes + (self.outcomes - outcomes) * min(passes_left, GROWING)
             self.budget.foresee(to_add + to_add * mean_bits // BITS_FOR_AN_ADDITION, to_hold)

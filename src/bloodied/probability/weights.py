@@ -89,8 +89,9 @@ def pushed_in_slot(spread: Row, slot: int, rows: Mapping[int, Row], budget: Budg
         for number, (under, row) in found.items()
     }
     moves = [changes[number] for number in numbers]
-    budget.add_up(RULE + 2 * sum(map(len, moves)), over.bit_length() + max(weights).bit_length())
-    most = budget.states // room_for(max(weights).bit_length())
+    key_bits = max(weights).bit_length()
+    budget.add_up(RULE + 2 * sum(map(len, moves)), over.bit_length() + key_bits)
+    most = budget.states // room_for(key_bits)
     after: defaultdict[int, int] = defaultdict(int)
     for (key, weight), move in zip(weights.items(), moves, strict=True):
         for change, ways in move:

@@ -51,7 +51,6 @@ class Apply(Struct, frozen=True, eq=False):
     amounts: tuple[Amount, ...] = ()
     may_miss_all: bool = False
     """The command goes on even if every target refuses."""
-    is_hit: bool = False
     is_rest: bool = False
     edits_sheets: bool = False
 

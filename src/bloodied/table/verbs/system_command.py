@@ -1,7 +1,6 @@
 """Any verb of the creatures' own systems, such as a hit or a rest."""
 
 from bloodied.engine.actions import ChangeTurn, RunCommand
-from bloodied.engine.verbs import role_of
 from bloodied.kit import Amount, Command, Turn
 from bloodied.table.commands import BoundCommand, PlannedCommand
 from bloodied.table.operations import Apply, ForEach, PassTime, Plan, Target
@@ -26,9 +25,7 @@ class SystemCommand(PlannedCommand, frozen=True):
     targets: tuple[Target, ...]
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        id, command = next(
-            (each.id, each.action.command) for each in self.targets if isinstance(each.action, RunCommand)
-        )
+        command = next(each.action.command for each in self.targets if isinstance(each.action, RunCommand))
         if isinstance(command, Turn):
             for target in self.targets:
                 yield ForEach(ChangeTurn(target.id))
@@ -36,7 +33,6 @@ class SystemCommand(PlannedCommand, frozen=True):
             return
         if duration := command.takes():
             refuse_if_time_is_stopped(play)
-        is_hit = role_of(play.creatures[id].system, command.verb()) == "hit"
-        yield Apply(self.targets, _amounts_of(command), is_hit=is_hit, is_rest=bool(duration))
+        yield Apply(self.targets, _amounts_of(command), is_rest=bool(duration))
         if duration:
             yield PassTime(duration.total(play.round_seconds))
