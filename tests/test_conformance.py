@@ -5,11 +5,22 @@ from contextlib import nullcontext
 from dataclasses import replace as changed
 from fractions import Fraction
 from itertools import count
-from typing import Annotated, Any
+from typing import Any
 
 import pytest
 from msgspec.structs import force_setattr
-from toy_systems import LIMBS, REFUSING_TIMER, STRIKE_DOWN, WARDS, change_sides, limb_hit, register, zero_a_limb
+from toy_systems import (
+    LIMBS,
+    REFUSING_TIMER,
+    STRIKE_DOWN,
+    WARDS,
+    Damage,
+    Sheet,
+    change_sides,
+    limb_hit,
+    register,
+    zero_a_limb,
+)
 
 from bloodied import conformance, limits, run_script, system_ids
 from bloodied.conformance import CHECKS, checks, odds_checks, promise_checks
@@ -21,14 +32,10 @@ from bloodied.engine import registry
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.verbs import typed_verbs
 from bloodied.kit import (
-    BaseSheet,
-    Command,
     Dice,
     Frozen,
     Heal,
     Meter,
-    Part,
-    Parts,
     Refused,
     Revive,
     System,
@@ -79,10 +86,6 @@ def test_small_dice_have_few_outcomes(system):
     assert rolls and all(sum(sides) <= 4 for sides in rolls)
 
 
-class Sheet(BaseSheet, frozen=True):
-    hp: Annotated[int, Whole("maximum HP", least=1)]
-
-
 class State(Frozen, frozen=True):
     sheet: Sheet
     hp: int
@@ -92,12 +95,6 @@ class State(Frozen, frozen=True):
     max_hp = property(lambda you: you.sheet.hp)
     conscious = property(lambda you: not you.dead)
     status = property(lambda you: "dead" if you.dead else "ok")
-
-
-class Damage(Command, frozen=True):
-    """One hit."""
-
-    amount: Annotated[tuple[Part, ...], Parts("the damage")]
 
 
 def damage(ctx, you, hit):

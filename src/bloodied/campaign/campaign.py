@@ -15,6 +15,7 @@ from bloodied.campaign.file import CampaignFile
 from bloodied.campaign.format import decode, stored_view
 from bloodied.campaign.journal import Change
 from bloodied.campaign.recording import play_lines
+from bloodied.engine.creature import entry_that_added
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
 from bloodied.files import as_csv, read_bytes
@@ -126,7 +127,7 @@ class Campaign(CampaignFile, CommandMethods):
     def stamp(self, card: Card) -> str:
         """A value that tells this creature from another that gets the same id after a restore or a correction."""
         with self._store.reading():
-            added = decode(self._store.entry(int(card.id.partition(".")[0])), Heading)
+            added = decode(self._store.entry(int(entry_that_added(card.id))), Heading)
         return fingerprint((added.when, added.text, card.first_name or card.name))
 
     def __getitem__(self, name: str) -> Card:

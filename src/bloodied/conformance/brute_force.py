@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any, NamedTuple, Self, TypeVar
 
-from bloodied.engine.creature import Creature
+from bloodied.engine.creature import Creature, entry_that_added
 from bloodied.engine.dice_supply import DiceRequest, DiceSource
 from bloodied.engine.facts import facts_of
 from bloodied.errors import Broken, ExpectationFailed, Invalid, Refused
@@ -198,7 +198,7 @@ class BruteForce:
         """
         table, dice = key.table(), EveryFace()
         # The entry's number only has to give a new creature an id that nobody at the table has.
-        entry = 1 + max((int(id.partition(".")[0]) for id in table.creatures), default=0)
+        entry = 1 + max((int(entry_that_added(id)) for id in table.creatures), default=0)
         found: Counter[tuple[HashableTable | None, int]] = Counter()
         while True:
             after = None

@@ -70,6 +70,11 @@ class TimeJob(Job, frozen=True, tag="wait"):
     turn_due: bool = False
 
 
+def entry_that_added(id: str) -> str:
+    """A creature's id is that entry's number, a dot, and its count among those that the entry added."""
+    return id.partition(".")[0]
+
+
 class Creature(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str

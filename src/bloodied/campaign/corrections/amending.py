@@ -14,6 +14,7 @@ from bloodied.campaign.corrections.comparison import Comparison
 from bloodied.campaign.corrections.preview import preview
 from bloodied.campaign.corrections.reach import Reaches
 from bloodied.campaign.corrections.replay import Replay, is_answer
+from bloodied.campaign.corrections.targets import arrivals
 from bloodied.campaign.corrections.timeline import Event, Timeline, timeline, without_answers
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry, Revision
 from bloodied.campaign.journal import Change, Journal, change_after
@@ -158,11 +159,8 @@ class Correction:
             old.again(self.original, is_the_correction=True)
         same_faces = self.action == "amend" and _faces(self.original.record) == _faces(self.event.record)
         self.record = new.anew(self.event, _renamed(new.play.table, self.stored), spare_faces=same_faces)
-        were = old.play.creatures
-        self.arrived = {
-            id for id, each in new.play.creatures.items() if id not in were or each.player != were[id].player
-        }
-        new.arrived |= self.arrived
+        self.arrived = arrivals(old.play.creatures, new.play.creatures)
+        new.arrived.update(self.arrived)
         for event in past.events[at + (not inserts) :]:
             old.again(event)
             new.again(event)

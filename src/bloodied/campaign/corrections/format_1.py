@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bloodied.campaign.corrections.targets import arrivals
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry
 from bloodied.campaign.format import decode
 from bloodied.errors import Refused
@@ -111,9 +112,7 @@ def _upgraded(entry: Entry, tables: Mapping[int, OldTable]) -> Entry:
         return replace(entry, record=_as_played(entry.record, before, after))
     if (revision := entry.revision) and revision.record.version < RECORD_VERSION:
         record = _with_who_was_meant(revision.record, tables[revision.target - 1])
-        were = before.cards
-        arrived = tuple(id for id, card in after.cards.items() if id not in were or card.player != were[id].player)
-        return replace(entry, revision=replace(revision, record=record, arrived=arrived))
+        return replace(entry, revision=replace(revision, record=record, arrived=arrivals(before.cards, after.cards)))
     return entry
 
 

@@ -3,19 +3,20 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
-from bloodied.engine.creature import Creature
+from bloodied.engine.creature import Creature, entry_that_added
 from bloodied.errors import Refused, quoted
 from bloodied.language.line import Arg
-from bloodied.language.targets import Finder, Targets
+from bloodied.language.targets import Finder, Named, Targets
 from bloodied.table.verbs.roster import GROUPS
 
 
-def _entry_that_added(id: str) -> str:
-    return id.partition(".")[0]
+def arrivals(before: Mapping[str, Named], after: Mapping[str, Named]) -> tuple[str, ...]:
+    """Those that a correction has put at the table, or moved between the party and the foes."""
+    return tuple(id for id, each in after.items() if id not in before or each.player != before[id].player)
 
 
 class RecordedFinder(Finder):
-    """`arrived` are those that corrections have put at the table, or moved between the party and the foes.
+    """`arrived` are the `arrivals` of every correction so far.
 
     Each target may be passed over, so that one who is now dead or gone does not take the command away from the others.
     """
@@ -44,5 +45,5 @@ class RecordedFinder(Finder):
                     yield self.arrived.one(word)
         if len(words) == 1 and words[0][0].casefold() not in GROUPS and words[0][0].endswith("s") and len(meant) > 1:
             # `goblins` takes in one more from the same `add`, even if they have all turned out to be orcs.
-            entries = set(map(_entry_that_added, meant))
-            yield from (id for id in self.arrived.creatures if _entry_that_added(id) in entries)
+            entries = set(map(entry_that_added, meant))
+            yield from (id for id in self.arrived.creatures if entry_that_added(id) in entries)
