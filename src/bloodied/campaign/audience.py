@@ -45,14 +45,14 @@ class PlayerView(Struct, frozen=True):
 
     @property
     def own(self) -> SeenCreature | None:
-        return next((sight for sight in self.creatures if sight.own), None)
+        return next((each for each in self.creatures if each.own), None)
 
 
 def is_for_player(question: Question | None) -> bool:
     return question is not None and question.kind != "number"
 
 
-def _sight(card: Card, own: bool) -> SeenCreature:
+def _as_seen(card: Card, own: bool) -> SeenCreature:
     if own:
         question = card.question if is_for_player(card.question) else None
         return SeenCreature(
@@ -113,8 +113,8 @@ def _round_and_turn(table: TableView, visible: list[Card]) -> tuple[int, str | N
 def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] = ()) -> PlayerView:
     """`who` is the id of the viewer's own character. The shared screen has none."""
     visible = [card for card in table.turn_order if card.id == who or not card.settings.hidden]
-    sights = tuple(_sight(card, card.id == who) for card in visible)
-    return PlayerView(*_round_and_turn(table, visible), sights, _story(latest_first, who))
+    seen = tuple(_as_seen(card, card.id == who) for card in visible)
+    return PlayerView(*_round_and_turn(table, visible), seen, _story(latest_first, who))
 
 
 def party(table: TableView) -> list[Card]:

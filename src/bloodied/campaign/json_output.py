@@ -69,14 +69,14 @@ def entry_json(entry: Entry) -> Json:
     }
 
 
-def _sight_json(sight: SeenCreature) -> Json:
-    document: Json = {"name": sight.name, "looks": sight.looks, "facts": sight.facts}
-    if sight.view:
-        document["view"] = to_builtins(sight.view)
-    if sight.own:
-        document |= {"own": True, "sheet": sight.sheet, "question": question_json(sight.question)}
+def _seen_json(seen: SeenCreature) -> Json:
+    document: Json = {"name": seen.name, "looks": seen.looks, "facts": seen.facts}
+    if seen.view:
+        document["view"] = to_builtins(seen.view)
+    if seen.own:
+        document |= {"own": True, "sheet": seen.sheet, "question": question_json(seen.question)}
     return document
 
 
 def player_json(view: PlayerView) -> Json:
-    return {"round": view.round, "turn": view.turn, "creatures": list(map(_sight_json, view.creatures))}
+    return {"round": view.round, "turn": view.turn, "creatures": list(map(_seen_json, view.creatures))}

@@ -275,13 +275,13 @@ def random_script(
     for entry, text in enumerate(lines, 1):
         table = play_line(table, Line.parse(text), source, entry).table
     while len(lines) < entry + length:
-        text, dice_options = player.command(table), source.random.getstate()
+        text, random_state = player.command(table), source.random.getstate()
         try:
             table = play_line(table, Line.parse(text), source, len(lines) + 1).table
         except Broken:
             raise
         except Refused:
-            source.random.setstate(dice_options)
+            source.random.setstate(random_state)
         else:
             lines.append(text)
     return lines
