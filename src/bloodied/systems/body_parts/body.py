@@ -22,6 +22,7 @@ RESERVED_WORDS = {
     "ignore-armor",
 }
 KINDS = ("blunt", "internal", "corrosive")
+ALL = "all"
 
 
 class Share(Frozen, frozen=True):
@@ -80,6 +81,10 @@ class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
         if self.shares != self.listed:  # Too small for locations, so every name means the whole body.
             return {share.name: 0 for share in (*self.listed, *self.shares)}
         return {share.name: at for at, share in enumerate(self.shares)}
+
+    def means_all(self, name: str) -> bool:
+        """BP-3: whether the word stands for the whole body. A body list's own part of that name wins."""
+        return name == ALL and name not in self.places
 
     @cached_property
     def location(self) -> Check[str]:

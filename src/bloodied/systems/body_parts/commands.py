@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bloodied.kit import Amount, Command, Height, OneOf, Part, Parts, Rolled, Word, YesNo
-from bloodied.systems.body_parts.body import KINDS
+from bloodied.systems.body_parts.body import ALL, KINDS
 from bloodied.systems.body_parts.creature import TREATMENTS, Options, State
 
 
@@ -11,11 +11,16 @@ def part_names(you: State, _: Options) -> list[str]:
     return [share.name for share in you.anatomy.shares]
 
 
+def parts_or_all(you: State, options: Options) -> list[str]:
+    anatomy = you.anatomy
+    return part_names(you, options) + [ALL] * (anatomy.means_all(ALL) and len(anatomy.shares) > 1)
+
+
 class Damage(Command, frozen=True):
-    """One hit, on one part."""
+    """One hit, on one part or on all of the body."""
 
     amount: Annotated[tuple[Part, ...], Parts("the damage")]
-    part: Annotated[str, Word("where it lands; a d100 picks if none is named", positional=True, offers=part_names)] = ""
+    part: Annotated[str, Word("where it lands, or all; else a d100 picks", positional=True, offers=parts_or_all)] = ""
     kind: Annotated[str, OneOf("what kind of harm it is", *KINDS, positional=True)] = ""
     ignore_armor: Annotated[bool, YesNo("protection does not apply")] = False
 

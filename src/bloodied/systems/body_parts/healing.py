@@ -41,7 +41,7 @@ def restore(ctx: Ctx, you: State, amount: int, room: Sequence[int], rule: str) -
 def heal(ctx: Ctx, you: State, spell: Heal) -> State:
     """BP-10."""
     room = you.missing
-    if spell.part:
+    if spell.part and not you.anatomy.means_all(spell.part):
         place = you.place(spell.part)
         if you.parts[place].lost:
             raise Refused(f"The {spell.part} is lost, and cannot be healed.")

@@ -65,12 +65,18 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         stopped = min(amount, you.sheet.protection)
         ctx.row("BP-4", -stopped, "protection", defence="protection")
         amount -= stopped
-    at = locate(ctx, you, hit)
-    ctx.only_part("parts", at)
-    left = you.parts[at].hp
-    if amount > left:
-        ctx.row("BP-3", left - amount, "past the {}'s {} HP", you.anatomy.shares[at].name, left)
-    return hurt(ctx, you, at, amount, "BP-3")
+    if you.anatomy.means_all(hit.part):
+        portions = dict(enumerate(share_out(amount, you.kept, you.anatomy.shares)))
+    else:
+        at = locate(ctx, you, hit)
+        ctx.only_part("parts", at)
+        portions = {at: amount}
+    for at, portion in portions.items():
+        if portion > (left := you.parts[at].hp):
+            ctx.row("BP-3", left - portion, "past the {}'s {} HP", you.anatomy.shares[at].name, left)
+    for at, portion in portions.items():
+        you = hurt(ctx, you, at, portion, "BP-3")
+    return you
 
 
 def fall(ctx: Ctx, you: State, drop: Fall) -> State:
