@@ -140,8 +140,12 @@ class Text(Kind[str]):
 class ListOf(Kind[tuple[T, ...]]):
     empty: tuple[str, ...] = ("", "none")
 
-    def __init__(self, help: str, each: Kind[T], longest: int = limits.LIST, **how: Any) -> None:
+    def __init__(
+        self, help: str, each: Kind[T], longest: int = limits.LIST, *, other_keys: bool = False, **how: Any
+    ) -> None:
+        """With `other_keys`, a command's list of pairs also takes `NAME=VALUE` where no field has that name."""
         super().__init__(help, **how)
+        self.other_keys = other_keys
         self.each = each
         self.longest = longest
         self.hint = f"{each.hint},..."

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from bloodied.errors import Invalid, listed, quoted, unknown
-from bloodied.kit import OneOf, YesNo
+from bloodied.kit import ListOf, OneOf, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.line import Arg
 
@@ -73,10 +73,25 @@ def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
         raise Invalid(f"Missing: {listed(map(_wanted, missing))}.")
 
 
+def _take_other_keys(field: Field, given: dict[str, str], others: list[Arg]) -> None:
+    """Moves `str=-4` from the other arguments into the field's list, as `str:-4`."""
+    for arg in [arg for arg in others if arg.key]:
+        pair = f"{arg.key}:{arg.text}"
+        try:
+            field.parse(pair)
+        except Invalid:  # It is more likely a misspelt field, and is refused as one.
+            continue
+        given[field.name] = ",".join(filter(None, [given.get(field.name), pair]))
+        others.remove(arg)
+
+
 def read(struct: type[S], args: Sequence[Arg], also: Iterable[str] = ()) -> S:
     """`also` names other keys that the line may hold, for suggestions."""
     fields = fields_of(struct)
     given, others = pick(fields, args)
+    for field in fields.values():
+        if isinstance(field.kind, ListOf) and field.kind.other_keys:
+            _take_other_keys(field, given, others)
     refuse_others([arg for arg in others if arg.key], fields, also)
     values = parsed(fields, given)
     words = [arg.text for arg in others]

@@ -43,6 +43,7 @@ system = System(
         Verb(commands.Rest, resting.rest),
         Verb(commands.Wake, dying.wake, applies=lambda you: you.stupor is not None),
         Verb(commands.Spend, attributes.spend, applies=lambda you: bool(you.mana or you.stamina)),
+        Verb(commands.Regain, attributes.regain, applies=attributes.has_spent_resources),
         Verb(commands.AttributeDamage, attributes.attribute_damage),
         Verb(commands.Drain, attributes.drain),
         Verb(commands.Restore, attributes.restore, applies=lambda you: bool(you.traits.losses or you.mortal_wounds)),

@@ -1,7 +1,7 @@
 """Scores and resources (MW-28 to MW-30)."""
 
 from bloodied.kit import Refused, replace, unknown
-from bloodied.systems.mortal_wounds.commands import AttributeDamage, Drain, Restore, Spend
+from bloodied.systems.mortal_wounds.commands import AttributeDamage, Drain, Regain, Restore, Spend
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.dying import die_if_certain, scar_if_due, take_damage
 from bloodied.systems.mortal_wounds.healing import with_hp
@@ -64,9 +64,22 @@ def restore(ctx: Ctx, you: State, command: Restore) -> State:
     return replace(you, mortal_wounds=left)
 
 
+def change_resource(ctx: Ctx, you: State, resource: str, left: int) -> State:
+    ctx.note("MW-28", "{} {} → {}.", resource.title(), getattr(you, resource), left)
+    return replace(you, **{resource: left})
+
+
 def spend(ctx: Ctx, you: State, command: Spend) -> State:
     has = getattr(you, command.resource)
     if command.amount.total > has:
         raise Refused(f"It has only {has} {command.resource.title()}.")
-    ctx.note("MW-28", "{} {} → {}.", command.resource.title(), has, has - command.amount.total)
-    return replace(you, **{command.resource: has - command.amount.total})
+    return change_resource(ctx, you, command.resource, has - command.amount.total)
+
+
+def regain(ctx: Ctx, you: State, command: Regain) -> State:
+    refilled = getattr(you, command.resource) + command.amount.total
+    return change_resource(ctx, you, command.resource, min(getattr(you.sheet, command.resource), refilled))
+
+
+def has_spent_resources(you: State) -> bool:
+    return you.mana < you.sheet.mana or you.stamina < you.sheet.stamina

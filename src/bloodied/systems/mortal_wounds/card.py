@@ -137,6 +137,13 @@ def tags(you: State) -> Iterator[Tag]:
     yield from map(effect_tag, you.traits.effects)
 
 
+def changed_scores(you: State) -> Iterator[Meter]:
+    for attribute, now in you.traits.scores.items():
+        loss, change = you.traits.loss(attribute), you.traits.change_by_effects(attribute)
+        if loss.damage or loss.drain or change:
+            yield Meter(attribute.title(), now, now + loss.damage + loss.drain - min(0, change))
+
+
 def suggestions(you: State) -> tuple[str, ...]:
     if you.dead:
         return ("kill",) if you.regenerates else ("revive",)
@@ -158,10 +165,7 @@ def view(you: State) -> View:
     )
     if you.dead:
         return View("dead", (hp,), tags=tuple(tags(you)), suggestions=suggestions(you))
-    pools = [Meter("Mana", you.mana, sheet.mana), Meter("Stamina", you.stamina, sheet.stamina)]
-    for loss in traits.losses:
-        now = traits.scores[loss.attribute]
-        pools.append(Meter(loss.attribute.title(), now, now + loss.damage + loss.drain))
+    pools = [Meter("Mana", you.mana, sheet.mana), Meter("Stamina", you.stamina, sheet.stamina), *changed_scores(you)]
     counters = (
         Counter("Wounds", you.wounds, 100 // sheet.wound_step - sheet.wounds_ignored, "warning"),
         Counter("Mortal Wounds", you.mortal_wounds, traits.mortal_limit, "bad"),

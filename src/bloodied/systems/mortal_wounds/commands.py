@@ -15,6 +15,7 @@ from bloodied.kit import (
     Lasting,
     ListOf,
     OneOf,
+    Pair,
     Part,
     Parts,
     Rolled,
@@ -30,6 +31,7 @@ from bloodied.systems.mortal_wounds.sheet import CATEGORIES, Options
 from bloodied.systems.mortal_wounds.traits import Continuous
 
 RESTS = {"short": 10 * MINUTE, "hour": HOUR, "long": 8 * HOUR, "extended": DAY}
+SCORE_CHANGES = ListOf("changes to its other scores, as str:-4 or by itself str=-4", Pair(Whole()), other_keys=True)
 IgnoredDr = tuple[str, int | None]
 """A category of DR, and how many of its points to leave out, or None for all."""
 
@@ -168,6 +170,10 @@ class Spend(Command, frozen=True):
     amount: Annotated[Amount, Rolled("how much", positional=True)] = Amount.of(1)
 
 
+class Regain(Spend, frozen=True):
+    """Gives back Mana or Stamina."""
+
+
 class Effect(Command, frozen=True):
     """Puts an effect on it. One with the same label is replaced."""
 
@@ -176,6 +182,7 @@ class Effect(Command, frozen=True):
     temp: Annotated[Amount | None, Rolled("temporary HP")] = None
     con: Annotated[int, Whole("a change to Constitution")] = 0
     spirit: Annotated[int, Whole("a change to Spirit")] = 0
+    attributes: Annotated[sheet.ByType, SCORE_CHANGES] = ()
     dr: sheet.Dr = ()
     resist: sheet.Resist = ()
     absorb: sheet.Absorb = ()

@@ -63,6 +63,9 @@ def reduce_physical(traits: Traits, hit: Damage, parts: list[Part], rows: list[R
 
 def reduce_energy(traits: Traits, energy: str, amount: int, rows: list[Row]) -> tuple[int, int]:
     """MW-6: returns the damage of one energy type that gets through, and the amount that Absorption took off."""
+    if energy == traits.sheet.healed_by:
+        rows.append(("MW-6", -amount, f"{energy} energy, which heals it", "Absorption"))
+        return 0, amount
     vulnerability = max(traits.against("vulnerable", energy), default=0)
     percent = max(traits.against("greater_vulnerable", energy), default=0)
     greater = (amount + vulnerability) * percent // 100

@@ -6,6 +6,7 @@ from bloodied.systems.mortal_wounds.creature import State, Stupor
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
 SAVES_FADE = "saves-fade"
+STUPOR = "stupor"
 
 
 def scar_if_due(before: State, you: State) -> State:
@@ -40,6 +41,7 @@ def take_damage(ctx: Ctx, you: State, amount: int, before: State, rule: str, rat
     """
     hp = you.hp - amount
     ctx.note(rule, "{} → {} HP.", you.hp, hp)
+    goes_below_zero = hp < 0 <= you.hp
     rating = you.critical_rating if rating is None else rating
     you = scar_if_due(before, replace(you, hp=hp, critical_rating=rating, stable=False, tended=False, recovering=False))
     if hp > 0:
@@ -48,6 +50,8 @@ def take_damage(ctx: Ctx, you: State, amount: int, before: State, rule: str, rat
     if you.dead:
         return you
     you = knock_out(ctx, you, before)
+    if goes_below_zero and ctx.options.knockouts_counted == "below-zero":
+        you = count_knockout(ctx, you)
     return ctx.end_with(body_save, you) if hp <= you.traits.mortal_line else you
 
 
@@ -56,16 +60,21 @@ def knock_out(ctx: Ctx, you: State, before: State) -> State:
     if you.knocked_out or you.hp > you.traits.knock_out_line:
         return you
     ctx.note("MW-11", "Knocked out, at {} or lower.", you.traits.knock_out_line)
-    if not before.conscious:
-        return replace(you, knocked_out=True)
-    knockouts = you.knockouts + 1
-    free = max(1, you.traits.con_modifier)
+    you = replace(you, knocked_out=True)
+    return count_knockout(ctx, you) if before.conscious and ctx.options.knockouts_counted == "unconscious" else you
+
+
+def count_knockout(ctx: Ctx, you: State) -> State:
+    """MW-12."""
+    knockouts, free = you.knockouts + 1, you.traits.free_knockouts
     ctx.note("MW-12", "Knock-out {} since its last Long Rest, with {} free.", knockouts, free)
     if knockouts <= free:
-        return replace(you, knocked_out=True, knockouts=knockouts)
+        return replace(you, knockouts=knockouts)
     hours = ctx.countdown("MW-12", "Hours unconscious", Dice.of(knockouts - free, 4))
     ctx.note("MW-12", "Unconscious for {} h, whatever its HP.", hours)
-    return replace(you, knocked_out=True, knockouts=knockouts, stupor=Stupor(knockouts - free, hours))
+    if you.stupor:
+        ctx.restart(STUPOR)
+    return replace(you, knockouts=knockouts, stupor=Stupor(knockouts - free, hours))
 
 
 def come_round(ctx: Ctx, you: State) -> State:

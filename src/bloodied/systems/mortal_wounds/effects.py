@@ -25,6 +25,14 @@ def check_defences(ctx: Ctx, source: Sheet | Effect) -> None:
     require_known("energy", (energy for energy, _ in entries), ctx.options.energy_types)
 
 
+def check_scores(you: State, command: Effect) -> None:
+    """A misspelt field, such as `tmep=5`, is read as a score, so the fields are suggested too."""
+    for name, _ in command.attributes:
+        if name not in you.traits.scores:
+            fields = (field.rstrip("_").replace("_", "-") for field in Effect.__struct_fields__)
+            raise unknown("score or field", name, [*you.traits.scores, *fields])
+
+
 def effects_except(you: State, label: str) -> tuple[ActiveEffect, ...]:
     return tuple(effect for effect in you.traits.effects if effect.label.casefold() != label.casefold())
 
@@ -36,6 +44,7 @@ def timer_id(label: str) -> str:
 def grant(ctx: Ctx, you: State, command: Effect) -> State:
     check_defences(ctx, command)
     require_known("damage type", (each.type for each in command.continuous), ctx.options.damage_types)
+    check_scores(you, command)
     others = effects_except(you, command.label)
     lasts = command.for_ or Duration()
     if len(others) >= MOST_EFFECTS:

@@ -35,7 +35,7 @@ def revive(ctx: Ctx, you: State, revival: Revive) -> State:
         if traits.scores[attribute] < 1:
             traits = with_points_restored(traits, attribute, 1 - traits.scores[attribute])
         if traits.scores[attribute] < 1:  # An effect still holds the score at 0 or less, and would kill it again.
-            traits = traits.with_effects(tuple(effect for effect in traits.effects if getattr(effect, attribute) >= 0))
+            traits = traits.with_effects(tuple(each for each in traits.effects if each.change_to(attribute) >= 0))
     hp = min(revival.hp, traits.max_hp)
     ctx.note("MW-32", "Alive, at {} HP.", hp)
     return with_hp(alive_again(replace(you, traits=traits)), hp)

@@ -36,7 +36,9 @@ def plight(you: State) -> Plight:
 
 def failing(you: State) -> bool:
     """Continuous damage can kill it, and so can the end of an effect that raises a score (MW-21, MW-29, MW-30)."""
-    return any(effect.continuous or effect.con > 0 or effect.spirit > 0 for effect in you.traits.effects)
+    traits = you.traits
+    raised = any(effect.change_to(attribute) > 0 for effect in traits.effects for attribute in traits.scores)
+    return raised or bool(traits.continuous)
 
 
 def mended(you: State) -> bool:

@@ -8,7 +8,15 @@ from bloodied.systems.mortal_wounds import effects
 from bloodied.systems.mortal_wounds.attributes import change_traits, loss_of
 from bloodied.systems.mortal_wounds.commands import Rest
 from bloodied.systems.mortal_wounds.creature import Resting, State
-from bloodied.systems.mortal_wounds.dying import SAVES_FADE, come_round, forget_saves, lose_one_hp, recovery_check, tend
+from bloodied.systems.mortal_wounds.dying import (
+    SAVES_FADE,
+    STUPOR,
+    come_round,
+    forget_saves,
+    lose_one_hp,
+    recovery_check,
+    tend,
+)
 from bloodied.systems.mortal_wounds.healing import heal_nonlethal, regain
 from bloodied.systems.mortal_wounds.sheet import Ctx
 
@@ -129,7 +137,7 @@ def encounter(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.stupor:
-        yield Timer("its hours unconscious end", you.stupor.hours * HOUR, come_round, id="stupor")
+        yield Timer("its hours unconscious end", you.stupor.hours * HOUR, come_round, id=STUPOR)
     if not you.dead:
         if you.saves:
             yield Timer("Body Saves return to 0", 10 * MINUTE, forget_saves, id=SAVES_FADE)

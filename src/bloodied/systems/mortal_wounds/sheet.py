@@ -22,6 +22,7 @@ from bloodied.kit import (
 PHYSICAL = ("bludgeoning", "piercing", "slashing", "physical")
 ENERGY = ("acid", "cold", "electricity", "fire", "force", "negative", "poison", "positive", "psychic", "sonic")
 CATEGORIES = ("alchemical", "equipment", "natural", "alignment", "material", "typed")
+KNOCKOUTS_COUNTED = OneOf("what counts as a knock-out (MW-12)", "unconscious", "below-zero")
 
 
 class EnergyType(Word):
@@ -33,6 +34,7 @@ class EnergyType(Word):
 
 class Options(Frozen, frozen=True, cache_hash=True):
     energy_types: Annotated[tuple[str, ...], ListOf("the damage types that are energy (MW-6)", EnergyType())] = ENERGY
+    knockouts_counted: Annotated[str, KNOCKOUTS_COUNTED] = "unconscious"
     tended_stops_mortal_saves: Annotated[bool, YesNo("the tended make no Body Save on their turn (MW-13)")] = True
     saves_counted: Annotated[str, OneOf("which Body Saves raise the next (MW-14)", "attempted", "passed")] = "attempted"
     wounds_hinder_recovery: Annotated[bool, YesNo("Wounds apply to MW-15, MW-22 and MW-23")] = True

@@ -23,6 +23,7 @@ class ActiveEffect(Frozen, frozen=True):
     temp: int = 0
     con: int = 0
     spirit: int = 0
+    attributes: ByType = ()
     dr: tuple[Reduction, ...] = ()
     resist: ByType = ()
     absorb: ByType = ()
@@ -31,6 +32,10 @@ class ActiveEffect(Frozen, frozen=True):
     fast_healing: int = 0
     regeneration: int = 0
     continuous: tuple[Continuous, ...] = ()
+
+    def change_to(self, attribute: str) -> int:
+        changes = ("con", self.con), ("spirit", self.spirit), *self.attributes
+        return sum(points for name, points in changes if name == attribute)
 
 
 class Loss(Frozen, frozen=True):
@@ -56,12 +61,14 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
     @cached_property
     def scores(self) -> dict[str, int]:
         scores = {"con": self.sheet.con or 0, "spirit": self.sheet.spirit or 0, **dict(self.sheet.attributes)}
-        for effect in self.effects:
-            scores["con"] += effect.con
-            scores["spirit"] += effect.spirit
+        for attribute in scores:
+            scores[attribute] += self.change_by_effects(attribute)
         for loss in self.losses:
             scores[loss.attribute] -= loss.damage + loss.drain
         return scores
+
+    def change_by_effects(self, attribute: str) -> int:
+        return sum(effect.change_to(attribute) for effect in self.effects)
 
     def loss(self, attribute: str) -> Loss:
         return next((loss for loss in self.losses if loss.attribute == attribute), Loss(attribute))
@@ -92,6 +99,11 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
     def knock_out_line(self) -> int:
         """MW-11: half the mortal line, rounded down. At these HP or lower, a creature is knocked out."""
         return self.mortal_line // 2
+
+    @cached_property
+    def free_knockouts(self) -> int:
+        """MW-12."""
+        return max(1, self.con_modifier)
 
     @cached_property
     def mortal_limit(self) -> int:
