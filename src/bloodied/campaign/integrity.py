@@ -20,7 +20,8 @@ def _contradicts_itself(creature: Creature, table: Table, stored: Card | None, s
         card = card_of(creature, table)
     except SYMPTOMS:
         return True
-    return strict and (card.facts, card.sheet, card.view) != (stored.facts, stored.sheet, stored.view)
+    # Not the view, which a later release may word differently.
+    return strict and (card.facts, card.sheet) != (stored.facts, stored.sheet)
 
 
 def _check_table(journal: Journal, strict: bool) -> None:
