@@ -33,6 +33,7 @@ class SeenCreature(Struct, frozen=True):
     upcoming: Running = ()
     question: Question | None = None
     gm_is_asked: bool = False
+    why_not_healing: tuple[str, ...] = ()
 
 
 class PlayerView(Struct, frozen=True):
@@ -65,6 +66,7 @@ def _as_seen(card: Card, own: bool) -> SeenCreature:
             card.upcoming,
             question,
             card.question != question,
+            card.why_not_healing,
         )
     if card.settings.revealed:
         return SeenCreature(card.name, card.view.looks, facts=card.facts, view=card.view)
@@ -128,7 +130,7 @@ def recap_for_players(recap: "Recap") -> "Recap":
     tallies, others = [], []
     for each in recap.creatures:
         shown = each.shown
-        if shown.hidden:
+        if shown.hidden or not (shown.player or each.touched):  # To list an unhealed foe would tell that it is hurt.
             continue
         if shown.player:
             tallies.append(each)

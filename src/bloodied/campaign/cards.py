@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings
 from bloodied.engine.reports import Appearance, Question
 from bloodied.engine.timers import Running, idle_steps
+from bloodied.engine.unhealed import why_not_healing
 from bloodied.engine.verbs import typed_verbs, verbs_of
 from bloodied.errors import Invalid, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
@@ -41,6 +42,8 @@ class Card(Struct, frozen=True):
     first_name: str = ""
     verbs: tuple[str, ...] | None = None
     """Its system's verbs that could do anything for it now, or None if that is not known."""
+    why_not_healing: tuple[str, ...] = ()
+    """It is not in the view, because it can tell of a revealed foe's sheet and routine."""
 
     def offers(self, verb: str) -> bool:
         return self.verbs is None or verb in self.verbs
@@ -130,6 +133,15 @@ def _verbs_that_apply(creature: Creature) -> tuple[str, ...] | None:
     return tuple(name for name in typed_verbs(creature.system) if verbs[name].is_worth_offering(creature.state))
 
 
+def _why_not_healing(creature: Creature, table: Table) -> tuple[str, ...]:
+    """A card cannot know whether time will pass by `pass` or by `days`, so it gives the reasons for both."""
+    if creature.queue:  # Its state is from before the cause of the open question.
+        return ()
+    rulings = table.options[creature.system_id], table.scene.rulings.round_seconds
+    both = (why_not_healing(creature.system, creature.state, routine, *rulings) for routine in (None, creature.day))
+    return tuple(dict.fromkeys(note.text for notes in both for note in notes))
+
+
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     view = system.view(state)
@@ -153,6 +165,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         ", ".join(command.typed() for command in creature.day.day()),
         creature.first_name,
         _verbs_that_apply(creature),
+        _why_not_healing(creature, table),
     )
 
 

@@ -37,6 +37,7 @@ def card_json(card: Card) -> Json:
         "view": to_builtins(card.view),
         "routine": card.routine,
         "upcoming": dict(card.upcoming),
+        "why-not-healing": card.why_not_healing,
         "question": question_json(card.question),
     }
 
@@ -75,6 +76,7 @@ def _seen_json(seen: SeenCreature) -> Json:
         document["view"] = to_builtins(seen.view)
     if seen.own:
         document |= {"own": True, "sheet": seen.sheet, "question": question_json(seen.question)}
+        document["why-not-healing"] = seen.why_not_healing
     return document
 
 

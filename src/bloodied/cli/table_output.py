@@ -54,7 +54,7 @@ def details(table: TableView, card: Card) -> list[str]:
     lines = body_lines(view.regions) if view.regions else []
     if len(view.meters) > 1:
         lines.append(styled(", ".join(f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])))
-    lines += [styled(text) for text in (*view.reminders, *table.endings(card))]
+    lines += [styled(text) for text in (*view.reminders, *card.why_not_healing, *table.endings(card))]
     lines += [styled(f"In {spell_time(seconds)}: {what}.") for what, seconds in card.upcoming if seconds]
     return lines + ([styled(f"Note: {card.settings.note}")] if card.settings.note else [])
 

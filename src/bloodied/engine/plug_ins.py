@@ -98,6 +98,7 @@ def guarded(system: System[Any]) -> System[Any]:
         plight=guard(system.plight),
         injuries=guard(system.injuries),
         mended=guard(system.mended),
+        why_not_healing=guard(system.why_not_healing),
         failing=guard(system.failing),
         readings={key: each._replace(convert=guard(each.convert)) for key, each in system.readings.items()},
     )

@@ -84,6 +84,8 @@ class Report(Struct, frozen=True, omit_defaults=True):
     gm_only: bool = False
     """The creature's own player is not told."""
     appearance: Appearance | None = None
+    unhealed_since: int | None = None
+    """Set if this is no step, but says why the time that passed from that clock has left the creature unhealed."""
 
     @property
     def hurts(self) -> bool:

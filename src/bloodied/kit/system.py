@@ -183,6 +183,8 @@ class System(Generic[S]):
     """How many Wounds or similar injuries a creature has. The odds count a hit that raises this as wounding."""
     mended: Callable[[Any], bool] = lambda state: state.hp >= state.max_hp
     """Whether a living creature has nothing left that time could heal."""
+    why_not_healing: Callable[[Context[Any], S, Any], None] = lambda ctx, state, routine: None
+    """Notes what will not heal in a living creature under this routine, which may be None, and what would help."""
     failing: Callable[[S], bool] = lambda state: False
     """Whether a creature that is still on its feet could die if it were left alone."""
     readings: Mapping[str, Reading] = field(default_factory=dict)

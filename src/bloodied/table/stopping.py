@@ -18,6 +18,7 @@ from bloodied.table.operations import ForEach, PassTime
 from bloodied.table.play import Play
 from bloodied.table.table import PendingTime
 from bloodied.table.time import pending_after, stages
+from bloodied.table.unhealed import tell_unhealed
 
 STEPS_FOR_A_DAILY_COMMAND = 30
 
@@ -43,6 +44,7 @@ def pass_time(play: Play, operation: PassTime, for_each: Callable[[Play, ForEach
         raise Refused(f"At most {limits.CREATURE_DAYS:,} days of routine can pass at once, counting each creature's.")
     goal = pending.until if play.stop_after is None else min(pending.until, start + play.stop_after)
     play.entry = pending.origin or entry
+    before = dict(play.creatures) if pending.until - pending.began >= DAY else None
     doomed: list[str] = []
     for stage in stages(play.scene, pending, goal, creatures, starts_day=operation.routines):
         if not isinstance(stage.action, Elapse):
@@ -57,6 +59,8 @@ def pass_time(play: Play, operation: PassTime, for_each: Callable[[Play, ForEach
             break
     play.entry = entry
     play.change_scene(pending=replace(pending, held=bool(doomed)) if play.scene.clock < pending.until else None)
+    if before and not play.scene.pending:
+        tell_unhealed(play, before, start, routines=pending.routine_until == pending.until)
     _tell_passing(play, pending, start, doomed)
 
 

@@ -11,18 +11,23 @@ from bloodied.kit import DAY
 
 
 class Day(NamedTuple):
-    """One day of one creature. Its `number` counts from when the time began to pass."""
+    """One day of one creature. Its `number` counts from when the time began to pass.
+
+    With `until`, it stands for all the days up to that one, in which nothing changed.
+    """
 
     number: int
     before: Standing
     after: Standing
     events: list[str]
+    until: int | None = None
 
     def __str__(self) -> str:
         before, after = self.before, self.after
         hp = f"{before.hp} → {after.hp} HP" if before.hp != after.hp else f"{after.hp} HP"
         status = f", {after.status}" * (after.status != "ok" or before.status != "ok")
-        return " ".join([f"Day {self.number}: {hp.replace('-', '−')}{status}.", *self.events])
+        days = f"Days {self.number} to {self.until}" if self.until else f"Day {self.number}"
+        return " ".join([f"{days}: {hp.replace('-', '−')}{status}.", *self.events])
 
 
 def _events(reports: Sequence[Report]) -> list[str]:
@@ -44,19 +49,28 @@ def _events(reports: Sequence[Report]) -> list[str]:
 
 
 def _days(reports: Sequence[Report], began: int) -> Iterator[Day]:
-    def day_of(report: Report) -> int:
-        return max(0, report.clock - began - 1) // DAY + 1
+    def day_at(clock: int) -> int:
+        return max(0, clock - began - 1) // DAY + 1
 
-    for number, run in groupby(reports, day_of):
+    last_told = 0
+    for number, run in groupby(reports, lambda report: day_at(report.clock)):
         steps = list(run)
         assert steps[0].before and steps[-1].after
-        day = Day(number, steps[0].before, steps[-1].after, _events(steps))
-        if day.events or day.before != day.after:
+        events = _events([step for step in steps if step.unhealed_since is None])
+        day = Day(number, steps[0].before, steps[-1].after, events)
+        quiet = not events and day.before == day.after
+        for step in steps:
+            if step.unhealed_since is not None:
+                events += [note.text for note in step.notes]
+                first = max(last_told + 1, day_at(step.unhealed_since + 1))
+                day = day._replace(number=first, until=number) if quiet and first < number else day
+        if events or not quiet:
+            last_told = number
             yield day
 
 
 def accounts(reports: Sequence[Report], began: int) -> dict[str, list[Day]]:
-    """Gives the days of each creature that anything happened to, by its name."""
+    """Gives the days of each creature that anything happened to, or that did not heal, by its name."""
     steps: dict[str, list[Report]] = {}
     for report in reports:
         if report.before and report.after:

@@ -65,6 +65,10 @@ class Tally:
     def touched(self) -> bool:
         return len(self.hp) > 1 or self.died or any(step.hurts for step in self.steps)
 
+    @property
+    def unhealed(self) -> bool:
+        return any(step.unhealed_since is not None for step in self.steps)
+
 
 @dataclass(frozen=True)
 class SeenFoe:
@@ -106,7 +110,7 @@ def _appearance(journal: Journal, number: int, report: Report) -> Appearance:
 def _tallies(
     journal: Journal, view: TableView, stretch: list[Played], latest: dict[str, tuple[int, Report]]
 ) -> list[Tally]:
-    """A tally for each creature that was hurt or healed, the party first."""
+    """A tally for each creature that was hurt, healed or left unhealed, the party first."""
     cards = {card.id: card for card in view.creatures}
     tallies: dict[str, Tally] = {}
     last: dict[str, tuple[int, Report]] = {}
@@ -117,12 +121,12 @@ def _tallies(
             if report.after:
                 name = cards[who].name if who in cards else latest[who][1].name
                 tallies.setdefault(who, Tally(name, report.after)).add(report)
-    touched = {who: tally for who, tally in tallies.items() if tally.touched}
-    for who, tally in touched.items():
+    told = {who: tally for who, tally in tallies.items() if tally.touched or tally.unhealed}
+    for who, tally in told.items():
         then = _appearance(journal, *last[who])
         now = cards[who].appearance if who in cards else _appearance(journal, *latest[who])
         tally.shown = replace(now, looks=then.looks or now.looks, lasting=then.lasting)
-    return sorted(touched.values(), key=lambda each: not each.shown.player)
+    return sorted(told.values(), key=lambda each: not each.shown.player)
 
 
 def recap(journal: Journal, view: TableView, span: str | int) -> Recap:

@@ -3,7 +3,17 @@
 from pathlib import Path
 
 from bloodied.kit import Kill, Revive, System, Verb, kill
-from bloodied.systems.body_parts import card, commands, creation, creature, healing, injury, recovery, upgrades
+from bloodied.systems.body_parts import (
+    card,
+    commands,
+    creation,
+    creature,
+    healing,
+    injury,
+    recovery,
+    unhealed,
+    upgrades,
+)
 
 system = System(
     id="body-parts",
@@ -33,5 +43,6 @@ system = System(
     remedies=recovery.remedies,
     injuries=recovery.injuries,
     failing=lambda you: you.severe,
+    why_not_healing=unhealed.why_not_healing,
     mended=lambda you: you.whole,
 )

@@ -50,12 +50,10 @@ def tags(you: State) -> Iterator[Tag]:
 
 def reminders(you: State) -> Iterator[str]:
     if you.down:
-        yield "Down: cannot act until the torso is healed, and it will not heal untreated."
+        yield "Down: cannot act until the torso is healed."
     for share, part in zip(you.anatomy.shares, you.parts, strict=True):
-        if share.role == "limb" and not part.hp:
-            yield f"The {share.name} is {'lost' if part.lost else 'unusable'}."
-    if you.severe and you.treatment == "none":
-        yield "Loses 10% a day until it is treated."
+        if share.role == "limb" and not part.hp and not part.lost:
+            yield f"The {share.name} is unusable."
 
 
 def view(you: State) -> View:

@@ -53,12 +53,16 @@ def heal(ctx: Ctx, you: State, spell: Heal) -> State:
     return treated(ctx, you, "magic")
 
 
+def daily_rate(ctx: Ctx, you: State, treatment: str) -> int:
+    """BP-11: the percentage that a day under that treatment gives, or takes."""
+    if you.severe:
+        return {"none": -10, "mending": 0, "skill": 10, "magic": ctx.options.severe_magic_rate}[treatment]
+    return 15 if treatment == "none" else 25
+
+
 def recover_for_a_day(ctx: Ctx, you: State) -> State:
     """BP-11."""
-    if you.severe:
-        rate = {"none": -10, "mending": 0, "skill": 10, "magic": ctx.options.severe_magic_rate}[you.treatment]
-    else:
-        rate = 15 if you.treatment == "none" else 25
+    rate = daily_rate(ctx, you, you.treatment)
     if not rate:
         return you
     amount = you.percent(abs(rate))
@@ -72,7 +76,7 @@ def recover_for_a_day(ctx: Ctx, you: State) -> State:
     room = you.missing
     for at, share in enumerate(shares):
         if share.role == "torso" and not you.parts[at].hp and you.treatment == "none":
-            ctx.note("BP-11", "A {} at 0 does not heal untreated.", share.name)
+            ctx.note("BP-11", "The untreated {} takes no share: it stays at {}.", share.name, you.parts[at].hp)
             room[at] = 0
     return treated(ctx, restore(ctx, you, amount, room, "BP-11"), you.treatment)
 

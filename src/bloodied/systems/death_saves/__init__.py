@@ -3,7 +3,17 @@
 from pathlib import Path
 
 from bloodied.kit import Aid, Heal, Kill, Revive, System, Turn, Verb, kill, stop_resting
-from bloodied.systems.death_saves import card, commands, creature, dying, hit_points, recovery, resting, upgrades
+from bloodied.systems.death_saves import (
+    card,
+    commands,
+    creature,
+    dying,
+    hit_points,
+    recovery,
+    resting,
+    unhealed,
+    upgrades,
+)
 
 system = System(
     id="death-saves",
@@ -38,5 +48,6 @@ system = System(
     routine=recovery.Day,
     remedies=recovery.remedies,
     injuries=lambda you: len(you.wounds),
+    why_not_healing=unhealed.why_not_healing,
     mended=recovery.mended,
 )

@@ -24,9 +24,14 @@ def sleep(ctx: Ctx, you: State, command: Sleep) -> State:
     return begin(ctx, you, Resting(command.duration.total(ctx.round_seconds), True, command.wound or 1))
 
 
+def hourly_rate(ctx: Ctx, you: State) -> int:
+    """DS-12."""
+    return max(ctx.options.least_rest_healing, 1 + you.sheet.con_mod)
+
+
 def rest_an_hour(ctx: Ctx, you: State) -> State:
     """DS-12."""
-    rate = max(ctx.options.least_rest_healing, 1 + you.sheet.con_mod)
+    rate = hourly_rate(ctx, you)
     if not rate or you.hp == you.max_hp:
         return you
     times = 2 if you.asleep else 1

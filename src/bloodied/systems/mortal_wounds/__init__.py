@@ -18,6 +18,7 @@ from bloodied.systems.mortal_wounds import (
     resting,
     sheet,
     turns,
+    unhealed,
     upgrades,
 )
 
@@ -68,5 +69,6 @@ system = System(
     plight=recovery.plight,
     injuries=lambda you: you.wounds + you.mortal_wounds,
     failing=recovery.failing,
+    why_not_healing=unhealed.why_not_healing,
     mended=recovery.mended,
 )

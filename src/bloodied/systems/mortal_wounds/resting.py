@@ -42,11 +42,16 @@ def try_to_recover(ctx: Ctx, you: State) -> State:
     return lose_one_hp(ctx, you, "MW-23")
 
 
+def recovery_rate(ctx: Ctx, you: State) -> int:
+    """MW-23."""
+    return max(ctx.options.least_rest_healing, you.traits.con_modifier + you.traits.spirit_modifier)
+
+
 def recover(ctx: Ctx, you: State) -> State:
     """MW-23."""
     con, spirit = you.traits.con_modifier, you.traits.spirit_modifier
     ctx.note("MW-23", "Eight hours of recovering: {} Con {:+} Spirit.", con, spirit)
-    return regain(ctx, you, max(ctx.options.least_rest_healing, con + spirit), "MW-23")
+    return regain(ctx, you, recovery_rate(ctx, you), "MW-23")
 
 
 def care_multiplier(resting: Resting | None) -> int:
@@ -83,7 +88,7 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
 
 def rest_heals(ctx: Ctx, you: State, resting: Resting, amount: int, rule: str) -> State:
     if you.hp < 0 and not you.tended:
-        ctx.note("MW-23", "Under 0 and not tended, it gets no HP from rest.")
+        ctx.note("MW-23", "Not tended, it gets no HP from rest and stays at {}.", you.hp)
         return you
     if care_multiplier(resting) > 1:
         ctx.note("MW-27", "Care doubles {} HP.", amount)

@@ -29,5 +29,6 @@ system = System(
     remark=card.remark,
     view=card.view,
     remedies=recovery.remedies,
+    why_not_healing=recovery.why_not_healing,
     injuries=recovery.injuries,
 )

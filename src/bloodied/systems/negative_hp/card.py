@@ -44,8 +44,6 @@ def reminders(you: State) -> Iterator[str]:
         yield f"May use {counted(you.whole_ap, 'action point')} and say {counted(you.words, 'word')} a round."
     else:
         yield "Cannot act. Healing brings a wisdom check to wake, and 0 HP wakes it."
-    if you.hp < you.max_hp:
-        yield "Time heals only what the option daily-healing gives, which is nothing by default."
 
 
 def view(you: State) -> View:

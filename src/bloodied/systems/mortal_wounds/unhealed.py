@@ -1,0 +1,53 @@
+"""Why a creature does not heal, and what would help."""
+
+from bloodied.kit import listed
+from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.dying import recovery_check
+from bloodied.systems.mortal_wounds.recovery import Day
+from bloodied.systems.mortal_wounds.resting import recovery_rate
+from bloodied.systems.mortal_wounds.sheet import Ctx
+
+
+def why_not_healing(ctx: Ctx, you: State, routine: Day | None) -> None:
+    traits = you.traits
+    heals_itself = bool(traits.fast_healing or traits.regeneration)
+    untended = you.hp < 0 and not you.tended
+    if untended and you.stable and not heals_itself:
+        note_untended(ctx, you)
+    needs_rest = {
+        "HP": you.hp < you.max_hp and not untended and not heals_itself,
+        "nonlethal damage": you.nonlethal and you.conscious and not heals_itself,
+        "attribute damage": any(loss.damage for loss in traits.losses),
+    }
+    rests = you.resting or (routine and routine.rest != "none")
+    if any(needs_rest.values()) and not rests and not you.dying:
+        what = listed((name for name, holds in needs_rest.items() if holds), "or")
+        ctx.note("MW-26", "Time alone heals no {}: it needs rest or magic.", what)
+        if routine:
+            ctx.note("MW-26", "Its routine has no rest.")
+    for effect in traits.effects if you.hp < you.max_hp and heals_itself else ():
+        if effect.continuous:
+            ctx.note("MW-31", "{} hurts it again each turn, until it ends or is dispelled.", effect.label)
+    if you.mortal_wounds:
+        ctx.note("MW-13", "Neither rest nor healing removes a Mortal Wound: it needs restoration (restore).")
+    for loss in traits.losses:
+        if loss.drain:
+            ctx.note("MW-28", "Rest does not heal drained {}: it needs restoration (restore).", loss.attribute.title())
+
+
+def note_untended(ctx: Ctx, you: State) -> None:
+    """MW-22, MW-23: a stable creature that nobody has tended gets no HP from rest."""
+    rule = "MW-23"
+    if you.recovering:
+        if recovery_rate(ctx, you):
+            return
+        why = "its Con and Spirit modifiers are too low to regain HP alone"
+    elif you.knocked_out:
+        rule, why = "MW-22", "each failed check to wake costs 1 HP"
+    elif not recovery_check(ctx, you, natural_20=False).grade(20):
+        why = "no roll to begin recovering can succeed"
+    elif not you.sheet.tries_to_recover:
+        why = "its sheet says that it does not try to recover"
+    else:
+        why = "it regains no HP until it passes a check to begin recovering"
+    ctx.note(rule, "Stable at {} but untended, and {}: it needs healing, or first aid and then rest.", you.hp, why)
