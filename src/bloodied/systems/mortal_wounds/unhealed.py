@@ -10,7 +10,8 @@ from bloodied.systems.mortal_wounds.sheet import Ctx
 
 def why_not_healing(ctx: Ctx, you: State, routine: Day | None) -> None:
     traits = you.traits
-    heals_itself = bool(traits.fast_healing or traits.regeneration)
+    healing_energy = any(each.type == you.sheet.healed_by for _, each in traits.continuous)
+    heals_itself = bool(traits.fast_healing or traits.regeneration or healing_energy)
     untended = you.hp < 0 and not you.tended
     if untended and you.stable and not heals_itself:
         note_untended(ctx, you)
@@ -26,7 +27,7 @@ def why_not_healing(ctx: Ctx, you: State, routine: Day | None) -> None:
         if routine:
             ctx.note("MW-26", "Its routine has no rest.")
     for effect in traits.effects if you.hp < you.max_hp and heals_itself else ():
-        if effect.continuous:
+        if any(each.type != you.sheet.healed_by for each in effect.continuous):
             ctx.note("MW-31", "{} hurts it again each turn, until it ends or is dispelled.", effect.label)
     if you.mortal_wounds:
         ctx.note("MW-13", "Neither rest nor healing removes a Mortal Wound: it needs restoration (restore).")
