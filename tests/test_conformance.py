@@ -67,7 +67,7 @@ def test_random_play_uses_every_verb_and_reaches_the_ground_and_the_grave(system
         verbs.add(entry.text.split()[0])
         standings.update(report.after.status for report in entry.reports if report.after)
 
-    for seed in range(6):
+    for seed in range(8):
         run_script("\n".join(random_script(system, seed, 80)), seed=seed, on_entry=watch)
     rare = {"wake", "rejoin", "dispel", "kill"}
     assert verbs >= {*typed_verbs(registry.system_named(system)), "pass", "option", "next", "set"} - rare

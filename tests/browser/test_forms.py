@@ -54,6 +54,7 @@ FORMS = {
         "rest": ({"kind": "long"}, "long"),
         "wake": ({"level": "9"}, "level=9", "set all mortal-limit=3 knockouts=6 hp=1", "damage all 16 fire"),
         "spend": ({"resource": "mana"}, "mana"),
+        "regain": ({"resource": "mana"}, "mana", "set all mana=0"),
         "attribute-damage": ({"attribute": "con", "amount": "1"}, "con 1"),
         "drain": ({"attribute": "spirit", "amount": "1"}, "spirit 1"),
         "restore": ({"what": "con"}, "con", "drain all con 2"),
