@@ -66,7 +66,7 @@ def view(you: State) -> View:
     if you.dead:
         return View("dead", (hp,), regions=regions, suggestions=("revive",))
     vital = min((part for part in regions if part.role == "head"), key=lambda part: part.value, default=None)
-    distances = [ahead(hp), f"{vital.value} to the {vital.name} kills" if vital else ""]
+    distances = [ahead(hp), f"{vital.value + you.sheet.protection} to the {vital.name} kills" if vital else ""]
     return View(
         looks(you.hp, sum(you.kept), you.conscious, you.dead),
         (hp,),

@@ -21,7 +21,7 @@ class Damage(Command, frozen=True):
 
     amount: Annotated[tuple[Part, ...], Parts("the damage")]
     part: Annotated[str, Word("where it lands, or all; else a d100 picks", positional=True, offers=parts_or_all)] = ""
-    kind: Annotated[str, OneOf("what kind of harm it is", *KINDS, positional=True)] = ""
+    kind: Annotated[str, OneOf("the kind of harm; rate blunt as a similar weapon", *KINDS, positional=True)] = ""
     ignore_armor: Annotated[bool, YesNo("protection does not apply")] = False
 
 

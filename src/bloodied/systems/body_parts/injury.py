@@ -15,8 +15,8 @@ FALLS: dict[str, tuple[str | int | None, ...]] = {
     "magic": (None, None, None, "fumble", "stunned", 10, 20, 30, 40, 50),
 }
 OUTCOMES = {
-    "fumble": "A fumble: the GM may ask for an Athletics or Acrobatics check.",
-    "stunned": "Stunned: the GM may ask for a Constitution check.",
+    "fumble": "A fumble: the GM may ask for an Athletics or Acrobatics check to avoid damage or a penalty.",
+    "stunned": "Stunned: the GM may ask for a Constitution check to avoid damage or a penalty.",
     "death": "Dead.",
 }
 

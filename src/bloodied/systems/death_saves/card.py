@@ -40,7 +40,8 @@ def counters(you: State) -> Iterator[Counter]:
 
 def reminders(you: State) -> Iterator[str]:
     if you.dying:
-        yield f"Only a Death Saving Throw each turn. First aid needs {first_aid_target(you)}."
+        target = first_aid_target(you)
+        yield f"Only a Death Saving Throw each turn. First aid, an adjacent helper's Medicine roll, needs {target}."
     elif you.stable:
         yield "Unconscious until it regains HP. It counts as resting."
 

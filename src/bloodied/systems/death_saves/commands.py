@@ -41,7 +41,7 @@ class LevelUp(Command, frozen=True):
 
 
 class Rest(Command, frozen=True):
-    """Rests, while that time passes for everyone."""
+    """Rests, with light activity at most, while that time passes for everyone."""
 
     duration: Annotated[Duration, Lasting("how long", positional=True)]
 

@@ -99,9 +99,17 @@ def reminders(you: State) -> Iterator[str]:
     elif you.status == "disabled":
         yield "One Basic Action a turn."
     elif you.status == "unconscious":
-        yield "Cannot act." + (f" A spell of level {you.stupor.nth} ends its hours unconscious." if you.stupor else "")
+        yield "Cannot act."
+    if you.stupor:
+        yield f"A spell of level {you.stupor.nth} that restores, or lifts fatigue, ends its hours unconscious."
+    if you.dying and you.traits.continuous:
+        yield "Under continuous damage, first aid and its checks to stabilise fail."
+    elif you.dying:
+        yield "First aid, a Heal check, needs 15."
+    if not you.knocked_out and (dice := you.knockouts + 1 - you.traits.free_knockouts) > 0:
+        yield f"Until a Long Rest, its next knock-out lasts at least {dice}d4 hours."
     if you.hp <= you.traits.mortal_line:
-        yield f"Its next Body Save needs {you.body_save_target}."
+        yield f"Its next Body Save needs {you.body_save_target}, with no penalty for Wounds."
     if you.wounds:
         yield f"−{you.wounds} on every d20 roll."
     if you.mortal_wounds:

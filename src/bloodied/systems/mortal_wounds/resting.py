@@ -80,7 +80,8 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
         you = replace(you, had_long_rest=True)
     cared_for = command.care is not None and command.care >= 15
     if command.care is not None:
-        ctx.note("MW-27", "Care: {} against 15 {}.", command.care, "succeeds" if cared_for else "fails")
+        result = "succeeds, and may help against disease or poison" if cared_for else "fails"
+        ctx.note("MW-27", "Care: {} against 15 {}.", command.care, result)
     if cared_for and you.hp < 0:
         you = tend(ctx, you, "MW-27")
     return replace(you, resting=Resting(command.kind, seconds, cared_for, command.attribute))
@@ -106,7 +107,7 @@ def refill(ctx: Ctx, you: State, mana: int, stamina: int, rule: str) -> State:
 def finish_short_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     """MW-25."""
     con, spirit = max(0, you.traits.con_modifier), max(0, you.traits.spirit_modifier)
-    ctx.note("MW-25", "A Short Rest gives its Con modifier in HP: {}.", con)
+    ctx.note("MW-25", "A Short Rest refreshes abilities that say so, and gives its Con modifier in HP: {}.", con)
     return refill(ctx, rest_heals(ctx, you, resting, con, "MW-25"), spirit, con // 2, "MW-25")
 
 
@@ -118,7 +119,7 @@ def finish_long_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     you = change_traits(
         ctx, you, traits.with_loss(replace(loss, damage=max(0, loss.damage - times * care_multiplier(resting))))
     )
-    ctx.note("MW-26", "The rest gives {} × a quarter of {} HP.", times, you.max_hp)
+    ctx.note("MW-26", "The rest refreshes most abilities, and gives {} × a quarter of {} HP.", times, you.max_hp)
     you = rest_heals(ctx, you, resting, times * you.quarter, "MW-26")
     return replace(refill(ctx, you, you.sheet.mana, you.sheet.stamina, "MW-26"), knockouts=0)
 

@@ -42,6 +42,8 @@ def remark(ctx: Ctx, before: State, after: State) -> None:
 def reminders(you: State) -> Iterator[str]:
     if you.awake:
         yield f"May use {counted(you.whole_ap, 'action point')} and say {counted(you.words, 'word')} a round."
+        if you.ap and not you.whole_ap:
+            yield f"The GM may let its {you.ap} action points go toward an action that takes several rounds."
     else:
         yield "Cannot act. Healing brings a wisdom check to wake, and 0 HP wakes it."
 
