@@ -183,7 +183,7 @@ class Fuzzer:
 
     def command(self, campaign, player):
         random, table = self.random, campaign.table()
-        asking, pick = [each for each in table.creatures.values() if each.question], random.random()
+        asking, pick = [each for each in table.creatures.values() if each.open_question], random.random()
         if asking and pick < 0.3:
             return player.answer(asking[0])
         if not table.creatures or pick > 0.8:

@@ -69,10 +69,10 @@ class Campaign(CampaignFile, CommandMethods):
             return self._journal.undo() if line.verb == "undo" else self._journal.redo()
         line = as_answer(self._journal.table(), line)
         change, play = play_lines(self._journal, str(line), [line], answering)
-        if rests := [job.origin for job in play.runner.dropped if job.command.takes()]:
-            from bloodied.campaign.corrections.amending import with_the_clock_put_right
+        if play.runner.too_late:
+            from bloodied.campaign.corrections.amending import as_if_answered_in_time
 
-            return with_the_clock_put_right(self._journal, change, rests)
+            return as_if_answered_in_time(self._journal, change, play.table, min(play.runner.too_late))
         return change
 
     def correct(self, line: Line, *, id: str | None = None, dry_run: bool = False, previewed: str = "") -> Entry:

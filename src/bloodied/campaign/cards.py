@@ -1,5 +1,8 @@
 """The table as people see it. Cards are stored, so showing a campaign runs no rule."""
 
+from collections import defaultdict
+from functools import cached_property
+
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -8,7 +11,7 @@ from bloodied.engine.reports import Appearance, Question
 from bloodied.engine.timers import Running, idle_steps
 from bloodied.engine.unhealed import why_not_healing
 from bloodied.engine.verbs import typed_verbs, verbs_of
-from bloodied.errors import Invalid, unknown
+from bloodied.errors import Invalid, listed, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
 from bloodied.table.table import Scene, Table
 from bloodied.table.turn_order import in_turn_order
@@ -44,6 +47,8 @@ class Card(Struct, frozen=True):
     """Its system's verbs that could do anything for it now, or None if that is not known."""
     why_not_healing: tuple[str, ...] = ()
     """It is not in the view, because it can tell of a revealed foe's sheet and routine."""
+    casters: tuple[tuple[str, str], ...] = ()
+    """The label of each thing that ends with a creature's concentration, and that creature's id. For the GM alone."""
 
     def offers(self, verb: str) -> bool:
         return self.verbs is None or verb in self.verbs
@@ -58,7 +63,7 @@ class Card(Struct, frozen=True):
         return self.facts[fact]
 
 
-class TableView(Struct, frozen=True):
+class TableView(Struct, frozen=True, dict=True):
     """`table["Kara"]` is a card. `creatures` are in the order added, and `turn` is a name."""
 
     system: str
@@ -79,12 +84,26 @@ class TableView(Struct, frozen=True):
         raise NotThere(str(unknown("creature", name, [card.name for card in self.creatures])))
 
     def endings(self, card: Card) -> list[str]:
-        names = {each.id: each.name for each in self.creatures} if card.anchors else {}
-        return [
+        """What ends with another creature's turn or concentration, and what ends with this one's concentration."""
+        names = {each.id: each.name for each in self.creatures} if card.anchors or card.casters else {}
+        by_turn = [
             f"{label} ends as {names.get(anchor.who)}'s turn {'ends' if anchor.end else 'starts'}"
             + (f", {anchor.turns} of its turns from now." if anchor.turns > 1 else ".")
             for label, anchor in card.anchors
         ]
+        by_others = [
+            f"{label} ends with {names.get(id)}'s concentration." for label, id in card.casters if id != card.id
+        ]
+        held = self._held.get(card.id)
+        return by_turn + by_others + ([f"Its concentration holds {listed(held)}."] if held else [])
+
+    @cached_property
+    def _held(self) -> dict[str, list[str]]:
+        held = defaultdict(list)
+        for card in self.creatures:
+            for label, id in card.casters:
+                held[id].append(f"{label} on {card.name}")
+        return held
 
     @property
     def turn_order(self) -> list[Card]:
@@ -159,13 +178,14 @@ def card_of(creature: Creature, table: Table) -> Card:
         replace(view, tags=_tags(creature, view)),
         changed_fields(state.sheet),
         _timers_by_name(creature, table) + endings,
-        creature.question,
+        creature.open_question,
         max(0, len(creature.queue) - 1),
         tuple((each.label, each.anchor) for each in anchored if each.anchor),
         ", ".join(command.typed() for command in creature.day.day()),
         creature.first_name,
         _verbs_that_apply(creature),
         _why_not_healing(creature, table),
+        tuple((each.label, each.by) for each in creature.effects if each.by),
     )
 
 

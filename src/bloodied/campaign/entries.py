@@ -12,8 +12,10 @@ from bloodied.kit import DAY, MINUTE
 from bloodied.language.line import Line
 from bloodied.table.turn_order import TurnChange
 
-RECORD_VERSION = 3
-"""Raise it if a command in a log would come to mean something else. Records 1 and 2 are in files of format 1."""
+RECORD_VERSION = 4
+"""Raise it if a command in a log would come to mean something else."""
+FIRST_IN_FORMAT_2 = 3
+FIRST_TO_LENGTHEN_RESTS = 4
 
 
 class CommandRecord(Struct, frozen=True, omit_defaults=True):
@@ -41,7 +43,7 @@ class CommandRecord(Struct, frozen=True, omit_defaults=True):
 class Revision(Struct, frozen=True, omit_defaults=True):
     """What an `amend`, `strike` or `insert` did. `throws` are all the dice of the entries from `start` on.
 
-    An `answer` is a roll which showed that the rest in the `target` entry never took place.
+    An `answer` is a late roll for the `target` entry, which changed what the entries after that one did.
     """
 
     action: Literal["amend", "strike", "insert", "answer"]

@@ -21,7 +21,7 @@ def dice_of(journal: Journal, table: Table) -> CampaignDice:
 
 def store_unused(play: Play, source: CampaignDice, unused: Iterable[Throw]) -> list[Throw]:
     """Stores with each creature the unused dice that its queued jobs will need. Returns the others, which are void."""
-    waiting = {(id, job.origin) for id, creature in play.creatures.items() for job in creature.queue}
+    waiting = {(id, origin) for id, each in play.creatures.items() if each.open_question for origin in each.origins}
     kept, void = defaultdict(list), []
     for throw in unused:
         if (throw.who, throw.origin) in waiting:

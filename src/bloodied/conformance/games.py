@@ -52,7 +52,7 @@ class Game:
         yield from self.player.opening()
         for _ in range(LENGTH):
             table, random = campaign.table(), self.player.random
-            asking = [creature for creature in table.creatures.values() if creature.question]
+            asking = [creature for creature in table.creatures.values() if creature.open_question]
             if asking and random.random() < 0.6:
                 yield self.player.answer(random.choice(asking))
             elif table.scene.pending and random.random() < 0.6:

@@ -134,7 +134,7 @@ class Player:
 
     def answer(self, creature: Creature) -> str:
         """Returns a command that answers the creature's open question."""
-        question, target = creature.question, Arg(creature.name)
+        question, target = creature.open_question, Arg(creature.name)
         if question is None:
             raise ValueError(f"{creature.name} has no open question.")
         if question.sides:

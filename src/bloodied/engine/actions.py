@@ -1,6 +1,6 @@
 """Everything that can happen to one creature. The table and the solver both run these, each with its own `Runner`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,9 +10,9 @@ from bloodied.engine.creature import Anchor, CommandJob, Creature, Effect, Job, 
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.runner import Runner, quiet_for
 from bloodied.engine.verbs import TurnEnd, command_for, role_of
-from bloodied.errors import Broken, Refused, quoted
+from bloodied.errors import Broken, Refused, listed, quoted
 from bloodied.kit import Command, Duration, Turn
-from bloodied.kit.system import Role
+from bloodied.kit.rests import REST
 
 
 class Action(Struct, frozen=True):
@@ -30,26 +30,27 @@ class Action(Struct, frozen=True):
 
 
 class RunCommand(Action, frozen=True):
-    """One of the creature's own system's commands. If it grants an effect, `until` or `lasts` says when that ends."""
+    """One of the creature's own system's commands. If it grants an effect, `until`, `lasts` and `by` can end that."""
 
     command: Command
     until: Anchor | None = None
     lasts: Duration | None = None
+    by: str = ""
+    even_if_dead: bool = False
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         command, system = self.command, creature.system
         verb = command.verb()
-        creature = runner.submit(
-            creature, CommandJob(now.origin, now.clock, now.options, now.round_seconds, verb, command)
-        )
+        job = CommandJob(now.origin, now.clock, now.options, now.round_seconds, verb, command, self.even_if_dead)
+        creature = runner.submit(creature, job)
         if system.turn_ends and isinstance(command, Turn):
             creature = replace(creature, in_turn=True)
         if (role := role_of(system, verb)) in ("effect", "dispel") and (label := getattr(command, "label", "")):
             creature = effects.without(creature, label, mechanics=True)
             lasts = self.lasts or command.lasts(now.options)
-            if role == "effect" and (self.until or lasts):
-                effect = effects.timed(label, creature.id, self.until, lasts, now.round_seconds)
-                creature = effects.with_effect(creature, replace(effect, has_mechanics=True))
+            if role == "effect" and (self.until or lasts or self.by):
+                effect = Effect(label, self.until, has_mechanics=True, by=self.by)
+                creature = effects.with_effect(creature, effects.timed(effect, creature.id, lasts, now.round_seconds))
         return effects.without_ended(creature)
 
     def only_command(self, system: AnySystem) -> Command | None:
@@ -76,28 +77,30 @@ class TryCommand(RunCommand, frozen=True):
         return None
 
 
-def _for_its_rules(system: AnySystem, role: Role, label: str) -> Command | None:
-    """The command that stands for a condition, if it is one that the system's rules read."""
-    known = next((each for each in system.conditions if each.casefold() == label.casefold()), None)
-    command = command_for(system, role)
-    return command(label=known) if command and known else None
+def _spelling(label: str, known: Iterable[str]) -> str | None:
+    return next((each for each in known if each.casefold() == label.casefold()), None)
 
 
 class AddCondition(Action, frozen=True):
     label: str
     until: Anchor | None
     lasts: Duration | None
+    by: str = ""
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
-        if command := _for_its_rules(creature.system, "effect", self.label):
-            return RunCommand(command, self.until, self.lasts).run(runner, creature, now)
-        condition = effects.timed(self.label, creature.id, self.until, self.lasts, now.round_seconds)
+        grant = command_for(creature.system, "effect")
+        if grant and (label := _spelling(self.label, creature.system.conditions)):
+            action = RunCommand(grant(label=label), self.until, self.lasts, self.by, even_if_dead=True)
+            return action.run(runner, effects.without(creature, label, mechanics=False), now)
+        condition = effects.timed(
+            Effect(self.label, self.until, by=self.by), creature.id, self.lasts, now.round_seconds
+        )
         creature = effects.with_effect(creature, condition)
         runner.say(creature, now.clock, f"{self.label}{f', for {self.lasts}' if self.lasts else ''}.")
         return creature
 
     def leaves_effect(self, system: AnySystem) -> bool:
-        return bool(self.until or self.lasts or system.conditions)
+        return bool(self.until or self.lasts or self.by or system.conditions)
 
 
 class RemoveCondition(Action, frozen=True):
@@ -108,8 +111,10 @@ class RemoveCondition(Action, frozen=True):
         if after.effects != creature.effects:
             runner.say(creature, now.clock, f"No longer {self.label}.")
             return after
-        if command := _for_its_rules(creature.system, "dispel", self.label):
-            return RunCommand(command).run(runner, creature, now)
+        system, dispel = creature.system, command_for(creature.system, "dispel")
+        borne = (*system.conditions, *(system.effects(creature.state) if system.effects else ()))
+        if dispel and (label := _spelling(self.label, borne)):
+            return RunCommand(dispel(label=label), even_if_dead=True).run(runner, creature, now)
         raise Refused(f"It has no condition called {quoted(self.label)}.")
 
 
@@ -121,7 +126,7 @@ def _count_down(runner: Runner, creature: Creature, now: Job, change: Callable[[
         if not ended.has_mechanics:
             runner.say(creature, now.clock, f"{ended.label} ends.")
         elif dispel := command_for(creature.system, "dispel"):
-            creature = TryCommand(dispel(label=ended.label)).run(runner, creature, now)
+            creature = TryCommand(dispel(label=ended.label), even_if_dead=True).run(runner, creature, now)
     return effects.without_ended(creature)
 
 
@@ -140,6 +145,29 @@ class ChangeTurn(Passive, frozen=True):
         if not creature.effects:
             return creature
         return _count_down(runner, creature, now, lambda each: effects.after_turn_change(each, self.starting))
+
+
+class EndEffectsBy(Passive, frozen=True):
+    """The concentration of the creatures with these ids has ended."""
+
+    casters: frozenset[str]
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        if not (labels := [each.label for each in creature.effects if each.by in self.casters]):
+            return creature
+        # The caster is not named: this creature's player reads it, and the caster may be hidden.
+        runner.say(creature, now.clock, f"The concentration that held {listed(labels)} has ended.")
+        return _count_down(runner, creature, now, lambda each: None if each.by in self.casters else each)
+
+
+class LengthenRest(Action, frozen=True):
+    """If the creature is resting, it rests this long from now."""
+
+    seconds: int
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        timers = tuple((key, self.seconds if key == REST else left) for key, left in creature.timers)
+        return replace(creature, timers=timers)
 
 
 class Elapse(Passive, frozen=True):

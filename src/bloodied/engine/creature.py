@@ -41,6 +41,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     seconds: Count = 0
     has_mechanics: bool = field(default=False, name="effect")
     """It stands for an effect in the system's state, which the table dispels when the time is up."""
+    by: str = ""
+    """The id of the creature whose concentration it ends with."""
 
 
 class Job(Struct, frozen=True, tag_field="job"):
@@ -55,11 +57,12 @@ class Job(Struct, frozen=True, tag_field="job"):
     round_seconds: Annotated[int, Meta(ge=1)]
 
 
-class CommandJob(Job, frozen=True, tag="act"):
+class CommandJob(Job, frozen=True, tag="act", omit_defaults=True):
     """Runs the rule for one command."""
 
     verb: str
     command: Any
+    even_if_dead: bool = False
 
 
 class TimeJob(Job, frozen=True, tag="wait"):
@@ -68,6 +71,15 @@ class TimeJob(Job, frozen=True, tag="wait"):
     seconds: Count
     turns: bool
     turn_due: bool = False
+
+
+class PostponedRoll(Struct, frozen=True):
+    """The open question of a timer that can wait. It is `overdue`, and stops time, once that timer is due again."""
+
+    timer: str
+    origin: int
+    question: Question
+    overdue: bool = False
 
 
 def entry_that_added(id: str) -> str:
@@ -90,6 +102,8 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     queue: tuple[CommandJob | TimeJob, ...] = ()
     """Empty unless a question is open: then the step that asked it, and all that has come since."""
     question: Question | None = None
+    """The question that its queue waits for."""
+    postponed: PostponedRoll | None = None
     kept: tuple[Throw, ...] = ()
     """Dice already rolled for the steps in its queue."""
     rolled: int = 0
@@ -106,6 +120,25 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     @property
     def system(self) -> AnySystem:
         return system_named(self.system_id)
+
+    @property
+    def open_question(self) -> Question | None:
+        """The question that an answer would go to."""
+        return self.question or (self.postponed.question if self.postponed else None)
+
+    @property
+    def stops_time(self) -> bool:
+        return bool(self.question or (self.postponed and self.postponed.overdue))
+
+    @property
+    def origins(self) -> list[int]:
+        """The entries whose dice it has still to roll."""
+        return [each.origin for each in (*self.queue, self.postponed) if each]
+
+    @property
+    def casters(self) -> set[str]:
+        """The ids of those whose concentration holds any of its effects."""
+        return {each.by for each in self.effects if each.by}
 
     @property
     def day(self) -> Routine:

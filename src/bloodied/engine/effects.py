@@ -9,13 +9,13 @@ from bloodied.errors import Refused
 from bloodied.kit import Duration
 
 
-def timed(label: str, bearer: str, until: Anchor | None, lasts: Duration | None, round_seconds: int) -> Effect:
-    """A duration of whole rounds is counted in the bearer's turns, and any other on the clock."""
-    if until or not lasts:
-        return Effect(label, until)
+def timed(effect: Effect, bearer: str, lasts: Duration | None, round_seconds: int) -> Effect:
+    """A duration of whole rounds is counted in the bearer's turns, and any other on the clock. An anchor wins."""
+    if effect.anchor or not lasts:
+        return effect
     if lasts.seconds:
-        return Effect(label, seconds=lasts.total(round_seconds))
-    return Effect(label, Anchor(bearer, end=True, turns=lasts.rounds))
+        return replace(effect, seconds=lasts.total(round_seconds))
+    return replace(effect, anchor=Anchor(bearer, end=True, turns=lasts.rounds))
 
 
 def without(creature: Creature, label: str, mechanics: bool) -> Creature:

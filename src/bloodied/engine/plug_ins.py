@@ -87,6 +87,8 @@ def guarded(system: System[Any]) -> System[Any]:
         encounter=rule(system.encounter),
         interrupt=rule(system.interrupt),
         turn_ends=system.turn_ends and rule(system.turn_ends),
+        options_changed=system.options_changed and rule(system.options_changed),
+        concentration=system.concentration and guard(system.concentration, str),
         effects=guard(lambda state: list(effects(state))) if effects else None,
         verbs=tuple(verb._replace(rule=rule(verb.rule), applies=guard(verb.applies)) for verb in system.verbs),
         timers=guard(lambda state: [each._replace(rule=rule(each.rule)) for each in system.timers(state)]),

@@ -1,10 +1,10 @@
 """A routine's day, laid out in time."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bloodied.errors import Invalid
-from bloodied.kit import DAY, Command, Routine, spell_time
+from bloodied.kit import DAY, Command, Duration, Routine, spell_time
 
 
 class DailyCommand(NamedTuple):
@@ -16,16 +16,18 @@ class DailyCommand(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def daily_commands(routine: Routine, round_seconds: int) -> list[DailyCommand]:
-    day, rests = [], []
+def daily_commands(routine: Routine, options: Any, round_seconds: int) -> list[DailyCommand]:
+    """A rest that the options make longer than a day is tried at each day's start, and its rule must carry it on."""
+    day, rests, typed = [], [], 0
     for command in routine.day():
-        if duration := command.takes():
+        if duration := command.takes_under(options):
             rests.append((duration.total(round_seconds), command))
+            typed += (command.takes() or Duration()).total(round_seconds)
         else:
             day.append(DailyCommand(0, 0, command))
-    at = DAY - sum(seconds for seconds, _ in rests)
-    if at < 0:
-        raise Invalid(f"That routine takes {spell_time(DAY - at)}, which is more than a day.")
+    if typed > DAY:
+        raise Invalid(f"That routine takes {spell_time(typed)}, which is more than a day.")
+    at = max(0, DAY - sum(seconds for seconds, _ in rests))
     for seconds, command in rests:
         day.append(DailyCommand(at, seconds, command))
         at += seconds

@@ -6,10 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.creature import CommandJob, Creature, Job, TimeJob
+from bloodied.engine.creature import CommandJob, Creature, Job, PostponedRoll, TimeJob
 from bloodied.engine.timers import NEVER, TURN, idle_steps, take_due, to_next_round
 from bloodied.engine.verbs import rule_for, whole_turn
 from bloodied.errors import Invalid
+from bloodied.kit import Timer
 
 
 class Endless(Invalid):
@@ -40,7 +41,17 @@ class Runner:
             return replace(creature, queue=(*creature.queue, job))
         if isinstance(job, TimeJob):
             return self.wait(creature, job)
-        return self.step(creature, job, rule_for(creature.system, job.verb), job.command)
+        return self.step(creature, job, rule_for(creature.system, job.verb, job.even_if_dead), job.command)
+
+    def run_timer(self, creature: Creature, job: TimeJob, timer: Timer) -> Creature:
+        """If a timer that can wait needs a real die, the creature goes on without it. Only one can wait at a time."""
+        waiting = creature.postponed
+        if not timer.can_wait or (waiting and waiting.timer != timer.key):
+            return self.step(creature, job, timer.rule)
+        after = self.step(replace(creature, postponed=None), job, timer.rule)
+        if not after.question:
+            return after
+        return replace(creature, postponed=PostponedRoll(timer.key, job.origin, after.question, bool(waiting)))
 
     def wait(self, creature: Creature, job: TimeJob) -> Creature:
         """At each instant its turn comes first, then its timers in order. In between, time jumps."""
@@ -50,7 +61,7 @@ class Runner:
                 after = self.step(creature, job, whole_turn(system), TURN)
                 job = replace(job, turn_due=False)
             elif due := take_due(system, creature.state, creature.timers):
-                after = self.step(replace(creature, timers=due[1]), job, due[0].rule)
+                after = self.run_timer(replace(creature, timers=due[1]), job, due[0])
             elif job.seconds:
                 idle = idle_steps(system, job.options, job.round_seconds, creature.state)
                 to_turn = to_next_round(job.clock, job.round_seconds) if job.turns and not idle.idle_turn else NEVER

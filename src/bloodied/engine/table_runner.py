@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.creature import CommandJob, Creature, TimeJob
+from bloodied.engine.creature import CommandJob, Creature, Job, TimeJob
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.effects import without_ended
 from bloodied.engine.facts import changed_facts
@@ -15,6 +15,7 @@ from bloodied.engine.narrator import Narrator, Paused
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.runner import Runner
 from bloodied.engine.timers import reconcile
+from bloodied.engine.verbs import role_of
 from bloodied.errors import Broken, Refused
 
 
@@ -23,14 +24,24 @@ def _with_id(question: Question, name: str, throws: int) -> Question:
     return replace(question, id=blake2b(repr((name, throws, question)).encode(), digest_size=4).hexdigest())
 
 
+def _bears_on_others(job: CommandJob | TimeJob, before: Creature, after: Creature) -> bool:
+    """A rest decides how much time passes for everyone, and others' effects may hang on concentration."""
+    system = before.system
+    if isinstance(job, CommandJob) and (
+        job.command.takes_under(job.options) or role_of(system, job.verb) == "concentration"
+    ):
+        return True
+    return bool(system.concentration and system.concentration(before.state) != system.concentration(after.state))
+
+
 class TableRunner(Runner):
     def __init__(self, dice: DiceSupply, creatures: int) -> None:
         super().__init__(limits.STEPS + limits.STEPS_EACH * creatures)
         self.dice = dice
         self.reports: list[Report] = []
         self.steps_taken = 0
-        self.dropped: list[CommandJob] = []
-        """Commands that had waited behind a question, and that the rules refused once it was answered."""
+        self.too_late: list[int] = []
+        """The entries of steps that waited for an answer, and then did what others should have felt at the time."""
 
     def say(self, creature: Creature | None, clock: int, text: str, gm_only: bool = False) -> None:
         who, name = (creature.id, creature.name) if creature else ("", "")
@@ -41,7 +52,7 @@ class TableRunner(Runner):
         jobs = creature.queue
         creature = replace(creature, queue=(), question=None)
         for at, job in enumerate(jobs):
-            given = len(self.dice.fresh), self.dice.unspent
+            given, before = (len(self.dice.fresh), self.dice.unspent), creature
             try:
                 creature = self.submit(creature, job)
             except Broken:
@@ -50,11 +61,21 @@ class TableRunner(Runner):
                 drew = given != (len(self.dice.fresh), self.dice.unspent)
                 if drew or not isinstance(job, CommandJob):  # The fault is in the answer, not in the job.
                     raise
-                self.dropped.append(job)
                 self.say(creature, job.clock, f"The {job.verb} of entry {job.origin} no longer applies. {error}")
+            if _bears_on_others(job, before, creature):
+                self.too_late.append(job.origin)
             if creature.queue:
                 return replace(creature, queue=creature.queue + jobs[at + 1 :])
         return without_ended(creature)
+
+    def resume_postponed(self, creature: Creature, now: Job) -> Creature:
+        """Runs the timer whose roll was postponed, for the entry in which it was due."""
+        postponed = creature.postponed
+        assert postponed
+        timer = next(each for each in creature.system.timers(creature.state) if each.key == postponed.timer)
+        job = TimeJob(postponed.origin, now.clock, now.options, now.round_seconds, 0, turns=False)
+        after = self.run_timer(creature, job, timer)
+        return replace(after, postponed=after.postponed and replace(after.postponed, overdue=postponed.overdue))
 
     def wait(self, creature: Creature, job: TimeJob) -> Creature:
         """A plug-in's timers may have changed since the creature was stored."""
@@ -77,6 +98,9 @@ class TableRunner(Runner):
             ctx.note("", "{}.", ", ".join(changes))  # The rule did not explain itself.
         timers = reconcile(system, state, creature.timers, ctx.restarted)
         after = replace(creature, state=state, timers=timers, throws=creature.throws + len(self.dice.used) - drawn)
+        if creature.postponed and creature.postponed.timer not in dict(timers):
+            ctx.note(creature.postponed.question.rule, "{}: that roll is withdrawn.", creature.postponed.question.why)
+            after = replace(after, postponed=None)
         if ctx.notes:
             notes = tuple(ctx.notes)
             self.reports.append(Report(creature.id, creature.name, job.clock, notes, creature.standing, after.standing))

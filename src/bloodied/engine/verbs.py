@@ -21,12 +21,24 @@ class Interrupt(Command, frozen=True):
     """A rest is interrupted."""
 
 
+class OptionsChanged(Command, frozen=True):
+    """The GM has changed an option."""
+
+    @classmethod
+    def verb(cls) -> str:
+        return "change of options"
+
+
 class TurnEnd(Command, frozen=True):
     """The creature's own turn ends."""
 
     @classmethod
     def verb(cls) -> str:
         return "end of turn"  # No plug-in's verb can have a space in it.
+
+
+def _hook(command: type[Command], rule: Callable[[Context[Any], Any], Any] | None) -> Verb:
+    return Verb(command, lambda ctx, state, _: rule(ctx, state) if rule else state, "apply")
 
 
 @cache
@@ -36,11 +48,12 @@ def verbs_of(system: AnySystem) -> dict[str, Verb]:
     usual = {word: role for word, role in ROLES.items() if role not in declared}
     own = (verb._replace(role=verb.role or usual.get(verb.command.verb())) for verb in system.verbs)
     common = (
-        Verb(Turn, lambda ctx, state, _: state, "apply"),
-        Verb(TurnEnd, lambda ctx, state, _: system.turn_ends(ctx, state) if system.turn_ends else state, "apply"),
+        _hook(Turn, None),
         Verb(Override, partial(override, system), "apply"),
-        Verb(Boundary, lambda ctx, state, _: system.encounter(ctx, state), "apply"),
-        Verb(Interrupt, lambda ctx, state, _: system.interrupt(ctx, state), "apply"),
+        _hook(TurnEnd, system.turn_ends),
+        _hook(OptionsChanged, system.options_changed),
+        _hook(Boundary, system.encounter),
+        _hook(Interrupt, system.interrupt),
     )
     return {verb.command.verb(): verb for verb in (*common, *own)}
 
@@ -68,7 +81,7 @@ def accepted_verbs(system: AnySystem) -> dict[str, type[Command]]:
 
 
 @cache
-def rule_for(system: AnySystem, name: str) -> Rule:
+def rule_for(system: AnySystem, name: str, even_if_dead: bool = False) -> Rule:
     """The verb's rule, behind the check of whether the creature is dead."""
     verb = verbs_of(system)[name]
     rule = verb.rule
@@ -87,7 +100,7 @@ def rule_for(system: AnySystem, name: str) -> Rule:
 
     if verb.role == "revival":
         return if_dead
-    return rule if verb.dead == "apply" else if_alive
+    return rule if even_if_dead or verb.dead == "apply" else if_alive
 
 
 def may_reach_the_dead(system: AnySystem, name: str) -> bool:

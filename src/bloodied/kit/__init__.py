@@ -7,6 +7,15 @@ from bloodied.errors import Invalid, Refused, listed, quoted, unknown
 from bloodied.kit.checks import Check, at_least, at_most
 from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn, kill
 from bloodied.kit.context import Context
+from bloodied.kit.effects import (
+    Dispel,
+    Ongoing,
+    OngoingDamage,
+    find_effect,
+    require_effect,
+    with_effect,
+    without_effect,
+)
 from bloodied.kit.fields import changed_fields
 from bloodied.kit.game_kinds import DiceToRoll, Height, Lasting, Parts, Rolled
 from bloodied.kit.kinds import Kind, ListOf, OneOf, Pair, Percent, Tables, Text, Whole, Word, YesNo
@@ -31,6 +40,7 @@ __all__ = [
     "Counter",
     "Dice",
     "DiceToRoll",
+    "Dispel",
     "Duration",
     "Fact",
     "Frozen",
@@ -45,6 +55,8 @@ __all__ = [
     "Meter",
     "Offer",
     "OneOf",
+    "Ongoing",
+    "OngoingDamage",
     "Pair",
     "Part",
     "Parts",
@@ -78,6 +90,7 @@ __all__ = [
     "common_facts",
     "counted",
     "fact",
+    "find_effect",
     "first_aid",
     "kill",
     "listed",
@@ -86,8 +99,11 @@ __all__ = [
     "potion",
     "quoted",
     "replace",
+    "require_effect",
     "rest_timer",
     "spell_time",
     "stop_resting",
     "unknown",
+    "with_effect",
+    "without_effect",
 ]

@@ -44,6 +44,14 @@ class Command(Struct, frozen=True):
         """How long the command takes, as a rest does. That much time passes for everyone after its rule has run."""
         return None
 
+    def takes_under(self, options: Any) -> Duration | None:
+        """Give this in place of `takes` if the time depends on the system's options."""
+        return self.takes()
+
+    def waits_for(self, options: Any) -> str:
+        """For a rest, the id of a timer. The rest is lengthened until that has run out for all who take it."""
+        return ""
+
     def lasts(self, options: Any) -> Duration | None:
         """For an effect, the time after which the table ends it. With None it lasts until a rule or the GM ends it."""
         return None

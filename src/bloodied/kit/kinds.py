@@ -23,6 +23,8 @@ class Kind(Generic[T]):
 
     hint = "TEXT"
     choices: tuple[str, ...] = ()
+    is_flag = False
+    """Typing the field's name alone means yes."""
     pattern = ""
     """For a value that may be typed as several words, such as `3 rounds`: a regular expression that matches it."""
 
@@ -86,9 +88,8 @@ class Percent(Whole):
 
 
 class YesNo(Kind[bool]):
-    """Yes or no. Typing the field's name alone means yes."""
-
     hint = "yes|no"
+    is_flag = True
     choices = ("yes", "no")
 
     def parse(self, text: str) -> bool:

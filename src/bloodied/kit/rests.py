@@ -10,6 +10,8 @@ from bloodied.kit.context import Context
 from bloodied.kit.system import Timer
 
 S = TypeVar("S", bound=Struct)
+REST = "rest"
+"""The id of the timer that ends a rest."""
 
 
 def stop_resting(ctx: Context[Any], state: S) -> S:
@@ -28,4 +30,4 @@ def rest_timer(seconds: int, benefits: Callable[[Any, S, Any], S] | None = None)
         after = stop_resting(ctx, state)
         return benefits(ctx, after, state.resting) if benefits and not state.dead else after
 
-    return Timer("the end of the rest", seconds, end_rest, id="rest")
+    return Timer("the end of the rest", seconds, end_rest, id=REST)

@@ -39,7 +39,7 @@ class NoOptions(Struct, frozen=True):
     pass
 
 
-Role = Literal["hit", "healing", "revival", "effect", "dispel"]
+Role = Literal["hit", "healing", "revival", "effect", "dispel", "concentration"]
 
 ROLES: dict[str, Role] = {
     "damage": "hit",
@@ -47,6 +47,7 @@ ROLES: dict[str, Role] = {
     "revive": "revival",
     "effect": "effect",
     "dispel": "dispel",
+    "concentrate": "concentration",
 }
 """The usual name for each role. A verb with that name has that role, unless another verb declares it."""
 
@@ -78,6 +79,9 @@ class Timer(NamedTuple):
 
     It first runs once `System.timers` has listed it for `seconds`. While it stays listed it runs again each `every`
     seconds, or each `seconds` if `every` is 0.
+
+    If it `can_wait`, a die that it asks a player for holds up no command, and holds up time only once the timer is due
+    again. The question is withdrawn if the timer stops being listed.
     """
 
     name: str
@@ -85,6 +89,7 @@ class Timer(NamedTuple):
     rule: Callable[[Any, Any], Any]
     every: int = 0
     id: str = ""
+    can_wait: bool = False
 
     @property
     def key(self) -> str:
@@ -163,8 +168,12 @@ class System(Generic[S]):
     """The labels of the effects on a creature, so that the table stops timing one that a rule has ended."""
     conditions: tuple[str, ...] = ()
     """The conditions that the rules need to know of. Each is sent to the effect verb, with only its label."""
+    concentration: Callable[[S], str] | None = None
+    """What a creature is concentrating on, or "". When that ends, so does all that was given `by=` the creature."""
+    options_changed: Callable[[Context[Any], S], S] | None = None
+    """What happens to a creature when the GM changes an option, for a state that depends on one."""
     never_refuses_time: bool = False
-    """Promises that no turn, timer, or start or end of an encounter raises `Refused`.
+    """Promises that no turn, timer, change of options, or start or end of an encounter raises `Refused`.
 
     It also promises that only `override` changes a sheet's `player` or the list of facts. One creature then cannot
     disturb the others, and the solver can leave out those that no question depends on.

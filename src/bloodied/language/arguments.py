@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from bloodied.errors import Invalid, listed, quoted, unknown
-from bloodied.kit import ListOf, OneOf, YesNo
+from bloodied.kit import ListOf, OneOf
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.line import Arg
 
@@ -18,7 +18,7 @@ def bare_words(fields: Iterable[Field]) -> dict[str, tuple[str, str]]:
     """The words that stand for a whole `key=value` wherever they appear: flags, and optional choices."""
     words = {}
     for field in fields:
-        if isinstance(field.kind, YesNo):
+        if field.kind.is_flag:
             words[field.name] = field.name, "yes"
         elif isinstance(field.kind, OneOf) and field.kind.positional and not field.required:
             words |= {choice: (field.name, choice) for choice in field.kind.choices}

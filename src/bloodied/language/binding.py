@@ -12,10 +12,11 @@ from bloodied.engine.facts import settable
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.verbs import accepted_verbs, command_for
 from bloodied.errors import Invalid, Misspelt, Refused, quoted
+from bloodied.kit import Command
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.adding import bind_add, bind_template
 from bloodied.language.arguments import parsed, pick, read, refuse_others
-from bloodied.language.help import HALF, HISTORY, UNTIL, more_fields, system_usage
+from bloodied.language.help import BY, HALF, HISTORY, UNTIL, more_fields, system_usage
 from bloodied.language.line import Arg, Line
 from bloodied.language.shortcuts import unknown_verb
 from bloodied.language.slips import refuse_slips
@@ -63,12 +64,13 @@ class Binder:
         systems = [] if own else self._systems(targets)
         extras = {field.name for field in (more_fields(own) if own else self._more_fields(line.verb, systems))}
         until, args = self._until(args) if UNTIL.name in extras else (None, args)
+        by, args = self._by(args) if BY.name in extras else ("", args)
         command: PlannedCommand
         if own:
             command = self._table_command(own, targets, args)
         else:
-            command = self._system_command(line.verb, targets, systems, args, until, HALF.name in extras)
-        return BoundCommand(command, *targets, DiceOptions(**parsed(DICE_OPTIONS, given)), until)
+            command = self._system_command(line.verb, targets, systems, args, until, by, HALF.name in extras)
+        return BoundCommand(command, *targets, DiceOptions(**parsed(DICE_OPTIONS, given)), until, by)
 
     def spelt_out(self, line: Line) -> Line:
         """`g2 12 fire` is a hit, and `g2 +5` is healing."""
@@ -106,6 +108,13 @@ class Binder:
         if edge.lower() not in ("start", "end") or not name.strip():
             raise Invalid(f"until: {quoted(arg.text)} is not start:NAME or end:NAME.")
         return Anchor(only_one(self.finder.targets(arg, name.strip()), name.strip()), edge.lower() == "end"), others
+
+    def _by(self, args: list[Arg]) -> tuple[str, list[Arg]]:
+        given, others = pick({BY.name: BY}, args)
+        if not given:
+            return "", args
+        arg = next(arg for arg in args if arg.key == BY.name)
+        return only_one(self.finder.targets(arg), arg.text), others
 
     def _table_command(self, command: type[TableCommand], targets: Targets, args: list[Arg]) -> TableCommand:
         """Most have fixed fields. The keys of the others come from the systems at the table."""
@@ -187,32 +196,33 @@ class Binder:
         systems: Sequence[AnySystem],
         args: Sequence[Arg],
         until: Anchor | None,
+        by: str,
         may_halve: bool,
     ) -> SystemCommand:
         halves = [arg for arg in args if may_halve and self._says_half(systems, arg)]
         halved = {id for arg in halves for id in self._halved(targets, arg)}
         args = [arg for arg in args if arg not in halves]
-        by_system = {system.id: self._read_for(system, verb, args, until) for system in systems}
+        by_system = {system.id: self._read_for(system, verb, args) for system in systems}
         shares = []
         for id in targets.ids:
-            action, optional = by_system[self.table.creatures[id].system_id], id in targets.optional
-            if not isinstance(action, str):
-                shares.append(Target(id, action, optional, id in halved))
+            command, optional = by_system[self.table.creatures[id].system_id], id in targets.optional
+            if not isinstance(command, str):
+                shares.append(Target(id, RunCommand(command, until, by=by), optional, id in halved))
             elif optional:
-                shares.append(Target(id, None, optional, objection=action))
+                shares.append(Target(id, None, optional, objection=command))
             else:
-                raise Invalid(action)
+                raise Invalid(command)
         if not any(share.action for share in shares):
             raise Invalid(shares[0].objection)
         return SystemCommand(tuple(shares))
 
-    def _read_for(self, system: AnySystem, verb: str, args: Sequence[Arg], until: Anchor | None) -> RunCommand | str:
+    def _read_for(self, system: AnySystem, verb: str, args: Sequence[Arg]) -> Command | str:
         """The system's command, or why the words make none."""
         if not (command := accepted_verbs(system).get(verb)):
             return f"The {system.id} rules have no {verb}."
         other_keys = [*DICE_OPTIONS, *(field.name for field in more_fields(command, system))]
         try:
-            return RunCommand(read(command, args, other_keys), until)
+            return read(command, args, other_keys)
         except Invalid as error:
             synopsis = system_usage(system, command).synopsis
             helps = not isinstance(error, Misspelt) and len(synopsis) < 120

@@ -81,8 +81,8 @@ def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str
     creature = _first_target(table, words[1]) if usage.targeted else None
     if creature:
         usage = next((each for each in system_usages(creature.system) if each.verb == usage.verb), usage)
-        if usage.verb == "choose" and creature.question:
-            return ((answer, "") for answer in creature.question.answers)
+        if usage.verb == "choose" and creature.open_question:
+            return ((answer, "") for answer in creature.open_question.answers)
     fields = {field.name: field for field in usage.fields} | _more_fields(table, usage.verb, creature) | DICE_OPTIONS
     typed = {word.partition("=")[0].lower() for word in words}
     return _values(table, creature, fields[key]) if key in fields else _keys(table, creature, fields, typed)

@@ -32,11 +32,12 @@ HALF = Field("half", "half", ListOf("the targets that take half of each part; pl
 UNTIL = Field(
     "until", "until", Text("start:NAME or end:NAME: it ends with that edge of that creature's next turn"), None
 )
+BY = Field("by", "by", Text("a creature that is concentrating: it also ends when that concentration does"), None)
 ENTRY = Field("entry", "entry", Word("the entry's number", positional=True), NODEFAULT)
 COMMAND = Field("command", "command", Text("what should have been typed", positional=True), NODEFAULT)
 _BY_ROLE: dict[Role | None, tuple[Field, ...]] = {"hit": (HALF,), "effect": (UNTIL,)}
 _BY_TABLE_VERB: dict[type[Command], tuple[Field, ...]] = {
-    Condition: (UNTIL,),
+    Condition: (UNTIL, BY),
     Add: tuple(SETTINGS.values()),
     Set: tuple(SETTINGS.values()),
 }
@@ -45,7 +46,10 @@ _HISTORY_FIELDS = {"strike": (ENTRY,), "amend": (ENTRY, COMMAND), "insert": (ENT
 
 def more_fields(command: type[Command], system: AnySystem | None = None) -> tuple[Field, ...]:
     """The fields that the language reads for a command, beside the command's own."""
-    return _BY_ROLE.get(role_of(system, command.verb()), ()) if system else _BY_TABLE_VERB.get(command, ())
+    if not system:
+        return _BY_TABLE_VERB.get(command, ())
+    role = role_of(system, command.verb())
+    return (UNTIL, BY) if role == "effect" and system.concentration else _BY_ROLE.get(role, ())
 
 
 class Usage(NamedTuple):

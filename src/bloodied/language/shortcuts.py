@@ -46,7 +46,7 @@ def refuse_if_an_answer(table: Table, line: Line) -> None:
     except Refused:
         return
     for creature in creatures:
-        question, name = creature.question, Arg(creature.name)
+        question, name = creature.open_question, Arg(creature.name)
         if question and question.kind == "number":
             raise Invalid(
                 f"{creature.name} has a question open. Write choose {name} {number} or damage {target} {number}."
@@ -61,5 +61,5 @@ def as_answer(table: Table, line: Line) -> Line:
     words = line.args[1:] if line.verb == "roll" else line.args
     if not words or not _is_faces(words[0]) or not all(word.key for word in words[1:]):
         return line
-    owing = [each for each in table.creatures.values() if each.question and each.question.sides]
+    owing = [each for each in table.creatures.values() if each.open_question and each.open_question.sides]
     return Line((Arg("roll"), Arg(owing[0].name, ids=(owing[0].id,)), *words)) if len(owing) == 1 else line

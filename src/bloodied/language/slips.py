@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.facts import present_values, settable
 from bloodied.engine.verbs import accepted_verbs, command_for, typed_verbs
 from bloodied.errors import Invalid, listed, quoted
-from bloodied.kit import Dice, Parts, Whole
+from bloodied.kit import Dice, Kind, ListOf, Pair, Parts, Whole
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import bare_words
 from bloodied.language.line import Line
@@ -19,6 +20,7 @@ from bloodied.table.verbs import TABLE_VERBS
 # Words that change a hit in some game. Where any word is a type of damage, they would be taken for one.
 NOT_TYPES = {"temp", "temporary", "thp", "crit", "critical", "nonlethal", "non-lethal", "knock-out", "knockout"}
 NOT_TYPES |= {"hp", "halve", "halved", "saved", "resisted", "double", "x2"}
+_HP = ("hp", "max-hp")
 _PLUS_A_NUMBER = re.compile(r"\+[0-9]{1,30}%?")
 
 
@@ -26,15 +28,22 @@ def _targets(table: Table, finder: Finder, line: Line) -> Iterator[Creature]:
     return (table.creatures[id] for id in finder.targets(line.args[1]).ids)
 
 
+def _is_modifier(kind: Kind[Any]) -> bool:
+    if isinstance(kind, ListOf) and isinstance(kind.each, Pair):
+        return _is_modifier(kind.each.value)
+    return isinstance(kind, Whole) and kind.least < 0
+
+
 def _set(table: Table, finder: Finder, line: Line) -> None:
     """`hp=+5` could be 5 more, or 5. A field that may be negative is a modifier, whose sign is only a sign."""
     for arg in line.args[2:]:
-        if arg.key and arg.key not in ("name", "note") and re.search(r":\+[0-9]", arg.text):
-            raise Invalid(f"set takes the whole new {arg.key}, not a change. Write it without the plus.")
-        for creature in _targets(table, finder, line) if _PLUS_A_NUMBER.fullmatch(arg.text) else ():
+        for creature in _targets(table, finder, line) if "+" in arg.text else ():
             stored, sheet = settable(creature.system, creature.state)
-            field = (stored | sheet).get(arg.key)
-            if field and isinstance(field.kind, Whole) and (field.kind.least >= 0 or arg.key in ("hp", "max-hp")):
+            if not (field := (stored | sheet).get(arg.key)) or (_is_modifier(field.kind) and arg.key not in _HP):
+                continue
+            if re.search(r":\+[0-9]", arg.text):
+                raise Invalid(f"set takes the whole new {arg.key}, not a change. Write it without the plus.")
+            if isinstance(field.kind, Whole) and _PLUS_A_NUMBER.fullmatch(arg.text):
                 now = int(present_values(creature.system, creature.state)[arg.key] or 0)
                 given = int(arg.text.rstrip("%"))
                 readings = dict.fromkeys(f"{arg.key}={each}" for each in (now + given, given))

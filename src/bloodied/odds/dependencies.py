@@ -35,9 +35,11 @@ class Dependencies:
             self._link()
 
     def _link(self) -> None:
+        for id, casters in self.survey.casters.items():
+            self.needs[id] |= casters
         for do, (bound, footprint) in self.survey.commands.items():
             if isinstance(do, ExpectRefusal):
-                self.tested[do] = frozenset(footprint.writes | footprint.reads)
+                self.tested[do] = frozenset(footprint.writes | footprint.reads | footprint.vetoes)
                 continue
             self.footprints[do] = footprint
             deciding = self.survey.guards[do] | footprint.reads

@@ -1,5 +1,6 @@
 """An `Edit` is carried out at a real table, once for each combination of the states that it reads."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +22,15 @@ class Edited(NamedTuple):
     layout: Layout
     numbers: tuple[tuple[int, int], ...]
     """Each slot that is written, with its new number. That of a creature that has left is 0."""
+
+
+class _PartPlay(Play):
+    """Only some of its creatures are real. The others stand in for theirs."""
+
+    real: Collection[str] = ()
+
+    def follows_together(self, ids: Collection[str]) -> bool:
+        return all(id in self.real for id in ids)
 
 
 class EditTransition(Transition[tuple[int, ...]]):
@@ -50,7 +60,8 @@ class EditTransition(Transition[tuple[int, ...]]):
 
     def run(self, start: tuple[int, ...], forks: Forks) -> int:
         layouts, before = self.layouts, self.layout
-        play = Play(self._table(start), DiceSupply(ForkingDice(forks, layouts.follows)), self.entry)
+        play = _PartPlay(self._table(start), DiceSupply(ForkingDice(forks, layouts.follows)), self.entry)
+        play.real = self.reads
         self.edit.function(play)
         after = layouts.of(play.table, before)
         written = sorted((after.states.keys() ^ before.states.keys()).union(self.reads))

@@ -75,6 +75,9 @@ class Exact(Interpreter[Row]):
             return (group, None) if passed else (None, group)
         return (over, passed), (over, {key: weight for key, weight in weights.items() if key not in passed})
 
+    def numbers_in(self, group: Row, slot: int) -> set[int]:
+        return {key >> BITS * slot & MASK for key in group[1]}
+
     def count(self, key: Hashable, group: Row) -> None:
         self.counts.add(key, sum(group[1].values()), group[0])
 

@@ -9,7 +9,7 @@ from math import lcm
 from typing import Generic, TypeVar, assert_never
 
 from bloodied import limits
-from bloodied.engine.actions import Elapse, Passive
+from bloodied.engine.actions import Elapse, EndEffectsBy, Passive
 from bloodied.engine.runner import Endless
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import DAY, Value
@@ -35,10 +35,12 @@ from bloodied.odds.steps import FollowedApply, Steps, Test
 from bloodied.odds.transitions import Wait
 from bloodied.probability.budget import Budget
 from bloodied.probability.memo import Memo
-from bloodied.table.operations import Apply, Edit, ForEach, If, Operation, PassTime, Say, SetScene
+from bloodied.table.concentration import is_not_concentrating
+from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, Operation, PassTime, Say, SetScene
 from bloodied.table.table import Table
 
 G = TypeVar("G")
+K = TypeVar("K")
 Groups = dict[Layout, G]
 
 
@@ -76,6 +78,10 @@ class Interpreter(Generic[G]):
 
     def by_test(self, group: G, test: Test) -> tuple[G | None, G | None]:
         """The part in which the test holds, and the rest."""
+        raise NotImplementedError
+
+    def numbers_in(self, group: G, slot: int) -> Iterable[int]:
+        """The states that one creature has in any of the outcomes."""
         raise NotImplementedError
 
     def apply(self, group: G, applying: FollowedApply) -> tuple[G | None, G | None]:
@@ -154,10 +160,10 @@ class Interpreter(Generic[G]):
             groups = self.block(repeat.body, groups)
         return groups
 
-    def gather(self, groups: Groups[G], more: Iterable[tuple[Layout, G | None]]) -> Groups[G]:
-        for layout, group in more:
+    def gather(self, groups: dict[K, G], more: Iterable[tuple[K, G | None]]) -> dict[K, G]:
+        for key, group in more:
             if group is not None:
-                groups[layout] = self.join(groups[layout], group) if layout in groups else group
+                groups[key] = self.join(groups[key], group) if key in groups else group
         return groups
 
     def split(self, conditional: Conditional, groups: Groups[G]) -> tuple[Groups[G], Groups[G]]:
@@ -204,8 +210,11 @@ class Interpreter(Generic[G]):
                     case Apply():
                         group, refused = self._apply(group, steps.applying[operation, layout, self.timed])
                     case ForEach(action=Elapse() as elapse):
+                        timed, casters = self.timed_later or bool(waiting), self._casters(layout)
                         for id in _subjects(operation, layout):
-                            group = self._wait(group, id, layout, elapse, timed=self.timed_later or bool(waiting))
+                            group = (self._caster_waits if id in casters else self._wait)(
+                                group, id, layout, elapse, timed
+                            )
                         layout = self.layouts.later(layout, elapse.seconds)
                     case ForEach():
                         group, changes = self._for_each(operation, layout, group)
@@ -218,7 +227,7 @@ class Interpreter(Generic[G]):
                         editing = steps.editing[operation, layout, do.line, self.timed]
                         edited, refused = self.edit(group, editing, more=sum(type(each) is Edit for each in waiting))
                         self._check_assumptions(do, edited, refused is not None)
-                        branches += [([*waiting], *each, True) for each in edited.items()]
+                        branches += [([*waiting], it, self._end_lapsed(it, part), True) for it, part in edited.items()]
                         group = None
                     case If():
                         test, then, otherwise = steps.branching[operation, layout]
@@ -226,6 +235,12 @@ class Interpreter(Generic[G]):
                         branches.append(([*waiting, *otherwise[::-1]], layout, others, changed))
                         waiting += then[::-1]
                         changes = False
+                    case Measure():
+                        for highest, part in self._by_highest(do, operation, layout, group).items():
+                            branches.append(
+                                ([*waiting, *steps.measured[operation, highest][::-1]], layout, part, changed)
+                            )
+                        group = None
                     case Say():
                         changes = False
                     case _:
@@ -236,19 +251,60 @@ class Interpreter(Generic[G]):
                     self._skip(do, refused)
                     ends.append((start, refused))
                 changed |= changes
+                if changes and group is not None:
+                    group = self._end_lapsed(layout, group)
             ends.append((layout, group))
         return ends
 
+    def _require_vetoes(self, do: Do) -> None:
+        """One creature has changed what the command does to others, so they must be solved together with it."""
+        if (
+            do in self.dependencies.footprints
+            and self.followed is not None
+            and not self.dependencies.allows_refusal(do)
+        ):
+            self.assumptions.refused.add(do)
+            raise StartAgain
+
     def _skip(self, do: Do, group: G) -> None:
+        self._require_vetoes(do)
         footprint = self.dependencies.footprints.get(do)
-        if footprint and self.followed is not None:
-            if not self.dependencies.allows_refusal(do):
-                self.assumptions.refused.add(do)
-                raise StartAgain
-            if not footprint.vetoes and not footprint.writes <= self.followed:
-                self.maybe_skipped.add(do)
-                return
-        self.count(do, group)
+        if footprint and self.followed is not None and not footprint.vetoes and not footprint.writes <= self.followed:
+            self.maybe_skipped.add(do)
+        else:
+            self.count(do, group)
+
+    def _by_highest(self, do: Do, operation: Measure, layout: Layout, group: G) -> dict[int, G]:
+        """Splits the outcomes by their highest measure. A creature that is not followed is assumed to measure 0."""
+        steps, measure, ids = self.steps, operation.measure, [id for id in operation.ids if id in layout.states]
+        found = {
+            (steps.measures[measure, layout.states[id]][number], id)
+            for id in ids
+            for number in self.numbers_in(group, self.layouts.slots[id])
+        }
+        parts: dict[int, G] = {}
+        rest: G | None = group
+        for value, id in sorted(found, reverse=True):
+            if value and rest is not None:
+                self._require_vetoes(do)
+                part, rest = self.by_test(rest, steps.at_least(measure, value, id, layout))
+                self.gather(parts, [(value, part)])
+        return self.gather(parts, [(0, rest)])
+
+    def _casters(self, layout: Layout) -> list[str]:
+        """Those whose concentration may hold an effect on someone."""
+        casters = self.layouts.numbering.casters
+        return [id for id in layout.states if id in casters] if casters else []
+
+    def _end_lapsed(self, layout: Layout, group: G) -> G:
+        """Ends what hangs on concentration that has ended. One ending can break another's, hence the several passes."""
+        casters = self._casters(layout)
+        for caster in casters * len(casters):
+            lapsed, holding = self.by_test(group, self.steps.at_least(is_not_concentrating, 1, caster, layout))
+            if lapsed is not None:
+                lapsed, _ = self._for_each(ForEach(EndEffectsBy(frozenset([caster]))), layout, lapsed)
+                group = lapsed if holding is None else self.join(lapsed, holding)
+        return group
 
     def _apply(self, group: G, applying: FollowedApply) -> tuple[G | None, G | None]:
         try:
@@ -280,6 +336,17 @@ class Interpreter(Generic[G]):
         if after is None:
             raise _NeedsTheTable
         return after
+
+    def _caster_waits(self, group: G, id: str, layout: Layout, elapse: Elapse, timed: bool) -> G:
+        """Creatures wait one at a time here, so only a real table can end others' effects at the right instant."""
+        test = self.steps.at_least(is_not_concentrating, 1, id, layout)
+        lapsed, holding = self.by_test(group, test)
+        if holding is None:
+            return self._wait(group, id, layout, elapse, timed)
+        holding = self._wait(holding, id, layout, elapse, timed)
+        if self.by_test(holding, test)[0] is not None:
+            raise _NeedsTheTable
+        return holding if lapsed is None else self.join(holding, self._wait(lapsed, id, layout, elapse, timed))
 
     def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
         if operation.routines and operation.seconds // DAY * len(layout.roster) > limits.CREATURE_DAYS:

@@ -98,6 +98,9 @@ class Sampler(Interpreter[Ints]):
     def by_test(self, group: Ints, test: Test) -> tuple[Ints | None, Ints | None]:
         return _where(group, self._tests[test.holds](self.numbers[test.slot].take(group)))
 
+    def numbers_in(self, group: Ints, slot: int) -> set[int]:
+        return set(np.unique(self.numbers[slot].take(group)).tolist())
+
     def count(self, key: Hashable, group: Ints) -> None:
         self.counts[key] += len(group)
 

@@ -1,6 +1,7 @@
 """Gives a number to each state that a creature is found in, so that the solver can work with integers."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from bloodied.engine.creature import Creature, Effect
@@ -41,7 +42,7 @@ NO_TIMING = Timing()
 class States:
     """The numbers for all creatures with one signature. A number stands for a system's state and its `Timing`."""
 
-    def __init__(self, signature: Signature) -> None:
+    def __init__(self, casters: set[str], signature: Signature) -> None:
         self.signature = signature
         self.system = signature.system
         self.states: list[Any] = []
@@ -49,6 +50,7 @@ class States:
         """Only for the numbers that have any."""
         self.any_effects = False
         """Whether a change of turn could do anything to any of them."""
+        self.casters = casters
         self._numbers: dict[Any, int] = {}
         self._sheets: set[Any] = set()
 
@@ -77,6 +79,7 @@ class States:
             self.states.append(self.states[bare])
             self.timings[number] = timing
             self.any_effects |= bool(timing.effects or timing.in_turn)
+            self.casters.update(each.by for each in timing.effects if each.by)
         return number
 
     def number_of(self, creature: Creature, timed: bool) -> int:
@@ -107,7 +110,9 @@ class Numbering:
     """Finds the `States` that a creature belongs in."""
 
     def __init__(self) -> None:
-        self.by_signature = Memo(States)
+        self.casters: set[str] = set()
+        """The ids of those whose concentration holds an effect in any numbered state."""
+        self.by_signature: Memo[Signature, States] = Memo(partial(States, self.casters))
         self._by_sheet: dict[Any, States] = {}
 
     def states_for(self, creature: Creature) -> States:

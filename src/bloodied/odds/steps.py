@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bloodied.engine.actions import Action
-from bloodied.engine.creature import Job
+from bloodied.engine.creature import Creature, Job
 from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import Amount, Value
@@ -23,7 +23,7 @@ from bloodied.probability.memo import Memo
 from bloodied.table.commands import BoundCommand
 from bloodied.table.execution import carry_out
 from bloodied.table.footprints import Footprint
-from bloodied.table.operations import Apply, Edit, If, Operation, PassTime, Target
+from bloodied.table.operations import Apply, Edit, If, Measure, Operation, PassTime, Target
 from bloodied.table.play import Play
 from bloodied.table.time import pending_after, stages
 
@@ -90,6 +90,9 @@ class Steps:
         self.stages = Memo.of(self._stages)
         self.editing = Memo.of(self._editing)
         self.branching = Memo.of(self._branching)
+        self.measures = Memo.of(self._measure)
+        self.measured = Memo.of(self._measured)
+        self._reaching = Memo.of(self._reaches)
         self._shared_transitions: dict[Any, CreatureTransitions] = {}
         self._comparisons = Memo.of(self._comparing)
 
@@ -111,7 +114,7 @@ class Steps:
         if plan is not None and not expected and not self.dependencies.assumptions.needs_the_table(do, bound):
             return bound.dice_options.chance, plan
         footprint = Footprint(plan or [], layout.table)
-        reads = tuple(id for id in layout.roster if footprint.changes_turn or id in footprint.writes)
+        reads = tuple(id for id in layout.roster if footprint.changes_turn or id in footprint.writes | footprint.vetoes)
         return 100, [
             Edit(partial(_refuse_unless_refused, bound) if expected else partial(carry_out, bound=bound), reads)
         ]
@@ -158,10 +161,25 @@ class Steps:
     def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
         scene, creatures = layout.table.scene, map(layout.table.creatures.__getitem__, layout.states)
         pending = pending_after(scene, operation, 0)
-        return list(stages(scene, pending, pending.until, creatures, starts_day=operation.routines))
+        return list(stages(layout.table, pending, pending.until, creatures, starts_day=operation.routines))
 
     def _editing(self, edit: Edit, layout: Layout, line: int, timed: bool) -> EditTransition:
         return EditTransition(self.layouts, layout, edit, FIRST_ENTRY + line, timed, self.budget)
+
+    def _measure(self, measure: Callable[[Creature], int], states: States) -> Memo[int, int]:
+        return Memo(lambda number: measure(states.creature(number)))
+
+    def _measured(self, operation: Measure, highest: int) -> list[Operation]:
+        try:
+            return list(operation.then(highest))
+        except Refused:
+            return [Edit(_refuse)]
+
+    def _reaches(self, measures: Memo[int, int], value: int) -> Memo[int, bool]:
+        return Memo(lambda number: measures[number] >= value)
+
+    def at_least(self, measure: Callable[[Creature], int], value: int, id: str, layout: Layout) -> Test:
+        return Test(self.layouts.slots[id], self._reaching[self.measures[measure, layout.states[id]], value])
 
     def _branching(self, operation: If, layout: Layout) -> tuple[Test, list[Operation], list[Operation]]:
         states, play = layout.states[operation.who].states, _for_planning(layout)

@@ -3,6 +3,7 @@
 Only the changes to the roster and the sheets are played, on a table of stand-ins.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -58,6 +59,8 @@ class Survey:
         self.table = table
         self.creatures = dict(table.creatures)
         """All that are ever at the table."""
+        self.casters = defaultdict(set, {id: each.casters for id, each in table.creatures.items() if each.effects})
+        """For each creature, those whose concentration may ever hold one of its effects."""
         self.guards: dict[Instruction, Ids] = {}
         """The creatures that the blocks around each instruction test."""
         self.tested: dict[Instruction, Ids] = {}
@@ -108,6 +111,8 @@ class Survey:
                 raise
             raise _RosterMayVary from None
         self.commands[do] = bound, Footprint(plan, self.table)
+        for id in bound.targets if bound.by else ():
+            self.casters[id].add(bound.by)
         if not isinstance(do, ExpectRefusal):
             self._follow_changes(do, bound, plan, certain)
 

@@ -25,7 +25,7 @@ from bloodied.rosters.reimporting import afresh, arrives_whole, as_edited
 from bloodied.table.commands import SETTINGS
 from bloodied.table.execution import carry_out
 from bloodied.table.play import Play
-from bloodied.table.saved_state import COLUMN, packed, unpacked, with_anchors
+from bloodied.table.saved_state import COLUMN, packed, unpacked, with_anchors, with_casters
 from bloodied.table.table import Table
 from bloodied.table.verbs.bestiary import trial
 from bloodied.table.verbs.roster import Add
@@ -132,20 +132,22 @@ class Importer:
         return Line((Arg("add"), Arg(name, literal=True), *kept, Arg(packed(saved), COLUMN)))
 
     def _point_anchors(self) -> None:
-        """Gives ids to the endings that wait for a creature's turn.
+        """Gives ids to the endings that wait for a creature's turn or concentration.
 
         It comes last, as that creature may be in any row.
         """
         ids = {creature.name: id for id, creature in self.table.creatures.items()} | self.added
 
-        def pointed(bearer: str, who: str) -> str:
+        def pointed(bearer: str, if_missing: str, who: str) -> str:
             if who and who not in ids:
-                self.roster.unexpressed.append(f"{bearer}, an ending on {who}'s turn: it comes on its own instead")
+                self.roster.unexpressed.append(f"{bearer}, an ending {if_missing.format(who)}")
             return ids.get(who, "")
 
         for at, line in enumerate(self.roster.lines):
             if line.args[-1].key == COLUMN:
-                saved = with_anchors(unpacked(line.args[-1].text), partial(pointed, line.args[1].text))
+                name, saved = line.args[1].text, unpacked(line.args[-1].text)
+                saved = with_anchors(saved, partial(pointed, name, "on {}'s turn: it comes on its own instead"))
+                saved = with_casters(saved, partial(pointed, name, "with {}'s concentration: it will not come"))
                 self.roster.lines[at] = Line((*line.args[:-1], Arg(packed(saved), COLUMN)))
 
     def _standing(self, system: AnySystem, fields: dict[str, str], given: Mapping[str, str]) -> str:

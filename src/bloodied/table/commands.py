@@ -68,8 +68,12 @@ class BoundCommand(Struct, frozen=True):
     optional: frozenset[str] = frozenset()
     dice_options: DiceOptions = DiceOptions()
     until: Anchor | None = None
+    by: str = ""
+    """The id of the creature whose concentration holds the effect or the condition that it gives."""
     turn: TurnChange | None = None
     """In a correction: where the turn went when the command was first played."""
+    may_lengthen: bool = True
+    """False in a correction, for a rest that was first played by a release that lengthened none."""
 
     def plan(self, play: Play) -> list[Operation]:
         return list(self.command.plan(play, self))

@@ -8,7 +8,8 @@ from bloodied.engine.creature import Creature
 from bloodied.errors import Broken, Refused
 from bloodied.kit import at_most
 from bloodied.table.commands import BoundCommand
-from bloodied.table.operations import Apply, Edit, ForEach, If, PassTime, Plan, Say, SetScene, Target
+from bloodied.table.concentration import end_lapsed_effects
+from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, PassTime, Plan, Say, SetScene, Target
 from bloodied.table.play import Play
 from bloodied.table.stopping import pass_time
 
@@ -16,6 +17,8 @@ from bloodied.table.stopping import pass_time
 def carry_out(play: Play, bound: BoundCommand) -> None:
     dice = play.dice
     was_asking = bool(play.stops_for_players and play.scene.pending and play.asking)
+    if bound.by:
+        play.follows_together((bound.by, *bound.targets))
     dice.faces.extend(bound.dice_options.rolls)
     dice.choices.extend(bound.dice_options.choose)
     execute(play, bound.plan(play) if _happens(play, bound) else [Say("Nothing happens.")])
@@ -46,7 +49,7 @@ def execute(play: Play, plan: Plan) -> None:
             case ForEach():
                 _for_each(play, operation)
             case PassTime():
-                pass_time(play, operation, _for_each)
+                pass_time(play, operation, execute)
             case SetScene():
                 play.scene = operation.scene
             case Edit():
@@ -56,10 +59,14 @@ def execute(play: Play, plan: Plan) -> None:
                 play.followed([operation.who], needed=True)
                 holds = operation.test(play.creatures[operation.who].state)
                 waiting += list((operation.then if holds else operation.otherwise)(play))[::-1]
+            case Measure():
+                measured = (play.creatures[id] for id in play.followed(operation.ids))
+                waiting += list(operation.then(max(map(operation.measure, measured), default=0)))[::-1]
             case Say():
                 play.say(operation.text, operation.who)
             case _:
                 assert_never(operation)
+        end_lapsed_effects(play)
 
 
 def _for_each(play: Play, operation: ForEach) -> None:

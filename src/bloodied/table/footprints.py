@@ -6,7 +6,7 @@ from typing import assert_never
 from bloodied.engine.actions import Elapse, Passive, RunCommand
 from bloodied.engine.creature import Creature
 from bloodied.engine.timers import TURN
-from bloodied.table.operations import Apply, Edit, ForEach, If, Operation, PassTime, Say, SetScene
+from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, Operation, PassTime, Say, SetScene
 from bloodied.table.table import Table
 
 
@@ -16,7 +16,7 @@ class Footprint:
         """Those whose states decide what happens to others."""
         self.writes: set[str] = set()
         self.vetoes: set[str] = set()
-        """Those whose refusal could undo the command for others."""
+        """Those who could, by a refusal or a measure, change what the command does to others."""
         self.leaves_effect: set[str] = set()
         """Those that it may leave with an effect or an open turn, which a later change of turn could end."""
         self.changes_turn = False
@@ -24,8 +24,11 @@ class Footprint:
         self.changes_table = False
         """It may change the roster, the options, the turn or the clock."""
         self.passes_time = False
+        self._add_plan(plan, table, is_last=True)
+
+    def _add_plan(self, plan: list[Operation], table: Table, is_last: bool) -> None:
         for at, operation in enumerate(plan, 1):
-            self._add(operation, table, is_last=at == len(plan))
+            self._add(operation, table, is_last=is_last and at == len(plan))
 
     def _add(self, operation: Operation, table: Table, is_last: bool) -> None:
         match operation:
@@ -54,6 +57,9 @@ class Footprint:
                 self.changes_table = True
                 self.reads.update(operation.reads)
                 self.writes.update(operation.reads)
+            case Measure():
+                self.vetoes.update(operation.ids)
+                self._add_plan(list(operation.then(0)), table, is_last)
             case Say():
                 pass
             case _:

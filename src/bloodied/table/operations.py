@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.engine.actions import Action, RunCommand
+from bloodied.engine.creature import Creature
 from bloodied.kit import Amount
 from bloodied.table.table import Scene
 
@@ -100,6 +101,17 @@ class If(Struct, frozen=True, eq=False):
     otherwise: "Planner" = lambda play: ()
 
 
+class Measure(Struct, frozen=True, eq=False):
+    """Takes a number from each of these creatures, and goes on with the plan for the highest.
+
+    The usual number is 0. With any other, `then` may refuse or let more time pass, but reaches the same creatures.
+    """
+
+    ids: tuple[str, ...]
+    measure: Callable[[Creature], int]
+    then: Callable[[int], "Plan"]
+
+
 class Say(Struct, frozen=True, eq=False):
     """A line of the explanation, about one creature or the table."""
 
@@ -107,7 +119,7 @@ class Say(Struct, frozen=True, eq=False):
     who: str = ""
 
 
-Operation = Apply | ForEach | PassTime | SetScene | Edit | If | Say
+Operation = Apply | ForEach | PassTime | SetScene | Edit | If | Measure | Say
 
 Plan = Iterable[Operation]
 

@@ -40,6 +40,7 @@ class Play:
         """Those whose sheets a command has set out to change, in this entry or one before it."""
         self._order: TurnOrder | None = None
         self._maybe_active = set(table.creatures)
+        self._maybe_bearers = frozenset(id for id, each in table.creatures.items() if each.effects and each.casters)
         self._start(entry)
 
     def _start(self, entry: int) -> None:
@@ -98,6 +99,17 @@ class Play:
         """
         return list(self.creatures if ids is None else ids)
 
+    def follows_together(self, ids: Collection[str]) -> bool:
+        """Whether the states of these creatures, which depend on one another, are all known here."""
+        return True
+
+    def bearers(self) -> list[Creature]:
+        """The creatures with an effect that hangs on someone's concentration, in the order added."""
+        present = (self.creatures[id] for id in self._maybe_bearers if id in self.creatures)
+        bearers = sorted((each for each in present if each.casters), key=lambda each: each.place)
+        self._maybe_bearers = frozenset(each.id for each in bearers)
+        return bearers
+
     def is_busy(self, id: str) -> bool:
         """Whether an open question keeps it from resting."""
         return self.stops_for_players and self.creatures[id].question is not None
@@ -119,7 +131,8 @@ class Play:
 
     @property
     def asking(self) -> list[Creature]:
-        return [self.creatures[id] for id in self.active() if self.creatures[id].question]
+        """The creatures whose open questions time must wait for."""
+        return [self.creatures[id] for id in self.active() if self.creatures[id].stops_time]
 
     def change_scene(self, **changes: Any) -> None:
         self.scene = replace(self.scene, **changes)
@@ -136,6 +149,8 @@ class Play:
             self._order = None
         self.creatures[creature.id] = creature
         self._maybe_active.add(creature.id)
+        if creature.effects and creature.casters:
+            self._maybe_bearers |= {creature.id}
 
     def change(self, id: str, **changes: Any) -> None:
         self.put(replace(self.creatures[id], **changes))
@@ -202,4 +217,5 @@ class Play:
 
     def resume(self, id: str) -> None:
         """Goes on with the step that was waiting for an answer."""
-        self.put(self.runner.resume(self.creatures[id]))
+        creature, runner = self.creatures[id], self.runner
+        self.put(runner.resume(creature) if creature.queue else runner.resume_postponed(creature, self.now(creature)))

@@ -7,9 +7,11 @@ from zlib import crc32
 import msgspec
 from msgspec.structs import replace
 
+from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature
 from bloodied.engine.decoding import UNREADABLE, with_its_types
 from bloodied.engine.registry import system_named
+from bloodied.engine.verbs import OptionsChanged
 from bloodied.errors import Invalid
 from bloodied.table.initiative import give_initiative
 from bloodied.table.play import Play
@@ -48,8 +50,14 @@ def with_anchors(creature: Creature, who: Callable[[str], str]) -> Creature:
     return replace(creature, effects=tuple(effects))
 
 
+def with_casters(creature: Creature, who: Callable[[str], str]) -> Creature:
+    """Changes whose concentration each of its conditions and effects ends with."""
+    return replace(creature, effects=tuple(replace(each, by=each.by and who(each.by)) for each in creature.effects))
+
+
 def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
-    """A copy for another campaign: it has no ids, its anchors hold names, and its clocks count from now."""
+    """A copy for another campaign: it has names in place of ids, and its clocks count from now."""
+    creature = with_casters(creature, lambda who: names.get(who, ""))
     return replace(
         with_anchors(creature, lambda who: names.get(who, "") if who != creature.id else ""),
         id="",
@@ -57,6 +65,7 @@ def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
         rolled=0,
         first_name="",
         question=None,
+        postponed=None,
         queue=tuple(replace(job, origin=0, clock=job.clock - clock) for job in creature.queue),
         kept=tuple(replace(throw, who="", origin=0, entry=0) for throw in creature.kept),
     )
@@ -65,14 +74,20 @@ def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
 def take_up(play: Play, id: str, saved: Creature) -> None:
     """Gives a creature that has just been added the rest of what was saved.
 
-    An anchor now holds an id, or `.N` for the Nth creature of this entry, or nothing for the creature itself.
+    An anchor or a caster is now an id, or `.N` for the Nth creature of this entry, or nothing for the creature itself.
     """
-    anchored = with_anchors(saved, lambda who: f"{play.entry}{who}" if who.startswith(".") else who or id)
+
+    def id_of(who: str) -> str:
+        return f"{play.entry}{who}" if who.startswith(".") else who or id
+
+    anchored = with_casters(with_anchors(saved, id_of), id_of)
     play.change(id, effects=anchored.effects, routine=saved.routine, throws=saved.throws, in_turn=saved.in_turn)
     if saved.initiative is not None:
         give_initiative(play, [id], saved.initiative)
     if saved.queue:
         _ask_again(play, id, saved)
+    if saved.system.options_changed:  # It was saved under another campaign's.
+        play.act(id, RunCommand(OptionsChanged()))
 
 
 def _ask_again(play: Play, id: str, saved: Creature) -> None:

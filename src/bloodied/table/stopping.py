@@ -14,7 +14,8 @@ from bloodied.engine.timers import NEVER
 from bloodied.engine.verbs import may_reach_the_dead
 from bloodied.errors import Refused, listed
 from bloodied.kit import DAY, spell_time
-from bloodied.table.operations import ForEach, PassTime
+from bloodied.table.concentration import end_lapsed_effects, lapsed_effects
+from bloodied.table.operations import PassTime, Plan
 from bloodied.table.play import Play
 from bloodied.table.table import PendingTime
 from bloodied.table.time import pending_after, stages
@@ -36,7 +37,7 @@ def _keeping_routines(play: Play) -> list[Creature]:
     return list(filter(keeps_routine, map(play.creatures.__getitem__, play.followed())))
 
 
-def pass_time(play: Play, operation: PassTime, for_each: Callable[[Play, ForEach], None]) -> None:
+def pass_time(play: Play, operation: PassTime, execute: Callable[[Play, Plan], None]) -> None:
     start, entry = play.scene.clock, play.entry
     pending = pending_after(play.scene, operation, entry)
     creatures = _keeping_routines(play) if start < pending.routine_until else []
@@ -46,10 +47,10 @@ def pass_time(play: Play, operation: PassTime, for_each: Callable[[Play, ForEach
     play.entry = pending.origin or entry
     before = dict(play.creatures) if pending.until - pending.began >= DAY else None
     doomed: list[str] = []
-    for stage in stages(play.scene, pending, goal, creatures, starts_day=operation.routines):
+    for stage in stages(play.table, pending, goal, creatures, starts_day=operation.routines):
         if not isinstance(stage.action, Elapse):
             play.runner.steps_left += STEPS_FOR_A_DAILY_COMMAND
-            for_each(play, stage)
+            execute(play, [stage])
             continue
         if play.stops_for_players and play.asking:
             break
@@ -117,10 +118,14 @@ def _advance(play: Play, goal: int, warned: bool) -> list[str]:
         if doomed:
             goal = instant - 1
             break
-        for id in movers:
-            reached[id] = instant
-            due[id] = _next_due(play, id, instant)
-        if play.stops_for_players and any(play.creatures[id].question for id in movers):
+        reached |= dict.fromkeys(movers, instant)
+        if lapsed_effects(play):  # Those that it ends for must first catch up with this instant.
+            movers |= (bearers := {each.id: reached[each.id] for each in play.bearers() if each.id in reached})
+            _bring_to(play, instant, bearers, spare_players=False)
+            reached |= dict.fromkeys(bearers, instant)
+            end_lapsed_effects(play, instant)
+        due |= {id: _next_due(play, id, instant) for id in movers}
+        if play.stops_for_players and any(play.creatures[id].stops_time for id in movers):
             goal = instant
             break
     for id, since in reached.items():

@@ -12,7 +12,7 @@ from bloodied.engine.routines import daily_commands
 from bloodied.errors import Refused
 from bloodied.kit import DAY
 from bloodied.table.operations import ForEach, PassTime
-from bloodied.table.table import PendingTime, Scene
+from bloodied.table.table import PendingTime, Scene, Table
 
 
 def pending_after(scene: Scene, operation: PassTime, entry: int) -> PendingTime:
@@ -25,12 +25,13 @@ def pending_after(scene: Scene, operation: PassTime, entry: int) -> PendingTime:
 
 
 def stages(
-    scene: Scene, pending: PendingTime, goal: int, creatures: Iterable[Creature], starts_day: bool
+    table: Table, pending: PendingTime, goal: int, creatures: Iterable[Creature], starts_day: bool
 ) -> Iterator[ForEach]:
     """From the scene's clock up to the goal. A day's command that the rules refuse, as for the dead, is left out."""
+    scene = table.scene
     timetable: defaultdict[int, list[ForEach]] = defaultdict(list)
     for creature in creatures if scene.clock < pending.routine_until else ():
-        for each in daily_commands(creature.day, scene.rulings.round_seconds):
+        for each in daily_commands(creature.day, table.options[creature.system_id], scene.rulings.round_seconds):
             timetable[each.at].append(ForEach(TryCommand(each.command), (creature.id,)))
     clock = scene.clock
     if clock < goal:

@@ -11,8 +11,9 @@ from bloodied.engine.verbs import accepted_verbs
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
-from bloodied.language.help import HALF, UNTIL, Usage, system_usage, system_usages, table_usages
+from bloodied.language.help import BY, HALF, UNTIL, Usage, system_usage, system_usages, table_usages
 from bloodied.table.commands import SETTINGS
+from bloodied.table.concentration import is_not_concentrating
 from bloodied.table.table import Table
 
 EDITS = ("set", "option", "routine")
@@ -160,10 +161,13 @@ def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) 
 
 
 def _verb_controls(table: Table, creature: Creature | None, fields: dict[str, Field]) -> list[Control]:
-    made = controls(table, creature, {name: field for name, field in fields.items() if field not in (HALF, UNTIL)})
+    made = controls(table, creature, {name: field for name, field in fields.items() if field not in (HALF, UNTIL, BY)})
     if UNTIL in fields.values():
         edges = [f"{edge}:{each.name}" for each in table.creatures.values() for edge in ("start", "end")]
         made.insert(2, Control("until", "or the start or end of a creature's next turn", choices=["", *edges]))
+    casters = [each.name for each in table.creatures.values() if not is_not_concentrating(each)]
+    if BY in fields.values() and casters:
+        made.insert(3, Control("by", "it also ends with this creature's concentration", choices=["", *casters]))
     return made
 
 

@@ -58,11 +58,11 @@ def _command(
         proposal = proposals.propose(who, line, request)
         return {"proposal": str(proposal.line), "explanation": ["Sent to the GM."]}
     creature = table.creatures[who]
-    if not creature.question or not is_for_player(creature.question):
+    if not creature.open_question or not is_for_player(creature.open_question):
         raise Refused("Nothing is asked of you now.")
     # A spare face would go on to whoever rolls next.
-    if isinstance(bound.command, Roll) and len(bound.command.faces) > len(creature.question.sides) > 0:
-        raise Refused(f"Too many faces. {creature.question}")
+    if isinstance(bound.command, Roll) and len(bound.command.faces) > len(creature.open_question.sides) > 0:
+        raise Refused(f"Too many faces. {creature.open_question}")
     return _told(
         campaign.do(
             Line((line.args[0], Arg(creature.name, ids=(who,)), *line.args[1:])), id=request, question=question

@@ -141,7 +141,8 @@ class Correction:
             self.event = Event(self.last.number + 1, text, CommandRecord(self.lines, version=RECORD_VERSION))
         else:
             # Time stops and goes on where it did, so that later entries still land at their moment.
-            self.event = Event(self.target, text, replace(was, lines=self.lines, turn=None, began=None))
+            record = replace(was, lines=self.lines, turn=None, began=None, version=RECORD_VERSION)
+            self.event = Event(self.target, text, record)
             if any(map(is_answer, was.lines)):
                 throws = without_answers(throws, self.target)
         self.taken_back = Counter(past.throws) - Counter(throws) if throws is not past.throws else Counter()
@@ -224,15 +225,20 @@ def _stands_alone(entry: Entry, seen: Entry) -> bool:
     return bool(entry.record) and not entry.revision and all(throw.origin > seen.number for throw in entry.throws)
 
 
-def with_the_clock_put_right(journal: Journal, answer: Change, rests: list[int]) -> Change:
-    """An answer has shown that the rests in those entries, which were waiting behind it, never took place.
+def _outcome(table: Table) -> object:
+    return table.scene.clock, {id: (each.state, each.timers, each.effects) for id, each in table.creatures.items()}
 
-    A correction had let their time pass meanwhile. If nobody else was resting, the answer takes the time back.
+
+def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, origin: int) -> Change:
+    """An answer has settled something that others depend on, such as concentration or whether a rest took place.
+
+    `answered` is the table after it. If that is not how it would stand had the answer come at once, in the `origin`
+    entry, then the answer also corrects all that was entered since.
     """
     entry, _ = answer
     last, stored = journal.last(), journal.table()
     dice = dice_of(journal, stored)
-    past = timeline(journal, last, stored, min(rests), answering=True)
+    past = timeline(journal, last, stored, origin, answering=True)
     events, throws = list(past.events), list(past.throws)
     past.take(entry)
 
@@ -245,16 +251,14 @@ def with_the_clock_put_right(journal: Journal, answer: Change, rests: list[int])
         return old, new
 
     found = _narrowly(past, {throw.who for throw in entry.throws}, replay)
-    if not any(rest in found.new.refusals for rest in rests):
-        return answer
     table, void = found.applied_to(stored), found.newly_void(())
+    if _outcome(table) == _outcome(answered):
+        return answer
     record = CommandRecord((), version=RECORD_VERSION)
     revision = Revision(
-        "answer", min(rests), past.start, "", record, _dice_since(past, found.new), tuple(void), **found.retelling()
+        "answer", origin, past.start, "", record, _dice_since(past, found.new), tuple(void), **found.retelling()
     )
-    reports = (
-        *entry.reports,
-        *_preview("The time that passed for that rest is taken back.", past, found, stored, table, void),
-    )
+    heading = f"That settles entry {origin}, so what came after it is played again."
+    reports = (*entry.reports, *_preview(heading, past, found, answered, table, void))
     details = {"reports": reports, "throws": entry.throws, "record": entry.record, "revision": revision}
     return change_after(last, entry.text, entry.kind, stored, table, **details)

@@ -65,7 +65,7 @@ class Comparison:
         }
         options = new.options | _merged(stored.options, new.options, _differing(old.options, new.options))
         scene = stored.scene if old.scene == new.scene else new.scene
-        if scene.pending and not any(each.question for each in creatures.values()):
+        if scene.pending and not any(each.stops_time for each in creatures.values()):
             scene = replace(scene, pending=replace(scene.pending, held=True))
         templates = _merged(stored.templates, new.templates, _differing(old.templates, new.templates))
         return Table(scene, options, creatures, templates)

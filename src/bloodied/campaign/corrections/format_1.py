@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.campaign.corrections.targets import arrivals
-from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry
+from bloodied.campaign.entries import FIRST_IN_FORMAT_2, CommandRecord, Entry
 from bloodied.campaign.format import decode
 from bloodied.errors import Refused
 from bloodied.kit import Value
@@ -91,7 +91,7 @@ def _with_ids(line: Line, finder: PinnedFinder) -> Line:
 def _with_who_was_meant(record: CommandRecord, then: OldTable) -> CommandRecord:
     finder = PinnedFinder(then.cards, {word: id for word, (id, _) in record.pins.items()})
     lines = record.lines if record.version > 1 else map(_in_second_grammar, record.lines)
-    return replace(record, lines=tuple(_with_ids(line, finder) for line in lines), pins={}, version=RECORD_VERSION)
+    return replace(record, lines=tuple(_with_ids(line, finder) for line in lines), pins={}, version=FIRST_IN_FORMAT_2)
 
 
 def _as_played(record: CommandRecord, before: OldTable, after: OldTable) -> CommandRecord:
@@ -108,9 +108,9 @@ def _as_played(record: CommandRecord, before: OldTable, after: OldTable) -> Comm
 
 def _upgraded(entry: Entry, tables: Mapping[int, OldTable]) -> Entry:
     before, after = tables[entry.number - 1], tables[entry.number]
-    if entry.record and entry.record.version < RECORD_VERSION:
+    if entry.record and entry.record.version < FIRST_IN_FORMAT_2:
         return replace(entry, record=_as_played(entry.record, before, after))
-    if (revision := entry.revision) and revision.record.version < RECORD_VERSION:
+    if (revision := entry.revision) and revision.record.version < FIRST_IN_FORMAT_2:
         record = _with_who_was_meant(revision.record, tables[revision.target - 1])
         return replace(entry, revision=replace(revision, record=record, arrived=arrivals(before.cards, after.cards)))
     return entry
@@ -134,11 +134,11 @@ def _without_moved_turns(entries: list[Entry], correction: Entry, tables: Mappin
 
 def _is_old(entry: Entry) -> bool:
     record = entry.record or (entry.revision.record if entry.revision else None)
-    return record is not None and record.version < RECORD_VERSION
+    return record is not None and record.version < FIRST_IN_FORMAT_2
 
 
 def with_what_happened(store: Store, start: int, entries: Sequence[Entry]) -> Sequence[Entry]:
-    """The same entries, from `start` on, as today's release would have recorded them."""
+    """The same entries, from `start` on, as format 2 would have recorded them."""
     last_old = max((entry.number for entry in entries if _is_old(entry)), default=0)
     if not last_old:
         return entries

@@ -85,7 +85,7 @@ def _in_words(question: Question | None) -> tuple[str, ...]:
 
 def _owed(creature: Creature, question: Question, clock: int) -> Report:
     notes = question.notes
-    if behind := len(creature.queue) - 1:
+    if behind := len(creature.queue[1:]):
         notes = (Note("", f"A roll is owed, with {counted(behind, 'later step')} waiting behind it."), *notes)
     return Report(creature.id, creature.name, clock, notes, question=question)
 
@@ -122,8 +122,8 @@ def preview(
         if said:
             replaced = bool(was and now and was.added_as != now.added_as)
             yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)
-        if now and now.question and (not was or _in_words(was.question) != _in_words(now.question)):
-            yield _owed(now, now.question, clock)
+        if now and (asked := now.open_question) and (not was or _in_words(was.open_question) != _in_words(asked)):
+            yield _owed(now, asked, clock)
     nobodys = (f"Void: {throw}." for throw in void if throw.who not in everyone)
     secrets = (text for id in everyone for text in _for_the_gm(before.creatures.get(id), after.creatures.get(id)))
     for text in *secrets, *nobodys, *refusals, *_about_the_table(before, after):

@@ -34,6 +34,11 @@ class NarrowPlay(Play):
             raise Reaches(ids)
         return [id for id in ids if id in self.following]
 
+    def follows_together(self, ids: Collection[str]) -> bool:
+        return (
+            bool(self.followed(ids, needed=not self.following.isdisjoint(ids))) if self.following is not None else True
+        )
+
     def active(self) -> list[str]:
         if self.following is not None:
             self._touch_everyone()

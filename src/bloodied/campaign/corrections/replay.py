@@ -11,7 +11,7 @@ from bloodied.campaign.corrections.reach import NarrowPlay
 from bloodied.campaign.corrections.targets import RecordedFinder
 from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.corrections.turns import ReplayedTurns
-from bloodied.campaign.entries import CommandRecord
+from bloodied.campaign.entries import FIRST_TO_LENGTHEN_RESTS, CommandRecord
 from bloodied.campaign.recording import store_unused, turn_change
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import CampaignDice
@@ -101,7 +101,8 @@ class Replay:
                     continue
                 bound = binder.bind_accepted(line)
                 chance_alone = DiceOptions(chance=bound.dice_options.chance)
-                carry_out(play, replace(bound, dice_options=chance_alone, turn=turn))
+                may_lengthen = event.record.version >= FIRST_TO_LENGTHEN_RESTS
+                carry_out(play, replace(bound, dice_options=chance_alone, turn=turn, may_lengthen=may_lengthen))
             self._finish(play, event, turn)
         except Broken:
             raise

@@ -94,7 +94,7 @@ def timeline(journal: Journal, last: Entry, stored: Table, target: int, answerin
         with journal.store.reading():
             slots = journal.store.slots_at(start - 1, range(start, last.number + 1))
         opening = with_slots(stored, slots)
-        origins = [job.origin for each in opening.creatures.values() for job in each.queue if answering]
+        origins = [origin for each in opening.creatures.values() for origin in each.origins] if answering else []
         earliest = min([start, *origins, *([opening.scene.pending.origin] if opening.scene.pending else [])])
         if earliest == start:
             break

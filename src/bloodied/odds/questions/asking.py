@@ -28,7 +28,7 @@ def alone(table: Table, creature: Creature) -> Table:
     clock = table.scene.clock % rulings.round_seconds
     scene = Scene(creature.system_id, rulings, clock, pending=pending and PendingTime(clock, clock))
     effects = tuple(each for each in creature.effects if each.has_mechanics)
-    it = replace(creature, effects=effects, settings=Settings(), initiative=None)
+    it = replace(creature, effects=effects, settings=Settings(), initiative=None, postponed=None)
     return Table(scene, table.options, {creature.id: with_anchors(it, lambda _: creature.id)})
 
 
@@ -59,4 +59,5 @@ def spread_of(creature: Creature, fact: str) -> SpreadOf:
 def assumed(table: Table, creature: Creature) -> list[str]:
     owed = ["Its open roll, and all that waits behind it, come first."] if creature.question else []
     stopped = ["The time that was stopped is abandoned, with any rest."] if table.scene.pending else []
-    return [*owed, *stopped, "Decisions take their defaults."]
+    held = ["Whoever else concentrates on one of its effects keeps it up."] if creature.casters - {creature.id} else []
+    return [*owed, *stopped, *held, "Decisions take their defaults."]

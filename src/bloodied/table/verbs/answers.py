@@ -19,14 +19,14 @@ from bloodied.table.play import Play
 
 def _open_questions(play: Play, bound: BoundCommand) -> Iterator[tuple[str, Question]]:
     """Each target's name and question. Once the caller has supplied the answer, the creature goes on."""
-    asked = [id for id in bound.targets if play.creatures[id].question or id not in bound.optional]
+    asked = [id for id in bound.targets if play.creatures[id].open_question or id not in bound.optional]
     for id in asked or bound.targets:
         creature = play.creatures[id]
-        if not creature.question:
+        if not (question := creature.open_question):
             raise Refused(f"{creature.name} has no open question.")
-        if play.answering is not None and creature.question.id not in play.answering:
+        if play.answering is not None and question.id not in play.answering:
             raise Refused(f"That question is no longer open, so the answer was not used. {creature.name} has another.")
-        yield creature.name, creature.question
+        yield creature.name, question
         play.resume(id)
 
 

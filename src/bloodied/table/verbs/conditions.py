@@ -6,12 +6,13 @@ from bloodied.engine.actions import AddCondition, RemoveCondition
 from bloodied.errors import Invalid
 from bloodied.kit import Duration, Lasting, Text, YesNo
 from bloodied.table.commands import BoundCommand, TableCommand
+from bloodied.table.concentration import if_concentrating
 from bloodied.table.operations import Apply, Plan
 from bloodied.table.play import Play
 
 
 class Condition(TableCommand, frozen=True):
-    """Puts a named condition on it, as a reminder. One with the same name is replaced."""
+    """Puts a named condition on it. One with the same name is replaced. Unless its rules read it, it is a reminder."""
 
     targeted = True
 
@@ -24,5 +25,7 @@ class Condition(TableCommand, frozen=True):
             raise Invalid("A condition must last some time. Leave out for= to keep it until it is taken off.")
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        action = RemoveCondition(self.label) if self.off else AddCondition(self.label, bound.until, self.for_)
-        yield Apply(bound.each(action))
+        if self.off:
+            return [Apply(bound.each(RemoveCondition(self.label)))]
+        adding = Apply(bound.each(AddCondition(self.label, bound.until, self.for_, bound.by)))
+        return if_concentrating(play, bound.by, [adding])

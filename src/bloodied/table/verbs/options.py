@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
+from bloodied.engine.actions import RunCommand
 from bloodied.engine.registry import installed, system_named
+from bloodied.engine.verbs import OptionsChanged
 from bloodied.errors import unknown
 from bloodied.kit import Word
 from bloodied.kit.fields import fields_of
 from bloodied.table.commands import BoundCommand, TableCommand
-from bloodied.table.operations import Edit, Plan
+from bloodied.table.operations import Edit, ForEach, Plan
 from bloodied.table.play import Play
 from bloodied.table.table import TableOptions
 
@@ -34,6 +36,8 @@ class Option(TableCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         yield Edit(self._change)
+        if ids := tuple(id for id, each in play.creatures.items() if each.system.options_changed):
+            yield ForEach(RunCommand(OptionsChanged()), ids)
 
     def _change(self, play: Play) -> None:
         """An option that several systems share by name changes in them all, unless it is written `SYSTEM.OPTION`."""

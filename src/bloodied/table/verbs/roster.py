@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.dice import Dice
-from bloodied.engine.actions import Reanchor, RunCommand
+from bloodied.engine.actions import EndEffectsBy, Reanchor, RunCommand
 from bloodied.engine.creature import Creature, Settings
 from bloodied.engine.facts import Override
 from bloodied.engine.narrator import Narrator
@@ -101,6 +101,8 @@ class Remove(TableCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         order = play.order
+        if any(play.creatures[id].system.concentration for id in bound.targets):
+            yield ForEach(EndEffectsBy(frozenset(bound.targets)))
         yield ForEach(Reanchor(frozenset(bound.targets), tuple(order.still_to_act(play.scene)), tuple(order.ids)))
         yield Edit(partial(self._remove, bound.targets))
 
@@ -130,7 +132,7 @@ class Set(TableCommand, frozen=True):
         if self.changes:
             yield Apply(bound.each(RunCommand(Override(self.changes))), edits_sheets=True)
         if self.name or self.settings:
-            asking = tuple(id for id in bound.targets if play.creatures[id].question)
+            asking = tuple(id for id in bound.targets if play.creatures[id].open_question)
             yield Edit(partial(self._change_name_and_settings, bound.targets), reads=asking)
 
     def _change_name_and_settings(self, ids: Sequence[str], play: Play) -> None:
@@ -142,7 +144,7 @@ class Set(TableCommand, frozen=True):
                 play.say(f"Is now called {self.name}.", id)
                 play.change(id, name=self.name, first_name=creature.added_as)
             play.change(id, settings=replace(creature.settings, **dict(self.settings)))
-            if creature.question and creature.asks and not play.creatures[id].asks:
+            if creature.open_question and creature.asks and not play.creatures[id].asks:
                 play.resume(id)
         if self.settings:
             play.say(f"Changed: {', '.join(name for name, _ in self.settings)}.")

@@ -1,10 +1,16 @@
 """Any verb of the creatures' own systems, such as a hit or a rest."""
 
-from bloodied.engine.actions import ChangeTurn, RunCommand
+from collections.abc import Iterator
+
+from bloodied.engine.actions import ChangeTurn, EndEffectsBy, RunCommand
+from bloodied.engine.creature import Creature
+from bloodied.engine.verbs import role_of
 from bloodied.kit import Amount, Command, Turn
 from bloodied.table.commands import BoundCommand, PlannedCommand
-from bloodied.table.operations import Apply, ForEach, PassTime, Plan, Target
+from bloodied.table.concentration import if_concentrating
+from bloodied.table.operations import Apply, ForEach, Plan, Target
 from bloodied.table.play import Play
+from bloodied.table.rests import time_of_rest
 from bloodied.table.verbs.time import refuse_if_time_is_stopped
 
 
@@ -25,14 +31,25 @@ class SystemCommand(PlannedCommand, frozen=True):
     targets: tuple[Target, ...]
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        command = next(each.action.command for each in self.targets if isinstance(each.action, RunCommand))
+        first, command = next(self._commands(play))
         if isinstance(command, Turn):
             for target in self.targets:
                 yield ForEach(ChangeTurn(target.id))
                 yield Apply((target,), may_miss_all=len(self.targets) > 1)
             return
-        if duration := command.takes():
+        if duration := command.takes_under(play.options_of(first.system)):
             refuse_if_time_is_stopped(play)
-        yield Apply(self.targets, _amounts_of(command), is_rest=bool(duration))
+        applying = Apply(self.targets, _amounts_of(command), is_rest=bool(duration))
+        yield from if_concentrating(play, bound.by, [applying])
+        if casters := [
+            it.id for it, each in self._commands(play) if role_of(it.system, each.verb()) == "concentration"
+        ]:
+            yield ForEach(EndEffectsBy(frozenset(casters)))
         if duration:
-            yield PassTime(duration.total(play.round_seconds))
+            timers = {it.id: each.waits_for(play.options_of(it.system)) for it, each in self._commands(play)}
+            yield from time_of_rest(duration.total(play.round_seconds), timers if bound.may_lengthen else {})
+
+    def _commands(self, play: Play) -> Iterator[tuple[Creature, Command]]:
+        for target in self.targets:
+            if isinstance(target.action, RunCommand):
+                yield play.creatures[target.id], target.action.command

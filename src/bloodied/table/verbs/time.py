@@ -71,10 +71,11 @@ class Routine(TableCommand, frozen=True):
             }
             routine = replace(creature.day, **changes)
             try:
-                day = ", ".join(each.command.typed() for each in daily_commands(routine, play.round_seconds))
+                commands = daily_commands(routine, play.options_of(creature.system), play.round_seconds)
             except Invalid as error:
                 raise Invalid(f"{creature.name}: {error}") from None
             play.change(id, routine=routine)
+            day = ", ".join(each.command.typed() for each in commands)
             play.say(f"Each day: {day or 'nothing but time passing'}.", id)
 
 

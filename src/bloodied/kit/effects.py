@@ -1,0 +1,80 @@
+"""What systems with effects share: finding one by its label, ending it, and damage that repeats each turn."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Protocol, TypeVar
+
+from bloodied import limits
+from bloodied.dice import Dice
+from bloodied.errors import Refused, listed, quoted
+from bloodied.kit.commands import Command
+from bloodied.kit.game_kinds import Rolled
+from bloodied.kit.kinds import Kind, Text, Word
+from bloodied.kit.values import Frozen
+
+
+class Labelled(Protocol):
+    @property
+    def label(self) -> str: ...
+
+
+E = TypeVar("E", bound=Labelled)
+
+
+def effect_labels(state: Any, options: Any) -> list[str]:
+    return [effect.label for effect in state.effects]
+
+
+class Dispel(Command, frozen=True):
+    """Ends an effect."""
+
+    label: Annotated[str, Text("the effect's name", positional=True, offers=effect_labels)]
+
+
+def find_effect(effects: Iterable[E], label: str) -> E | None:
+    """Labels ignore letter case."""
+    return next((effect for effect in effects if effect.label.casefold() == label.casefold()), None)
+
+
+def require_effect(effects: tuple[E, ...], label: str) -> E:
+    """The effect with that label. If there is none, the refusal lists those that there are."""
+    if (found := find_effect(effects, label)) is None:
+        borne = f" It bears {listed(effect.label for effect in effects)}." if effects else ""
+        raise Refused(f"It has no effect called {quoted(label)}.{borne}")
+    return found
+
+
+def without_effect(effects: Iterable[E], label: str) -> tuple[E, ...]:
+    return tuple(effect for effect in effects if effect.label.casefold() != label.casefold())
+
+
+def with_effect(effects: Iterable[E], new: E) -> tuple[E, ...]:
+    """The new one comes last, and replaces any with its label."""
+    others = without_effect(effects, new.label)
+    if len(others) >= limits.LIST:
+        raise Refused(f"A creature bears at most {limits.LIST} effects.")
+    return (*others, new)
+
+
+class OngoingDamage(Frozen, frozen=True):
+    """Damage that a rule rolls and deals again on each turn."""
+
+    dice: Dice
+    type: str
+
+
+class Ongoing(Kind[OngoingDamage]):
+    """`2d6:fire`, or without the colon, damage of the `default` type."""
+
+    hint = "DICE[:TYPE]"
+
+    def __init__(self, default: str) -> None:
+        super().__init__()
+        self.default = default
+
+    def parse(self, text: str) -> OngoingDamage:
+        dice, colon, kind = text.partition(":")
+        amount = Rolled().parse(dice)
+        return OngoingDamage(amount.dice or Dice(flat=amount.total), Word().parse(kind) if colon else self.default)
+
+    def show(self, value: OngoingDamage) -> str:
+        return f"{value.dice}:{value.type}"

@@ -1,0 +1,28 @@
+"""The time that a rest takes, which is longer if any of those who take it must wait for a timer."""
+
+from collections.abc import Mapping
+
+from bloodied.engine.actions import LengthenRest
+from bloodied.engine.creature import Creature
+from bloodied.kit import spell_time
+from bloodied.kit.rests import REST
+from bloodied.table.operations import ForEach, Measure, PassTime, Plan, Say
+
+
+def time_of_rest(seconds: int, waits_for: Mapping[str, str]) -> Plan:
+    """`waits_for` gives each target's id the id of its timer, or "". It follows the start of the rest."""
+    timers = {timer for timer in waits_for.values() if timer}
+
+    def seconds_short(creature: Creature) -> int:
+        left = dict(creature.timers)
+        return max(0, *(left.get(timer, 0) - seconds for timer in timers)) if REST in left else 0
+
+    def passing(more: int) -> Plan:
+        if more:
+            yield Say(
+                f"Too soon after the last, this rest is lengthened from {spell_time(seconds)} to {spell_time(seconds + more)}."
+            )
+            yield ForEach(LengthenRest(seconds + more), tuple(waits_for))
+        yield PassTime(seconds + more)
+
+    return [Measure(tuple(filter(waits_for.get, waits_for)), seconds_short, passing)] if timers else passing(0)
