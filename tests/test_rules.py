@@ -36,7 +36,7 @@ def test_the_rule_has_a_script(system, rule):
         ("death-saves", "DS", 14),
         ("body-parts", "BP", 12),
         ("negative-hp", "NH", 10),
-        ("srd5", "S5", 9),
+        ("srd5", "S5", 18),
     ],
 )
 def test_the_catalogue_is_whole(system, prefix, count):

@@ -31,6 +31,7 @@ from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.language.run import play_line
 from bloodied.language.script import parse_script
+from bloodied.table.concentration import is_not_concentrating
 from bloodied.table.table import Scene, Table
 
 NAMES = ("Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel")
@@ -86,11 +87,14 @@ class Player:
         random, target = self.random, Arg(creature.name)
         other = random.choice(list(table.creatures.values()))
         until = Arg(f"{random.choice(('start', 'end'))}:{other.name}", "until")
+        casters = [each for each in table.creatures.values() if not is_not_concentrating(each)]
+        if casters and random.random() < 0.7:
+            until = Arg(random.choice(casters).name, "by")
         effect = command_for(creature.system, "effect")
         if effect and random.random() < 0.6:
             fields = fields_of(effect).values()
             if random.random() < 0.3:
-                return self._typed(effect, str(target), creature, table)
+                return self.typed(effect, str(target), creature, table)
             untimed = [field for field in fields if not isinstance(field.kind, Lasting)]
             return " ".join([effect.verb(), str(target), *self._arguments(untimed, creature, table), str(until)])
         label = Arg(random.choice(creature.system.conditions or ("Dazed",)))
@@ -99,8 +103,9 @@ class Player:
 
     def rest(self, targets: str, creature: Creature, table: Table) -> str:
         """Returns a command of the creature's system that takes time. If it has none, time simply passes."""
-        verbs = [verb for verb in typed_verbs(creature.system).values() if verb.takes is not Command.takes]
-        return self._typed(self.random.choice(verbs), targets, creature, table) if verbs else "pass 1h"
+        untimed = Command.takes, Command.takes_under
+        verbs = [verb for verb in typed_verbs(creature.system).values() if (verb.takes, verb.takes_under) != untimed]
+        return self.typed(self.random.choice(verbs), targets, creature, table) if verbs else "pass 1h"
 
     def routine(self, creature: Creature, table: Table) -> str:
         """Returns a command that changes one field of the creature's routine, if it has any."""
@@ -197,9 +202,10 @@ class Player:
             stored, sheet = settable(creature.system, state)
             return f"set {target} {self._change(random.choice((stored, sheet)), creature, table)}"
         chance = ["chance=50%"] * (random.random() < 0.05)
-        return " ".join([self._typed(verbs[verb], target, creature, table), *chance])
+        return " ".join([self.typed(verbs[verb], target, creature, table), *chance])
 
-    def _typed(self, verb: type[Command], targets: str, creature: Creature, table: Table) -> str:
+    def typed(self, verb: type[Command], targets: str, creature: Creature, table: Table) -> str:
+        """Returns a command with that verb, and random values that suit the creature."""
         return " ".join([verb.verb(), targets, *self._arguments(fields_of(verb).values(), creature, table)])
 
     def _change(self, fields: dict[str, Field], creature: Creature, table: Table) -> str:

@@ -112,7 +112,13 @@ class ScriptWriter:
         something_timed = [lambda: player.timed(creature, table), self._time, lambda: f"{hit} d2"]
         days = [lambda: f"{hit} d2+1", lambda: player.routine(creature, table), lambda: f"days {random.randint(1, 2)}"]
         rest = [lambda: self._felling_hit(creature), lambda: player.rest(self._group(table), creature, table)]
-        start = random.choice((several_hits, several_hits, something_timed, something_timed, days, rest))
+        starts = [several_hits, several_hits, something_timed, something_timed, days, rest]
+        if concentrate := command_for(creature.system, "concentration"):
+            bearer = self._someone()
+            casting = [lambda: player.typed(concentrate, creature.name, creature, table)]
+            casting += [lambda: player.timed(bearer, self._table()), lambda: player.timed(creature, self._table())]
+            starts += [[*casting, lambda: f"{hit} d2", lambda: f"{_verb(bearer, 'hit')} {bearer.name} 4"]] * 2
+        start = random.choice(starts)
         return [*start, *[self._time] * random.randint(1, 2)]
 
     def _pair(self, table: Table) -> list[str]:

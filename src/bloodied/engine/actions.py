@@ -11,8 +11,7 @@ from bloodied.engine.registry import AnySystem
 from bloodied.engine.runner import Runner, quiet_for
 from bloodied.engine.verbs import TurnEnd, command_for, role_of
 from bloodied.errors import Broken, Refused, listed, quoted
-from bloodied.kit import Command, Duration, Turn
-from bloodied.kit.rests import REST
+from bloodied.kit import REST, Command, Duration, Turn
 
 
 class Action(Struct, frozen=True):
@@ -41,16 +40,21 @@ class RunCommand(Action, frozen=True):
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         command, system = self.command, creature.system
         verb = command.verb()
+        role, label = role_of(system, verb), getattr(command, "label", "")
+        if role == "dispel" and not self.even_if_dead and effects.is_only_a_condition(creature, label):
+            return RemoveCondition(label).run(runner, creature, now)
         job = CommandJob(now.origin, now.clock, now.options, now.round_seconds, verb, command, self.even_if_dead)
         creature = runner.submit(creature, job)
         if system.turn_ends and isinstance(command, Turn):
             creature = replace(creature, in_turn=True)
-        if (role := role_of(system, verb)) in ("effect", "dispel") and (label := getattr(command, "label", "")):
+        if role in ("effect", "dispel") and label:
             creature = effects.without(creature, label, mechanics=True)
             lasts = self.lasts or command.lasts(now.options)
             if role == "effect" and (self.until or lasts or self.by):
                 effect = Effect(label, self.until, has_mechanics=True, by=self.by)
                 creature = effects.with_effect(creature, effects.timed(effect, creature.id, lasts, now.round_seconds))
+                if lasts and not self.until:
+                    runner.say(creature, now.clock, f"{label} lasts {lasts}.")
         return effects.without_ended(creature)
 
     def only_command(self, system: AnySystem) -> Command | None:
@@ -179,19 +183,31 @@ class Elapse(Passive, frozen=True):
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         clock, end = now.clock, now.clock + self.seconds
         while clock < end:
-            seconds = min(end - clock, effects.next_ending(creature, clock, now.round_seconds, self.turns))
-            wait = TimeJob(now.origin, clock, now.options, now.round_seconds, seconds, self.turns)
-            creature = runner.submit(creature, wait)
+            ending = effects.next_ending(creature, clock, now.round_seconds, self.turns)
+            wait = TimeJob(now.origin, clock, now.options, now.round_seconds, min(end - clock, ending), self.turns)
             if creature.effects:
-                creature = self._count_down(runner, creature, wait)
-            clock += seconds
+                creature = self._with_effects(runner, creature, wait, any_end=wait.seconds == ending)
+            else:
+                creature = runner.submit(creature, wait)
+            clock += wait.seconds
         return creature
 
-    def _count_down(self, runner: Runner, creature: Creature, wait: TimeJob) -> Creature:
-        end = wait.clock + wait.seconds
-        turns = end // wait.round_seconds - wait.clock // wait.round_seconds if self.turns else 0
-        then = replace(wait, clock=end)
-        return _count_down(runner, creature, then, lambda each: effects.after_time(each, wait.seconds, turns))
+    def _with_effects(self, runner: Runner, creature: Creature, wait: TimeJob, any_end: bool) -> Creature:
+        """No effect ends before the wait's last instant. That instant's order is the order of this function."""
+        then = replace(wait, clock=wait.clock + wait.seconds, seconds=0)
+        turns = then.clock // wait.round_seconds - wait.clock // wait.round_seconds if self.turns else 0
+        own_start, last_part = Anchor(creature.id, turns=turns), wait
+        in_stages = any_end and any(each.has_mechanics for each in creature.effects)
+        if in_stages and any(each.anchor == own_start for each in creature.effects):
+            creature = runner.submit(creature, replace(wait, seconds=wait.seconds - 1))
+            creature = _count_down(runner, creature, then, lambda each: None if each.anchor == own_start else each)
+            last_part = replace(then, clock=then.clock - 1, seconds=1)
+        creature = runner.submit(creature, replace(last_part, holds="timers" if in_stages else ""))
+        creature = _count_down(runner, creature, then, lambda each: effects.after_whole_turns(each, turns))
+        if in_stages:
+            creature = runner.submit(creature, replace(then, holds="rest"))
+        creature = _count_down(runner, creature, then, lambda each: effects.after_seconds(each, wait.seconds))
+        return runner.submit(creature, then) if in_stages else creature
 
 
 def next_instant(creature: Creature, now: Job, turns: bool) -> int:

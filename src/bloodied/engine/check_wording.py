@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from bloodied.engine.reports import signed
-from bloodied.kit import Check
+from bloodied.kit import Check, signed
 
 
 def grade_name(grade: object) -> str:

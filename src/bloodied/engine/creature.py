@@ -1,6 +1,6 @@
 """A creature at the table: its system's state, and what is waiting to happen to it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -65,12 +65,14 @@ class CommandJob(Job, frozen=True, tag="act", omit_defaults=True):
     even_if_dead: bool = False
 
 
-class TimeJob(Job, frozen=True, tag="wait"):
+class TimeJob(Job, frozen=True, tag="wait", omit_defaults=True):
     """Lets time pass, with a turn for each full round if `turns`. `turn_due` is set while one is still to be run."""
 
     seconds: Count
     turns: bool
     turn_due: bool = False
+    holds: Literal["", "rest", "timers"] = ""
+    """What it leaves for the next job, of the things that are due at its last instant."""
 
 
 class PostponedRoll(Struct, frozen=True):

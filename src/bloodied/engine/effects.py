@@ -24,6 +24,14 @@ def without(creature: Creature, label: str, mechanics: bool) -> Creature:
     return replace(creature, effects=others)
 
 
+def is_only_a_condition(creature: Creature, label: str) -> bool:
+    """Whether it bears a condition with that label, and none of its system's effects has it too."""
+    listed = creature.system.effects
+    if not listed or label.casefold() in map(str.casefold, listed(creature.state)):
+        return False
+    return without(creature, label, mechanics=False).effects != creature.effects
+
+
 def with_effect(creature: Creature, new: Effect) -> Creature:
     """It replaces any with the same label."""
     others = without(creature, new.label, new.has_mechanics).effects
@@ -56,10 +64,12 @@ def after_turn_change(effect: Effect, starting: str) -> Effect | None:
     return _after_turns(effect, anchor, 1, finished=False) if anchor and anchor.who == starting else effect
 
 
-def after_time(effect: Effect, seconds: int, turns: int) -> Effect | None:
-    """The effect after a time in which everyone had that many whole turns, or None if it is over."""
-    if effect.anchor:
-        return _after_turns(effect, effect.anchor, turns, finished=True) if turns else effect
+def after_whole_turns(effect: Effect, turns: int) -> Effect | None:
+    """The effect once everyone has had that many whole turns, or None if it is over."""
+    return _after_turns(effect, effect.anchor, turns, finished=True) if effect.anchor and turns else effect
+
+
+def after_seconds(effect: Effect, seconds: int) -> Effect | None:
     if not effect.seconds:
         return effect
     return replace(effect, seconds=effect.seconds - seconds) if effect.seconds > seconds else None

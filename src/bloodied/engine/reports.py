@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bloodied.kit import signed
+
 
 class Note(Struct, frozen=True, omit_defaults=True):
     """One sentence, or with an `amount` one row of a hit's arithmetic."""
@@ -95,10 +97,6 @@ class Report(Struct, frozen=True, omit_defaults=True):
             return False
         falls = before.conscious and not after.conscious
         return after.hp < before.hp or falls or any(note.amount for note in self.notes)
-
-
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
 
 
 def sentences(notes: Sequence[Note]) -> Iterator[tuple[str, str]]:

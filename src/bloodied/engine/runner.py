@@ -60,7 +60,7 @@ class Runner:
             if job.turn_due:
                 after = self.step(creature, job, whole_turn(system), TURN)
                 job = replace(job, turn_due=False)
-            elif due := take_due(system, creature.state, creature.timers):
+            elif due := take_due(system, creature.state, creature.timers, "" if job.seconds else job.holds):
                 after = self.run_timer(replace(creature, timers=due[1]), job, due[0])
             elif job.seconds:
                 idle = idle_steps(system, job.options, job.round_seconds, creature.state)

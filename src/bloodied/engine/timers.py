@@ -8,7 +8,7 @@ from bloodied.dice import Dice
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.verbs import whole_turn
 from bloodied.errors import Refused
-from bloodied.kit import Check, Context, Timer, Turn
+from bloodied.kit import REST, Check, Context, Timer, Turn
 
 G = TypeVar("G")
 Running = tuple[tuple[str, int], ...]
@@ -22,10 +22,10 @@ def reconcile(system: AnySystem, state: Any, running: Running, restarted: tuple[
     return tuple([(timer.key, left.get(timer.key, timer.seconds)) for timer in system.timers(state)])
 
 
-def take_due(system: AnySystem, state: Any, running: Running) -> tuple[Timer, Running] | None:
-    """The first timer that is due now, and the countdowns with it wound up again."""
+def take_due(system: AnySystem, state: Any, running: Running, holds: str = "") -> tuple[Timer, Running] | None:
+    """The first timer that is due now, and the countdowns with it wound up again. `holds` is a `TimeJob`'s."""
     for at, (name, left) in enumerate(running):
-        if left <= 0:
+        if left <= 0 and holds != "timers" and not (holds == "rest" and name == REST):
             timer = next(timer for timer in system.timers(state) if timer.key == name)
             return timer, (*running[:at], (name, timer.every or timer.seconds), *running[at + 1 :])
     return None

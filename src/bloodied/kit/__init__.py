@@ -21,16 +21,17 @@ from bloodied.kit.game_kinds import DiceToRoll, Height, Lasting, Parts, Rolled
 from bloodied.kit.kinds import Kind, ListOf, OneOf, Pair, Percent, Tables, Text, Whole, Word, YesNo
 from bloodied.kit.readings import Reading
 from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, first_aid, potion
-from bloodied.kit.rests import rest_timer, stop_resting
+from bloodied.kit.rests import REST, rest_timer, stop_resting
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
 from bloodied.kit.upgrades import StoredCommand, StoredCreature
-from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, spell_time
+from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, signed, spell_time
 from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
 
 __all__ = [
     "DAY",
     "HOUR",
     "MINUTE",
+    "REST",
     "Aid",
     "Amount",
     "BaseSheet",
@@ -101,6 +102,7 @@ __all__ = [
     "replace",
     "require_effect",
     "rest_timer",
+    "signed",
     "spell_time",
     "stop_resting",
     "unknown",

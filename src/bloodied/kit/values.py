@@ -62,5 +62,9 @@ def spell_time(seconds: int) -> str:
     return text or "0s"
 
 
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -34,6 +34,8 @@ class Timing(NamedTuple):
     timers: Running = ()
     effects: tuple[Effect, ...] = ()
     in_turn: bool = False
+    bearer: str = ""
+    """The creature's id, if an effect waits for its own turn. Otherwise creatures share their states."""
 
 
 NO_TIMING = Timing()
@@ -85,12 +87,15 @@ class States:
     def number_of(self, creature: Creature, timed: bool) -> int:
         """Unless more time is to pass, its countdowns are left out, so that more states are equal."""
         timers = creature.timers if timed else ()
-        return self.with_timing(creature.state, Timing(timers, creature.effects, creature.in_turn))
+        effects, id = creature.effects, creature.id
+        bearer = id if effects and any(each.anchor and each.anchor.who == id for each in effects) else ""
+        return self.with_timing(creature.state, Timing(timers, effects, creature.in_turn, bearer))
 
     def creature(self, number: int, id: str = "") -> Creature:
         """A creature in that state, with no more to it than an action needs."""
-        timers, effects, in_turn = self.timings.get(number, NO_TIMING)
-        return Creature(id, "", 0, self.system.id, self.states[number], timers, effects=effects, in_turn=in_turn)
+        timers, effects, in_turn, bearer = self.timings.get(number, NO_TIMING)
+        state = self.states[number]
+        return Creature(id or bearer, "", 0, self.system.id, state, timers, effects=effects, in_turn=in_turn)
 
     def reader(self, fact: str) -> Callable[[int], Value]:
         """Reads a fact from a numbered state. How a fact is read may depend on the sheet."""

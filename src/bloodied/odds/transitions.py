@@ -45,7 +45,7 @@ class CreatureTransitions:
 
     def after_rule(self, before: Timing, state: Any, restarted: tuple[str, ...]) -> int:
         timers = reconcile(self.states.system, state, before.timers, restarted) if self.timed else ()
-        return self.states.with_timing(state, Timing(timers, before.effects, before.in_turn))
+        return self.states.with_timing(state, Timing(timers, *before[1:]))
 
     def acting(self, variants: Variants, id: str) -> "ActionTransition":
         """A rule does not know whose state it has, so a plain command's outcomes are shared among creatures."""

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from bloodied.engine.actions import LengthenRest
 from bloodied.engine.creature import Creature
-from bloodied.kit import spell_time
-from bloodied.kit.rests import REST
+from bloodied.kit import REST, spell_time
 from bloodied.table.operations import ForEach, Measure, PassTime, Plan, Say
 
 
@@ -19,9 +18,8 @@ def time_of_rest(seconds: int, waits_for: Mapping[str, str]) -> Plan:
 
     def passing(more: int) -> Plan:
         if more:
-            yield Say(
-                f"Too soon after the last, this rest is lengthened from {spell_time(seconds)} to {spell_time(seconds + more)}."
-            )
+            was, now = spell_time(seconds), spell_time(seconds + more)
+            yield Say(f"It is too soon for another such rest, so this one is lengthened from {was} to {now}.")
             yield ForEach(LengthenRest(seconds + more), tuple(waits_for))
         yield PassTime(seconds + more)
 

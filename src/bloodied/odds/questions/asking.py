@@ -15,7 +15,6 @@ from bloodied.odds.program import ChanceOf, Do, Program, SpreadOf, bind_line
 from bloodied.odds.results import Odds
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.commands import BoundCommand, TableCommand
-from bloodied.table.saved_state import with_anchors
 from bloodied.table.table import PendingTime, Scene, Table
 
 QUICK = Effort(budget=60_000, samples=2_000)
@@ -29,7 +28,7 @@ def alone(table: Table, creature: Creature) -> Table:
     scene = Scene(creature.system_id, rulings, clock, pending=pending and PendingTime(clock, clock))
     effects = tuple(each for each in creature.effects if each.has_mechanics)
     it = replace(creature, effects=effects, settings=Settings(), initiative=None, postponed=None)
-    return Table(scene, table.options, {creature.id: with_anchors(it, lambda _: creature.id)})
+    return Table(scene, table.options, {creature.id: it})
 
 
 def ask(table: Table, program: Program) -> Odds:

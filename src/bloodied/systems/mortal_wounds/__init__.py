@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Aid, Kill, Revive, System, Turn, Verb, stop_resting
+from bloodied.kit import Aid, Dispel, Kill, Revive, System, Turn, Verb, stop_resting
 from bloodied.systems.mortal_wounds import (
     attributes,
     card,
@@ -38,9 +38,7 @@ system = System(
         Verb(Aid, dying.aid, applies=lambda you: you.hp < 0),
         Verb(commands.Act, dying.act, applies=lambda you: you.conscious),
         Verb(commands.Effect, effects.grant, role="effect"),
-        Verb(
-            commands.Dispel, effects.dispel, dead="apply", role="dispel", applies=lambda you: bool(you.traits.effects)
-        ),
+        Verb(Dispel, effects.dispel, dead="apply", role="dispel", applies=lambda you: bool(you.effects)),
         Verb(commands.Rest, resting.rest),
         Verb(commands.Wake, dying.wake, applies=lambda you: you.stupor is not None),
         Verb(commands.Spend, attributes.spend, applies=lambda you: bool(you.mana or you.stamina)),
@@ -57,7 +55,7 @@ system = System(
     timers=resting.timers,
     upgrades=(upgrades.to_version_2,),
     never_refuses_time=True,
-    effects=lambda you: [effect.label for effect in you.traits.effects],
+    effects=lambda you: [effect.label for effect in you.effects],
     encounter=resting.encounter,
     interrupt=stop_resting,
     override=creation.override,

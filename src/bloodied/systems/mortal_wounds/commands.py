@@ -8,13 +8,14 @@ from bloodied.kit import (
     MINUTE,
     Amount,
     Command,
-    Dice,
     Duration,
     Invalid,
     Kind,
     Lasting,
     ListOf,
     OneOf,
+    Ongoing,
+    OngoingDamage,
     Pair,
     Part,
     Parts,
@@ -28,7 +29,6 @@ from bloodied.kit import (
 from bloodied.systems.mortal_wounds import sheet
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.sheet import CATEGORIES, Options
-from bloodied.systems.mortal_wounds.traits import Continuous
 
 RESTS = {"short": 10 * MINUTE, "hour": HOUR, "long": 8 * HOUR, "extended": DAY}
 SCORE_CHANGES = ListOf("changes to its other scores, as str:-4 or by itself str=-4", Pair(Whole()), other_keys=True)
@@ -48,10 +48,6 @@ def damage_types(_: State, options: Options) -> tuple[str, ...]:
     return options.damage_types
 
 
-def labels(you: State, _: Options) -> list[str]:
-    return [effect.label for effect in you.traits.effects]
-
-
 class Ignored(Kind[IgnoredDr]):
     hint = "CATEGORY[:N]"
 
@@ -63,18 +59,6 @@ class Ignored(Kind[IgnoredDr]):
 
     def show(self, value: IgnoredDr) -> str:
         return value[0] if value[1] is None else f"{value[0]}:{value[1]}"
-
-
-class ContinuousKind(Kind[Continuous]):
-    hint = "DICE[:TYPE]"
-
-    def parse(self, text: str) -> Continuous:
-        dice, colon, kind = text.partition(":")
-        amount = Rolled().parse(dice)
-        return Continuous(amount.dice or Dice(flat=amount.total), Word().parse(kind) if colon else "bleed")
-
-    def show(self, value: Continuous) -> str:
-        return f"{value.dice}:{value.type}"
 
 
 class Damage(Command, frozen=True, cache_hash=True):
@@ -190,14 +174,8 @@ class Effect(Command, frozen=True):
     greater_vulnerable: sheet.GreaterVulnerable = ()
     fast_healing: sheet.FastHealing = 0
     regeneration: sheet.Regeneration = 0
-    continuous: Annotated[tuple[Continuous, ...], ListOf("damage each turn: 1d6:acid", ContinuousKind())] = ()
+    continuous: Annotated[tuple[OngoingDamage, ...], ListOf("damage each turn: 1d6:acid", Ongoing("bleed"))] = ()
 
     def __post_init__(self) -> None:
         if self.for_ == Duration():
             raise Invalid("An effect must last some time. Leave out for= to keep it until it is dispelled.")
-
-
-class Dispel(Command, frozen=True):
-    """Ends an effect."""
-
-    label: Annotated[str, Text("the effect's name", positional=True, offers=labels)]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bloodied.kit import Invalid, listed, overwritten, quoted, replace
+from bloodied.kit import Invalid, listed, overwritten, quoted, replace, without_effect
 from bloodied.systems.mortal_wounds.attributes import change_traits
 from bloodied.systems.mortal_wounds.card import FACTS, LOSSES
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.dying import die_if_certain, scar_if_due
-from bloodied.systems.mortal_wounds.effects import check_defences, effects_except, require_known
+from bloodied.systems.mortal_wounds.effects import check_defences, require_known
 from bloodied.systems.mortal_wounds.healing import with_hp
 from bloodied.systems.mortal_wounds.hits import use_temp_hp
 from bloodied.systems.mortal_wounds.sheet import Ctx, Sheet
@@ -56,7 +56,7 @@ def with_temp(you: State, temp: int) -> State:
     you = use_temp_hp(you, max(0, you.traits.temp - temp))
     if temp == you.traits.temp:
         return you
-    others = effects_except(you, GM_TEMP)
+    others = without_effect(you.effects, GM_TEMP)
     granted = ActiveEffect(GM_TEMP, temp=temp - sum(effect.temp for effect in others))
     return replace(you, traits=you.traits.with_effects((*others, granted)))
 

@@ -2,7 +2,7 @@
 
 from bloodied.kit import Frozen
 from bloodied.systems.mortal_wounds.sheet import Sheet
-from bloodied.systems.mortal_wounds.traits import Traits
+from bloodied.systems.mortal_wounds.traits import ActiveEffect, Traits
 
 
 class Resting(Frozen, frozen=True):
@@ -50,6 +50,10 @@ class State(Frozen, frozen=True, omit_defaults=True):
     @property
     def sheet(self) -> Sheet:
         return self.traits.sheet
+
+    @property
+    def effects(self) -> tuple[ActiveEffect, ...]:
+        return self.traits.effects
 
     @property
     def max_hp(self) -> int:

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 
-from bloodied.kit import Duration, Refused, changed_fields, listed, quoted, replace, unknown
+from bloodied.kit import Dispel, Duration, changed_fields, replace, require_effect, unknown, with_effect, without_effect
 from bloodied.systems.mortal_wounds.attributes import change_traits
-from bloodied.systems.mortal_wounds.commands import Dispel, Effect
+from bloodied.systems.mortal_wounds.commands import Effect
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.sheet import Ctx, Sheet
 from bloodied.systems.mortal_wounds.traits import ActiveEffect
 
 COPIED_FIELDS = [name for name in ActiveEffect.__struct_fields__ if name not in ("rounds", "seconds", "temp")]
-MOST_EFFECTS = 100
 
 
 def require_known(what: str, words: Iterable[str], known: tuple[str, ...]) -> None:
@@ -33,10 +32,6 @@ def check_scores(you: State, command: Effect) -> None:
             raise unknown("score or field", name, [*you.traits.scores, *fields])
 
 
-def effects_except(you: State, label: str) -> tuple[ActiveEffect, ...]:
-    return tuple(effect for effect in you.traits.effects if effect.label.casefold() != label.casefold())
-
-
 def timer_id(label: str) -> str:
     return f"effect:{label}"
 
@@ -45,10 +40,7 @@ def grant(ctx: Ctx, you: State, command: Effect) -> State:
     check_defences(ctx, command)
     require_known("damage type", (each.type for each in command.continuous), ctx.options.damage_types)
     check_scores(you, command)
-    others = effects_except(you, command.label)
     lasts = command.for_ or Duration()
-    if len(others) >= MOST_EFFECTS:
-        raise Refused(f"A creature bears at most {MOST_EFFECTS} effects.")
     effect = ActiveEffect(
         rounds=0 if lasts.seconds else lasts.rounds,
         seconds=lasts.total(ctx.round_seconds) if lasts.seconds else 0,
@@ -58,11 +50,11 @@ def grant(ctx: Ctx, you: State, command: Effect) -> State:
     ctx.restart(timer_id(effect.label))
     terms = ", ".join(f"{name} {value}" for name, value in changed_fields(command).items() if name != "label")
     ctx.note("MW-31", "{}: {}.", effect.label, terms or "until it is dispelled")
-    return change_traits(ctx, you, you.traits.with_effects((*others, effect)))
+    return change_traits(ctx, you, you.traits.with_effects(with_effect(you.effects, effect)))
 
 
 def end(ctx: Ctx, you: State, label: str) -> State:
-    traits = you.traits.with_effects(effects_except(you, label))
+    traits = you.traits.with_effects(without_effect(you.effects, label))
     ctx.note("MW-31", "{} ends.", label)
     if traits.temp != you.traits.temp:
         ctx.note("MW-7", "Temporary HP {} → {}.", you.traits.temp, traits.temp)
@@ -70,15 +62,12 @@ def end(ctx: Ctx, you: State, label: str) -> State:
 
 
 def dispel(ctx: Ctx, you: State, command: Dispel) -> State:
-    if effects_except(you, command.label) == you.traits.effects:
-        borne = listed(effect.label for effect in you.traits.effects)
-        raise Refused(f"It has no effect called {quoted(command.label)}. It bears {borne}.")
-    return end(ctx, you, command.label)
+    return end(ctx, you, require_effect(you.effects, command.label).label)
 
 
 def count_down(ctx: Ctx, you: State) -> State:
     """MW-21: the last step of a turn takes a round off each effect. Those that run out end, the oldest first."""
-    effects = you.traits.effects
+    effects = you.effects
     counted = (replace(effect, rounds=effect.rounds - 1) if effect.rounds else effect for effect in effects)
     you = replace(you, traits=you.traits.with_effects(tuple(counted)))
     for effect in effects:

@@ -2,16 +2,11 @@
 
 from functools import cached_property, lru_cache
 
-from bloodied.kit import Dice, Frozen
+from bloodied.kit import Frozen, OngoingDamage
 from bloodied.systems.mortal_wounds.sheet import ByType, Reduction, Sheet
 
 GM_TEMP = "Temporary HP"
 """The label of the effect that holds temporary HP given with `set`. The effect ends when they are used up."""
-
-
-class Continuous(Frozen, frozen=True):
-    dice: Dice
-    type: str
 
 
 class ActiveEffect(Frozen, frozen=True):
@@ -31,7 +26,7 @@ class ActiveEffect(Frozen, frozen=True):
     greater_vulnerable: ByType = ()
     fast_healing: int = 0
     regeneration: int = 0
-    continuous: tuple[Continuous, ...] = ()
+    continuous: tuple[OngoingDamage, ...] = ()
 
     def change_to(self, attribute: str) -> int:
         changes = ("con", self.con), ("spirit", self.spirit), *self.attributes
@@ -135,7 +130,7 @@ class Traits(Frozen, frozen=True, cache_hash=True, dict=True):
         return sum(source.regeneration for source in self.sources)
 
     @cached_property
-    def continuous(self) -> tuple[tuple[str, Continuous], ...]:
+    def continuous(self) -> tuple[tuple[str, OngoingDamage], ...]:
         return tuple((effect.label, each) for effect in self.effects for each in effect.continuous)
 
     @cached_property

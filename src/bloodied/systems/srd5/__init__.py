@@ -1,31 +1,61 @@
-"""The hit point rules of the System Reference Document 5.1."""
+"""The hit point rules of the System Reference Documents 5.1 and 5.2.1."""
 
 from pathlib import Path
 
-from bloodied.kit import Aid, Heal, Kill, Reading, Revive, System, Turn, Verb, kill, stop_resting
-from bloodied.systems.srd5 import card, commands, creation, creature, dying, healing, hits, recovery, resting, upgrades
+from bloodied.kit import Dispel, Heal, Kill, Reading, Revive, System, Turn, Verb, stop_resting
+from bloodied.systems.srd5 import (
+    card,
+    commands,
+    concentration,
+    creation,
+    creature,
+    dying,
+    effects,
+    healing,
+    hit_dice,
+    hits,
+    maximum,
+    recovery,
+    resting,
+    sheet,
+    turns,
+    upgrades,
+)
 
 system = System(
     id="srd5",
-    title="Fifth edition (SRD 5.1)",
+    title="Fifth edition (SRD 5.1 and 5.2.1)",
     catalogue=Path(__file__).with_name("rules.toml"),
     sample=Path(__file__).with_name("sample.txt"),
-    sheet=creature.Sheet,
+    sheet=sheet.Sheet,
     state=creature.State,
+    options=sheet.Options,
     create=creation.create,
     verbs=(
         Verb(commands.Damage, hits.damage, dead="ignore", role="hit"),
         Verb(Heal, healing.heal, role="healing"),
         Verb(commands.Temp, healing.temp),
-        Verb(Turn, dying.turn, dead="ignore"),
-        Verb(Aid, dying.aid, applies=lambda you: you.dying),
+        Verb(commands.Effect, effects.grant, role="effect"),
+        Verb(Dispel, effects.dispel, role="dispel", applies=lambda you: bool(you.effects) or you.knocked_out),
+        Verb(commands.Concentrate, concentration.concentrate, role="concentration", applies=lambda you: you.conscious),
+        Verb(Turn, turns.turn, dead="ignore"),
+        Verb(commands.Aid, dying.aid, applies=dying.needs_aid),
         Verb(commands.Rest, resting.rest),
+        Verb(commands.Spend, hit_dice.spend, applies=hit_dice.can_spend),
         Verb(commands.Fall, hits.fall),
-        Verb(Kill, kill),
+        Verb(commands.Drain, maximum.drain),
+        Verb(commands.Exhaust, maximum.exhaust),
+        Verb(commands.Restore, maximum.restore, applies=lambda you: bool(you.drained or you.exhaustion)),
+        Verb(commands.LevelUp, hit_dice.level_up),
+        Verb(Kill, healing.kill),
         Verb(Revive, healing.revive, role="revival"),
     ),
     timers=lambda you: (*dying.timers(you), *resting.timers(you)),
-    upgrades=(upgrades.to_version_2,),
+    effects=lambda you: [effect.label for effect in you.effects],
+    conditions=creature.INCAPACITATING,
+    concentration=lambda you: you.concentration,
+    options_changed=creation.options_changed,
+    upgrades=(upgrades.to_version_2, upgrades.to_version_3),
     never_refuses_time=True,
     interrupt=stop_resting,
     override=creation.override,
@@ -33,6 +63,10 @@ system = System(
     view=card.view,
     routine=recovery.Day,
     remedies=recovery.remedies,
+    plight=recovery.plight,
+    mended=recovery.mended,
+    failing=recovery.failing,
+    why_not_healing=recovery.why_not_healing,
     readings={
         "con": Reading("con-mod", creation.modifier),
         "5e-resist": Reading("resist"),

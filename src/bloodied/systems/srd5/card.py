@@ -2,58 +2,114 @@
 
 from collections.abc import Iterator
 
-from bloodied.kit import Counter, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
-from bloodied.systems.srd5.creature import Sheet, State
+from bloodied.kit import Counter, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, fact, looks
+from bloodied.systems.srd5.creature import MOST_EXHAUSTION, State
+from bloodied.systems.srd5.defences import defences_in_words
+from bloodied.systems.srd5.dying import needs_aid
+from bloodied.systems.srd5.hit_dice import can_spend
+from bloodied.systems.srd5.reminders import reminders
+from bloodied.systems.srd5.staying_up import rage_dc
+from bloodied.systems.srd5.turns import will_regenerate
 
 FACTS = (
-    *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0)),
+    *common_facts("ok", "unconscious", "dying", "stable", "down", "dead", hp=Whole("hit points now", least=0)),
     fact("stable", YesNo("at 0 HP, but no longer dying"), stored=True),
     fact("temp", Whole("temporary HP", least=0), stored=True),
     fact("successes", Whole("death saves passed", 0, 3), stored=True),
     fact("failures", Whole("death saves failed", 0, 4), stored=True),
     fact("hit-dice", Whole("Hit Dice left", least=0), stored=True),
+    fact("level", Whole("its level", least=0)),
+    fact("ward", Whole("what is left of its ward", least=0), stored=True),
+    fact("form", Whole("the HP left to its form", least=0), stored=True),
+    fact("drained", Whole("how far drain has lowered its maximum HP", least=0), stored=True),
+    fact("exhaustion", Whole("levels of exhaustion", 0, MOST_EXHAUSTION), stored=True),
+    fact("concentrating", YesNo("it is concentrating")),
+    fact("bloodied", YesNo("alive, at half its maximum HP or less")),
 )
 
 
-def defences(sheet: Sheet) -> tuple[Tag, ...]:
-    lists = ("Immune", sheet.immune), ("Resists", sheet.resist), ("Vulnerable", sheet.vulnerable)
-    return tuple(Tag(f"{label}: {', '.join(map(str, each))}") for label, each in lists if each)
+def traits(you: State) -> Iterator[Tag]:
+    """What is keeping it up, at a glance. The reminders say how."""
+    sheet = you.sheet
+    if you.regeneration:
+        yield Tag(f"Regenerates {you.regeneration}", "good") if will_regenerate(you) else Tag("Not regenerating", "bad")
+    if sheet.relentless_rage and you.bears("Rage"):
+        yield Tag(f"Relentless Rage against {rage_dc(you)}", "good")
+    if sheet.relentless and not you.relentless_used:
+        yield Tag("Relentless", "good")
+    if sheet.undead_fortitude:
+        yield Tag("Undead Fortitude", "good")
+
+
+def tags(you: State) -> Iterator[Tag]:
+    sheet = you.sheet
+    yield from (Tag(effect.label, "warning") for effect in you.effects)
+    if you.dead:
+        return
+    if you.concentration:
+        yield Tag(f"Concentrating: {you.concentration}", "warning")
+    if you.drained:
+        yield Tag(f"Drained {you.drained}", "bad")
+    yield from () if sheet.minion else traits(you)
+    lists = ("Absorbs", sheet.absorb), ("Immune", sheet.immune), ("Resists", sheet.resist)
+    yield from (
+        Tag(f"{label}: {defences_in_words(each)}") for label, each in (*lists, ("Vulnerable", sheet.vulnerable)) if each
+    )
+    if sheet.threshold:
+        yield Tag(f"Ignores hits under {sheet.threshold}")
 
 
 def counters(you: State) -> Iterator[Counter]:
     if you.dying:
         yield Counter("Successes", you.successes, 3, "good")
+    if you.dying or you.failures:
         yield Counter("Failures", you.failures, 3, "bad")
+    if you.exhaustion:
+        yield Counter("Exhaustion", you.exhaustion, MOST_EXHAUSTION, "warning")
 
 
-def reminders(you: State) -> Iterator[str]:
-    if you.dying:
-        yield "A death save each turn. Damage is a failure, or two if critical. First aid needs 10."
-    elif you.stable:
-        hours = counted(you.hours_to_wake, "hour") if you.hours_to_wake else "1d4 hours"
-        yield f"Unconscious. It regains 1 HP after {hours} of being stable."
+def pools(you: State) -> Iterator[Meter]:
+    if (ward := you.ward_effect) and ward.ward:
+        yield Meter(ward.label, you.ward, ward.ward)
+    if (form := you.form_effect) and form.form:
+        yield Meter(form.label, you.form, form.form)
+    if you.sheet.hit_dice:
+        yield Meter("Hit Dice", you.hit_dice, len(you.sheet.all_dice))
 
 
 def suggestions(you: State) -> tuple[str, ...]:
-    if you.dying:
+    if needs_aid(you):
         return ("aid", "heal")
+    if can_spend(you) and you.hp < you.max_hp:
+        return ("spend",)
     return ("heal",) if you.stable else ()
 
 
+def at_zero(you: State) -> str:
+    if you.sheet.regenerates_at_zero and not you.sheet.minion:
+        return "going down"
+    return "death" if you.sheet.dies_at_zero else "dying"
+
+
+def killing_hit(you: State) -> str:
+    """S5-3, where no trait stands in its way."""
+    if at_zero(you) != "dying" or (you.hp and (you.death_ward or you.sheet.undead_fortitude)):
+        return ""
+    return f"a hit of {max(you.sheet.threshold, you.ward + you.temp + you.form + you.hp + you.max_hp)} kills outright"
+
+
 def view(you: State) -> View:
-    sheet = you.sheet
     seen = looks(you.hp, you.max_hp, you.conscious, you.dead)
-    zero = Mark(0, "death" if sheet.dies_at_zero else "dying")
-    hp = Meter("HP", you.hp, you.max_hp, marks=(zero,), extra=Mark(you.temp, "temporary") if you.temp else None)
+    temp = Mark(you.temp, "temporary") if you.temp else None
+    hp = Meter("HP", you.hp, you.max_hp, marks=(Mark(0, at_zero(you)),), extra=temp)
     if you.dead:
-        return View(seen, (hp,), suggestions=("revive",))
-    outright = "" if sheet.dies_at_zero else f"a hit of {you.temp + you.hp + you.max_hp} kills outright"
+        return View(seen, (hp,), tags=tuple(tags(you)), suggestions=("revive",))
     return View(
         looks=seen,
-        meters=(hp, Meter("Hit Dice", you.hit_dice, sheet.most_hit_dice)) if sheet.hit_dice else (hp,),
-        ahead="; ".join(filter(None, [ahead(hp), outright])),
+        meters=(hp, *pools(you)),
+        ahead="; ".join(filter(None, [ahead(hp), killing_hit(you)])),
         counters=tuple(counters(you)),
-        tags=defences(sheet),
+        tags=tuple(tags(you)),
         reminders=tuple(reminders(you)),
         suggestions=suggestions(you),
     )

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from bloodied import kit
 from bloodied.kit import (
     HOUR,
     Amount,
@@ -9,27 +10,44 @@ from bloodied.kit import (
     Duration,
     Height,
     Invalid,
+    Lasting,
     ListOf,
     OneOf,
+    Ongoing,
+    OngoingDamage,
     Part,
     Parts,
     Rolled,
+    Text,
     Whole,
     Word,
     YesNo,
+    find_effect,
 )
-from bloodied.systems.srd5.creature import TYPES, State, damage_type
+from bloodied.systems.srd5.creature import INCAPACITATING, MOST_EXHAUSTION, State
+from bloodied.systems.srd5.kinds import TYPES, Defence, Die, damage_type
+from bloodied.systems.srd5.sheet import IMMUNE, RESIST, VULNERABLE, Defences, Options
 
-SHORT_REST = HOUR
-LONG_REST = 8 * HOUR
+NEXT_LONG_REST = "next-long-rest"
 
 
-def likely_tags(you: State, _: object) -> list[str]:
-    defences = (*you.sheet.immune, *you.sheet.resist, *you.sheet.vulnerable)
+def likely_tags(you: State, _: Options) -> list[str]:
+    sheet = you.sheet
+    granted = (defence for each in you.effects for defence in (*each.immune, *each.resist, *each.vulnerable))
+    defences = (*sheet.absorb, *sheet.immune, *sheet.resist, *sheet.vulnerable, *granted)
     return sorted({tag for defence in defences for tag in defence.unless})
 
 
+def likely_labels(you: State, _: Options) -> list[str]:
+    return [*(each.label for each in KNOWN_EFFECTS), *INCAPACITATING]
+
+
+def unspent_sizes(you: State, _: Options) -> list[str]:
+    return [f"d{sides}" for sides in dict.fromkeys(you.dice_left)]
+
+
 TAGS = ListOf("what may bypass a defence, such as silver", Word(), offers=likely_tags)
+CLASS_DIE = Die("the new Hit Die; unless given, its largest", offers=lambda *_: ("d6", "d8", "d10", "d12"))
 
 
 class Damage(Command, frozen=True):
@@ -38,7 +56,8 @@ class Damage(Command, frozen=True):
     amount: Annotated[tuple[Part, ...], Parts("the damage, by type", "untyped", offers=lambda *_: TYPES)]
     tags: Annotated[tuple[str, ...], TAGS] = ()
     critical: Annotated[bool, YesNo("two failures at 0 HP; give the doubled dice yourself")] = False
-    knock_out: Annotated[bool, YesNo("if it drops to 0 HP, it is stable")] = False
+    knock_out: Annotated[bool, YesNo("if it drops to 0 HP, it is knocked out instead")] = False
+    drain: Annotated[bool, YesNo("its maximum HP fall by the damage taken")] = False
 
     def __post_init__(self) -> None:
         for part in self.amount:
@@ -51,21 +70,120 @@ class Temp(Command, frozen=True):
     amount: Annotated[Amount, Rolled("temporary HP", positional=True)]
 
 
-class Rest(Command, frozen=True):
-    """Rests, while that time passes for everyone."""
+class Aid(kit.Aid, frozen=True):
+    """A helper tries first aid on the creature. For the spell, use effect with the label Aid."""
 
-    length: Annotated[str, OneOf("an hour, or 8 hours", "short", "long", positional=True)]
-    spend: Annotated[int, Whole("Hit Dice to spend at the end of a short rest", least=0)] = 0
+    kit: Annotated[bool, YesNo("with a healer's kit, which needs no roll")] = False
 
     def __post_init__(self) -> None:
-        if self.spend and self.length == "long":
-            raise Invalid("Hit Dice are spent only on a short rest.")
+        super().__post_init__()
+        if self.kit and (self.bonus or self.total is not None):
+            raise Invalid("A healer's kit needs no roll, so give no bonus= or total= with it.")
 
-    def takes(self) -> Duration:
-        return Duration(LONG_REST if self.length == "long" else SHORT_REST)
+
+class Rest(Command, frozen=True):
+    """Rests, while that time passes once for everyone."""
+
+    length: Annotated[str, OneOf("an hour or 8 hours, unless the options differ", "short", "long", positional=True)]
+    spend: Annotated[int, Whole("Hit Dice to spend at its end; or decide afterwards, with spend", least=0)] = 0
+
+    def takes_under(self, options: Options) -> Duration:
+        return options.long_rest if self.length == "long" else options.short_rest
+
+    def waits_for(self, options: Options) -> str:
+        return NEXT_LONG_REST if self.length == "long" and options.long_rests == "daily" else ""
+
+
+class Spend(Command, frozen=True):
+    """Spends Hit Dice after a short rest, until its next turn or a hit on it. This takes no time."""
+
+    count: Annotated[int, Whole("how many", least=1, positional=True)] = 1
+    die: Annotated[int | None, Die("their size; unless given, the largest first", offers=unspent_sizes)] = None
 
 
 class Fall(Command, frozen=True):
     """A fall: 1d6 bludgeoning for each full 10 ft."""
 
     height: Annotated[int, Height("how far, as 30ft or 12m", positional=True)]
+
+
+class Effect(Command, frozen=True):
+    """Grants an effect. Rage, Aid, Death Ward and Chill Touch need only their name. The same label replaces the old."""
+
+    label: Annotated[str, Text("the effect's name", positional=True, offers=likely_labels)]
+    for_: Annotated[Duration | None, Lasting("how long; each round is a whole turn of the bearer's")] = None
+    resist: Annotated[Defences | None, RESIST] = None
+    immune: Annotated[Defences | None, IMMUNE] = None
+    vulnerable: Annotated[Defences | None, VULNERABLE] = None
+    max_hp: Annotated[int | None, Whole("a change to its maximum HP; a rise also heals")] = None
+    temp: Annotated[Amount | None, Rolled("temporary HP, which end with it")] = None
+    ward: Annotated[Amount | None, Rolled("a pool that is hit first, and never healed")] = None
+    form: Annotated[Amount | None, Rolled("the HP of a second body, as in Wild Shape")] = None
+    ongoing: Annotated[tuple[OngoingDamage, ...] | None, ListOf("a hit each turn: 1d4:fire", Ongoing("untyped"))] = None
+    regeneration: Annotated[int | None, Whole("HP regained as each of its turns starts", least=0)] = None
+    death_ward: Annotated[bool | None, YesNo("the next drop to 0 HP leaves it at 1, and ends this")] = None
+    no_healing: Annotated[bool | None, YesNo("it regains no HP")] = None
+    save_advantage: Annotated[bool | None, YesNo("advantage on death saves")] = None
+    while_conscious: Annotated[bool | None, YesNo("it ends when its bearer is not conscious")] = None
+
+    def __post_init__(self) -> None:
+        if self.for_ == Duration():
+            raise Invalid("An effect must last some time. Leave out for= to keep it until it is dispelled.")
+        for each in self.ongoing or ():
+            damage_type(each.type)
+
+    def lasts(self, options: Options) -> Duration | None:
+        known = find_effect(KNOWN_EFFECTS, self.label)
+        if self.for_ or not known:
+            return self.for_
+        return Duration(rounds=100) if known is RAGE and options.edition == "2024" else known.for_
+
+
+RAGE = Effect(
+    "Rage",
+    Duration(rounds=10),
+    resist=(Defence("bludgeoning"), Defence("piercing"), Defence("slashing")),
+    while_conscious=True,
+)
+KNOWN_EFFECTS = (
+    RAGE,
+    Effect("Aid", Duration(8 * HOUR), max_hp=5),
+    Effect("Death Ward", Duration(8 * HOUR), death_ward=True),
+    Effect("Chill Touch", Duration(rounds=1), no_healing=True),
+)
+
+
+class Concentrate(Command, frozen=True):
+    """Begins to concentrate, which ends any earlier concentration. Give the spell's effects by= this creature."""
+
+    label: Annotated[str | None, Text("the spell", positional=True)] = None
+    off: Annotated[bool, YesNo("stops concentrating instead")] = False
+
+    def __post_init__(self) -> None:
+        if not self.label and not self.off:
+            raise Invalid("Name the spell, or say off.")
+
+
+class Drain(Command, frozen=True):
+    """Lowers its maximum HP, until a long rest or restore."""
+
+    amount: Annotated[Amount, Rolled("how much", positional=True)]
+
+
+class Restore(Command, frozen=True):
+    """Ends all drain, or removes one level of exhaustion."""
+
+    what: Annotated[str, OneOf("what to restore", "drain", "exhaustion", positional=True)]
+
+
+class Exhaust(Command, frozen=True):
+    """Adds levels of exhaustion. At 6 it is dead."""
+
+    levels: Annotated[int, Whole(f"how many, up to {MOST_EXHAUSTION} in all", least=1, positional=True)] = 1
+
+
+class LevelUp(Command, frozen=True):
+    """Gains a level, a Hit Die and the HP that come with it."""
+
+    die: Annotated[int | None, CLASS_DIE] = None
+    average: Annotated[bool, YesNo("takes the fixed HP in place of a roll")] = False

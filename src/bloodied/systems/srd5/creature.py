@@ -1,129 +1,106 @@
-"""The sheet, the state, and the values derived from them."""
+"""The state, and the values derived from it."""
 
-from typing import Annotated, Any
+from bloodied.kit import Frozen, OngoingDamage, find_effect
+from bloodied.systems.srd5.sheet import Defences, Sheet
 
-from bloodied.kit import (
-    BaseSheet,
-    Context,
-    Dice,
-    DiceToRoll,
-    Frozen,
-    Invalid,
-    Kind,
-    ListOf,
-    Whole,
-    Word,
-    YesNo,
-    quoted,
-    unknown,
-)
-
-TYPES = (
-    "slashing",
-    "piercing",
-    "bludgeoning",
-    "acid",
-    "cold",
-    "fire",
-    "force",
-    "lightning",
-    "necrotic",
-    "poison",
-    "psychic",
-    "radiant",
-    "thunder",
-    "untyped",
-)
-Ctx = Context[Any]
+INCAPACITATING = ("Incapacitated", "Paralyzed", "Petrified", "Stunned", "Unconscious")
+MOST_EXHAUSTION = 6
 
 
-def damage_type(word: str) -> str:
-    if word not in TYPES:
-        raise unknown("damage type", word, TYPES)
-    return word
+class ActiveEffect(Frozen, frozen=True, omit_defaults=True):
+    """S5-12: what an effect grants. `ward` and `form` are their full sizes, and the state has what is left of them."""
 
-
-class Defence(Frozen, frozen=True):
-    """A damage type, and the tags that bypass the defence against it."""
-
-    type: str
-    unless: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return "/".join((self.type, *self.unless))
-
-
-class Against(Kind[Defence]):
-    """A damage type and the tags that bypass the defence, typed as `slashing/silver/magical`."""
-
-    hint = "TYPE[/TAG]"
-    choices = TYPES
-
-    def parse(self, text: str) -> Defence:
-        kind, *tags = (Word().parse(word.strip()) for word in text.split("/"))
-        return Defence(damage_type(kind), tuple(tags))
-
-
-class HitDice(DiceToRoll):
-    """Dice of one size, with nothing added or dropped."""
-
-    def parse(self, text: str) -> Dice:
-        dice = super().parse(text)
-        if not dice.sides or dice != Dice.of(len(dice.sides), dice.sides[0]):
-            raise Invalid(f"{quoted(text)}: Hit Dice are of one size with nothing added, as in 3d8.")
-        return dice
-
-
-class Sheet(BaseSheet, frozen=True):
-    hp: Annotated[int, Whole("maximum HP", least=1)]
-    con_mod: Annotated[int, Whole("Constitution modifier")] = 0
-    hit_dice: Annotated[Dice | None, HitDice("its Hit Dice, as in 3d8")] = None
-    resist: Annotated[tuple[Defence, ...], ListOf("damage types that are halved", Against())] = ()
-    immune: Annotated[tuple[Defence, ...], ListOf("damage types that do nothing", Against())] = ()
-    vulnerable: Annotated[tuple[Defence, ...], ListOf("damage types that are doubled", Against())] = ()
-    death_saves: Annotated[bool | None, YesNo("it makes death saves; unless given, only a player does")] = None
-    lucky: Annotated[bool, YesNo("it rerolls a 1 on a death save, once")] = False
-    save_advantage: Annotated[bool, YesNo("it has advantage on death saves")] = False
-
-    @property
-    def dies_at_zero(self) -> bool:
-        return self.minion or not (self.player if self.death_saves is None else self.death_saves)
-
-    @property
-    def most_hit_dice(self) -> int:
-        return len(self.hit_dice.sides) if self.hit_dice else 0
+    label: str
+    resist: Defences = ()
+    immune: Defences = ()
+    vulnerable: Defences = ()
+    max_hp: int = 0
+    ward: int | None = None
+    form: int | None = None
+    ongoing: tuple[OngoingDamage, ...] = ()
+    regeneration: int = 0
+    death_ward: bool = False
+    no_healing: bool = False
+    save_advantage: bool = False
+    while_conscious: bool = False
 
 
 class Resting(Frozen, frozen=True):
     long: bool
+    seconds: int
     spend: int = 0
 
 
-class State(Frozen, frozen=True):
+class State(Frozen, frozen=True, omit_defaults=True):
     sheet: Sheet
     hp: int
-    hit_dice: int
+    dice_left: tuple[int, ...]
+    """The size of each unspent Hit Die, the largest first."""
+    edition: str = "2014"
+    """A copy of the option, since its maximum HP and its card depend on it."""
     temp: int = 0
+    temp_from: str = ""
+    """The label of the effect that its temporary HP end with."""
+    ward: int = 0
+    form: int = 0
+    effects: tuple[ActiveEffect, ...] = ()
+    """The oldest first."""
+    concentration: str = ""
+    drained: int = 0
+    exhaustion: int = 0
     successes: int = 0
     failures: int = 0
     stable: bool = False
     hours_to_wake: int = 0
-    """S5-6: the hours after which a stable creature wakes, or 0 until that d4 is rolled."""
+    """S5-6: the hours until a stable creature wakes, counting the one under way, or 0 until that d4 is rolled."""
+    knocked_out: bool = False
+    """S5-3, in 2024: unconscious above 0 HP."""
     dead: bool = False
+    relentless_used: bool = False
+    rage_attempts: int = 0
+    regeneration_stopped: bool = False
     resting: Resting | None = None
+    may_spend: bool = False
+    """S5-8: it has just rested, and may spend Hit Dice."""
     rested: bool = False
-    """S5-8: its last long rest began less than 24 hours ago."""
+    """S5-8: its last long rest ended less than 24 hours ago."""
+
+    def bears(self, label: str) -> bool:
+        return find_effect(self.effects, label) is not None
+
+    @property
+    def revised(self) -> bool:
+        """It plays by the 2024 rules."""
+        return self.edition == "2024"
+
+    @property
+    def maximum_is_halved(self) -> bool:
+        return self.exhaustion >= 4 and not self.revised
 
     @property
     def max_hp(self) -> int:
-        return self.sheet.hp
+        """S5-13."""
+        total = self.sheet.hp - self.drained
+        for effect in self.effects:
+            total += effect.max_hp
+        return max(0, total // 2 if self.maximum_is_halved else total)
+
+    @property
+    def hit_dice(self) -> int:
+        return len(self.dice_left)
+
+    @property
+    def level(self) -> int:
+        return len(self.sheet.all_dice) if self.sheet.level is None else self.sheet.level
 
     @property
     def status(self) -> str:
         if self.dead:
             return "dead"
         if self.hp:
-            return "ok"
+            return "unconscious" if self.knocked_out or (self.effects and self.bears("Unconscious")) else "ok"
+        if self.sheet.regenerates_at_zero:
+            return "down"
         return "stable" if self.stable else "dying"
 
     @property
@@ -133,3 +110,36 @@ class State(Frozen, frozen=True):
     @property
     def dying(self) -> bool:
         return self.status == "dying"
+
+    @property
+    def incapacitated(self) -> bool:
+        return not self.conscious or any(map(self.bears, INCAPACITATING))
+
+    @property
+    def bloodied(self) -> bool:
+        return not self.dead and 2 * self.hp <= self.max_hp
+
+    @property
+    def concentrating(self) -> bool:
+        return bool(self.concentration)
+
+    @property
+    def ward_effect(self) -> ActiveEffect | None:
+        return next((each for each in self.effects if each.ward is not None), None)
+
+    @property
+    def form_effect(self) -> ActiveEffect | None:
+        return next((each for each in self.effects if each.form is not None), None)
+
+    @property
+    def death_ward(self) -> ActiveEffect | None:
+        return next((each for each in self.effects if each.death_ward), None)
+
+    @property
+    def regeneration(self) -> int:
+        return self.sheet.regeneration + sum([each.regeneration for each in self.effects])
+
+    @property
+    def healing_barred_by(self) -> str:
+        """S5-7: what keeps it from regaining HP, if anything does."""
+        return "being a swarm" if self.sheet.swarm else next((it.label for it in self.effects if it.no_healing), "")

@@ -1,20 +1,15 @@
 """Death saves, first aid and waking (S5-4, S5-6)."""
 
 from collections.abc import Iterator
-from functools import cache
 
-from bloodied.kit import HOUR, Aid, Check, Dice, Refused, Timer, Turn, at_least, counted, replace
-from bloodied.systems.srd5.creature import Ctx, State
-from bloodied.systems.srd5.healing import regain_hp
+from bloodied.kit import HOUR, Dice, Refused, Timer, at_least, counted, replace
+from bloodied.systems.srd5.commands import Aid
+from bloodied.systems.srd5.creature import State
+from bloodied.systems.srd5.healing import failures_kept, regain_hp
+from bloodied.systems.srd5.saves import save_for
+from bloodied.systems.srd5.sheet import Ctx
 
-
-@cache
-def death_save(advantage: bool, lucky: bool) -> Check[str]:
-    """S5-4. A natural 1 or 20 depends only on the face of the die, whatever the bonus."""
-    grades = ("failure", "success")
-    naturals = ((1, "two failures"), (20, "1 HP"))
-    dice = 2 if advantage else 1
-    return Check((10,), grades, naturals=naturals, verdicts=grades, dice=dice, advantage=advantage, lucky=lucky)
+KNOCKED_OUT = "knocked-out"
 
 
 def fail(ctx: Ctx, you: State, count: int, rule: str) -> State:
@@ -26,14 +21,18 @@ def fail(ctx: Ctx, you: State, count: int, rule: str) -> State:
 
 def stabilise(ctx: Ctx, you: State, rule: str) -> State:
     ctx.note(rule, "Stable, and unconscious.")
-    return replace(you, stable=True, successes=0, failures=0)
+    return replace(you, stable=True, successes=0, failures=failures_kept(ctx, you))
 
 
-def turn(ctx: Ctx, you: State, _: Turn) -> State:
-    """S5-4."""
-    if not you.dying:
-        return you
-    grade = ctx.check("S5-4", "Death save", death_save(you.sheet.save_advantage, you.sheet.lucky))
+def has_death_save_advantage(you: State) -> bool:
+    return you.sheet.save_advantage or any(effect.save_advantage for effect in you.effects)
+
+
+def death_save(ctx: Ctx, you: State) -> State:
+    """S5-4. A natural 1 or 20 depends only on the face of the die, whatever the bonus."""
+    naturals = (1, "two failures"), (20, "success" if you.healing_barred_by else "1 HP")
+    check = save_for(you, ctx.options.death_save_dc, advantage=has_death_save_advantage(you), naturals=naturals)
+    grade = ctx.check("S5-4", "Death save", check)
     if grade == "1 HP":
         return regain_hp(ctx, you, 1, "S5-4")
     if grade != "success":
@@ -42,11 +41,22 @@ def turn(ctx: Ctx, you: State, _: Turn) -> State:
     return replace(you, successes=you.successes + 1) if you.successes < 2 else stabilise(ctx, you, "S5-4")
 
 
+def needs_aid(you: State) -> bool:
+    return you.dying or you.knocked_out
+
+
 def aid(ctx: Ctx, you: State, command: Aid) -> State:
-    """S5-6."""
-    if not you.dying:
-        raise Refused("First aid is only for the dying.")
-    return stabilise(ctx, you, "S5-6") if command.attempt(ctx, "S5-6", at_least(10)) else you
+    """S5-6, S5-3."""
+    if not needs_aid(you):
+        raise Refused("First aid is only for the dying, or in 2024 the knocked out.")
+    if not command.kit and not command.attempt(ctx, "S5-6", at_least(10)):
+        return you
+    return wake_from_knock_out(ctx, you) if you.knocked_out else stabilise(ctx, you, "S5-6")
+
+
+def wake_from_knock_out(ctx: Ctx, you: State) -> State:
+    ctx.note("S5-3", "No longer knocked out.")
+    return replace(you, knocked_out=False)
 
 
 def roll_to_wake(ctx: Ctx, you: State) -> State:
@@ -56,14 +66,21 @@ def roll_to_wake(ctx: Ctx, you: State) -> State:
     return replace(you, hours_to_wake=hours)
 
 
-def wake(ctx: Ctx, you: State) -> State:
+def stable_hour(ctx: Ctx, you: State) -> State:
+    """S5-6: the d4 can wait no longer than this. One that cannot regain HP when its time comes tries each hour."""
+    if not you.hours_to_wake:
+        you = roll_to_wake(ctx, you)
+    if you.hours_to_wake > 1:
+        return replace(you, hours_to_wake=you.hours_to_wake - 1)
     return regain_hp(ctx, you, 1, "S5-6")
 
 
 def timers(you: State) -> Iterator[Timer]:
-    """S5-6: the d4 is rolled only once a second has passed, so that second is taken off the wait to wake."""
-    if you.status == "stable":
-        if you.hours_to_wake:
-            yield Timer("waking", you.hours_to_wake * HOUR - 1, wake, id="wake")
-        else:
-            yield Timer("the roll to wake", 1, roll_to_wake, id="wake-roll")
+    if you.knocked_out:
+        yield Timer("waking", HOUR, wake_from_knock_out, id=KNOCKED_OUT)
+    if you.stable and you.status == "stable":
+        if not you.hours_to_wake:  # It is due again a second before its result could first matter.
+            yield Timer("time waits for the roll to wake", 1, roll_to_wake, HOUR - 2, "wake-roll", can_wait=True)
+        later = counted(you.hours_to_wake - 1, "more hour")
+        name = {0: "the first hour of being stable ends", 1: "waking"}.get(you.hours_to_wake, f"{later} to waking")
+        yield Timer(name, HOUR, stable_hour, id="wake")

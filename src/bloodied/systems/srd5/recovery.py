@@ -1,11 +1,14 @@
-"""The remedies that the odds compare, and a creature's daily routine."""
+"""How a creature recovers: its daily routine, the remedies that the odds compare, and why it may not heal."""
 
 from collections.abc import Iterator
 from typing import Annotated
 
-from bloodied.kit import Command, Offer, OneOf, Remedy, Routine, first_aid, potion
+from bloodied.kit import Command, Offer, OneOf, Plight, Remedy, Routine, first_aid, potion
 from bloodied.systems.srd5.commands import Rest
 from bloodied.systems.srd5.creature import State
+from bloodied.systems.srd5.dying import has_death_save_advantage, needs_aid
+from bloodied.systems.srd5.sheet import Ctx
+from bloodied.systems.srd5.turns import will_regenerate
 
 
 class Day(Routine, frozen=True):
@@ -16,8 +19,37 @@ class Day(Routine, frozen=True):
 
 
 def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
-    if you.dying:
+    if needs_aid(you):
         yield first_aid(offer)
-        if not you.sheet.save_advantage:
-            yield Remedy("Advantage on its death saves", ("set save-advantage=yes",))
+    if you.dying and not has_death_save_advantage(you):
+        yield Remedy("Advantage on its death saves", ("set save-advantage=yes",))
     yield potion(offer)
+
+
+def plight(you: State) -> Plight:
+    if you.dead:
+        return "dead"
+    if you.conscious:
+        return "up"
+    return "dying" if you.dying or (you.status == "down" and not will_regenerate(you)) else "stable"
+
+
+def mended(you: State) -> bool:
+    return you.hp >= you.max_hp and not you.drained and not you.exhaustion
+
+
+def failing(you: State) -> bool:
+    """Ongoing damage can kill it, and so can the end of the effect that is all of its maximum HP."""
+    return any(effect.ongoing for effect in you.effects) or you.drained >= you.sheet.hp
+
+
+def why_not_healing(ctx: Ctx, you: State, routine: Day | None) -> None:
+    """It is silent on the plain case, in which any long rest would do, unless the routine has none."""
+    hurt = you.hp < you.max_hp and not you.dying
+    if hurt and (bar := you.healing_barred_by):
+        ctx.note("S5-7", "It regains no HP, even by resting, because of {}.", bar)
+    elif hurt and not you.regeneration and ctx.options.long_rest_hp == "none":
+        needs = "to spend Hit Dice after a rest, or healing" if you.sheet.hit_dice else "healing, as it has no Hit Dice"
+        ctx.note("S5-8", "Long rests give no HP under these rules: it needs {}.", needs)
+    elif routine and routine.rest == "none" and ((hurt and not you.regeneration) or you.drained or you.exhaustion):
+        ctx.note("S5-8", "Its routine has no long rest, and time alone restores nothing.")
