@@ -27,6 +27,7 @@ from bloodied.engine.dice_sources import CampaignDice
 SEEDS = int(os.environ.get("BLOODIED_SEEDS", "5"))
 """Games for each system. For a longer search, run the tests with BLOODIED_SEEDS=500."""
 
+SPELLS = ("effect {} Shield resist=all", "effect {} Aid", "condition {} Paralyzed", "effect {} Fire ongoing=3 for=2r")
 RESTS = {
     "death-saves": ("sleep {} 8h", "rest {} 2h"),
     "mortal-wounds": ("rest {} long", "rest {} short"),
@@ -139,7 +140,7 @@ class Sitting:
         asking = {who: card for who, card in self.cards().items() if card.question}
         creatures = self.campaign.table().creatures if asking else {}
         return {
-            who: (self.labels[creatures[card.id].queue[0].origin], who, card.question.rule, card.question.why)
+            who: (self.labels[creatures[card.id].origins[0]], who, card.question.rule, card.question.why)
             for who, card in asking.items()
         }
 
@@ -329,6 +330,12 @@ class Game:
         random, label = self.random, next(self.labels)
         weights = {"any": 8, "hit": 4, "next": 10, "initiative": 1, "condition": 2, "add": 1.5, "remove": 1, "kill": 1}
         weights |= {"encounter": 0.7, "rest": 1.5 * (self.system in RESTS)}
+        casters = [who for who, card in cards.items() if card.facts.get("concentrating")]
+        weights |= {
+            "concentrate": 3 * (self.system == "srd5"),
+            "spell": 8 * bool(casters),
+            "scratch": 6 * bool(casters),
+        }
         kind = kind or random.choices(list(weights), list(weights.values()))[0]
         foes = [who for who, card in cards.items() if not card.player]
         if kind == "next":
@@ -344,6 +351,12 @@ class Game:
             lasts = random.choice(("for=1r", "for=2r", "for=10s", "for=1h", "until=start:", "until=end:"))
             anchor = random.choice(list(cards)) if "until" in lasts else ()
             text = f"condition {{}} {random.choice(CONDITIONS)} {lasts}" + "{anchor}" * bool(anchor)
+        elif kind == "concentrate":
+            text = "concentrate {} Bless"
+        elif kind == "spell":
+            text, anchor = random.choice(SPELLS) + " by={anchor}", random.choice(casters or [one])
+        elif kind == "scratch":
+            text, one = "damage {} 4", random.choice(casters or [one])
         elif kind == "hit":
             text = f"damage {{}} {max(1, cards[one]['hp'] + random.choice((-3, 0, 2, 5)))}"
         elif kind == "rest":
@@ -395,7 +408,8 @@ class Game:
         """The kinds of command, with None for any. Each game has most features, so that a few games have them all."""
         later = ["next", "next", "condition", "add", "remove", "encounter", "roll", None, None, None]
         self.random.shuffle(later)
-        return ["kill", "hit", "next", "next", "next", "next", *later]
+        casting = ["concentrate", "spell", "scratch", "hit"] * (self.system == "srd5")
+        return ["kill", "hit", "next", "next", "next", "next", *casting, *later]
 
     def play(self, kinds):
         for kind in kinds:

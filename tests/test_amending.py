@@ -185,8 +185,8 @@ def test_an_unreached_creature_stays_as_stored_when_a_rule_has_changed(monkeypat
     campaign = played("death-saves", DOV, "add Eda hp=20 wound-threshold=99", "Dov 3", "Eda 4", "Dov 1")
     eda, rule_for = campaign.table().creatures["2.1"], runner.rule_for
 
-    def twice(system, verb):
-        rule = rule_for(system, verb)
+    def twice(*which):
+        rule = rule_for(*which)
         return lambda ctx, state, command: rule(ctx, rule(ctx, state, command), command)
 
     monkeypatch.setattr(runner, "rule_for", twice)

@@ -28,7 +28,12 @@ def creatures(campaign):
     """All that is shown of each, and all that the rules hold, without what belongs to one campaign's log."""
     view, table = campaign.view(), campaign.table()
     return [
-        (replace(card, id="", place=0, anchors=(), first_name=""), view.endings(card), each.state, each.timers)
+        (
+            replace(card, id="", place=0, anchors=(), casters=(), first_name=""),
+            view.endings(card),
+            each.state,
+            each.timers,
+        )
         for card, each in zip(view.creatures, table.creatures.values(), strict=True)
     ]
 

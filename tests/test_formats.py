@@ -95,7 +95,7 @@ def test_a_hit_from_before_the_language_changed_is_replayed_as_it_was_meant(tmp_
 def test_its_roster_comes_back_with_the_open_question(copy):
     with Campaign.open(copy) as campaign, Campaign("srd5") as other:
         other.import_roster(campaign.export())
-        assert [card.facts for card in other.view().creatures] == [card.facts for card in campaign.view().creatures]
+        assert holds(*([card.facts for card in each.view().creatures] for each in (other, campaign)))
         other.roll("Albert", 10)
         assert (other["Albert"]["hp"], other["Albert"]["conscious"]) == (-2, True)
 
@@ -300,4 +300,51 @@ def test_turns_that_a_released_correction_moved_stay_where_it_left_them(tmp_path
         assert (facts["status"], facts["failures"]) == ("dying", 2)
         for correction in "insert 5 set Ann note=tall", "amend 4 add Imp hp=8":
             campaign.do(correction)
-            assert (campaign["Ann"].facts, moment(campaign)) == (facts, when)
+            assert holds(campaign["Ann"].facts, facts) and moment(campaign) == when
+
+
+@pytest.fixture
+def fifth_edition(tmp_path):
+    """Ann has had two long rests in 16 hours, the Orc is Petrified in name only, Bo will wake, and Cy owes the d4."""
+    with Campaign.open(shutil.copy(FIXTURES / "2-from-0.3.0.bloodied", tmp_path)) as campaign:
+        yield campaign
+
+
+def test_a_file_from_before_effects_plays_on_and_is_undone(fifth_edition):
+    campaign, then = fifth_edition, json.loads((FIXTURES / "2-from-0.3.0.json").read_bytes())
+    assert holds(json.loads(json.dumps(shown(campaign)["table"])), then["show"])
+    campaign.do("roll Cy 1")
+    assert campaign["Ann"]["exhaustion"] == 0 and campaign["Ann"].offers("effect")  # Every card is drawn afresh.
+    campaign.do("pass 55m")
+    assert [campaign[name]["hp"] for name in ("Bo", "Cy")] == [0, 1]
+    campaign.do("pass 50m")
+    assert campaign["Bo"]["hp"] == 1
+    campaign.do("rest Ann long")
+    assert campaign.view().clock == (16 + 24) * 3600
+    while campaign.view().creatures:
+        campaign.undo()
+    assert campaign.check() == campaign.version
+
+
+def test_a_correction_does_not_lengthen_a_rest_that_an_earlier_release_did_not(fifth_edition):
+    campaign, clock = fifth_edition, fifth_edition.view().clock
+    campaign.amend(2, "add Ann hp=22 con-mod=1 hit-dice=3d8 player")
+    assert (campaign["Ann"]["hp"], campaign.view().clock) == (22 - 9 + 3 + 1, clock)
+    campaign.do("roll Cy 1")
+    campaign.do("rest Ann long")
+    assert campaign.view().clock == (16 + 24) * 3600
+
+
+def test_a_condition_from_before_the_rules_read_it_is_a_reminder_until_it_is_put_on_again(fifth_edition):
+    for command, hp in ("Orc 4", 15 - 4 - 4), ("condition Orc Petrified", 7), ("Orc 4", 7 - 2):
+        fifth_edition.do(command)
+        assert fifth_edition["Orc"]["hp"] == hp
+    fifth_edition.do("condition Orc Petrified off")
+    assert "Petrified" not in labels(fifth_edition["Orc"])
+
+
+def test_a_roster_exported_before_there_were_more_facts_comes_back():
+    with Campaign("srd5") as campaign:
+        campaign.import_roster(FIXTURES / "2-from-0.3.0.csv")
+        assert [card["hp"] for card in campaign.view().creatures] == [15, 0, 11, 0]
+        assert (campaign["Ann"]["hit-dice"], list(campaign.view().questions)) == (2, ["Cy"])

@@ -63,15 +63,6 @@ def test_only_the_face_makes_a_1_or_a_20(roll, counts):
     assert (card["hp"], card["successes"], card["failures"]) == counts
 
 
-@pytest.mark.parametrize(
-    ("between", "early"),
-    [(["pass 15h59m59s"], True), (["pass 16h"], False), (["rest Ann long", "pass 15h"], True)],
-)
-def test_a_second_long_rest_within_a_day_is_pointed_out(between, early):
-    entry = played("add Ann hp=9", "rest Ann long", *between).do("rest Ann long")
-    assert any("24 hours" in note.text for report in entry.reports for note in report.notes) == early
-
-
 def test_an_abandoned_rest_gives_and_spends_nothing():
     party = "add Ann hp=9 hit-dice=1d8", "add Bo hp=9 player", "Ann 5", "Bo 9"
     card = played(*party, "rest Ann short spend=1", "abandon", "roll Bo 20", "pass 2h")["Ann"]

@@ -1,4 +1,7 @@
-"""Version 1 of each built-in system stored its countdowns under their names. Each must carry on under its id."""
+"""Version 1 of each built-in system stored its countdowns under their names. Each must carry on under its id.
+
+srd5's state has changed too, so its upgrades are in test_srd5_upgrades.py.
+"""
 
 import msgspec
 import pytest
@@ -7,16 +10,11 @@ from playing import played
 from bloodied.engine.creature import Creature
 from bloodied.engine.decoding import with_its_types
 
-SRD = "srd5", "add A hp=9 death-saves"
 SAVES = "death-saves", "add A hp=9", "A 5"
 WOUNDS = "mortal-wounds", "add A con=10 spirit=10 hp=40 mortal-limit=3"
 # A player's open question stops the clock, so that a rest is caught before its end.
 HELD = "add B hp=9 player system=srd5", "B 9"
 RUNNING = {
-    "the roll to wake": (*SRD, "A 9 knock-out"),
-    "waking": (*SRD, "A 9 knock-out", "pass 1m"),
-    "another long rest is allowed": (*SRD, "rest A long"),
-    "the end of the rest: srd5": (*SRD, *HELD, "rest A long"),
     "an hour's rest": (*SAVES, *HELD, "rest A 2h"),
     "an hour's sleep": (*SAVES, *HELD, "sleep A 2h"),
     "the end of the rest: death-saves": (*SAVES, *HELD, "rest A 2h"),

@@ -16,6 +16,8 @@ from bloodied.store import Slots
 from bloodied.table.table import Scene, SheetTemplate, Table
 
 T = TypeVar("T")
+CARDS_VERSION = 1
+"""Raise it when cards come to show more. A campaign's next entry then draws them all again."""
 
 
 def encode(value: object) -> str:
@@ -50,13 +52,15 @@ def _creature(text: str) -> Creature:
 
 def with_slots(table: Table, slots: Slots) -> Table:
     """The table with those slots put in."""
-    templates = table.templates
+    templates, cards_version = table.templates, table.cards_version
     scene, options, creatures = table.scene, dict(table.options), dict(table.creatures)
     unread = {}
     for slot, text in slots.items():
         kind, _, name = slot.partition(" ")
         if kind == "scene":
             scene = decode(text, Scene)
+        elif kind == "cards":
+            cards_version = decode(text or "0", int)
         elif kind == "templates":
             templates = {each.name.casefold(): each for each in decode(text or "[]", list[SheetTemplate])}
         elif kind == "options" and text:
@@ -69,7 +73,8 @@ def with_slots(table: Table, slots: Slots) -> Table:
         # The options of a missing system that nobody plays by stay in the file, and stop nothing.
         with suppress(Invalid):
             options[name] = decode(text, (_system if name == scene.system_id else system_named)(name).options)
-    table = Table(scene, options, dict(sorted(creatures.items(), key=lambda item: item[1].place)), templates)
+    creatures = dict(sorted(creatures.items(), key=lambda item: item[1].place))
+    table = Table(scene, options, creatures, templates, cards_version)
     _check_references(table)
     return table
 
@@ -110,7 +115,10 @@ def changed_slots(before: Table, after: Table) -> Slots:
     for id, creature in _differences(before.creatures, after.creatures).items():
         slots[f"creature {id}"] = encode(creature) if creature else None
         slots[f"card {id}"] = encode(card_of(creature, after)) if creature else None
-    if (before.options, before.scene.rulings) != (after.options, after.scene.rulings):  # A card says what is due.
+    if before.cards_version != CARDS_VERSION:
+        slots |= {f"card {id}": encode(card_of(creature, after)) for id, creature in after.creatures.items()}
+        slots["cards"] = encode(CARDS_VERSION)
+    elif (before.options, before.scene.rulings) != (after.options, after.scene.rulings):  # A card says what is due.
         for id, creature in after.creatures.items():
             if f"card {id}" not in slots and (card := card_of(creature, after)) != card_of(creature, before):
                 slots[f"card {id}"] = encode(card)

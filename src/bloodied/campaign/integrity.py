@@ -20,8 +20,8 @@ def _contradicts_itself(creature: Creature, table: Table, stored: Card | None, s
         card = card_of(creature, table)
     except SYMPTOMS:
         return True
-    # Not the view, which a later release may word differently.
-    return strict and (card.facts, card.sheet) != (stored.facts, stored.sheet)
+    # A later release may have more facts, and may word the view differently.
+    return strict and (card.facts | stored.facts, stored.sheet) != (card.facts, card.sheet)
 
 
 def _check_table(journal: Journal, strict: bool) -> None:

@@ -183,6 +183,7 @@ class Player:
         down = not state.dead and (state.hp <= 0 or not state.conscious)
         by_role = {"hit": 2 + len(verbs) / 2, "revival": len(verbs) if state.dead else 0.1}
         by_name = {"kill": 0.2, "turn": 5 if down else 0.5}
+        by_name |= {verb: 6 for verb in creature.system.view(state).suggestions if not down and not state.dead}
         weights = {verb: by_role.get(role_of(creature.system, verb) or "", by_name.get(verb, 1)) for verb in verbs}
         weights |= {"pass": 2, "next": 1, "option": 0.7, "set": 0.5, "encounter": 0.3, "initiative": 0.2}
         (verb,) = random.choices(list(weights), list(weights.values()))

@@ -72,7 +72,9 @@ class TableRunner(Runner):
         """Runs the timer whose roll was postponed, for the entry in which it was due."""
         postponed = creature.postponed
         assert postponed
-        timer = next(each for each in creature.system.timers(creature.state) if each.key == postponed.timer)
+        timers = {each.key: each for each in creature.system.timers(creature.state)}
+        if not (timer := timers.get(postponed.timer)):  # A plug-in's timers may have changed since it was asked.
+            return replace(creature, postponed=None)
         job = TimeJob(postponed.origin, now.clock, now.options, now.round_seconds, 0, turns=False)
         after = self.run_timer(creature, job, timer)
         return replace(after, postponed=after.postponed and replace(after.postponed, overdue=postponed.overdue))

@@ -121,7 +121,7 @@ class Importer:
         fields = self._fields(saved.system, name, given)
         self.used.update([COLUMN, *standing_cells(saved)])
         if not arrives_whole(saved, given):
-            saved = as_edited(self.play, saved, fields, given)
+            saved = as_edited(self.play, saved, fields, {**dict.fromkeys(self.roster.columns.values(), ""), **given})
         elif (add := self._bound(saved.system, fields)).hp_dice:
             raise Invalid(f"To roll its HP, clear its {COLUMN}.")
         else:

@@ -28,7 +28,7 @@ def arrives_whole(saved: Creature, cells: Mapping[str, str]) -> bool:
 def afresh(saved: Creature, state: Any) -> Creature:
     conditions = tuple(each for each in saved.effects if not each.has_mechanics)
     timers = reconcile(saved.system, state, ())
-    return replace(saved, state=state, timers=timers, effects=conditions, queue=(), kept=())
+    return replace(saved, state=state, timers=timers, effects=conditions, queue=(), postponed=None, kept=())
 
 
 def _edits(saved: Creature, fields: Mapping[str, str], cells: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -38,7 +38,7 @@ def _edits(saved: Creature, fields: Mapping[str, str], cells: Mapping[str, str])
         if (cell := fields.get(field.name, "")) != plain(written.get(field.name, "")):
             yield key, cell or field.show(field.default)
     for heading, was in standing_cells(saved).items():
-        if not (cell := whole(cells.get(heading, ""))):
+        if not (cell := whole(cells.get(heading, was))):  # An earlier release's export may lack the column.
             raise Invalid(f"{heading} is blank, but its {COLUMN} says {was}. Fill it in, or clear {COLUMN}.")
         if cell != was:
             yield heading.removeprefix(CURRENT), cell

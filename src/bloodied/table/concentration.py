@@ -1,16 +1,20 @@
 """Effects and conditions that were given `by=` a creature, and so end with its concentration."""
 
 from bloodied.engine.actions import EndEffectsBy
-from bloodied.engine.creature import Creature
+from bloodied.engine.creature import CommandJob, Creature
+from bloodied.engine.verbs import role_of
 from bloodied.errors import Refused
 from bloodied.table.operations import Measure, Plan
 from bloodied.table.play import Play
 
 
 def is_not_concentrating(caster: Creature) -> bool:
-    """One that owes a roll is given the benefit of the doubt. Its answer settles what hangs on it."""
-    concentration = caster.system.concentration
-    return not (concentration and (caster.queue or concentration(caster.state)))
+    """A command to concentrate counts even while it waits behind a roll. The answer settles what hangs on it."""
+    system = caster.system
+    if not system.concentration:
+        return True
+    waiting = (role_of(system, job.verb) for job in caster.queue if isinstance(job, CommandJob))
+    return not system.concentration(caster.state) and "concentration" not in waiting
 
 
 def if_concentrating(play: Play, caster: str, plan: Plan) -> Plan:

@@ -65,7 +65,7 @@ def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
         rolled=0,
         first_name="",
         question=None,
-        postponed=None,
+        postponed=creature.postponed and replace(creature.postponed, origin=0),
         queue=tuple(replace(job, origin=0, clock=job.clock - clock) for job in creature.queue),
         kept=tuple(replace(throw, who="", origin=0, entry=0) for throw in creature.kept),
     )
@@ -80,14 +80,16 @@ def take_up(play: Play, id: str, saved: Creature) -> None:
     def id_of(who: str) -> str:
         return f"{play.entry}{who}" if who.startswith(".") else who or id
 
+    if saved.postponed:
+        play.change(id, postponed=replace(saved.postponed, origin=play.entry))
+    if saved.system.options_changed:  # It was saved under another campaign's.
+        play.act(id, RunCommand(OptionsChanged()))
     anchored = with_casters(with_anchors(saved, id_of), id_of)
     play.change(id, effects=anchored.effects, routine=saved.routine, throws=saved.throws, in_turn=saved.in_turn)
     if saved.initiative is not None:
         give_initiative(play, [id], saved.initiative)
     if saved.queue:
         _ask_again(play, id, saved)
-    if saved.system.options_changed:  # It was saved under another campaign's.
-        play.act(id, RunCommand(OptionsChanged()))
 
 
 def _ask_again(play: Play, id: str, saved: Creature) -> None:

@@ -61,6 +61,8 @@ class Table(Struct, frozen=True):
     """By id, in the order added."""
     templates: dict[str, SheetTemplate] = {}
     """By name, in lower case."""
+    cards_version: int = 0
+    """For a table read from a campaign: the `CARDS_VERSION` that its stored cards were drawn under."""
 
     @property
     def systems(self) -> list[AnySystem]:

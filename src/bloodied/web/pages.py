@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from bloodied import Campaign, limits, rules
+from bloodied.campaign.cards import card_of
 from bloodied.engine.registry import find_rule, installed, system_named
 from bloodied.errors import Refused
 from bloodied.kit import Whole
@@ -76,7 +77,7 @@ async def panel(request: Request) -> dict[str, str]:
     campaign = session_of(request).campaign
     table, view = await in_thread(campaign.table), await in_thread(campaign.view)
     first, *others = forms.targets_of(table, ids_in(request) or [""])
-    cards = [card for card in view.creatures if card.id in ids_in(request)]
+    cards = [card_of(each, table) for each in table.creatures.values() if each.id in ids_in(request)]
     offered = [usage for usage in system_usages(first.system) if any(card.offers(usage.verb) for card in cards)]
     return {
         "picks": macro("gm_parts", "picks", *forms.quick_picks(table, first), cards if others else []),

@@ -13,7 +13,8 @@ from bloodied.kit.fields import fields_of
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnOrder
 
-STANDING = ("hp", "status", "dead", "conscious")
+STANDING = ("hp", "status", "dead", "conscious", "bloodied")
+"""The facts that a creature's first line already tells."""
 
 
 def _standing(creature: Creature | None) -> str:

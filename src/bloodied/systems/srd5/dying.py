@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from bloodied.kit import HOUR, Dice, Refused, Timer, at_least, counted, replace
+from bloodied.kit import HOUR, Check, Dice, Refused, Timer, at_least, counted, replace
 from bloodied.systems.srd5.commands import Aid
 from bloodied.systems.srd5.creature import State
 from bloodied.systems.srd5.healing import failures_kept, regain_hp
-from bloodied.systems.srd5.saves import save_for
+from bloodied.systems.srd5.saves import as_save
 from bloodied.systems.srd5.sheet import Ctx
 
+GRADES = ("failure", "success")
 KNOCKED_OUT = "knocked-out"
 
 
@@ -31,8 +32,8 @@ def has_death_save_advantage(you: State) -> bool:
 def death_save(ctx: Ctx, you: State) -> State:
     """S5-4. A natural 1 or 20 depends only on the face of the die, whatever the bonus."""
     naturals = (1, "two failures"), (20, "success" if you.healing_barred_by else "1 HP")
-    check = save_for(you, ctx.options.death_save_dc, advantage=has_death_save_advantage(you), naturals=naturals)
-    grade = ctx.check("S5-4", "Death save", check)
+    check = Check((ctx.options.death_save_dc,), GRADES, naturals=naturals, verdicts=GRADES)
+    grade = ctx.check("S5-4", "Death save", as_save(you, check, has_death_save_advantage(you)))
     if grade == "1 HP":
         return regain_hp(ctx, you, 1, "S5-4")
     if grade != "success":

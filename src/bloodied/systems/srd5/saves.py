@@ -1,12 +1,13 @@
 """Saving throws, and what exhaustion does to them (S5-10, S5-17)."""
 
 from functools import lru_cache
+from typing import TypeVar
 
-from bloodied.kit import Check
+from bloodied.kit import Check, at_least, replace
 from bloodied.systems.srd5.creature import State
 from bloodied.systems.srd5.sheet import Ctx
 
-Terms = tuple[tuple[str, int], ...]
+G = TypeVar("G")
 
 
 def exhaustion_penalty(you: State) -> int:
@@ -18,22 +19,16 @@ def has_disadvantage(you: State) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def saving_throw(
-    dc: int, terms: Terms, advantage: bool, disadvantage: bool, lucky: bool, naturals: tuple[tuple[int, str], ...] = ()
-) -> Check[str]:
+def d20_test(check: Check[G], penalty: int, advantage: bool, disadvantage: bool, lucky: bool) -> Check[G]:
     """S5-10: advantage and disadvantage together cancel."""
-    grades, dice = ("failure", "success"), 1 if advantage == disadvantage else 2
-    return Check(
-        (dc,), grades, terms, naturals, grades, dice=dice, advantage=advantage and not disadvantage, lucky=lucky
-    )
+    terms, dice = (*check.terms, ("exhaustion", penalty)), 1 if advantage == disadvantage else 2
+    return replace(check, terms=terms, dice=dice, advantage=advantage and not disadvantage, lucky=lucky)
 
 
-def save_for(
-    you: State, dc: int, terms: Terms = (), advantage: bool = False, naturals: tuple[tuple[int, str], ...] = ()
-) -> Check[str]:
-    terms = (*terms, ("exhaustion", exhaustion_penalty(you)))
-    return saving_throw(dc, terms, advantage, has_disadvantage(you), you.sheet.lucky, naturals)
+def as_save(you: State, check: Check[G], advantage: bool) -> Check[G]:
+    """The check as this creature makes it."""
+    return d20_test(check, exhaustion_penalty(you), advantage, has_disadvantage(you), you.sheet.lucky)
 
 
 def passes_con_save(ctx: Ctx, you: State, rule: str, why: str, dc: int, advantage: bool = False) -> bool:
-    return ctx.check(rule, why, save_for(you, dc, (("Con", you.sheet.con_save),), advantage)) == "success"
+    return ctx.check(rule, why, as_save(you, at_least(dc, Con=you.sheet.con_save), advantage))

@@ -36,7 +36,9 @@ class Option(TableCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         yield Edit(self._change)
-        if ids := tuple(id for id, each in play.creatures.items() if each.system.options_changed):
+        names = {key.rpartition(".")[2] for key, _ in self.changes}
+        systems = {it.id for it in play.table.systems if it.options_changed and names & fields_of(it.options).keys()}
+        if ids := tuple(id for id, each in play.creatures.items() if each.system_id in systems):
             yield ForEach(RunCommand(OptionsChanged()), ids)
 
     def _change(self, play: Play) -> None:
