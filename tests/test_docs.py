@@ -67,3 +67,14 @@ def test_links_lead_somewhere(page):
 def test_generated_pages_are_current():
     stale = [path.name for path, text in make_docs.pages().items() if path.read_text("utf-8") != text]
     assert stale == [], "Run: python tools/make_docs.py"
+
+
+def test_the_fifth_edition_tables_can_be_entered_as_shown():
+    rows = re.findall(r"^\| .*? \| (`.*) \|$", (ROOT / "docs" / "fifth-edition.md").read_text("utf-8"), re.MULTILINE)
+    party = [f"add {name} hp=30 player" for name in ("Bryn", "Cora", "Dov", "Eda")]
+    start = ["system srd5", *party, "add Cultist hp=9", "concentrate Dov,Eda Spell", "damage Cora 30"]
+    for row in rows:
+        shown = re.findall(r"`(.*?)`", row)
+        commands = [each if re.match(r"[a-z-]+ ([A-Z]|party)", each) else f"add It hp=9 {each}" for each in shown]
+        assert bloodied.run_script("\n".join([*start, *commands]), seed=1).creatures
+    assert len(rows) > 20

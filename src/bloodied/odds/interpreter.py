@@ -9,8 +9,8 @@ from math import lcm
 from typing import Generic, TypeVar, assert_never
 
 from bloodied import limits
-from bloodied.engine.actions import Elapse, EndEffectsBy, Passive
 from bloodied.engine.runner import Endless
+from bloodied.engine.time_actions import Elapse, EndEffectsBy, Passive
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import DAY, Value
 from bloodied.language.script import at_line

@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from bloodied.engine.actions import Action, Elapse, next_instant
+from bloodied.engine.actions import Action
 from bloodied.engine.creature import Creature, Job
+from bloodied.engine.time_actions import Elapse, next_instant
 from bloodied.engine.timers import reconcile
 from bloodied.engine.verbs import rule_for
 from bloodied.limits import STEPS

@@ -1,7 +1,7 @@
 """Effects and conditions that were given `by=` a creature, and so end with its concentration."""
 
-from bloodied.engine.actions import EndEffectsBy
 from bloodied.engine.creature import CommandJob, Creature
+from bloodied.engine.time_actions import EndEffectsBy
 from bloodied.engine.verbs import role_of
 from bloodied.errors import Refused
 from bloodied.table.operations import Measure, Plan

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from bloodied.engine.actions import Elapse, Passive
 from bloodied.engine.creature import Creature
+from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.errors import Broken, Refused
 from bloodied.kit import at_most
 from bloodied.table.commands import BoundCommand

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import assert_never
 
-from bloodied.engine.actions import Elapse, Passive, RunCommand
+from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature
+from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.engine.timers import TURN
 from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, Operation, PassTime, Say, SetScene
 from bloodied.table.table import Table

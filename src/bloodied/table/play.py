@@ -6,13 +6,14 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from bloodied.engine.actions import Action, next_instant
+from bloodied.engine.actions import Action
 from bloodied.engine.creature import Creature, Job
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.reports import Report
 from bloodied.engine.table_runner import TableRunner
+from bloodied.engine.time_actions import next_instant
 from bloodied.engine.timers import NEVER
 from bloodied.table.table import SheetTemplate, Table
 from bloodied.table.turn_order import TurnOrder

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from bloodied.engine.actions import LengthenRest
 from bloodied.engine.creature import Creature
+from bloodied.engine.time_actions import LengthenRest
 from bloodied.kit import REST, spell_time
 from bloodied.table.operations import ForEach, Measure, PassTime, Plan, Say
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.actions import Elapse, next_instant
 from bloodied.engine.creature import Creature
+from bloodied.engine.time_actions import Elapse, next_instant
 from bloodied.engine.timers import NEVER
 from bloodied.engine.verbs import may_reach_the_dead
 from bloodied.errors import Refused, listed

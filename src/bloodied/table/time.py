@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.actions import ChangeTurn, Elapse, TryCommand
+from bloodied.engine.actions import TryCommand
 from bloodied.engine.creature import Creature
 from bloodied.engine.routines import daily_commands
+from bloodied.engine.time_actions import ChangeTurn, Elapse
 from bloodied.errors import Refused
 from bloodied.kit import DAY
 from bloodied.table.operations import ForEach, PassTime

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.dice import Dice
-from bloodied.engine.actions import EndEffectsBy, Reanchor, RunCommand
+from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature, Settings
 from bloodied.engine.facts import Override
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import system_named
 from bloodied.engine.reports import Report
+from bloodied.engine.time_actions import EndEffectsBy, Reanchor
 from bloodied.engine.timers import reconcile
 from bloodied.errors import Invalid, Refused, quoted
 from bloodied.kit import Kind, ListOf, Pair, Text, Whole, Word

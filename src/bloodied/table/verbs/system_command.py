@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from bloodied.engine.actions import ChangeTurn, EndEffectsBy, RunCommand
+from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature
+from bloodied.engine.time_actions import ChangeTurn, EndEffectsBy
 from bloodied.engine.verbs import role_of
 from bloodied.kit import Amount, Command, Turn
 from bloodied.table.commands import BoundCommand, PlannedCommand

@@ -8,7 +8,8 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
-from bloodied.engine.actions import ChangeTurn, Elapse, RunCommand
+from bloodied.engine.actions import RunCommand
+from bloodied.engine.time_actions import ChangeTurn, Elapse
 from bloodied.engine.timers import TURN
 from bloodied.engine.verbs import Boundary
 from bloodied.errors import Refused
