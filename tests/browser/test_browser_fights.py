@@ -27,7 +27,7 @@ FIGHTS = {
     "death-saves": Fight("Dov", "Eda", "Ogre", 33, ["8"], ["none", "12"]),
     "mortal-wounds": Fight("Bryn", "Eda", "Troll", 86, [], ["3"], "staggering"),
     "negative-hp": Fight("Albert", "Bala", "Boar", 9, ["19"], []),
-    "srd5": Fight("Dov", "Eda", "Wight", 30, [], ["12"]),
+    "srd5": Fight("Cora", "Eda", "Dov", 40, [], ["12"]),
 }
 
 

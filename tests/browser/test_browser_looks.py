@@ -11,7 +11,7 @@ CROWDS = {
     "death-saves": ["add Wolf hp=20 count=4", "Dov 33 fire rolls=8", "Ogre 30 cold", "g1 20", "Eda 9 fire"],
     "mortal-wounds": ["add Wolf con=12 spirit=8 hp=20 count=4", "Kara 44", "Bryn 22 nonlethal", "g1 40", "turn Kara"],
     "negative-hp": ["add Wolf hp=20 wis=8 count=4", "Albert 9 rolls=19", "Boar 19", "n1 30", "Cora 22"],
-    "srd5": ["add Wolf hp=20 count=4", "Dov 30 fire", "Wight 30 cold", "g1 20", "Eda 9 fire", "turn Dov"],
+    "srd5": ["add Wolf hp=20 count=4", "Dov 40 fire", "Wight 30 cold", "Wolf1 20", "Troll 90 fire", "turn Dov"],
 }
 SPILLS = """(all) => all
   .filter((node) => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1)

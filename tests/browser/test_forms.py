@@ -28,6 +28,14 @@ FORMS = {
         "aid": ({"total": "12"}, "total=12", "set all hp=0"),
         "rest": ({"length": "short"}, "short"),
         "fall": ({"height": "10 ft"}, "10ft"),
+        "effect": ({"label": "Aid", "by": "Bo"}, "Aid by=Bo", "concentrate Bo Aid"),
+        "dispel": ({"label": "Rage"}, "Rage", "effect all Rage"),
+        "concentrate": ({"label": "Bless"}, "Bless"),
+        "spend": ({"count": "2"}, "2", "rest all short"),
+        "drain": ({"amount": "3"}, "3"),
+        "exhaust": ({"levels": "2"}, "2"),
+        "restore": ({"what": "drain"}, "drain", "drain all 2"),
+        "level-up": ({"average": True}, "average"),
     },
     "death-saves": {
         "damage": ({"amount": "2"}, "2"),
@@ -172,7 +180,7 @@ def test_every_verbs_form_does_what_typing_its_fields_does(serve, system):
     offered = screen.gm.locator('#about [data-dialog^="/form"]').evaluate_all(
         "all => all.map((each) => each.dataset.dialog.match(/verb=([^&]+)/)[1])"
     )
-    assert {*offered} == {"set", *forms} - NOT_YET_OFFERED
+    assert {*offered} == {"set", *forms} - NOT_YET_OFFERED - ({"spend"} if system == "srd5" else set())
     for verb, (values, typed, *setup) in forms.items():
         for command in setup:
             screen.campaign.do(command)
