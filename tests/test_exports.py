@@ -230,3 +230,9 @@ def test_a_chart_replaces_only_a_chart(game, suffix):
         plot(solve_script(text), out)
     assert out.read_bytes() == b"the GM's map"
     assert call("recap", game, "--plot", out, "--force").exit_code == call("odds", script, "--plot", out).exit_code == 0
+
+
+def test_a_ward_and_a_form_come_back_from_the_plain_columns_alone():
+    roster = played("srd5", "add Fen hp=20", "effect Fen Bear ward=12 form=30", "Fen 15").export()
+    card = imported(edited(roster, "Fen", saved_state="").encode())["Fen"]
+    assert (card["hp"], card["ward"], card["form"]) == (20, 0, 27)

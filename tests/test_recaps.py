@@ -118,3 +118,17 @@ def test_a_creature_goes_by_the_name_that_players_know():
     moves = "add Doppelganger hp=9 player hidden", "Doppelganger 2", "set Dop name=Mira hidden=no", "remove Mira"
     recap = played("srd5", *moves).recap()
     assert "Mira" in recap.markdown() and "Doppelganger" not in repr(recap)
+
+
+@pytest.mark.parametrize(
+    ("commands", "damage", "healed"),
+    [
+        (["Dov 9 drain"], 9, 0),
+        (["temp Dov 9", "Dov 9 drain"], 9, 0),
+        (["Dov 9", "effect Dov Aid", "level-up Dov die=d8 average", "dispel Dov Aid"], 9, 0),
+        (["Dov 9", "drain Dov 4", "rest Dov long"], 9, 5),
+    ],
+)
+def test_hp_that_only_move_with_the_maximum_are_not_healing(commands, damage, healed):
+    (dov,) = played("srd5", "add Dov hp=38 player", *commands).recap("all").creatures
+    assert (dov.damage, dov.healed) == (damage, healed)

@@ -206,3 +206,37 @@ def test_a_rolled_bonus_stays_through_corrections():
     assert campaign["Cora"]["successes"] == 1
     campaign.amend(4, "roll Cora 7 bonus=1d4 rolls=2")
     assert campaign["Cora"]["failures"] == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("effect Ann Death Ward", '"Death Ward"'),
+        ("effect Ann wild shape form=9", '"wild shape"'),
+        ("concentrate Ann Shield of Faith", '"Shield of Faith"'),
+        ("effect Ann boon deth-ward", "Did you mean 'death-ward'"),
+    ],
+)
+def test_a_name_of_several_words_is_refused_with_its_quotes(command, told):
+    with pytest.raises(Invalid, match=told):
+        played("srd5", "add Ann hp=9", command)
+
+
+@pytest.mark.parametrize(
+    ("command", "meant"),
+    [("condition Ann Rage", "Rage"), ("condition Ann Paralysed", "Paralyzed"), ("effect Ann DeathWard", "Death Ward")],
+)
+def test_a_label_that_only_looks_as_if_it_had_rules_says_so(command, meant):
+    campaign = played("srd5", "add Ann hp=9")
+    assert meant in str(campaign.do(command)).partition("That is only")[2]
+    assert "That is only" not in str(campaign.do("condition Ann Prone")) + str(campaign.do("effect Ann Bless"))
+
+
+def test_an_effect_takes_the_place_of_a_reminder_with_its_label():
+    card = played("srd5", "add Ann hp=9", "condition Ann Rage", "effect Ann Rage")["Ann"]
+    assert [tag.text for tag in card.view.tags] == ["Rage (10 rounds)"]
+
+
+def test_the_second_die_of_two_says_that_it_is():
+    campaign = played("srd5", "add Ann hp=9 save-advantage player", "Ann 9", "turn Ann", "roll Ann 15")
+    assert campaign["Ann"].question.need.startswith("This is die 2 of 2.")

@@ -61,13 +61,19 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
-def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
-    """The error for a word that is not among the known ones. It suggests the nearest."""
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
+    """The known word that it is most like, or "" if none is like enough. A `likeness` of 1 asks for the same word."""
     from difflib import get_close_matches
 
     by_lower = {each.lower(): each for each in known}
-    if nearest := get_close_matches(word.lower()[:60], by_lower, n=1):
-        return Misspelt(f"Unknown {what} {quoted(word)}. Did you mean {quoted(by_lower[nearest[0]])}?")
+    return "".join(map(by_lower.__getitem__, get_close_matches(word.lower()[:60], by_lower, 1, likeness)))
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
+    """The error for a word that is not among the known ones. It suggests the nearest."""
+    by_lower = {each.lower(): each for each in known}
+    if meant := nearest(word, by_lower.values()):
+        return Misspelt(f"Unknown {what} {quoted(word)}. Did you mean {quoted(meant)}?")
     if 0 < len(by_lower) <= 24:
         return Invalid(f"Unknown {what} {quoted(word)}. Use {listed(by_lower.values(), 'or')}.")
     return Invalid(f"Unknown {what} {quoted(word)}.")

@@ -49,9 +49,11 @@ def test_the_stable_wake_at_the_same_second(version, left):
     assert old.after("pass 1s").hp == 1
 
 
-def test_the_roll_to_wake_is_still_made_and_its_hours_count_from_the_same_moment(version):
-    old = Old(version, {"wake-roll": 1}, hp=0, stable=True, hours_to_wake=0)
-    assert old.after("pass 1h59m59s rolls=2").hp == 0
+@pytest.mark.parametrize("left", [1, 0])
+def test_the_roll_to_wake_is_still_made_and_its_hours_count_from_the_same_moment(version, left):
+    """It was due a second after the creature became stable, and stayed due while a player was asked for it."""
+    old = Old(version, {"wake-roll": left}, hp=0, stable=True, hours_to_wake=0)
+    assert old.after(f"pass {2 * HOUR - 2 + left}s rolls=2").hp == 0
     assert old.after("pass 1s").hp == 1
 
 

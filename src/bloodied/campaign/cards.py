@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
+from operator import itemgetter
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -177,7 +178,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         {fact.name: fact.read(state) for fact in system.facts(state)},
         replace(view, tags=_tags(creature, view)),
         changed_fields(state.sheet),
-        _timers_by_name(creature, table) + endings,
+        tuple(sorted(_timers_by_name(creature, table) + endings, key=itemgetter(1))),
         creature.open_question,
         max(0, len(creature.queue) - 1),
         tuple((each.label, each.anchor) for each in anchored if each.anchor),

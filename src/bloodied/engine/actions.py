@@ -10,8 +10,9 @@ from bloodied.engine.creature import Anchor, CommandJob, Creature, Effect, Job
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.runner import Runner
 from bloodied.engine.verbs import command_for, role_of
-from bloodied.errors import Broken, Refused, quoted
+from bloodied.errors import Broken, Refused, nearest, quoted
 from bloodied.kit import Command, Duration, Turn
+from bloodied.kit.fields import fields_of
 
 
 class Action(Struct, frozen=True):
@@ -49,6 +50,7 @@ class RunCommand(Action, frozen=True):
             creature = replace(creature, in_turn=True)
         if role in ("effect", "dispel") and label:
             creature = effects.without(creature, label, mechanics=True)
+            creature = effects.without(creature, label, mechanics=False) if role == "effect" else creature
             lasts = self.lasts or command.lasts(now.options)
             if role == "effect" and (self.until or lasts or self.by):
                 effect = Effect(label, self.until, has_mechanics=True, by=self.by)
@@ -94,14 +96,21 @@ class AddCondition(Action, frozen=True):
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         grant = command_for(creature.system, "effect")
         if grant and (label := _spelling(self.label, creature.system.conditions)):
-            action = RunCommand(grant(label=label), self.until, self.lasts, self.by, even_if_dead=True)
-            return action.run(runner, effects.without(creature, label, mechanics=False), now)
+            return RunCommand(grant(label=label), self.until, self.lasts, self.by, True).run(runner, creature, now)
         condition = effects.timed(
             Effect(self.label, self.until, by=self.by), creature.id, self.lasts, now.round_seconds
         )
         creature = effects.with_effect(creature, condition)
         runner.say(creature, now.clock, f"{self.label}{f', for {self.lasts}' if self.lasts else ''}.")
+        if grant and (offers := fields_of(grant)["label"].kind.offers):
+            self._offer_effect(runner, creature, now, grant.verb(), offers(creature.state, now.options))
         return creature
+
+    def _offer_effect(self, runner: Runner, creature: Creature, now: Job, verb: str, known: Iterable[str]) -> None:
+        """`condition Bryn Rage` looks as if it had worked, so the GM is told that it has no rules."""
+        if meant := nearest(self.label, known, 0.75):
+            hint = f'That is only a reminder. For its rules, use {verb} with the label "{meant}".'
+            runner.say(creature, now.clock, hint, gm_only=True)
 
     def leaves_effect(self, system: AnySystem) -> bool:
         return bool(self.until or self.lasts or self.by or system.conditions)

@@ -88,6 +88,8 @@ class Narrator(Context[Any]):
             return self.supply.draw(request)
         except Unanswered:
             need = faces_needed(request.check) if request.check else ""
+            if need and die:
+                need = f"This is die {die + 1} of {len(sides)}. {need}"
             question = Question(
                 kind, rule, why, tuple(sides[die:]), need, request.answers, request.default, tuple(self.notes)
             )

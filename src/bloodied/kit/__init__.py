@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
-from bloodied.errors import Invalid, Refused, listed, quoted, unknown
+from bloodied.errors import Invalid, Refused, listed, nearest, quoted, unknown
 from bloodied.kit.checks import Check, at_least, at_most
 from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn, kill
 from bloodied.kit.context import Context
@@ -96,6 +96,7 @@ __all__ = [
     "kill",
     "listed",
     "looks",
+    "nearest",
     "overwritten",
     "potion",
     "quoted",

@@ -1,5 +1,6 @@
 """What systems with effects share: finding one by its label, ending it, and damage that repeats each turn."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Any, Protocol, TypeVar
 
@@ -63,7 +64,7 @@ class OngoingDamage(Frozen, frozen=True):
 
 
 class Ongoing(Kind[OngoingDamage]):
-    """`2d6:fire`, or without the colon, damage of the `default` type."""
+    """`2d6:fire` or `2d6 fire`. With no type, it is damage of the `default` type."""
 
     hint = "DICE[:TYPE]"
 
@@ -72,7 +73,7 @@ class Ongoing(Kind[OngoingDamage]):
         self.default = default
 
     def parse(self, text: str) -> OngoingDamage:
-        dice, colon, kind = text.partition(":")
+        dice, colon, kind = re.sub(r"(?<=\d) +(?=[^\W\d]{2})", ":", text).partition(":")
         amount = Rolled().parse(dice)
         return OngoingDamage(amount.dice or Dice(flat=amount.total), Word().parse(kind) if colon else self.default)
 

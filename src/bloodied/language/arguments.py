@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from bloodied.errors import Invalid, listed, quoted, unknown
-from bloodied.kit import ListOf, OneOf
+from bloodied import limits
+from bloodied.errors import Invalid, listed, nearest, quoted, unknown
+from bloodied.kit import ListOf, OneOf, Text
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.line import Arg
 
@@ -85,6 +86,16 @@ def _take_other_keys(field: Field, given: dict[str, str], others: list[Arg]) -> 
         others.remove(arg)
 
 
+def _refuse_unquoted(text: str, left_over: list[str], flags: Iterable[str]) -> None:
+    """Words left over after a name are likely more of it, unless they are like a flag, or differ from it in case."""
+    in_step = text.islower() or any(word[:1].isupper() for word in left_over)
+    if left_over and in_step and not nearest(left_over[0], flags, 0.8):
+        whole = " ".join([text, *left_over])[: limits.NAME]
+        raise Invalid(
+            f'Did not expect {quoted(left_over[0])}. Put a name of several words in double quotes: "{whole}".'
+        )
+
+
 def read(struct: type[S], args: Sequence[Arg], also: Iterable[str] = ()) -> S:
     """`also` names other keys that the line may hold, for suggestions."""
     fields = fields_of(struct)
@@ -95,9 +106,12 @@ def read(struct: type[S], args: Sequence[Arg], also: Iterable[str] = ()) -> S:
     refuse_others([arg for arg in others if arg.key], fields, also)
     values = parsed(fields, given)
     words = [arg.text for arg in others]
+    last_positional = next((field for field in reversed(fields.values()) if field.kind.positional), None)
     for field in fields.values():
         if words and field.kind.positional and field.name not in given:
             values[field.attribute] = field.kind.take(words)
+            if isinstance(field.kind, Text) and field is last_positional:
+                _refuse_unquoted(values[field.attribute], words, bare_words(fields.values()))
     refuse_others([Arg(word) for word in words], fields)
     require(fields, values)
     return struct(**values)

@@ -7,7 +7,7 @@ from typing import Any
 from bloodied.engine.creature import Creature
 from bloodied.engine.facts import present_values, settable
 from bloodied.engine.verbs import accepted_verbs, command_for, typed_verbs
-from bloodied.errors import Invalid, listed, quoted
+from bloodied.errors import Invalid, listed, nearest, quoted
 from bloodied.kit import Dice, Kind, ListOf, Pair, Parts, Whole
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import bare_words
@@ -68,13 +68,11 @@ def _words_of_a_hit(table: Table, creature: Creature) -> Iterator[str]:
 
 
 def _refuse_as_a_type(word: str, creature: Creature, target_and_amount: str) -> None:
-    from difflib import get_close_matches
-
     verb = verb_meant(word, [*TABLE_VERBS, *typed_verbs(creature.system)])
     if verb and verb != "damage":
         raise Invalid(f"{quoted(word)} is not a type of damage. Did you mean: {verb} {target_and_amount}")
-    if near := get_close_matches(word[:60], _flags(creature), n=1, cutoff=0.8):
-        raise Invalid(f"{quoted(word)} is not a type of damage. Did you mean {quoted(near[0])}?")
+    if near := nearest(word, _flags(creature), 0.8):
+        raise Invalid(f"{quoted(word)} is not a type of damage. Did you mean {quoted(near)}?")
     if word in NOT_TYPES:
         raise Invalid(f"{quoted(word)} is not a type of damage, and means nothing in a {creature.system_id} hit.")
 

@@ -9,12 +9,14 @@ from math import lcm
 from typing import Generic, TypeVar, assert_never
 
 from bloodied import limits
+from bloodied.engine.actions import Action
 from bloodied.engine.runner import Endless
-from bloodied.engine.time_actions import Elapse, EndEffectsBy, Passive
+from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import DAY, Value
 from bloodied.language.script import at_line
 from bloodied.odds.assumptions import StartAgain
+from bloodied.odds.concentration import end_lapsed, until_a_caster_acts
 from bloodied.odds.dependencies import Dependencies, Slice
 from bloodied.odds.edits import EditTransition
 from bloodied.odds.layouts import Layout, Layouts
@@ -35,7 +37,6 @@ from bloodied.odds.steps import FollowedApply, Steps, Test
 from bloodied.odds.transitions import Wait
 from bloodied.probability.budget import Budget
 from bloodied.probability.memo import Memo
-from bloodied.table.concentration import is_not_concentrating
 from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, Operation, PassTime, Say, SetScene
 from bloodied.table.table import Table
 
@@ -209,12 +210,13 @@ class Interpreter(Generic[G]):
                 match operation := waiting.pop():
                     case Apply():
                         group, refused = self._apply(group, steps.applying[operation, layout, self.timed])
+                        if group is not None:
+                            group = end_lapsed(self, layout, group, (each.id for each in operation.targets))
                     case ForEach(action=Elapse() as elapse):
-                        timed, casters = self.timed_later or bool(waiting), self._casters(layout)
-                        for id in _subjects(operation, layout):
-                            group = (self._caster_waits if id in casters else self._wait)(
-                                group, id, layout, elapse, timed
-                            )
+                        if (seconds := until_a_caster_acts(self, layout, group, elapse)) < elapse.seconds:
+                            waiting.append(ForEach(Elapse(elapse.seconds - seconds, elapse.turns)))
+                            elapse = Elapse(seconds, elapse.turns)
+                        group = self._wait(group, layout, elapse, timed=self.timed_later or bool(waiting))
                         layout = self.layouts.later(layout, elapse.seconds)
                     case ForEach():
                         group, changes = self._for_each(operation, layout, group)
@@ -227,7 +229,8 @@ class Interpreter(Generic[G]):
                         editing = steps.editing[operation, layout, do.line, self.timed]
                         edited, refused = self.edit(group, editing, more=sum(type(each) is Edit for each in waiting))
                         self._check_assumptions(do, edited, refused is not None)
-                        branches += [([*waiting], it, self._end_lapsed(it, part), True) for it, part in edited.items()]
+                        for after, part in edited.items():
+                            branches.append(([*waiting], after, end_lapsed(self, after, part, editing.reads), True))
                         group = None
                     case If():
                         test, then, otherwise = steps.branching[operation, layout]
@@ -251,8 +254,6 @@ class Interpreter(Generic[G]):
                     self._skip(do, refused)
                     ends.append((start, refused))
                 changed |= changes
-                if changes and group is not None:
-                    group = self._end_lapsed(layout, group)
             ends.append((layout, group))
         return ends
 
@@ -291,21 +292,6 @@ class Interpreter(Generic[G]):
                 self.gather(parts, [(value, part)])
         return self.gather(parts, [(0, rest)])
 
-    def _casters(self, layout: Layout) -> list[str]:
-        """Those whose concentration may hold an effect on someone."""
-        casters = self.layouts.numbering.casters
-        return [id for id in layout.states if id in casters] if casters else []
-
-    def _end_lapsed(self, layout: Layout, group: G) -> G:
-        """Ends what hangs on concentration that has ended. One ending can break another's, hence the several passes."""
-        casters = self._casters(layout)
-        for caster in casters * len(casters):
-            lapsed, holding = self.by_test(group, self.steps.at_least(is_not_concentrating, 1, caster, layout))
-            if lapsed is not None:
-                lapsed, _ = self._for_each(ForEach(EndEffectsBy(frozenset([caster]))), layout, lapsed)
-                group = lapsed if holding is None else self.join(lapsed, holding)
-        return group
-
     def _apply(self, group: G, applying: FollowedApply) -> tuple[G | None, G | None]:
         try:
             return self.apply(group, applying) if applying.targets else (group, None)
@@ -314,39 +300,31 @@ class Interpreter(Generic[G]):
         except Invalid:  # A group passes over a member that can make no sense of a command. The table knows when.
             raise _NeedsTheTable from None
 
-    def _for_each(self, operation: ForEach, layout: Layout, group: G) -> tuple[G, bool]:
-        """Also says whether it could have changed anyone."""
-        action, changes = operation.action, False
-        for id in _subjects(operation, layout):
-            if layout.states[id].any_effects or not isinstance(action, Passive):
-                after, refused = self._apply(group, self.steps.acting[action, id, layout, self.timed])
-                if after is None or refused is not None:
-                    raise _NeedsTheTable
-                group, changes = after, True
-        return group, changes
-
-    def _wait(self, group: G, id: str, layout: Layout, elapse: Elapse, timed: bool) -> G:
-        wait = Wait(
-            self.steps.transitions[id, layout, True], elapse.turns, elapse.seconds, layout.table.scene.clock, timed
-        )
-        try:
-            after = self.wait(group, self.layouts.slots[id], wait)
-        except Endless:
-            raise Endless.for_creature(layout.table.creatures[id].name) from None
-        if after is None:
+    def act(self, group: G, action: Action, id: str, layout: Layout) -> G:
+        """One creature takes an action that it is not expected to refuse."""
+        after, refused = self._apply(group, self.steps.acting[action, id, layout, self.timed])
+        if after is None or refused is not None:
             raise _NeedsTheTable
         return after
 
-    def _caster_waits(self, group: G, id: str, layout: Layout, elapse: Elapse, timed: bool) -> G:
-        """Creatures wait one at a time here, so only a real table can end others' effects at the right instant."""
-        test = self.steps.at_least(is_not_concentrating, 1, id, layout)
-        lapsed, holding = self.by_test(group, test)
-        if holding is None:
-            return self._wait(group, id, layout, elapse, timed)
-        holding = self._wait(holding, id, layout, elapse, timed)
-        if self.by_test(holding, test)[0] is not None:
-            raise _NeedsTheTable
-        return holding if lapsed is None else self.join(holding, self._wait(lapsed, id, layout, elapse, timed))
+    def _for_each(self, operation: ForEach, layout: Layout, group: G) -> tuple[G, bool]:
+        """Also says whether it could have changed anyone."""
+        action, passive = operation.action, isinstance(operation.action, Passive)
+        ids = [id for id in _subjects(operation, layout) if layout.states[id].any_effects or not passive]
+        for id in ids:
+            group = self.act(group, action, id, layout)
+        return end_lapsed(self, layout, group, ids), bool(ids)
+
+    def _wait(self, group: G, layout: Layout, elapse: Elapse, timed: bool) -> G:
+        for id in layout.states:
+            try:
+                after = self.wait(group, self.layouts.slots[id], self.steps.waiting(id, layout, elapse, timed))
+            except Endless:
+                raise Endless.for_creature(layout.table.creatures[id].name) from None
+            if after is None:
+                raise _NeedsTheTable
+            group = after
+        return end_lapsed(self, layout, group, layout.states)
 
     def _stages(self, operation: PassTime, layout: Layout) -> list[Operation]:
         if operation.routines and operation.seconds // DAY * len(layout.roster) > limits.CREATURE_DAYS:

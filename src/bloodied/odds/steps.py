@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from bloodied.engine.actions import Action
 from bloodied.engine.creature import Creature, Job
 from bloodied.engine.dice_supply import DiceSource, DiceSupply
+from bloodied.engine.time_actions import Elapse
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import Amount, Value
 from bloodied.language.comparisons import Comparison
@@ -17,7 +18,7 @@ from bloodied.odds.edits import EditTransition
 from bloodied.odds.layouts import Layout, Layouts
 from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, ExpectRefusal, SpreadOf
 from bloodied.odds.states import States
-from bloodied.odds.transitions import ActionTransition, CreatureTransitions
+from bloodied.odds.transitions import ActionTransition, CreatureTransitions, Wait
 from bloodied.probability.budget import Budget
 from bloodied.probability.memo import Memo
 from bloodied.table.commands import BoundCommand
@@ -145,6 +146,9 @@ class Steps:
         if (states, now, timed) not in self._shared_transitions:
             self._shared_transitions[states, now, timed] = CreatureTransitions(states, now, timed, self.budget)
         return self._shared_transitions[states, now, timed]
+
+    def waiting(self, id: str, layout: Layout, elapse: Elapse, timed: bool) -> Wait:
+        return Wait(self.transitions[id, layout, True], elapse.turns, elapse.seconds, layout.table.scene.clock, timed)
 
     def _followed(self, target: Target, layout: Layout, timed: bool) -> FollowedTarget:
         return FollowedTarget(self.layouts.slots[target.id], target, self.transitions[target.id, layout, timed])

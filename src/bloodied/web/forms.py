@@ -184,6 +184,9 @@ def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "", l
         groups = _option_groups(table)
     elif verb == "routine" and creature:
         groups = {"": _in_common([routine_controls(table, each) for each in creatures])}
+    elif verb == "condition" and creature:
+        name, *others = _verb_controls(table, creature, fields)
+        groups = {"": [name._replace(offers=creature.system.conditions), *others]}
     else:
         groups = {"": _verb_controls(table, creature, fields)}
     return Form(verb, usage.about.partition(" Takes KEY")[0], {title: each for title, each in groups.items() if each})

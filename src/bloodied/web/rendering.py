@@ -30,9 +30,8 @@ def along(meter: Meter, value: float) -> str:
 
 def label(name: str) -> str:
     """`hp-bonus` is `HP bonus`: two letters are an abbreviation, unless they are a word."""
-    words = [
-        word.upper() if len(word) == 2 and word not in ("by", "to", "up", "of") else word for word in name.split("-")
-    ]
+    plain = "at", "by", "no", "of", "to", "up"
+    words = [word.upper() if len(word) == 2 and word not in plain else word for word in name.split("-")]
     return " ".join(words)[:1].upper() + " ".join(words)[1:]
 
 

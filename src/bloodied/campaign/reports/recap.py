@@ -45,9 +45,11 @@ class Tally:
     def add(self, report: Report) -> None:
         before, after = report.before or report.after, report.after
         assert before and after
-        change = after.hp - before.hp if after.max_hp == before.max_hp else 0
+        change, rows = after.hp - before.hp, sum(note.amount or 0 for note in report.notes)
+        if not rows:  # HP that only moved with the maximum are neither damage nor healing.
+            change -= sorted((0, change, after.max_hp - before.max_hp))[1]
         # One turn may both hurt and heal, and then only the rows of the hit tell how much was which.
-        damage = max(0, -change, sum(note.amount or 0 for note in report.notes))
+        damage = max(0, -change, rows)
         self.damage, self.healed = self.damage + damage, self.healed + damage + change
         self.falls += before.conscious and not after.conscious
         self.died = self.died or before.status != after.status == "dead"

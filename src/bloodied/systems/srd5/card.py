@@ -2,7 +2,21 @@
 
 from collections.abc import Iterator
 
-from bloodied.kit import Counter, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, fact, looks
+from bloodied.kit import (
+    Counter,
+    Mark,
+    Meter,
+    Tag,
+    View,
+    Whole,
+    YesNo,
+    ahead,
+    common_facts,
+    fact,
+    looks,
+    replace,
+    without_effect,
+)
 from bloodied.systems.srd5.creature import MOST_EXHAUSTION, State
 from bloodied.systems.srd5.defences import defences_in_words
 from bloodied.systems.srd5.dying import needs_aid
@@ -82,7 +96,7 @@ def suggestions(you: State) -> tuple[str, ...]:
         return ("aid", "heal")
     if can_spend(you) and you.hp < you.max_hp:
         return ("spend",)
-    return ("heal",) if you.stable else ()
+    return ("heal",) if not you.hp and not you.healing_barred_by else ()
 
 
 def at_zero(you: State) -> str:
@@ -91,11 +105,20 @@ def at_zero(you: State) -> str:
     return "death" if you.sheet.dies_at_zero else "dying"
 
 
+def to_zero(you: State, hp: Meter) -> str:
+    """A ward and a form are not on the bar, as temporary HP are, so they are counted in."""
+    pools = you.ward + you.form
+    return f"{pools + you.temp + you.hp} damage from {at_zero(you)}" if pools and you.hp else ahead(hp)
+
+
 def killing_hit(you: State) -> str:
-    """S5-3, where no trait stands in its way."""
+    """S5-3, where no trait stands in its way. A form that is destroyed takes its effect with it."""
+    pools = you.ward + you.temp + you.form
+    if form := you.form_effect:
+        you = replace(you, effects=without_effect(you.effects, form.label))
     if at_zero(you) != "dying" or (you.hp and (you.death_ward or you.sheet.undead_fortitude)):
         return ""
-    return f"a hit of {max(you.sheet.threshold, you.ward + you.temp + you.form + you.hp + you.max_hp)} kills outright"
+    return f"a hit of {max(you.sheet.threshold, pools + min(you.hp, you.max_hp) + you.max_hp)} kills outright"
 
 
 def view(you: State) -> View:
@@ -107,7 +130,7 @@ def view(you: State) -> View:
     return View(
         looks=seen,
         meters=(hp, *pools(you)),
-        ahead="; ".join(filter(None, [ahead(hp), killing_hit(you)])),
+        ahead="; ".join(filter(None, [to_zero(you, hp), killing_hit(you)])),
         counters=tuple(counters(you)),
         tags=tuple(tags(you)),
         reminders=tuple(reminders(you)),

@@ -38,10 +38,6 @@ def likely_tags(you: State, _: Options) -> list[str]:
     return sorted({tag for defence in defences for tag in defence.unless})
 
 
-def likely_labels(you: State, _: Options) -> list[str]:
-    return [*(each.label for each in KNOWN_EFFECTS), *INCAPACITATING]
-
-
 def unspent_sizes(you: State, _: Options) -> list[str]:
     return [f"d{sides}" for sides in dict.fromkeys(you.dice_left)]
 
@@ -110,7 +106,7 @@ class Fall(Command, frozen=True):
 class Effect(Command, frozen=True):
     """Grants an effect. Rage, Aid, Death Ward and Chill Touch need only their name. The same label replaces the old."""
 
-    label: Annotated[str, Text("the effect's name", positional=True, offers=likely_labels)]
+    label: Annotated[str, Text("the effect's name", positional=True, offers=lambda *_: KNOWN_LABELS)]
     for_: Annotated[Duration | None, Lasting("how long; each round is a whole turn of the bearer's")] = None
     resist: Annotated[Defences | None, RESIST] = None
     immune: Annotated[Defences | None, IMMUNE] = None
@@ -151,6 +147,7 @@ KNOWN_EFFECTS = (
     Effect("Death Ward", Duration(8 * HOUR), death_ward=True),
     Effect("Chill Touch", Duration(rounds=1), no_healing=True),
 )
+KNOWN_LABELS: tuple[str, ...] = (*(each.label for each in KNOWN_EFFECTS), *INCAPACITATING)
 
 
 class Concentrate(Command, frozen=True):

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bloodied.kit import Invalid, Whole, overwritten, replace
+from bloodied.kit import Invalid, Whole, overwritten, replace, with_effect
 from bloodied.systems.srd5.consequences import end_effect, with_new_maximum
-from bloodied.systems.srd5.creature import MOST_EXHAUSTION, State
+from bloodied.systems.srd5.creature import MOST_EXHAUSTION, ActiveEffect, State
 from bloodied.systems.srd5.healing import awake, failures_kept
 from bloodied.systems.srd5.hit_dice import with_count
 from bloodied.systems.srd5.sheet import Ctx, Sheet
@@ -25,7 +25,11 @@ def options_changed(ctx: Ctx, you: State) -> State:
 
 
 def with_facts(you: State, facts: Mapping[str, Any]) -> State:
-    """HP come last, since the others can change their maximum."""
+    """A ward or a form needs an effect to hold it. HP come last, since the others can change their maximum."""
+    if facts.get("ward") and not you.ward_effect:
+        you = replace(you, effects=with_effect(you.effects, ActiveEffect("The GM's ward", ward=facts["ward"])))
+    if facts.get("form") and not you.form_effect:
+        you = replace(you, effects=with_effect(you.effects, ActiveEffect("The GM's form", form=facts["form"])))
     ward, form, others = you.ward_effect, you.form_effect, dict(facts)
     hit_dice, hp = others.pop("hit-dice", None), others.pop("hp", None)
     if hit_dice is not None and hit_dice > len(you.sheet.all_dice):

@@ -42,19 +42,19 @@ def defence_holds(ctx: Ctx, name: str, defences: Defences, kind: str, tags: tupl
     """Whether the creature has a defence against this damage type that the hit's tags do not bypass."""
     bypasses = [[tag for tag in tags if tag in each.unless] for each in defences if each.type in (kind, ALL)]
     if bypasses and all(bypasses):
-        ctx.note("S5-1", "Its {} to {} is bypassed: the hit is {}.", name, kind, bypasses[0][0])
+        ctx.note("S5-1", "Its {} {} is bypassed: the hit is {}.", name, kind, bypasses[0][0])
     return not all(bypasses)
 
 
 def after_defences(ctx: Ctx, defences: AllDefences | Sheet, kind: str, amount: int, tags: tuple[str, ...]) -> int:
     """S5-1."""
-    if defences.immune and defence_holds(ctx, "immunity", defences.immune, kind, tags):
+    if defences.immune and defence_holds(ctx, "immunity to", defences.immune, kind, tags):
         ctx.row("S5-1", -amount, "immune to {}", kind, defence="immunity")
         return 0
-    if defences.resist and defence_holds(ctx, "resistance", defences.resist, kind, tags):
+    if defences.resist and defence_holds(ctx, "resistance to", defences.resist, kind, tags):
         ctx.row("S5-1", amount // 2 - amount, "resists {}: halved", kind, defence="resistance")
         amount //= 2
-    if defences.vulnerable and defence_holds(ctx, "vulnerability", defences.vulnerable, kind, tags):
+    if defences.vulnerable and defence_holds(ctx, "vulnerability to", defences.vulnerable, kind, tags):
         ctx.row("S5-1", amount, "vulnerable to {}: doubled", kind)
         amount *= 2
     return amount
@@ -69,7 +69,7 @@ def what_gets_past(ctx: Ctx, you: State, hit: Damage) -> tuple[dict[str, int], i
     got_past, absorbed = {}, 0
     for kind, amount in by_type.items():
         ctx.row("S5-1", amount, "{}", kind)
-        if sheet.absorb and defence_holds(ctx, "absorption", sheet.absorb, kind, hit.tags):
+        if sheet.absorb and defence_holds(ctx, "absorption of", sheet.absorb, kind, hit.tags):
             ctx.row("S5-1", -amount, "absorbs {}", kind, defence="absorption")
             absorbed += amount
         elif left := after_defences(ctx, defences, kind, amount, hit.tags):

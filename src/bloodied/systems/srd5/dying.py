@@ -49,7 +49,7 @@ def needs_aid(you: State) -> bool:
 def aid(ctx: Ctx, you: State, command: Aid) -> State:
     """S5-6, S5-3."""
     if not needs_aid(you):
-        raise Refused("First aid is only for the dying, or in 2024 the knocked out.")
+        raise Refused("First aid is only for the dying, or in 2024 the knocked out. The spell Aid is an effect.")
     if not command.kit and not command.attempt(ctx, "S5-6", at_least(10)):
         return you
     return wake_from_knock_out(ctx, you) if you.knocked_out else stabilise(ctx, you, "S5-6")
@@ -82,6 +82,6 @@ def timers(you: State) -> Iterator[Timer]:
     if you.stable and you.status == "stable":
         if not you.hours_to_wake:  # It is due again a second before its result could first matter.
             yield Timer("time waits for the roll to wake", 1, roll_to_wake, HOUR - 2, "wake-roll", can_wait=True)
-        later = counted(you.hours_to_wake - 1, "more hour")
-        name = {0: "the first hour of being stable ends", 1: "waking"}.get(you.hours_to_wake, f"{later} to waking")
+        later = f"this hour ends, and it wakes {counted(you.hours_to_wake - 1, 'hour')} later"
+        name = {0: "the first hour of being stable ends", 1: "waking"}.get(you.hours_to_wake, later)
         yield Timer(name, HOUR, stable_hour, id="wake")

@@ -3,8 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bloodied.kit import Amount, Dispel, Refused, find_effect, listed, replace, require_effect, signed, with_effect
-from bloodied.systems.srd5.commands import KNOWN_EFFECTS, Effect
+from bloodied.kit import (
+    Amount,
+    Dispel,
+    Refused,
+    find_effect,
+    listed,
+    nearest,
+    replace,
+    require_effect,
+    signed,
+    with_effect,
+)
+from bloodied.systems.srd5.commands import KNOWN_EFFECTS, KNOWN_LABELS, Effect
 from bloodied.systems.srd5.consequences import end_effect, is_too_weak_for_effects, with_new_maximum
 from bloodied.systems.srd5.creature import INCAPACITATING, ActiveEffect, State
 from bloodied.systems.srd5.defences import defences_in_words
@@ -91,6 +102,8 @@ def grant(ctx: Ctx, you: State, command: Effect) -> State:
     before = end_displaced(ctx, you, effect)
     words = effect_in_words(you, effect)
     ctx.note("S5-12", "{}{}.", effect.label, words and f": {words}")
+    if not words and not command.temp and (meant := nearest(effect.label, KNOWN_LABELS, 0.75)):
+        ctx.note("S5-12", "That is only a name, with no rules. Did you mean {}?", meant)
     you = replace(
         before,
         effects=with_effect(before.effects, effect),

@@ -89,7 +89,7 @@ def revive(ctx: Ctx, you: State, revival: Revive) -> State:
         ctx.note("S5-17", "Exhaustion {} → {}.", you.exhaustion, you.exhaustion - 1)
     body = with_new_maximum(ctx, you, replace(you, drained=0, exhaustion=max(0, you.exhaustion - 1)))
     if not body.max_hp:
-        raise Refused("Its maximum HP would still be 0. First end what lowers it, or set a higher max-hp.")
+        raise Refused("Its maximum HP would still be 0. Set a higher max-hp, or end the effect with condition and off.")
     hp = min(revival.hp, body.max_hp)
     ctx.note("S5-7", "Alive, at {} HP.", hp)
     return replace(awake(ctx, body, hp), dead=False, failures=0, regeneration_stopped=False, may_spend=False)

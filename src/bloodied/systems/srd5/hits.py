@@ -48,7 +48,8 @@ def stop_regeneration(ctx: Ctx, you: State, got_past: dict[str, int]) -> State:
     stopped_by = you.sheet.regeneration_stopped_by
     if not (kinds := [kind for kind in got_past if kind in stopped_by or ALL in stopped_by]):
         return you
-    ctx.note("S5-15", "After the {}, it will not regenerate on its next turn.", kinds[0])
+    if you.regeneration:
+        ctx.note("S5-15", "After the {} damage, it will not regenerate on its next turn.", kinds[0])
     return replace(you, regeneration_stopped=True)
 
 
@@ -107,7 +108,7 @@ def drop(ctx: Ctx, you: State, blow: Blow) -> State:
     """S5-3, S5-15."""
     spared = not you.sheet.minion
     if spared and blow.knock_out and you.revised:
-        you = left_at(ctx, you, 1, "S5-3", "spared by the knock-out")
+        you = left_at(ctx, you, 1, "S5-3", "as the knock-out spares it")
         ctx.note("S5-3", "Knocked out: unconscious for an hour, or until it is healed or given first aid.")
         ctx.restart(KNOCKED_OUT)
         return replace(you, knocked_out=True)

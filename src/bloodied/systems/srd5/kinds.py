@@ -121,4 +121,5 @@ class YesOrMost(Kind[Relentless | None]):
         return Relentless(Whole(least=0).parse(text))
 
     def show(self, value: Relentless | None) -> str:
-        return "no" if value is None else "yes" if value.most is None else str(value.most)
+        assert value  # A field that is None is shown as blank.
+        return "yes" if value.most is None else str(value.most)

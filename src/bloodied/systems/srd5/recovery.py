@@ -23,7 +23,8 @@ def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
         yield first_aid(offer)
     if you.dying and not has_death_save_advantage(you):
         yield Remedy("Advantage on its death saves", ("set save-advantage=yes",))
-    yield potion(offer)
+    if not you.sheet.swarm:
+        yield potion(offer)
 
 
 def plight(you: State) -> Plight:
@@ -47,7 +48,7 @@ def why_not_healing(ctx: Ctx, you: State, routine: Day | None) -> None:
     """It is silent on the plain case, in which any long rest would do, unless the routine has none."""
     hurt = you.hp < you.max_hp and not you.dying
     if hurt and (bar := you.healing_barred_by):
-        ctx.note("S5-7", "It regains no HP, even by resting, because of {}.", bar)
+        ctx.note("S5-7", "Neither rest nor magic heals {}.", "a swarm" if you.sheet.swarm else f"it until {bar} ends")
     elif hurt and not you.regeneration and ctx.options.long_rest_hp == "none":
         needs = "to spend Hit Dice after a rest, or healing" if you.sheet.hit_dice else "healing, as it has no Hit Dice"
         ctx.note("S5-8", "Long rests give no HP under these rules: it needs {}.", needs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bloodied.kit import listed, signed
+from bloodied.kit import counted, listed, signed
 from bloodied.systems.srd5.consequences import maximum_in_words
 from bloodied.systems.srd5.creature import State
 from bloodied.systems.srd5.effects import effect_in_words
@@ -10,7 +10,7 @@ from bloodied.systems.srd5.hit_dice import can_spend
 from bloodied.systems.srd5.kinds import as_dice
 from bloodied.systems.srd5.saves import exhaustion_penalty
 from bloodied.systems.srd5.staying_up import hp_after_relentless_rage, rage_dc
-from bloodied.systems.srd5.turns import will_regenerate
+from bloodied.systems.srd5.turns import stoppers_in_words, will_regenerate
 
 EXHAUSTION_IN_2014 = (
     "disadvantage on ability checks",
@@ -25,31 +25,39 @@ def while_down(you: State) -> Iterator[str]:
     if you.dying:
         yield "A death save each turn. Damage is a failure, or two if critical. First aid needs 10."
     elif you.status == "stable":
-        yield f"Unconscious. It regains 1 HP after {'its' if you.hours_to_wake else '1d4'} hours of being stable."
+        when = (
+            f"within {counted(you.hours_to_wake, 'hour')}" if you.hours_to_wake else "after 1d4 hours of being stable"
+        )
+        bar = you.healing_barred_by
+        yield f"Unconscious. It cannot wake, because of {bar}." if bar else f"Unconscious. It regains 1 HP {when}."
     elif you.status == "down":
-        yield f"Down. As its next turn starts it {'gets up' if will_regenerate(you) else 'dies, unless it is healed'}."
+        dies = f"dies, because of {bar}" if (bar := you.healing_barred_by) else "dies, unless it is healed"
+        yield f"Down. As its next turn starts it {'gets up' if will_regenerate(you) else dies}."
     elif you.knocked_out:
         yield "Knocked out. An hour, any healing, or first aid at 10 wakes it."
 
 
 def regeneration(you: State) -> Iterator[str]:
-    sheet, types = you.sheet, listed(you.sheet.regeneration_stopped_by, "or")
+    sheet = you.sheet
     if you.regeneration:
         when = "even at 0 HP" if sheet.regenerates_at_zero else "unless it is at 0 HP"
         yield f"Regains {you.regeneration} HP as each of its turns starts, {when}."
-        if you.regeneration_stopped:
-            yield f"It has taken {types} damage, so it will not regenerate on its next turn."
-        elif types:
-            yield f"{types.capitalize()} damage stops that for one turn."
+        if you.healing_barred_by:
+            yield f"It does not for now, because of {you.healing_barred_by}."
+        elif you.regeneration_stopped:
+            yield f"It has taken {stoppers_in_words(you)}, so it will not regenerate on its next turn."
+        elif sheet.regeneration_stopped_by:
+            yield f"{stoppers_in_words(you).capitalize()} stops that for one turn."
     if sheet.regenerates_at_zero:
         yield "No hit kills it. It dies if it starts a turn at 0 HP and cannot regenerate."
 
 
 def staying_up(you: State) -> Iterator[str]:
     sheet, bonus = you.sheet, you.sheet.con_save + exhaustion_penalty(you)
-    unless_massive = f"unless {you.max_hp} damage is left over"
+    with_bonus = f" ({signed(bonus)})" if bonus else ""
+    unless_massive = f"unless {you.max_hp} damage or more is left over"
     if sheet.relentless_rage:
-        save = f"a Con save ({signed(bonus)}) against {rage_dc(you)} leaves it at {hp_after_relentless_rage(you)} HP"
+        save = f"a Con save{with_bonus} against {rage_dc(you)} leaves it at {hp_after_relentless_rage(you)} HP"
         only = "" if you.bears("Rage") else "only in a Rage, "
         yield f"Relentless Rage: {only}{save} in place of 0, {unless_massive}. Each try adds 5 until it rests."
     if relentless := sheet.relentless:
@@ -59,7 +67,7 @@ def staying_up(you: State) -> Iterator[str]:
         yield f"Relentless: {f'used, until after {rest}' if you.relentless_used else works}."
     if sheet.undead_fortitude:
         yield (
-            f"Undead Fortitude: a Con save ({signed(bonus)}) against 5 + the damage leaves it at 1 HP in place of 0. "
+            f"Undead Fortitude: a Con save{with_bonus} against 5 + the damage leaves it at 1 HP in place of 0. "
             "Radiant damage or a critical hit allows no save."
         )
 
@@ -81,6 +89,8 @@ def reminders(you: State) -> Iterator[str]:
         dc = "from 10 to 30" if you.revised else "at least 10"
         yield f"Concentrating: damage calls for a Con save against half of it, {dc}. Being incapacitated ends it."
     yield from weariness(you)
+    if you.failures and not you.dying:
+        yield "Its failed death saves stay until a rest clears them."
     if can_spend(you):
         yield f"It may spend Hit Dice until its next turn or a hit on it. It has {as_dice(you.dice_left)}."
     if you.sheet.evasion:

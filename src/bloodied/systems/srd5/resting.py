@@ -41,9 +41,13 @@ def regain_all_hp(ctx: Ctx, you: State) -> State:
 
 
 def end_long_rest(ctx: Ctx, you: State) -> State:
+    if you.drained:
+        ctx.note("S5-8", "The rest ends its drain.")
     you = with_drained(ctx, you, 0)
     if you.temp:
         ctx.note("S5-2", "Its {} temporary HP end.", you.temp)
+    if you.exhaustion:
+        ctx.note("S5-8", "The rest takes off a level of exhaustion.")
     you = with_exhaustion(ctx, replace(you, temp=0, temp_from=""), you.exhaustion - 1)
     if ctx.options.long_rest_hp == "all":
         you = regain_all_hp(ctx, you)
@@ -87,6 +91,6 @@ def forget_long_rest(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.rested:
-        yield Timer("a day since its last long rest", DAY, forget_long_rest, id=NEXT_LONG_REST)
+        yield Timer("its last long rest is a day old", DAY, forget_long_rest, id=NEXT_LONG_REST)
     if you.resting:
         yield rest_timer(you.resting.seconds, end_rest)

@@ -22,7 +22,7 @@ def has_disadvantage(you: State) -> bool:
 def d20_test(check: Check[G], penalty: int, advantage: bool, disadvantage: bool, lucky: bool) -> Check[G]:
     """S5-10: advantage and disadvantage together cancel."""
     terms, dice = (*check.terms, ("exhaustion", penalty)), 1 if advantage == disadvantage else 2
-    return replace(check, terms=terms, dice=dice, advantage=advantage and not disadvantage, lucky=lucky)
+    return replace(check, terms=terms, dice=dice, advantage=advantage, lucky=lucky)
 
 
 def as_save(you: State, check: Check[G], advantage: bool) -> Check[G]:

@@ -45,7 +45,7 @@ def relentless_rage(ctx: Ctx, you: State) -> tuple[State, bool]:
     passed = passes_con_save(ctx, you, "S5-14", "Relentless Rage save", rage_dc(you))
     you = replace(you, rage_attempts=you.rage_attempts + 1)
     if passed:
-        you = left_at(ctx, you, hp_after_relentless_rage(you), "S5-14", "kept by Relentless Rage")
+        you = left_at(ctx, you, hp_after_relentless_rage(you), "S5-14", "as Relentless Rage keeps it up")
     return you, passed
 
 
@@ -76,14 +76,16 @@ def stay_up(ctx: Ctx, you: State, blow: Blow) -> tuple[State, bool]:
     if sheet.minion or (blow.knock_out and you.revised):
         return you, False
     if ward := you.death_ward:
-        return end_effect(ctx, left_at(ctx, you, 1, "S5-14", f"kept by {ward.label}"), ward), True
+        return end_effect(ctx, left_at(ctx, you, 1, "S5-14", f"as {ward.label} keeps it up"), ward), True
     if blow.left_over < you.max_hp:
         if sheet.relentless_rage and you.bears("Rage"):
             you, passed = relentless_rage(ctx, you)
             if passed:
                 return you, True
         if is_relentless(ctx, you, blow):
-            return left_at(ctx, replace(you, relentless_used=True), 1, "S5-14", "kept by Relentless"), True
+            return left_at(ctx, replace(you, relentless_used=True), 1, "S5-14", "as Relentless keeps it up"), True
+    elif sheet.relentless or (sheet.relentless_rage and you.bears("Rage")):
+        ctx.note("S5-14", "Being relentless is no help when its whole maximum is left over.")
     if sheet.undead_fortitude and has_undead_fortitude(ctx, you, blow):
-        return left_at(ctx, you, 1, "S5-14", "kept by Undead Fortitude"), True
+        return left_at(ctx, you, 1, "S5-14", "as Undead Fortitude keeps it up"), True
     return you, False

@@ -4,13 +4,23 @@ from bloodied.kit import Turn, listed, replace
 from bloodied.systems.srd5.consequences import with_consequences
 from bloodied.systems.srd5.creature import State
 from bloodied.systems.srd5.dying import death_save
-from bloodied.systems.srd5.healing import regain_hp
+from bloodied.systems.srd5.healing import is_barred_from_healing, regain_hp
 from bloodied.systems.srd5.hits import hit_with
+from bloodied.systems.srd5.kinds import ALL
 from bloodied.systems.srd5.sheet import Ctx
 
 
+def can_regenerate(you: State) -> bool:
+    return bool(you.regeneration and (you.hp or you.sheet.regenerates_at_zero))
+
+
+def stoppers_in_words(you: State) -> str:
+    kinds = you.sheet.regeneration_stopped_by
+    return "damage" if ALL in kinds else f"{listed(kinds, 'or')} damage"
+
+
 def will_regenerate(you: State) -> bool:
-    return bool(you.regeneration and not you.regeneration_stopped and not you.healing_barred_by)
+    return can_regenerate(you) and not you.regeneration_stopped and not you.healing_barred_by
 
 
 def is_hurt(you: State) -> bool:
@@ -20,10 +30,10 @@ def is_hurt(you: State) -> bool:
 
 
 def regenerate(ctx: Ctx, you: State) -> State:
-    if you.regeneration and (you.hp or you.sheet.regenerates_at_zero) and is_hurt(you):
+    if can_regenerate(you) and is_hurt(you):
         if you.regeneration_stopped:
-            ctx.note("S5-15", "No regeneration, after {} damage.", listed(you.sheet.regeneration_stopped_by, "or"))
-        else:
+            ctx.note("S5-15", "No regeneration, after {}.", stoppers_in_words(you))
+        elif not is_barred_from_healing(ctx, you):
             ctx.note("S5-15", "It regenerates.")
             you = regain_hp(ctx, you, you.regeneration, "S5-15")
     if you.status == "down":
