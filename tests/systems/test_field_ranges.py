@@ -41,8 +41,14 @@ RANGES = {
     ("negative-hp", "options"): "daily-healing 0..=0",
     ("negative-hp", "set"): "hp ..",
     ("negative-hp", "act"): "cost 1..",
-    ("srd5", "sheet"): "hp 1.., con-mod ..=0",
-    ("srd5", "set"): "hp 0.., temp 0.., successes 0..3, failures 0..4, hit-dice 0..",
+    ("srd5", "sheet"): "hp 1.., con-mod ..=0, level 0.., save-bonus con:.., threshold 0..=0, regeneration 0..=0,"
+    " relentless 0..",
+    ("srd5", "options"): "death-save-dc ..=10",
+    ("srd5", "set"): "hp 0.., temp 0.., successes 0..3, failures 0..4, hit-dice 0.., ward 0.., form 0..,"
+    " drained 0.., exhaustion 0..6",
+    ("srd5", "effect"): "max-hp .., regeneration 0..",
+    ("srd5", "exhaust"): "levels 1..=1",
+    ("srd5", "spend"): "count 1..=1",
     ("srd5", "rest"): "spend 0..=0",
 }
 PARTS = "head", "torso", "right-arm", "left-arm", "right-leg", "left-leg"
@@ -52,7 +58,7 @@ STORED = {
     "mortal-wounds": "hp dead mortal-wounds temp nonlethal stable tended recovering knocked-out scarred knockouts saves"
     " mana stamina con-damage con-drain spirit-damage spirit-drain",
     "negative-hp": "hp dead conscious",
-    "srd5": "hp dead stable temp successes failures hit-dice",
+    "srd5": "hp dead stable temp successes failures hit-dice ward form drained exhaustion",
 }
 
 
@@ -91,6 +97,10 @@ def test_set_takes_the_stored_facts_and_no_others(system):
         ("mortal-wounds", "damage", "ignore", "equipment,natural:2"),
         ("mortal-wounds", "effect", "continuous", "1d6:acid,2:bleed"),
         ("srd5", "sheet", "resist", "fire,slashing/silver/magical"),
+        ("srd5", "sheet", "hit-dice", "5d10+1d8"),
+        ("srd5", "sheet", "relentless", "yes"),
+        ("srd5", "sheet", "relentless", "7"),
+        ("srd5", "spend", "die", "d8"),
     ],
 )
 def test_a_notation_is_shown_as_it_is_typed(system, where, name, text):

@@ -11,7 +11,13 @@ WOUNDS = "mortal-wounds", "add A con=10 spirit=10 hp=40 mortal-limit=3"
 TROLL = "mortal-wounds", "add A con=10 spirit=10 hp=40 regeneration=1"
 # The verbs that are offered, those that are not, and the game.
 CASES = [
-    ("damage heal rest kill turn", "aid revive", SRD),
+    ("damage heal rest kill turn", "aid revive dispel spend restore", SRD),
+    ("concentrate dispel", "restore", (*SRD, "effect A Mark")),
+    ("aid dispel", "concentrate", (*SRD, "option edition=2024", "A 9 knock-out")),
+    ("spend", "restore", (SRD[0], f"{SRD[1]} hit-dice=1d8", "rest A short")),
+    ("rest", "spend", (*SRD, "rest A short")),
+    ("restore", "dispel", (*SRD, "drain A 1")),
+    ("restore", "dispel", (*SRD, "exhaust A")),
     ("aid", "revive", (*SRD, "A 9")),
     ("heal", "aid", (*SRD, "A 9 knock-out")),
     ("revive", "damage heal aid kill turn", (*SRD, "kill A")),
