@@ -26,6 +26,8 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 import bloodied
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -35,6 +37,9 @@ LAST_RUN = ROOT / ".pytest_cache" / "mutants.json"
 TARGET = 95
 CPU_SECONDS = 2
 """For one test. A mutant that takes longer is caught."""
+ALSO = [TESTS / name for name in ("test_rule_details.py", "test_srd5.py", "test_srd5_rests.py")]
+BY_PYTEST = [TESTS / "systems" / "test_srd5_upgrades.py"]
+"""Files that take fixtures or import a system. Each runs whole, as one slower test."""
 
 PAIRS = [
     (ast.Lt, ast.LtE),
@@ -170,6 +175,10 @@ def in_child(work):
     return pickle.loads(answer) if answer else None
 
 
+def run_by_pytest(path):
+    assert pytest.main([str(path), "-x", "--assert=plain", "-p", "no:terminal", "-p", "no:cacheprovider"]) == 0
+
+
 def collect():
     """The fast tests by name. Those in Python may be parametrized, but take no fixture and import no system."""
     scripts = sorted([*TESTS.glob("rules/*/*.txt"), *TESTS.glob("scripts/*/*.txt")])
@@ -178,7 +187,7 @@ def collect():
         for path in scripts
     }
     sys.path.insert(0, str(TESTS))
-    for path in [*sorted(TESTS.glob("systems/test_*.py")), TESTS / "test_rule_details.py", TESTS / "test_srd5.py"]:
+    for path in [*sorted(set(TESTS.glob("systems/test_*.py")) - set(BY_PYTEST)), *ALSO]:
         for name, test in runpy.run_path(str(path)).items():
             if name.startswith("test_"):
                 axes = [cases(*mark.args) for mark in getattr(test, "pytestmark", ()) if mark.name == "parametrize"]
@@ -186,7 +195,7 @@ def collect():
                     tests[f"{path.name}::{name}[{number}]"] = partial(test, **dict(itertools.chain(*case)))
     if any(name.startswith("bloodied.systems.") for name in sys.modules):
         sys.exit("A test imports a system as it loads, so no mutant would reach it. Use system_named in the test.")
-    return tests
+    return tests | {path.name: partial(run_by_pytest, path) for path in BY_PYTEST}
 
 
 def cases(names, values):
