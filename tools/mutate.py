@@ -37,7 +37,7 @@ LAST_RUN = ROOT / ".pytest_cache" / "mutants.json"
 TARGET = 95
 CPU_SECONDS = 2
 """For one test. A mutant that takes longer is caught."""
-ALSO = [TESTS / name for name in ("test_rule_details.py", "test_srd5.py", "test_srd5_rests.py")]
+ALSO = [TESTS / name for name in ("test_rule_details.py", "test_srd5.py", "test_srd5_rests.py", "test_unhealed.py")]
 BY_PYTEST = [TESTS / "systems" / "test_srd5_upgrades.py"]
 """Files that take fixtures or import a system. Each runs whole, as one slower test."""
 
