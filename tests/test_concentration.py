@@ -1,5 +1,7 @@
 """Concentration ties creatures together, so the table, corrections, exports and the odds must each follow it."""
 
+import csv
+import io
 from fractions import Fraction
 
 import pytest
@@ -7,6 +9,7 @@ from playing import played
 
 from bloodied import Campaign, Refused, solve_script
 from bloodied.conformance.brute_force import BruteForce
+from bloodied.language.line import Arg, Line
 
 CAST = (
     "srd5",
@@ -136,3 +139,17 @@ def test_the_odds_equal_real_play(lines):
     script = ["system srd5", *CAST[1:], *lines, "spread-of Cora hp"]
     (answer,) = solve_script("\n".join(script)).answers
     assert {hp: each.fraction for hp, each in answer.spread.items()} == BruteForce().then(script, 10**5).answers[0]
+
+
+@pytest.mark.parametrize("answer", ["set Dov dice=auto", "roll Dov auto"])
+def test_a_late_save_that_is_rolled_for_the_player_counts_from_the_hit_too(answer):
+    campaign = played(*CAST, "set Dov con-mod=-9", "damage Dov 4", "Cora 10", answer)
+    assert campaign["Cora"]["hp"] == (25 if campaign["Dov"]["concentrating"] else 20)
+
+
+def test_a_caster_can_be_added_from_a_roster_with_its_save_still_to_roll():
+    roster = played(*CAST, "set Dov con-mod=-9", "damage Dov 4").export()
+    cell = next(csv.DictReader(io.StringIO(roster)))["saved-state"]
+    with Campaign("srd5", seed=1) as again:
+        again.do(Line((Arg("add"), Arg("Dov"), Arg("auto", "dice"), Arg(cell, "saved-state"))))
+        assert (again["Dov"]["hp"], again["Dov"].question) == (16, None)

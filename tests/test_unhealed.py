@@ -87,3 +87,10 @@ def test_the_browsers_log_keeps_the_last_of_many_days():
     campaign = played("death-saves", "add Cora hp=100", "set Cora hp=1 wounds=1", "routine Cora sleep=0h rest=1h")
     shown = macro("gm_parts", "entry", campaign.do("days 20"), 14)
     assert "Day 7:" in shown and "Day 8:" not in shown and "12 more" in shown and "Only sleep heals Wounds" in shown
+
+
+@pytest.mark.parametrize(("verb", "reasons"), [("rest", ["Only sleep heals Wounds"]), ("sleep", [])])
+def test_a_creature_in_the_middle_of_a_rest_is_not_told_to_rest(verb, reasons):
+    owes_a_save = "add Bo hp=9 player", "set Bo hp=0"
+    campaign = played("death-saves", "add Cora hp=30", "set Cora hp=1 wounds=1", *owes_a_save, f"{verb} Cora 8h")
+    assert [text.partition(":")[0] for text in campaign["Cora"].why_not_healing] == reasons

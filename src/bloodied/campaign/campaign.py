@@ -69,10 +69,10 @@ class Campaign(CampaignFile, CommandMethods):
             return self._journal.undo() if line.verb == "undo" else self._journal.redo()
         line = as_answer(self._journal.table(), line)
         change, play = play_lines(self._journal, str(line), [line], answering)
-        if play.runner.too_late:
+        if origins := [origin for origin in play.runner.too_late if origin < play.entry]:
             from bloodied.campaign.corrections.amending import as_if_answered_in_time
 
-            return as_if_answered_in_time(self._journal, change, play.table, min(play.runner.too_late))
+            return as_if_answered_in_time(self._journal, change, play.table, min(origins))
         return change
 
     def correct(self, line: Line, *, id: str | None = None, dry_run: bool = False, previewed: str = "") -> Entry:

@@ -89,7 +89,7 @@ def _take_other_keys(field: Field, given: dict[str, str], others: list[Arg]) -> 
 def _refuse_unquoted(text: str, left_over: list[str], flags: Iterable[str]) -> None:
     """Words left over after a name are likely more of it, unless they are like a flag, or differ from it in case."""
     in_step = text.islower() or any(word[:1].isupper() for word in left_over)
-    if left_over and in_step and not nearest(left_over[0], flags, 0.8):
+    if left_over and in_step and not nearest(left_over[-1], flags, 0.8):
         whole = " ".join([text, *left_over])[: limits.NAME]
         raise Invalid(
             f'Did not expect {quoted(left_over[0])}. Put a name of several words in double quotes: "{whole}".'
