@@ -240,3 +240,8 @@ def test_an_effect_takes_the_place_of_a_reminder_with_its_label():
 def test_the_second_die_of_two_says_that_it_is():
     campaign = played("srd5", "add Ann hp=9 save-advantage player", "Ann 9", "turn Ann", "roll Ann 15")
     assert campaign["Ann"].question.need.startswith("This is die 2 of 2.")
+
+
+def test_a_misspelt_key_of_an_effect_is_not_taken_for_a_score():
+    with pytest.raises(Invalid, match="Did you mean 'rolls'"):
+        played("mortal-wounds", "add Kara con=10 spirit=10 hp=40", "effect Kara Ward temp=d4 rols=3")

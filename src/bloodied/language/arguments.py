@@ -1,6 +1,6 @@
 """Reads a line's words into a type's fields."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any, TypeVar
 
@@ -74,9 +74,9 @@ def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
         raise Invalid(f"Missing: {listed(map(_wanted, missing))}.")
 
 
-def _take_other_keys(field: Field, given: dict[str, str], others: list[Arg]) -> None:
-    """Moves `str=-4` from the other arguments into the field's list, as `str:-4`."""
-    for arg in [arg for arg in others if arg.key]:
+def _take_other_keys(field: Field, given: dict[str, str], others: list[Arg], keys: Sequence[str]) -> None:
+    """Moves `str=-4` from the other arguments into the field's list, as `str:-4`, unless it is like a known key."""
+    for arg in [arg for arg in others if arg.key and not nearest(arg.key, keys, 0.8)]:
         pair = f"{arg.key}:{arg.text}"
         try:
             field.parse(pair)
@@ -96,13 +96,13 @@ def _refuse_unquoted(text: str, left_over: list[str], flags: Iterable[str]) -> N
         )
 
 
-def read(struct: type[S], args: Sequence[Arg], also: Iterable[str] = ()) -> S:
+def read(struct: type[S], args: Sequence[Arg], also: Collection[str] = ()) -> S:
     """`also` names other keys that the line may hold, for suggestions."""
     fields = fields_of(struct)
     given, others = pick(fields, args)
     for field in fields.values():
         if isinstance(field.kind, ListOf) and field.kind.other_keys:
-            _take_other_keys(field, given, others)
+            _take_other_keys(field, given, others, [*fields, *also])
     refuse_others([arg for arg in others if arg.key], fields, also)
     values = parsed(fields, given)
     words = [arg.text for arg in others]
