@@ -15,6 +15,13 @@ from measuring import costs, old_and_new, options, report
 HERE = Path(__file__).with_name("odds")
 RUNS = 40_000
 KARA = "add Kara con=14 spirit=12 multiplier=4 body-save=4 player"
+TRAITS = """set Orc1,Orc2 regeneration=5 regenerates-at-zero
+set Orc3,Orc4 undead-fortitude
+effect Hero1 Rage
+concentrate Hero2 Ward
+effect party Ward resist=slashing by=Hero2
+effect Hero2 Burning ongoing=1d4:fire
+"""
 
 
 def chances(result):
@@ -93,6 +100,13 @@ class Benchmark:
         report("Four against four, old against new", took["old"].cpu / took["new"].cpu)
         report("Four against four, new against new with --budget 0", took["new"].cpu / took["at_once"].cpu)
 
+    def traits(self):
+        """The old commit has none of these, so the same fight without them is the rival."""
+        plain = HERE / "four-on-four.txt"
+        traits = self.script("traits", plain.read_text().replace("repeat 8", f"{TRAITS}repeat 8"))
+        took = self.race(plain=(self.new, plain), traits=(self.new, traits))
+        report("Four against four, with traits against without", took["traits"].cpu / took["plain"].cpu)
+
     def long(self):
         short = HERE / "5-long-fight.txt"
         long = self.script("long", short.read_text().replace("repeat 20", "repeat 200"))
@@ -125,7 +139,7 @@ class Benchmark:
 
 
 if __name__ == "__main__":
-    chosen = options(__doc__, rounds=1, parts=("melee", "four", "long", "days", "until", "creature"))
+    chosen = options(__doc__, rounds=1, parts=("melee", "four", "traits", "long", "days", "until", "creature"))
     with old_and_new() as versions:
         benchmark = Benchmark(*versions, chosen.rounds)
         for part in chosen.only:

@@ -244,3 +244,20 @@ def test_the_program_plots(name, start):
 )
 def test_the_program_refuses(words, reason):
     assert reason in call(*words.split(), status=2)
+
+
+@pytest.mark.parametrize(
+    ("system", "commands"),
+    [
+        ("srd5", ["add T hp=84 regeneration=10", "effect T Cut ongoing=1d4"]),
+        ("mortal-wounds", ["add T con=14 spirit=10 hp=84 regeneration=10", "effect T Cut continuous=1d4"]),
+    ],
+)
+def test_one_that_bleeds_and_regenerates_for_ever_is_followed_for_ten_minutes_and_says_so(system, commands):
+    left_alone = played(system, *commands).prospects("T").courses[0]
+    assert (left_alone.dies.probability, left_alone.forecast.partition(",")[0]) == (0, "never settles")
+
+
+def test_one_whose_bleeding_will_stop_is_followed_for_days():
+    campaign = played("srd5", "add T hp=84 regeneration=10", "effect T Cut ongoing=1d4 for=3r")
+    assert "never settles" not in campaign.prospects("T").courses[0].forecast

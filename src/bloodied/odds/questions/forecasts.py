@@ -1,17 +1,30 @@
 """How a creature that keeps to its routine fares, day by day."""
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bloodied.engine.creature import Creature
+from bloodied.engine.dice_sources import SeededDice
+from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.facts import facts_of
+from bloodied.engine.time_actions import next_instant
+from bloodied.errors import Refused
+from bloodied.kit import HOUR, MINUTE, Duration
 from bloodied.odds.program import Program
 from bloodied.odds.questions.asking import ask, chance_of, do, spread_of
 from bloodied.odds.results import Chance, percent
+from bloodied.table.execution import execute
+from bloodied.table.operations import PassTime
+from bloodied.table.play import Play
 from bloodied.table.table import Table
-from bloodied.table.verbs.time import Days
+from bloodied.table.verbs.time import Days, Pass
 
+SETTLED = 10 * MINUTE
+"""By this time the dying have nearly always died or stopped dying."""
 HORIZONS = (12, 120)
 """Days to look ahead: the second only if the first leaves anything open."""
 
@@ -47,9 +60,33 @@ def _in_words(endings: dict[str, Fraction | float]) -> str:
     return "; ".join(ending if share == 1 else f"{ending} ({percent(share, 1)})" for share, ending in likely)
 
 
+def _never_settles(table: Table, creature: Creature) -> bool:
+    """Whether something still happens to it every round after an hour, as to a troll that bleeds and regenerates.
+
+    Days of that take far too long to follow. One run of real play is enough to tell.
+    """
+    if not creature.system.failing(creature.state):
+        return False
+    left_alone = {creature.id: replace(creature, queue=(), question=None)}
+    play = Play(
+        replace(table, scene=replace(table.scene, pending=None), creatures=left_alone), DiceSupply(SeededDice(0)), 0
+    )
+    with suppress(Refused):
+        execute(play, [PassTime(HOUR)])
+    it = play.creatures[creature.id]
+    return (
+        play.runner.steps_taken >= HOUR // play.round_seconds
+        and next_instant(it, play.now(it), True) <= play.round_seconds
+    )
+
+
 def forecast(table: Table, creature: Creature, start: Program) -> Forecast:
     """`start` is played before the first day."""
     asking = [chance_of(creature, "dead", True), chance_of(creature, "mended", True)]
+    if _never_settles(table, creature):
+        odds = ask(table, [*start, do(Pass(Duration(SETTLED))), *asking])
+        dead, whole = ([answer.chance] for answer in odds.answers if answer.chance)
+        return Forecast(bool(odds.samples), dead, whole, "never settles, so only ten minutes are followed")
     standing = [spread_of(creature, fact) for fact in facts_of(creature.system, creature.state)]
     day = [do(Days(1)), *asking]
     for horizon in HORIZONS:

@@ -5,16 +5,15 @@ from fractions import Fraction
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature
-from bloodied.kit import MINUTE, Dice, Duration, Offer, Remedy, Value, Whole
+from bloodied.kit import Dice, Duration, Offer, Remedy, Value, Whole
 from bloodied.language.line import Line
 from bloodied.odds.questions.asking import aimed_at, alone, ask, assumed, do, spread_of
-from bloodied.odds.questions.forecasts import forecast
+from bloodied.odds.questions.forecasts import SETTLED, forecast
 from bloodied.odds.results import Chance, Odds
 from bloodied.table.table import Table
 from bloodied.table.verbs.time import Pass
 
 ROUNDS = 40
-SETTLED = 10 * MINUTE
 LEFT_ALONE = Remedy("Left alone", ())
 
 
