@@ -202,16 +202,17 @@ class Binder:
         halves = [arg for arg in args if may_halve and self._says_half(systems, arg)]
         halved = {id for arg in halves for id in self._halved(targets, arg)}
         args = [arg for arg in args if arg not in halves]
-        by_system = {system.id: self._read_for(system, verb, args) for system in systems}
+        commands = {system.id: self._read_for(system, verb, args) for system in systems}
+        by_system = {id: it if isinstance(it, str) else RunCommand(it, until, by=by) for id, it in commands.items()}
         shares = []
         for id in targets.ids:
-            command, optional = by_system[self.table.creatures[id].system_id], id in targets.optional
-            if not isinstance(command, str):
-                shares.append(Target(id, RunCommand(command, until, by=by), optional, id in halved))
+            action, optional = by_system[self.table.creatures[id].system_id], id in targets.optional
+            if not isinstance(action, str):
+                shares.append(Target(id, action, optional, id in halved))
             elif optional:
-                shares.append(Target(id, None, optional, objection=command))
+                shares.append(Target(id, None, optional, objection=action))
             else:
-                raise Invalid(command)
+                raise Invalid(action)
         if not any(share.action for share in shares):
             raise Invalid(shares[0].objection)
         return SystemCommand(tuple(shares))

@@ -42,10 +42,8 @@ class SystemCommand(PlannedCommand, frozen=True):
             refuse_if_time_is_stopped(play)
         applying = Apply(self.targets, _amounts_of(command), is_rest=bool(duration))
         yield from if_concentrating(play, bound.by, [applying])
-        if casters := [
-            it.id for it, each in self._commands(play) if role_of(it.system, each.verb()) == "concentration"
-        ]:
-            yield ForEach(EndEffectsBy(frozenset(casters)))
+        if role_of(first.system, command.verb()) == "concentration":
+            yield ForEach(EndEffectsBy(frozenset(bound.targets)))
         if duration:
             timers = {it.id: each.waits_for(play.options_of(it.system)) for it, each in self._commands(play)}
             yield from time_of_rest(duration.total(play.round_seconds), timers if bound.may_lengthen else {})
