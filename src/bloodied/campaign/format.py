@@ -115,13 +115,15 @@ def changed_slots(before: Table, after: Table) -> Slots:
     for id, creature in _differences(before.creatures, after.creatures).items():
         slots[f"creature {id}"] = encode(creature) if creature else None
         slots[f"card {id}"] = encode(card_of(creature, after)) if creature else None
-    if before.cards_version != CARDS_VERSION:
-        slots |= {f"card {id}": encode(card_of(creature, after)) for id, creature in after.creatures.items()}
-        slots["cards"] = encode(CARDS_VERSION)
-    elif (before.options, before.scene.rulings) != (after.options, after.scene.rulings):  # A card says what is due.
+    outdated = before.cards_version != CARDS_VERSION
+    if outdated or (before.options, before.scene.rulings) != (after.options, after.scene.rulings):
         for id, creature in after.creatures.items():
-            if f"card {id}" not in slots and (card := card_of(creature, after)) != card_of(creature, before):
-                slots[f"card {id}"] = encode(card)
+            if f"card {id}" not in slots:
+                card = card_of(creature, after)
+                if outdated or card != card_of(creature, before):  # A card says what is due, by the options.
+                    slots[f"card {id}"] = encode(card)
+    if outdated:
+        slots["cards"] = encode(CARDS_VERSION)
     return slots
 
 

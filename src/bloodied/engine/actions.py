@@ -11,7 +11,7 @@ from bloodied.engine.registry import AnySystem
 from bloodied.engine.runner import Runner
 from bloodied.engine.verbs import command_for, role_of
 from bloodied.errors import Broken, Refused, nearest, quoted
-from bloodied.kit import Command, Duration, Turn
+from bloodied.kit import Command, Duration, Turn, without_effect
 from bloodied.kit.fields import fields_of
 
 
@@ -48,16 +48,23 @@ class RunCommand(Action, frozen=True):
         creature = runner.submit(creature, job)
         if system.turn_ends and isinstance(command, Turn):
             creature = replace(creature, in_turn=True)
-        if role in ("effect", "dispel") and label:
+        if label and role == "effect":
+            creature = self._start_timing(runner, creature, now, label)
+        elif label and role == "dispel":
             creature = effects.without(creature, label, mechanics=True)
-            creature = effects.without(creature, label, mechanics=False) if role == "effect" else creature
-            lasts = self.lasts or command.lasts(now.options)
-            if role == "effect" and (self.until or lasts or self.by):
-                effect = Effect(label, self.until, has_mechanics=True, by=self.by)
-                creature = effects.with_effect(creature, effects.timed(effect, creature.id, lasts, now.round_seconds))
-                if lasts and not self.until:
-                    runner.say(creature, now.clock, f"{label} lasts {lasts}.")
         return effects.without_ended(creature)
+
+    def _start_timing(self, runner: Runner, creature: Creature, now: Job, label: str) -> Creature:
+        """The effect takes the place of any effect or condition with its label."""
+        creature = replace(creature, effects=without_effect(creature.effects, label))
+        lasts = self.lasts or self.command.lasts(now.options)
+        if not (self.until or lasts or self.by):
+            return creature
+        effect = Effect(label, self.until, has_mechanics=True, by=self.by)
+        creature = effects.with_effect(creature, effects.timed(effect, creature.id, lasts, now.round_seconds))
+        if lasts and not self.until:
+            runner.say(creature, now.clock, f"{label} lasts {lasts}.")
+        return creature
 
     def only_command(self, system: AnySystem) -> Command | None:
         return None if self.leaves_effect(system) or role_of(system, self.command.verb()) == "dispel" else self.command

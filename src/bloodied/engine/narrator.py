@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from bloodied.dice import Dice
 from bloodied.engine.check_wording import against, faces_needed, grade_name, terms_of, working
-from bloodied.engine.dice_supply import DiceRequest, DiceSupply, Throw, Unanswered
+from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply, Throw, Unanswered
 from bloodied.engine.reports import Note, Question
 from bloodied.kit import Check, Context, Whole, listed
 
@@ -62,6 +62,11 @@ class Narrator(Context[Any]):
         self.asks = asks
         self.roller = who
         self.notes: list[Note] = []
+
+    @classmethod
+    def without_dice(cls, options: Any, round_seconds: int) -> Self:
+        """For running a rule away from the table. Any die that it asks for is refused."""
+        return cls(options, round_seconds, DiceSupply(DiceSource()), "", 0, asks=False)
 
     def note(self, rule: str, template: str, *values: object) -> None:
         self.notes.append(Note(rule, _filled(template, *values), kind=_kind_of(template, values)))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.reports import Note
@@ -14,6 +13,6 @@ def why_not_healing(
 ) -> tuple[Note, ...]:
     if state.dead:
         return ()
-    ctx = Narrator(options, round_seconds, DiceSupply(DiceSource()), "", 0, asks=False)
+    ctx = Narrator.without_dice(options, round_seconds)
     system.why_not_healing(ctx, state, routine)
     return tuple(ctx.notes)

@@ -32,6 +32,12 @@ from bloodied.table.verbs.system_command import SystemCommand
 from bloodied.table.verbs.time import Routine
 
 
+def _take(field: Field, args: list[Arg]) -> tuple[Arg | None, list[Arg]]:
+    """The field's argument whole, since it may carry the ids that it meant, and the other arguments."""
+    given, others = pick({field.name: field}, args)
+    return next(arg for arg in args if arg.key == field.name) if given else None, others
+
+
 class Binder:
     def __init__(self, table: Table, finder: Finder | None = None) -> None:
         self.table = table
@@ -98,23 +104,19 @@ class Binder:
         return True
 
     def _until(self, args: list[Arg]) -> tuple[Anchor | None, list[Arg]]:
-        given, others = pick({UNTIL.name: UNTIL}, args)
-        if not given:
+        arg, others = _take(UNTIL, args)
+        if not arg:
             return None, args
-        if any(arg.key == "for" for arg in others):
+        if any(each.key == "for" for each in others):
             raise Invalid("Give for= or until=, not both.")
-        arg = next(arg for arg in args if arg.key == UNTIL.name)
         edge, _, name = arg.text.partition(":")
         if edge.lower() not in ("start", "end") or not name.strip():
             raise Invalid(f"until: {quoted(arg.text)} is not start:NAME or end:NAME.")
         return Anchor(only_one(self.finder.targets(arg, name.strip()), name.strip()), edge.lower() == "end"), others
 
     def _by(self, args: list[Arg]) -> tuple[str, list[Arg]]:
-        given, others = pick({BY.name: BY}, args)
-        if not given:
-            return "", args
-        arg = next(arg for arg in args if arg.key == BY.name)
-        return only_one(self.finder.targets(arg), arg.text), others
+        arg, others = _take(BY, args)
+        return (only_one(self.finder.targets(arg), arg.text), others) if arg else ("", args)
 
     def _table_command(self, command: type[TableCommand], targets: Targets, args: list[Arg]) -> TableCommand:
         """Most have fixed fields. The keys of the others come from the systems at the table."""

@@ -115,7 +115,8 @@ class Steps:
         if plan is not None and not expected and not self.dependencies.assumptions.needs_the_table(do, bound):
             return bound.dice_options.chance, plan
         footprint = Footprint(plan or [], layout.table)
-        reads = tuple(id for id in layout.roster if footprint.changes_turn or id in footprint.writes | footprint.vetoes)
+        reached = footprint.writes | footprint.vetoes
+        reads = tuple(id for id in layout.roster if footprint.changes_turn or id in reached)
         return 100, [
             Edit(partial(_refuse_unless_refused, bound) if expected else partial(carry_out, bound=bound), reads)
         ]

@@ -6,7 +6,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature, Settings
-from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import installed
 from bloodied.engine.timers import reconcile
@@ -29,7 +28,7 @@ def is_as_new(creature: Creature) -> bool:
     """Whether its sheet alone would make it, in a campaign with no house rules."""
     system, state = creature.system, creature.state
     with suppress(Refused):
-        new = system.create(Narrator(system.options(), 1, DiceSupply(DiceSource()), "", 0, False), state.sheet)
+        new = system.create(Narrator.without_dice(system.options(), 1), state.sheet)
         return (state, creature.timers, creature.queue) == (new, reconcile(system, new, ()), ())
     return False
 

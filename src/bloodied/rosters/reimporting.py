@@ -6,7 +6,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.engine.facts import Override, override, settable
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.timers import reconcile
@@ -48,6 +47,6 @@ def as_edited(play: Play, saved: Creature, fields: Mapping[str, str], cells: Map
     """`fields` are the row's cells of the sheet, as they would be typed."""
     if not (edits := tuple(_edits(saved, fields, cells))):
         return saved
-    ctx = Narrator(play.options_of(saved.system), play.round_seconds, DiceSupply(DiceSource()), "", 0, asks=False)
+    ctx = Narrator.without_dice(play.options_of(saved.system), play.round_seconds)
     state = override(saved.system, ctx, saved.state, Override(edits))
     return replace(saved, state=state, timers=reconcile(saved.system, state, saved.timers))

@@ -17,7 +17,7 @@ from bloodied.table.stopping import pass_time
 def carry_out(play: Play, bound: BoundCommand) -> None:
     dice = play.dice
     was_asking = bool(play.stops_for_players and play.scene.pending and play.asking)
-    if bound.by:
+    if bound.by:  # A correction that reaches the caster or a target must now reach the others.
         play.follows_together((bound.by, *bound.targets))
     dice.faces.extend(bound.dice_options.rolls)
     dice.choices.extend(bound.dice_options.choose)

@@ -165,8 +165,9 @@ def _verb_controls(table: Table, creature: Creature | None, fields: dict[str, Fi
     if UNTIL in fields.values():
         edges = [f"{edge}:{each.name}" for each in table.creatures.values() for edge in ("start", "end")]
         made.insert(2, Control("until", "or the start or end of a creature's next turn", choices=["", *edges]))
-    casters = [each.name for each in table.creatures.values() if not is_not_concentrating(each)]
-    if BY in fields.values() and casters:
+    if BY in fields.values() and (
+        casters := [it.name for it in table.creatures.values() if not is_not_concentrating(it)]
+    ):
         made.insert(3, Control("by", "it also ends with this creature's concentration", choices=["", *casters]))
     return made
 

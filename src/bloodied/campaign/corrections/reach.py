@@ -35,9 +35,10 @@ class NarrowPlay(Play):
         return [id for id in ids if id in self.following]
 
     def follows_together(self, ids: Collection[str]) -> bool:
-        return (
-            bool(self.followed(ids, needed=not self.following.isdisjoint(ids))) if self.following is not None else True
-        )
+        """To follow any one of them, a correction must follow them all."""
+        if self.following is None:
+            return True
+        return bool(self.followed(ids, needed=not self.following.isdisjoint(ids)))
 
     def active(self) -> list[str]:
         if self.following is not None:

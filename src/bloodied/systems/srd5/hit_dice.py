@@ -1,6 +1,7 @@
 """Spending and regaining Hit Dice, and gaining one with a level (S5-8, S5-18)."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from bloodied.kit import Dice, Refused, replace
 from bloodied.systems.srd5.commands import LevelUp, Spend
@@ -13,17 +14,21 @@ from bloodied.systems.srd5.sheet import Ctx
 Sizes = tuple[int, ...]
 
 
-def largest_first(sizes: Counter[int]) -> Sizes:
-    return tuple(sorted(sizes.elements(), reverse=True))
+def largest_first(sizes: Iterable[int]) -> Sizes:
+    return tuple(sorted(sizes, reverse=True))
+
+
+def without_dice(sizes: Sizes, taken: Sizes) -> Sizes:
+    return largest_first((Counter(sizes) - Counter(taken)).elements())
 
 
 def with_count(you: State, count: int) -> Sizes:
     """Its unspent dice once it has that many, or all of them. The largest are spent first, and regained first."""
-    everything = Counter(you.sheet.all_dice)
-    left = largest_first(Counter(you.dice_left) & everything)
+    spent = without_dice(you.sheet.all_dice, you.dice_left)
+    left = without_dice(you.sheet.all_dice, spent)  # Without any that are no longer on its sheet.
     if count <= len(left):
         return left[len(left) - count :]
-    return largest_first(Counter(left + largest_first(everything - Counter(left))[: count - len(left)]))
+    return largest_first(left + spent[: count - len(left)])
 
 
 def after_long_rest(you: State) -> Sizes:
@@ -41,7 +46,7 @@ def spend_dice(ctx: Ctx, you: State, sizes: Sizes) -> State:
         amount = sum(max(least, ctx.roll("S5-8", "Hit Dice", Dice.of(1, sides)) + con) for sides in sizes)
         ctx.note("S5-8", "Each restores at least {}.", least)
     ctx.note("S5-8", "Hit Dice {} → {}, each with {:+} Con.", you.hit_dice, you.hit_dice - len(sizes), con)
-    you = replace(you, dice_left=largest_first(Counter(you.dice_left) - Counter(sizes)))
+    you = replace(you, dice_left=without_dice(you.dice_left, sizes))
     return regain_hp(ctx, you, amount, "S5-8")
 
 
@@ -72,9 +77,7 @@ def level_up(ctx: Ctx, you: State, command: LevelUp) -> State:
     sheet = replace(
         sheet, hp=sheet.hp + gain, hit_dice=hit_dice, level=None if sheet.level is None else sheet.level + 1
     )
-    after = with_new_maximum(
-        ctx, you, replace(you, sheet=sheet, dice_left=largest_first(Counter((*you.dice_left, sides))))
-    )
+    after = with_new_maximum(ctx, you, replace(you, sheet=sheet, dice_left=largest_first((*you.dice_left, sides))))
     if not you.hp:
         return after
     hp = min(after.max_hp, you.hp + gain)
