@@ -21,6 +21,7 @@ from bloodied.kit import DAY, HOUR, Value
 from bloodied.kit.system import spell
 from bloodied.odds.json_output import Result
 from bloodied.odds.questions.blows import Blow
+from bloodied.odds.questions.fights import Fighter, FightOdds
 from bloodied.odds.questions.prospects import Prospects
 from bloodied.odds.questions.sweeps import Sweep
 from bloodied.odds.results import Answer, Chance, Odds, percent
@@ -174,10 +175,39 @@ def _blow(blow: Blow) -> list[Panel]:
     return [partial(_chances, f"{blow.hit} on {blow.name}", blow.chances), partial(_spread, f"{blow.name} hp", blow.hp)]
 
 
+def _fates(fighters: Sequence[Fighter], axes: Axes) -> None:
+    for at, (fate, colour, hatch) in enumerate((("drops", COLOURS[3], "//"), ("dies", COLOURS[0], ""))):
+        chances: list[Chance] = [getattr(each, fate) for each in fighters]
+        places, shares = [place + 0.4 * at - 0.2 for place in range(len(fighters))], [it.probability for it in chances]
+        bars = axes.bar(
+            places, shares, 0.4, yerr=_errors(chances), color=colour, hatch=hatch, edgecolor="white", label=fate
+        )
+        axes.bar_label(bars, [percent(share, 0 if share >= 0.01 else 1) for share in shares], padding=2)
+    axes.set_xticks(range(len(fighters)), [each.name for each in fighters])
+    axes.set(title="Each of the party", xlabel="Character", ylabel="Probability")
+    axes.margins(y=0.15)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1))
+
+
+def _rounds(spans: Sequence[tuple[str, float]], axes: Axes) -> None:
+    axes.bar([label for label, _ in spans], [share for _, share in spans], color=COLOURS[0])
+    axes.set(title="How long it lasts", xlabel="The round that it ends in", ylabel="Probability")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _fight(odds: FightOdds) -> list[Panel]:
+    party = [each for each in odds.creatures if each.player][:MOST_PANELS]
+    title = f"{odds.title} ({f'{odds.samples:,} sampled fights' if odds.samples else 'exact'})"
+    return [partial(_chances, title, odds.chances), partial(_fates, party), partial(_rounds, odds.rounds_in_brief)]
+
+
 def panels_of(result: Result | Recap) -> list[Panel]:
     match result:
         case Odds():
             return _odds(result)
+        case FightOdds():
+            return _fight(result)
         case Sweep():
             return _sweep(result)
         case Prospects():

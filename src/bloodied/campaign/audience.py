@@ -3,16 +3,18 @@
 Their view is a separate object, built up from nothing, so whatever is not copied into it here cannot leak.
 """
 
-from collections.abc import Iterable
+import dataclasses
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.timers import Running
-from bloodied.kit import Value, View
+from bloodied.kit import Value, View, changed_fields
 from bloodied.table.turn_order import TurnOrder
 
 if TYPE_CHECKING:
@@ -34,6 +36,11 @@ class SeenCreature(Struct, frozen=True):
     question: Question | None = None
     gm_is_asked: bool = False
     why_not_healing: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
+    """Those that the GM has marked as shown."""
+    is_marker: bool = False
+    has_turn: bool = False
+    """Several may go by one alias, so a name cannot tell whose turn it is."""
 
 
 class PlayerView(Struct, frozen=True):
@@ -53,24 +60,24 @@ def is_for_player(question: Question | None) -> bool:
     return question is not None and question.kind != "number"
 
 
-def _as_seen(card: Card, own: bool) -> SeenCreature:
-    if own:
-        question = card.question if is_for_player(card.question) else None
-        return SeenCreature(
-            card.name,
-            card.view.looks,
-            True,
-            card.facts,
-            card.view,
-            card.sheet,
-            card.upcoming,
-            question,
-            card.question != question,
-            card.why_not_healing,
-        )
-    if card.settings.revealed:
-        return SeenCreature(card.name, card.view.looks, facts=card.facts, view=card.view)
-    return SeenCreature(card.name, card.view.looks)
+def _as_seen(card: Card, own: bool, has_turn: bool) -> SeenCreature:
+    seen = SeenCreature(
+        card.name_for_players, card.view.looks, conditions=card.shown, is_marker=card.is_marker, has_turn=has_turn
+    )
+    if (own or card.settings.revealed) and not card.is_marker:
+        seen = replace(seen, facts=card.facts, view=card.view)
+    if not own:
+        return seen
+    question = card.question if is_for_player(card.question) else None
+    return replace(
+        seen,
+        own=True,
+        sheet=card.sheet | changed_fields(card.stats),
+        upcoming=card.upcoming,
+        question=question,
+        gm_is_asked=card.question != question,
+        why_not_healing=card.why_not_healing,
+    )
 
 
 def own_reports(entry: Entry, who: str) -> list[Report]:
@@ -99,28 +106,32 @@ def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], .
     return tuple(story[:STORY])
 
 
-def _round_and_turn(table: TableView, visible: list[Card]) -> tuple[int, str | None]:
-    """A gap would give a hidden creature away, so on its turn all stays as on the last visible one, round included."""
-    names = {card.id: card.name for card in visible}
-    if not table.round or not names:
-        return table.round, None
-    if table.turn in names.values():
-        return table.round, table.turn
-    shown = table.scene.last_visible_turn
-    had = TurnOrder(table.creatures).had_turn(table.scene) & names.keys()
-    this_round = shown in had if shown in names else bool(had and shown)
-    return table.round - (not this_round), names.get(shown)
+def _round_and_turn(table: TableView, visible: Collection[str]) -> tuple[int, str]:
+    """By id. A gap would give a hidden creature away, so on its turn all stays as on the last visible one."""
+    scene = table.scene
+    if not table.round or not visible:
+        return table.round, ""
+    if scene.turn_begun and scene.turn in visible:
+        return table.round, scene.turn
+    shown = scene.last_visible_turn
+    had = TurnOrder(table.cards).had_turn(scene).intersection(visible)
+    this_round = shown in had if shown in visible else bool(had and shown)
+    return table.round - (not this_round), shown
 
 
 def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] = ()) -> PlayerView:
     """`who` is the id of the viewer's own character. The shared screen has none."""
-    visible = [card for card in table.turn_order if card.id == who or not card.settings.hidden]
-    seen = tuple(_as_seen(card, card.id == who) for card in visible)
-    return PlayerView(*_round_and_turn(table, visible), seen, _story(latest_first, who))
+    visible = {card.id: card for card in table.turn_order if card.id == who or not card.settings.hidden}
+    round, turn = _round_and_turn(table, visible)
+    seen = tuple(_as_seen(card, id == who, id == turn) for id, card in visible.items())
+    return PlayerView(
+        round, visible[turn].name_for_players if turn in visible else None, seen, _story(latest_first, who)
+    )
 
 
 def party(table: TableView) -> list[Card]:
-    return [card for card in table.creatures if card.player and not card.settings.hidden]
+    cards = (card for card in table.creatures if card.player and not card.settings.hidden)
+    return [replace(card, name=card.name_for_players) for card in cards]
 
 
 def recap_for_players(recap: "Recap") -> "Recap":
@@ -129,15 +140,19 @@ def recap_for_players(recap: "Recap") -> "Recap":
 
     tallies, others = [], []
     for each in recap.creatures:
-        shown = each.shown
+        shown, name = each.shown, each.shown.alias or each.name
         if shown.hidden or not (shown.player or each.touched):  # To list an unhealed foe would tell that it is hurt.
             continue
         if shown.player:
-            tallies.append(each)
+            tallies.append(
+                dataclasses.replace(
+                    each, name=name, steps=[replace(it, name=name) for it in each.steps if not it.gm_only]
+                )
+            )
         elif shown.revealed:
             tallies.append(
-                Tally(each.name, each.end, each.damage, each.healed, each.falls, each.died, hp=each.hp, shown=shown)
+                Tally(name, each.end, each.damage, each.healed, each.falls, each.died, hp=each.hp, shown=shown)
             )
         else:
-            others.append(SeenFoe(each.name, shown.looks, bool(each.falls or each.died)))
+            others.append(SeenFoe(name, shown.looks, bool(each.falls or each.died)))
     return Recap(recap.title, None, recap.began, recap.ended, tallies, others)

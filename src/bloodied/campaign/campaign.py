@@ -1,6 +1,6 @@
 """`Campaign`, the library's main class: it enters commands, shows the table and answers questions about it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
@@ -19,18 +19,23 @@ from bloodied.engine.creature import entry_that_added
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
 from bloodied.files import as_csv, read_bytes
+from bloodied.kit import Value
+from bloodied.language.binding import Binder
 from bloodied.language.help import CORRECTIONS
 from bloodied.language.line import Line
 from bloodied.language.script import parse_script
 from bloodied.language.shortcuts import as_answer
 from bloodied.language.targets import Finder
 from bloodied.table.table import Table
+from bloodied.table.verbs import TABLE_VERBS
 
 if TYPE_CHECKING:
     from bloodied.campaign.reports.recap import Recap
     from bloodied.campaign.script_odds import How
     from bloodied.odds.questions.blows import Blow
+    from bloodied.odds.questions.fights import FightOdds
     from bloodied.odds.questions.prospects import Prospects
+    from bloodied.odds.questions.sweeps import Sweep
     from bloodied.odds.results import Odds
     from bloodied.rosters.preview import Roster
 
@@ -54,6 +59,8 @@ class Campaign(CampaignFile, CommandMethods):
         line = Line.parse(command) if isinstance(command, str) else command
         if line.verb in CORRECTIONS:
             return self.correct(line, id=id, dry_run=dry_run)
+        if line.verb in TABLE_VERBS and TABLE_VERBS[line.verb].only_looks and Binder(self.table()).table_verb(line):
+            dry_run = True
         with self.unchanging() if dry_run else self.together():
             if id is not None and (earlier := self.entry_for(id)):
                 return earlier
@@ -238,6 +245,29 @@ class Campaign(CampaignFile, CommandMethods):
 
         with self.explaining_damage():
             return solve_from(self.table(), script, how)
+
+    def fight_odds(self, encounter: str | None = None, **how: "Unpack[How]") -> "FightOdds":
+        """How deadly the fight under way is, or a prepared encounter for the party as it stands."""
+        from bloodied.campaign.fight_odds import fight_from
+
+        with self.explaining_damage():
+            return fight_from(self.table(), encounter, how)
+
+    def sweep_fight(
+        self, vary: Mapping[str, Iterable[Value]], encounter: str | None = None, **how: "Unpack[How]"
+    ) -> "Sweep":
+        """The same for each combination of values. A key is an option, or `NAME.FIELD` such as `Goblin.count`."""
+        from bloodied.campaign.fight_odds import sweep_fight_from
+
+        with self.explaining_damage():
+            return sweep_fight_from(self.table(), encounter, vary, how)
+
+    def compare_fight(self, encounter: str | None = None, **how: "Unpack[How]") -> "Sweep":
+        """The same without its `house_rules`, and with them."""
+        from bloodied.campaign.fight_odds import compare_fight_from
+
+        with self.explaining_damage():
+            return compare_fight_from(self.table(), encounter, how)
 
     def table(self) -> Table:
         """The table as the rules see it. Unlike `view`, its shape may change between releases."""

@@ -1,20 +1,24 @@
 """The table as people see it. Cards are stored, so showing a campaign runs no rule."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from operator import itemgetter
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Anchor, Creature, Effect, Settings
+from bloodied.engine.creature import Anchor, Creature, Effect, Settings, appearance
+from bloodied.engine.initiative import TieBreak
 from bloodied.engine.reports import Appearance, Question
+from bloodied.engine.stat_blocks import CombatAction, StatBlock
 from bloodied.engine.timers import Running, idle_steps
 from bloodied.engine.unhealed import why_not_healing
+from bloodied.engine.uses import Used
 from bloodied.engine.verbs import typed_verbs, verbs_of
 from bloodied.errors import Invalid, listed, unknown
-from bloodied.kit import DAY, HOUR, MINUTE, Tag, Value, View, changed_fields, counted
-from bloodied.table.table import Scene, Table
+from bloodied.kit import DAY, HOUR, MINUTE, Counter, Tag, Value, View, changed_fields, counted
+from bloodied.table.table import PreparedEncounter, Scene, Table
 from bloodied.table.turn_order import in_turn_order
 
 
@@ -51,12 +55,38 @@ class Card(Struct, frozen=True):
     casters: tuple[tuple[str, str], ...] = ()
     """The label of each thing that ends with a creature's concentration, and that creature's id. For the GM alone."""
 
+    stats: StatBlock = StatBlock()
+    used: tuple[Used, ...] = ()
+    tie: TieBreak | None = None
+    shown: tuple[str, ...] = ()
+    """The labels of the conditions that players see."""
+
+    @property
+    def is_marker(self) -> bool:
+        return not self.system
+
+    @property
+    def dead(self) -> bool:
+        return bool(self.facts.get("dead"))
+
+    @property
+    def tie_break(self) -> TieBreak:
+        return self.tie or TieBreak(-self.stats.initiative_bonus, self.place)
+
+    @property
+    def name_for_players(self) -> str:
+        return self.settings.alias or self.name
+
+    def uses_left(self, action: CombatAction) -> int | None:
+        """None if it is not limited."""
+        return Used.of(action).left(self.used) if action.limit else None
+
     def offers(self, verb: str) -> bool:
         return self.verbs is None or verb in self.verbs
 
     @property
     def appearance(self) -> Appearance:
-        return Appearance(self.view.looks, self.view.lasting, self.player, self.settings.hidden, self.settings.revealed)
+        return appearance(self.view, self.player, self.settings)
 
     def __getitem__(self, fact: str) -> Value:
         if fact not in self.facts:
@@ -77,16 +107,24 @@ class TableView(Struct, frozen=True, dict=True):
     creatures: tuple[Card, ...]
     scene: Scene
     """What the fields above are read from. Its shape may change between releases."""
+    markers: tuple[Card, ...] = ()
+    """They take turns, but have no facts and no meters."""
+    prepared: tuple[PreparedEncounter, ...] = ()
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The creatures and the markers."""
+        return (*self.creatures, *self.markers)
 
     def __getitem__(self, name: str) -> Card:
-        for card in self.creatures:
+        for card in self.cards:
             if card.name.casefold() == name.casefold():
                 return card
         raise NotThere(str(unknown("creature", name, [card.name for card in self.creatures])))
 
     def endings(self, card: Card) -> list[str]:
         """What ends with another creature's turn or concentration, and what ends with this one's concentration."""
-        names = {each.id: each.name for each in self.creatures} if card.anchors or card.casters else {}
+        names = {each.id: each.name for each in self.cards} if card.anchors or card.casters else {}
         by_turn = [
             f"{label} ends as {names.get(anchor.who)}'s turn {'ends' if anchor.end else 'starts'}"
             + (f", {anchor.turns} of its turns from now." if anchor.turns > 1 else ".")
@@ -108,7 +146,7 @@ class TableView(Struct, frozen=True, dict=True):
 
     @property
     def turn_order(self) -> list[Card]:
-        return in_turn_order(self.creatures)
+        return in_turn_order(self.cards)
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -133,6 +171,10 @@ def _tags(creature: Creature, view: View) -> tuple[Tag, ...]:
         elif left or not each.has_mechanics:
             tags.append(Tag(each.label + left, "warning"))
     return tuple(tags)
+
+
+def _counters(creature: Creature) -> list[Counter]:
+    return [Counter(it.label, Used.of(it).left(creature.used), it.most) for it in creature.stats.counters]
 
 
 def _timers_by_name(creature: Creature, table: Table) -> Running:
@@ -166,6 +208,7 @@ def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     view = system.view(state)
     endings = tuple((f"{each.label} ends", each.seconds) for each in creature.effects if each.seconds)
+    endings += tuple((f"{each.label} refills", each.seconds) for each in creature.used if each.seconds)
     anchored = (each for each in creature.effects if not _counts_rounds(creature, each))
     return Card(
         creature.id,
@@ -176,7 +219,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.settings,
         creature.initiative,
         {fact.name: fact.read(state) for fact in system.facts(state)},
-        replace(view, tags=_tags(creature, view)),
+        replace(view, tags=_tags(creature, view), counters=(*view.counters, *_counters(creature))),
         changed_fields(state.sheet),
         tuple(sorted(_timers_by_name(creature, table) + endings, key=itemgetter(1))),
         creature.open_question,
@@ -187,18 +230,36 @@ def card_of(creature: Creature, table: Table) -> Card:
         _verbs_that_apply(creature),
         _why_not_healing(creature, table),
         tuple((each.label, each.by) for each in creature.effects if each.by),
+        creature.stats,
+        creature.used,
+        creature.tie,
+        tuple(each.label for each in creature.effects if each.shown),
     )
 
 
-def table_view(scene: Scene, cards: list[Card]) -> TableView:
+def table_view(scene: Scene, cards: list[Card], prepared: Iterable[PreparedEncounter]) -> TableView:
     turn = next((card.name for card in cards if card.id == scene.turn and scene.turn_begun), None)
     kept = scene.pending.until - scene.clock if scene.pending else 0
-    in_order = tuple(sorted(cards, key=lambda card: card.place))
-    return TableView(scene.system_id, scene.clock, scene.round, turn, scene.encounter, kept, in_order, scene)
+    in_order = sorted(cards, key=lambda card: card.place)
+    creatures, markers = (tuple(card for card in in_order if card.is_marker == kind) for kind in (False, True))
+    return TableView(
+        scene.system_id,
+        scene.clock,
+        scene.round,
+        turn,
+        scene.encounter,
+        kept,
+        creatures,
+        scene,
+        markers,
+        tuple(prepared),
+    )
 
 
 def view_of(table: Table) -> TableView:
-    return table_view(table.scene, [card_of(creature, table) for creature in table.creatures.values()])
+    return table_view(
+        table.scene, [card_of(creature, table) for creature in table.creatures.values()], table.prepared.values()
+    )
 
 
 def clock_face(seconds: int) -> str:

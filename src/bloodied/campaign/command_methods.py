@@ -80,14 +80,22 @@ class CommandMethods:
     def turn(self, target: Target, /, **keys: Given) -> Entry:
         return self.command("turn", target, **keys)
 
-    def initiative(self, target: Target, score: int | str) -> Entry:
-        return self.command("initiative", target, score)
+    def initiative(self, target: Target, score: int | str = "", **keys: Given) -> Entry:
+        """`score` is a number, dice or "roll". Or give `before=` or `after=`."""
+        return self.command("initiative", target, score, **keys)
+
+    def action(self, target: Target, label: str, /, *words: Value, **keys: Given) -> Entry:
+        """`action("Troll", "Claw", "2d6+4", "slashing", to_hit=7, times=2)`."""
+        return self.command("action", target, label, *words, **keys)
+
+    def attack(self, attacker: str, target: Target, label: str = "", /, **keys: Given) -> Entry:
+        return self.command("attack", attacker, _text(target), label, **keys)
 
     def next(self, **keys: Given) -> Entry:
         return self.command("next", **keys)
 
-    def encounter(self, edge: Literal["start", "end"]) -> Entry:
-        return self.command("encounter", None, edge)
+    def encounter(self, edge: Literal["start", "end", "join", "forget"], name: str = "", **keys: Given) -> Entry:
+        return self.command("encounter", None, edge, name, **keys)
 
     def pass_time(self, duration: str, /, **keys: Given) -> Entry:
         return self.command("pass", None, duration, **keys)

@@ -13,7 +13,7 @@ from bloodied.engine.registry import AnySystem, system_named
 from bloodied.errors import Damaged, Invalid, Refused, quoted
 from bloodied.kit import DAY
 from bloodied.store import Slots
-from bloodied.table.table import Scene, SheetTemplate, Table
+from bloodied.table.table import PreparedEncounter, Scene, SheetTemplate, Table
 
 T = TypeVar("T")
 CARDS_VERSION = 1
@@ -50,9 +50,13 @@ def _creature(text: str) -> Creature:
         raise damaged(error) from None
 
 
+def _prepared(text: str | None) -> list[PreparedEncounter]:
+    return decode(text or "[]", list[PreparedEncounter])
+
+
 def with_slots(table: Table, slots: Slots) -> Table:
     """The table with those slots put in."""
-    templates, cards_version = table.templates, table.cards_version
+    templates, prepared, cards_version = table.templates, table.prepared, table.cards_version
     scene, options, creatures = table.scene, dict(table.options), dict(table.creatures)
     unread = {}
     for slot, text in slots.items():
@@ -63,6 +67,8 @@ def with_slots(table: Table, slots: Slots) -> Table:
             cards_version = decode(text or "0", int)
         elif kind == "templates":
             templates = {each.name.casefold(): each for each in decode(text or "[]", list[SheetTemplate])}
+        elif kind == "prepared":
+            prepared = {each.name.casefold(): each for each in _prepared(text)}
         elif kind == "options" and text:
             unread[name] = text
         elif kind == "creature" and text:
@@ -74,7 +80,7 @@ def with_slots(table: Table, slots: Slots) -> Table:
         with suppress(Invalid):
             options[name] = decode(text, (_system if name == scene.system_id else system_named)(name).options)
     creatures = dict(sorted(creatures.items(), key=lambda item: item[1].place))
-    table = Table(scene, options, creatures, templates, cards_version)
+    table = Table(scene, options, creatures, templates, prepared, cards_version)
     _check_references(table)
     return table
 
@@ -110,6 +116,8 @@ def changed_slots(before: Table, after: Table) -> Slots:
     slots: Slots = {"scene": encode(after.scene)} if before.scene != after.scene else {}
     if before.templates is not after.templates and before.templates != after.templates:
         slots["templates"] = encode(list(after.templates.values()))
+    if before.prepared is not after.prepared and before.prepared != after.prepared:
+        slots["prepared"] = encode(list(after.prepared.values()))
     for id, options in _differences(before.options, after.options).items():
         slots[f"options {id}"] = None if options is None else encode(options)
     for id, creature in _differences(before.creatures, after.creatures).items():
@@ -129,11 +137,11 @@ def changed_slots(before: Table, after: Table) -> Slots:
 
 def stored_view(slots: Slots) -> TableView:
     cards = [decode(text, Card) for slot, text in slots.items() if text and slot.startswith("card ")]
-    for card in cards:
+    for card in (each for each in cards if not each.is_marker):
         if not card.view.meters or not card.facts.keys() >= {"hp", "max-hp", "dead", "conscious", "status"}:
             raise damaged(f"the card of {quoted(card.name)} is incomplete")
         if any(part.most < 1 for part in card.view.regions):
             raise damaged(f"{quoted(card.name)} has a body part with no hit points to lose")
     scene = decode(slots.get("scene"), Scene)
     _check_turn(scene, {card.id for card in cards})
-    return table_view(scene, cards)
+    return table_view(scene, cards, _prepared(slots.get("prepared")))

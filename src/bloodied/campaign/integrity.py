@@ -26,7 +26,7 @@ def _contradicts_itself(creature: Creature, table: Table, stored: Card | None, s
 
 def _check_table(journal: Journal, strict: bool) -> None:
     with journal.store.reading():
-        cards = {card.id: card for card in stored_view(journal.store.slots()).creatures}
+        cards = {card.id: card for card in stored_view(journal.store.slots()).cards}
         try:
             table = journal.table()
             for id, creature in table.creatures.items():

@@ -10,6 +10,9 @@ from bloodied.campaign.audience import PlayerView, SeenCreature
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
 from bloodied.engine.reports import Note, Question
+from bloodied.engine.stat_blocks import CombatAction, StatBlock
+from bloodied.kit.fields import fields_of
+from bloodied.table.table import PreparedEncounter
 
 Json = dict[str, Any]
 
@@ -25,6 +28,28 @@ def question_json(question: Question | None) -> Json | None:
     return {"text": str(question), **to_builtins(asdict(question)), "notes": _notes_json(question.notes)}
 
 
+def action_json(action: CombatAction) -> Json:
+    fields = {name: getattr(action, field.attribute) for name, field in fields_of(CombatAction).items()}
+    return {"label": action.label, "text": str(action), **fields}
+
+
+def stats_json(stats: StatBlock) -> Json:
+    document = {name: getattr(stats, field.attribute) for name, field in fields_of(StatBlock).items()}
+    return document | {"save-bonus": dict(stats.save_bonus), "actions": list(map(action_json, stats.actions))}
+
+
+def _marker_json(card: Card) -> Json:
+    return {"name": card.name, "hidden": card.settings.hidden, "initiative": card.initiative}
+
+
+def _prepared_json(encounter: PreparedEncounter) -> Json:
+    creatures = [
+        {"name": each.name, "system": each.system_id, "sheet": dict(each.fields), **stats_json(each.stats)}
+        for each in encounter.creatures
+    ]
+    return {"name": encounter.name, "creatures": creatures}
+
+
 def card_json(card: Card) -> Json:
     return {
         "name": card.name,
@@ -32,6 +57,9 @@ def card_json(card: Card) -> Json:
         "player": card.player,
         "hidden": card.settings.hidden,
         "initiative": card.initiative,
+        "alias": card.settings.alias or None,
+        **stats_json(card.stats),
+        "actions": [action_json(each) | {"left": card.uses_left(each)} for each in card.stats.actions],
         "facts": card.facts,
         "sheet": card.sheet,
         "view": to_builtins(card.view),
@@ -51,6 +79,9 @@ def table_json(table: TableView) -> Json:
         "encounter": table.encounter,
         "time-kept": table.time_kept,
         "creatures": [card_json(card) for card in table.creatures],
+        "markers": [_marker_json(card) for card in table.markers],
+        "order": [card.name for card in table.turn_order],
+        "prepared": list(map(_prepared_json, table.prepared)),
     }
 
 
@@ -72,6 +103,10 @@ def entry_json(entry: Entry) -> Json:
 
 def _seen_json(seen: SeenCreature) -> Json:
     document: Json = {"name": seen.name, "looks": seen.looks, "facts": seen.facts}
+    if seen.conditions:
+        document["conditions"] = seen.conditions
+    if seen.is_marker:
+        document["marker"] = True
     if seen.view:
         document["view"] = to_builtins(seen.view)
     if seen.own:

@@ -7,8 +7,10 @@ from bloodied.campaign.entries import RECORD_VERSION, CommandRecord
 from bloodied.campaign.journal import Change, Journal, change_after
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
+from bloodied.errors import Invalid
 from bloodied.language.binding import Binder
 from bloodied.language.line import Line
+from bloodied.table.commands import BoundCommand
 from bloodied.table.execution import carry_out
 from bloodied.table.play import Play
 from bloodied.table.table import Table
@@ -21,11 +23,13 @@ def dice_of(journal: Journal, table: Table) -> CampaignDice:
 
 def store_unused(play: Play, source: CampaignDice, unused: Iterable[Throw]) -> list[Throw]:
     """Stores with each creature the unused dice that its queued jobs will need. Returns the others, which are void."""
-    waiting = {(id, origin) for id, each in play.creatures.items() if each.open_question for origin in each.origins}
+    waiting = {(id, origin): id for id, each in play.creatures.items() if each.open_question for origin in each.origins}
+    # An attack's dice are nobody's own, so any creature with a part of that attack in its queue can keep them.
+    waiting |= {("", origin): id for (_, origin), id in waiting.items()}
     kept, void = defaultdict(list), []
     for throw in unused:
-        if (throw.who, throw.origin) in waiting:
-            kept[throw.who].append(throw)
+        if keeper := waiting.get((throw.who, throw.origin)):
+            kept[keeper].append(throw)
         elif not throw.blank:
             void.append(throw)
     for id, creature in play.creatures.items():
@@ -41,6 +45,12 @@ def turn_change(before: Table, play: Play) -> TurnChange | None:
     return play.order.change_between(before.scene, play.scene, lambda id: were[id].name, lambda id: were[id].state.dead)
 
 
+def bind_in_a_campaign(binder: Binder, line: Line) -> BoundCommand:
+    if (verb := binder.table_verb(line)) and verb.script_only:
+        raise Invalid(f"{line.verb} works in a script, not in a campaign. For the odds of this fight, use: odds fight.")
+    return binder.bind(line)
+
+
 def play_lines(
     journal: Journal, text: str, lines: Sequence[Line], answering: Collection[str] | None = None
 ) -> tuple[Change, Play]:
@@ -52,7 +62,7 @@ def play_lines(
     play = Play(table, dice, dice.entry, stops_for_players=True)
     play.answering = answering
     for line in lines:
-        carry_out(play, binder.bind(line))
+        carry_out(play, bind_in_a_campaign(binder, line))
     for throw in store_unused(play, source, dice.unused()):
         play.say(f"Void, as it is no longer needed: {throw}.", throw.who)
     elapsed = play.scene.clock - table.scene.clock

@@ -1,6 +1,7 @@
 """The odds of a script, from the library."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TypedDict, Unpack
 
 from bloodied import limits
@@ -10,9 +11,11 @@ from bloodied.kit import Value, Whole
 from bloodied.kit.fields import Field
 from bloodied.language.script import QUESTIONS, Statement
 from bloodied.odds.program import compiled
+from bloodied.odds.questions.fights import FightOdds
 from bloodied.odds.questions.sweeps import Case, Sweep, sweep
 from bloodied.odds.results import Odds
 from bloodied.odds.solving import Effort, Progress, solve
+from bloodied.probability.budget import STATES
 from bloodied.table.table import Table
 
 
@@ -26,10 +29,11 @@ class How(TypedDict, total=False):
     """The text of a house-rules file."""
 
 
-def _effort(how: How) -> Effort:
-    effort = Effort()._replace(**{name: value for name, value in how.items() if name in Effort._fields})  # type: ignore[arg-type]
+def effort_of(how: How, budget: int = STATES) -> Effort:
+    effort = Effort(budget)._replace(**{name: value for name, value in how.items() if name in Effort._fields})  # type: ignore[arg-type]
     for name, kind in ("budget", Whole(least=0, most=limits.BUDGET)), ("samples", Whole(least=1, most=limits.SAMPLES)):
-        Field(name, name, kind, None).parse(str(getattr(effort, name)))
+        if (value := getattr(effort, name)) is not None:
+            Field(name, name, kind, None).parse(str(value))
     return effort
 
 
@@ -41,11 +45,11 @@ def _script(text: str, table: Table, how: How) -> list[Statement]:
 
 
 def solve_from(table: Table, text: str, how: How) -> Odds:
-    return solve(compiled(_script(text, table, how)), table, _effort(how))
+    return solve(compiled(_script(text, table, how)), table, effort_of(how))
 
 
 def sweep_from(table: Table, text: str, vary: Mapping[str, Iterable[Value]], how: How) -> Sweep:
-    return sweep(_script(text, table, how), table, vary, _effort(how))
+    return sweep(_script(text, table, how), table, vary, effort_of(how))
 
 
 def solve_script(text: str, **how: Unpack[How]) -> Odds:
@@ -58,7 +62,11 @@ def sweep_script(text: str, vary: Mapping[str, Iterable[Value]], **how: Unpack[H
     return sweep_from(Table(), text, vary, how)
 
 
+def without_and_with(solve_under: Callable[[How], Odds | FightOdds], how: How) -> Sweep:
+    cases = {"without": How(**{**how, "house_rules": ""}), "with": how}
+    return Sweep(("house rules",), tuple(Case((name,), solve_under(each)) for name, each in cases.items()))
+
+
 def compare_house_rules(text: str, **how: Unpack[How]) -> Sweep:
     """Solves it without its `house_rules`, and with them."""
-    cases = {"without": How(**{**how, "house_rules": ""}), "with": how}
-    return Sweep(("house rules",), tuple(Case((name,), solve_script(text, **each)) for name, each in cases.items()))
+    return without_and_with(partial(solve_from, Table(), text), how)

@@ -81,12 +81,15 @@ def help(campaign: Campaign, words: Sequence[Arg]) -> None:
 
 
 def odds(campaign: Campaign, words: Sequence[Arg]) -> None:
-    """A creature's odds: odds Kara, odds Kara bonus=3 potion=2d8, or for a blow, odds Kara 2d6+4."""
+    """The odds: odds fight, odds fight Crypt, odds Kara, odds Kara bonus=3 potion=2d8, or odds Kara 2d6+4."""
     from bloodied.cli.odds_output import print_result
 
     if not words:
-        raise Invalid("odds needs a creature, as in: odds Kara.")
+        raise Invalid("Say of what, as in: odds fight, or odds Kara.")
     target, *rest = words
+    if target.text.lower() == "fight" and not Finder(campaign.table().creatures).is_name(target.text):
+        print_result(campaign.fight_odds(_phrase(rest)))
+        return
     if rest and not rest[0].key:
         print_result(campaign.blow(target.text, Line(tuple(rest))))
         return

@@ -1,7 +1,7 @@
 """`bloodied odds`: the solver's results, with bars."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -13,6 +13,7 @@ from bloodied.kit import Value
 from bloodied.kit.system import spell
 from bloodied.odds.json_output import Result
 from bloodied.odds.questions.blows import Blow
+from bloodied.odds.questions.fights import FightOdds
 from bloodied.odds.questions.prospects import Fate, Prospects
 from bloodied.odds.questions.sweeps import Sweep
 from bloodied.odds.results import Answer, Chance, Odds, percent
@@ -34,6 +35,7 @@ def progress_bar() -> Iterator[Progress]:
                         click.progressbar(length=of, label="Sampling", file=sys.stderr, hidden=not sys.stderr.isatty())
                     )
                 )
+            bars[0].length = of
             bars[0].update(done - bars[0].pos)
 
         yield show
@@ -85,8 +87,34 @@ def odds_lines(odds: Odds) -> list[str]:
     ]
 
 
+def assumption_lines(assumptions: Iterable[str]) -> list[str]:
+    return ["", styled("It assumes", bold=True), *(styled(f"- {each}") for each in dict.fromkeys(assumptions))]
+
+
 def sweep_lines(sweep: Sweep) -> list[str]:
-    return columns(sweep.rows, range(len(sweep.rows[0]) - 1))
+    lines = columns(sweep.rows, range(len(sweep.rows[0]) - 1))
+    return lines + assumption_lines(sweep.assumptions) if sweep.assumptions else lines
+
+
+def fight_lines(odds: FightOdds) -> list[str]:
+    chances = odds.chances + [("undecided", odds.undecided)] * (odds.undecided.probability >= 0.0005)
+    width = max(len(label) for label, _ in chances)
+    rows = [
+        [each.name, percent(each.drops.probability, 1), percent(each.dies.probability, 1), f"{each.hp:.1f}"]
+        for each in sorted(odds.creatures, key=lambda each: not each.player)
+    ]
+    return [
+        styled(odds.title, bold=True),
+        *(f"{label.rjust(width)} {bar(each.probability)} {percent(each.probability, 1):>6}" for label, each in chances),
+        "",
+        *columns([["", "drops", "dies", "HP left"], *rows], range(1, 4)),
+        "",
+        styled(f"The round that it ends in (mean {odds.answers[-1].mean:.1f})", bold=True),
+        *(f"{label:>7} {bar(share)} {percent(share, 1):>6}" for label, share in odds.rounds_in_brief),
+        "",
+        odds.how,
+        *assumption_lines(odds.assumptions)[1:],
+    ]
 
 
 def fate_cells(fate: Fate) -> list[str]:
@@ -122,7 +150,9 @@ def blow_lines(blow: Blow) -> list[str]:
 
 
 def print_result(result: Result) -> None:
-    if isinstance(result, Odds | Sweep):
+    if isinstance(result, FightOdds):
+        lines = fight_lines(result)
+    elif isinstance(result, Odds | Sweep):
         lines = odds_lines(result) if isinstance(result, Odds) else sweep_lines(result)
     else:
         lines = prospects_lines(result) if isinstance(result, Prospects) else blow_lines(result)

@@ -67,14 +67,27 @@ class HashableTable(NamedTuple):
     options: tuple[tuple[str, Any], ...]
     creatures: tuple[Creature, ...]
     templates: tuple[tuple[str, Any], ...]
+    prepared: tuple[tuple[str, Any], ...]
 
     @classmethod
     def of(cls, table: Table) -> Self:
         creatures = tuple(table.creatures.values())
-        return cls(table.scene, tuple(table.options.items()), creatures, tuple(table.templates.items()))
+        return cls(
+            table.scene,
+            tuple(table.options.items()),
+            creatures,
+            tuple(table.templates.items()),
+            tuple(table.prepared.items()),
+        )
 
     def table(self) -> Table:
-        return Table(self.scene, dict(self.options), {each.id: each for each in self.creatures}, dict(self.templates))
+        return Table(
+            self.scene,
+            dict(self.options),
+            {each.id: each for each in self.creatures},
+            dict(self.templates),
+            dict(self.prepared),
+        )
 
 
 Tables = dict[HashableTable, Fraction]
@@ -98,8 +111,7 @@ def _split(condition: Line, tables: Tables) -> tuple[Tables, Tables]:
 
 
 def _value_asked(question: Line, table: Table) -> Value:
-    who, fact = bind_spread(table, question)
-    return fact.read(table.creatures[who].state)
+    return bind_spread(table, question).read(table)
 
 
 class BruteForce:
@@ -137,7 +149,7 @@ class BruteForce:
         ]
         return self.then([f"spread-of {each}" for each in sorted(set.intersection(*facts))])
 
-    def _block(self, statements: list[Statement], tables: Tables) -> Tables:
+    def _block(self, statements: Sequence[Statement], tables: Tables) -> Tables:
         for statement in statements:
             tables = self._statement(statement, tables)
         return tables
@@ -151,7 +163,9 @@ class BruteForce:
                 return self._loop(statement, tables)
             case "if":
                 holding, others = _split(line, tables)
-                return _summed([*others.items(), *self._block(statement.body, holding).items()])
+                return _summed(
+                    [*self._block(statement.otherwise, others).items(), *self._block(statement.body, holding).items()]
+                )
             case "repeat":
                 return self._block(statement.body * statement.times, tables)
             case "refused":

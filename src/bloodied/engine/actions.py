@@ -6,9 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.engine import effects
-from bloodied.engine.creature import Anchor, CommandJob, Creature, Effect, Job
+from bloodied.engine.creature import Anchor, CommandJob, Creature, Effect, Job, TableJob, TableStep
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.runner import Runner
+from bloodied.engine.strikes import Strike, require_ac
 from bloodied.engine.verbs import command_for, role_of
 from bloodied.errors import Broken, Refused, nearest, quoted
 from bloodied.kit import Command, Duration, Turn, without_effect
@@ -37,6 +38,8 @@ class RunCommand(Action, frozen=True):
     lasts: Duration | None = None
     by: str = ""
     even_if_dead: bool = False
+    shown: bool = False
+    strike: Strike | None = None
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         command, system = self.command, creature.system
@@ -44,7 +47,11 @@ class RunCommand(Action, frozen=True):
         role, label = role_of(system, verb), getattr(command, "label", "")
         if role == "dispel" and not self.even_if_dead and effects.is_only_a_condition(creature, label):
             return RemoveCondition(label).run(runner, creature, now)
-        job = CommandJob(now.origin, now.clock, now.options, now.round_seconds, verb, command, self.even_if_dead)
+        if self.strike:  # The refusal must not wait behind an open question.
+            require_ac(self.strike, system.exposure(creature.state))
+        job = CommandJob(
+            now.origin, now.clock, now.options, now.round_seconds, verb, command, self.even_if_dead, self.strike
+        )
         creature = runner.submit(creature, job)
         if system.turn_ends and isinstance(command, Turn):
             creature = replace(creature, in_turn=True)
@@ -58,16 +65,17 @@ class RunCommand(Action, frozen=True):
         """The effect takes the place of any effect or condition with its label."""
         creature = replace(creature, effects=without_effect(creature.effects, label))
         lasts = self.lasts or self.command.lasts(now.options)
-        if not (self.until or lasts or self.by):
+        if not (self.until or lasts or self.by or self.shown):
             return creature
-        effect = Effect(label, self.until, has_mechanics=True, by=self.by)
+        effect = Effect(label, self.until, has_mechanics=True, by=self.by, shown=self.shown)
         creature = effects.with_effect(creature, effects.timed(effect, creature.id, lasts, now.round_seconds))
         if lasts and not self.until:
             runner.say(creature, now.clock, f"{label} lasts {lasts}.")
         return creature
 
     def only_command(self, system: AnySystem) -> Command | None:
-        return None if self.leaves_effect(system) or role_of(system, self.command.verb()) == "dispel" else self.command
+        does_more = self.strike or self.leaves_effect(system) or role_of(system, self.command.verb()) == "dispel"
+        return None if does_more else self.command
 
     def leaves_effect(self, system: AnySystem) -> bool:
         if isinstance(self.command, Turn):
@@ -90,6 +98,13 @@ class TryCommand(RunCommand, frozen=True):
         return None
 
 
+class RunTableStep(Action, frozen=True):
+    step: TableStep
+
+    def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
+        return runner.submit(creature, TableJob(now.origin, now.clock, now.options, now.round_seconds, self.step))
+
+
 def _spelling(label: str, known: Iterable[str]) -> str | None:
     return next((each for each in known if each.casefold() == label.casefold()), None)
 
@@ -99,13 +114,15 @@ class AddCondition(Action, frozen=True):
     until: Anchor | None
     lasts: Duration | None
     by: str = ""
+    shown: bool = False
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         grant = command_for(creature.system, "effect")
         if grant and (label := _spelling(self.label, creature.system.conditions)):
-            return RunCommand(grant(label=label), self.until, self.lasts, self.by, True).run(runner, creature, now)
+            granting = RunCommand(grant(label=label), self.until, self.lasts, self.by, True, self.shown)
+            return granting.run(runner, creature, now)
         condition = effects.timed(
-            Effect(self.label, self.until, by=self.by), creature.id, self.lasts, now.round_seconds
+            Effect(self.label, self.until, by=self.by, shown=self.shown), creature.id, self.lasts, now.round_seconds
         )
         creature = effects.with_effect(creature, condition)
         runner.say(creature, now.clock, f"{self.label}{f', for {self.lasts}' if self.lasts else ''}.")

@@ -6,10 +6,14 @@ from msgspec import Meta, Struct, field
 
 from bloodied import limits
 from bloodied.engine.dice_supply import Throw
+from bloodied.engine.initiative import RollForInitiative, TieBreak
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.reports import Appearance, Question, Standing
+from bloodied.engine.stat_blocks import StatBlock
+from bloodied.engine.strikes import Strike
 from bloodied.engine.timers import Running
-from bloodied.kit import OneOf, Routine, Text, YesNo
+from bloodied.engine.uses import Attacked, Refill, Reset, Spend, Used
+from bloodied.kit import OneOf, Routine, Text, View, YesNo
 
 Count = Annotated[int, Meta(ge=0)]
 
@@ -22,6 +26,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     dice: Annotated[str | None, OneOf("who rolls for it; a player is asked, others roll themselves", "ask", "auto")] = (
         None
     )
+    alias: Annotated[str, Text("what players see in place of its name", least=0)] = ""
     note: Annotated[str, Text("the GM's own note", limits.TEXT, least=0)] = ""
 
 
@@ -43,6 +48,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     """It stands for an effect in the system's state, which the table dispels when the time is up."""
     by: str = ""
     """The id of the creature whose concentration it ends with."""
+    shown: bool = False
+    """Players see it."""
 
 
 class Job(Struct, frozen=True, tag_field="job"):
@@ -63,6 +70,17 @@ class CommandJob(Job, frozen=True, tag="act", omit_defaults=True):
     verb: str
     command: Any
     even_if_dead: bool = False
+    strike: Strike | None = None
+    """If the command comes of an action, the attack roll or the save that stands before it."""
+
+
+TableStep = Spend | Reset | Refill | RollForInitiative | Attacked
+
+
+class TableJob(Job, frozen=True, tag="table"):
+    """Changes what the table keeps for the creature, and not its system's state."""
+
+    step: TableStep
 
 
 class TimeJob(Job, frozen=True, tag="wait", omit_defaults=True):
@@ -73,6 +91,11 @@ class TimeJob(Job, frozen=True, tag="wait", omit_defaults=True):
     turn_due: bool = False
     holds: Literal["", "rest", "timers"] = ""
     """What it leaves for the next job, of the things that are due at its last instant."""
+    refill_due: bool = False
+    """A turn has been run, and what it refills has not."""
+
+
+AnyJob = CommandJob | TimeJob | TableJob
 
 
 class PostponedRoll(Struct, frozen=True):
@@ -82,6 +105,14 @@ class PostponedRoll(Struct, frozen=True):
     origin: int
     question: Question
     overdue: bool = False
+
+
+def is_initiative_roll(job: AnyJob) -> bool:
+    return isinstance(job, TableJob) and isinstance(job.step, RollForInitiative)
+
+
+def appearance(view: View, player: bool, settings: Settings) -> Appearance:
+    return Appearance(view.looks, view.lasting, player, settings.hidden, settings.revealed, settings.alias)
 
 
 def entry_that_added(id: str) -> str:
@@ -101,7 +132,7 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     initiative: int | None = None
     effects: tuple[Effect, ...] = field(default=(), name="conditions")
     routine: Any = None
-    queue: tuple[CommandJob | TimeJob, ...] = ()
+    queue: tuple[AnyJob, ...] = ()
     """Empty unless a question is open: then the step that asked it, and all that has come since."""
     question: Question | None = None
     """The question that its queue waits for."""
@@ -118,10 +149,35 @@ class Creature(Struct, frozen=True, omit_defaults=True):
     """Its turn has started, and its system has a rule for when that ends."""
     version: int = 1
     """The version of its system that wrote its state."""
+    stats: StatBlock = StatBlock()
+    used: tuple[Used, ...] = ()
+    tie: TieBreak | None = None
+    """Set if the GM has put it before or after another creature."""
 
     @property
     def system(self) -> AnySystem:
         return system_named(self.system_id)
+
+    @property
+    def is_marker(self) -> bool:
+        return not self.system_id
+
+    @property
+    def dead(self) -> bool:
+        return bool(self.state.dead)
+
+    @property
+    def tie_break(self) -> TieBreak:
+        return self.tie or TieBreak(-self.stats.initiative_bonus, self.place)
+
+    @property
+    def name_for_players(self) -> str:
+        """It is empty if the creature is hidden."""
+        return "" if self.settings.hidden else self.settings.alias or self.name
+
+    @property
+    def owes_initiative(self) -> bool:
+        return any(map(is_initiative_roll, self.queue))
 
     @property
     def open_question(self) -> Question | None:
@@ -161,8 +217,7 @@ class Creature(Struct, frozen=True, omit_defaults=True):
 
     @property
     def appearance(self) -> Appearance:
-        view = self.system.view(self.state)
-        return Appearance(view.looks, view.lasting, self.player, self.settings.hidden, self.settings.revealed)
+        return appearance(self.system.view(self.state), self.player, self.settings)
 
     @property
     def standing(self) -> Standing:

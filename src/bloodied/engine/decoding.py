@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from bloodied.engine.creature import CommandJob, Creature, TimeJob
+from bloodied.engine.creature import AnyJob, CommandJob, Creature
 from bloodied.engine.plug_ins import broken, is_plug_in
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.upgrading import upgraded
@@ -20,9 +20,9 @@ def as_type(data: Any, type: type[T]) -> T:
     return msgspec.json.decode(msgspec.json.encode(data), type=type)
 
 
-def _job(system: AnySystem, job: CommandJob | TimeJob) -> CommandJob | TimeJob:
+def _job(system: AnySystem, job: AnyJob) -> AnyJob:
     job = replace(job, options=as_type(job.options, system.options))
-    if isinstance(job, TimeJob):
+    if not isinstance(job, CommandJob):
         return job
     if job.verb not in verbs_of(system):
         raise msgspec.ValidationError(f"a waiting command is one that {system.id} does not have")

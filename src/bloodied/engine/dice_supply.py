@@ -81,6 +81,16 @@ class DiceSource:
         """Takes back a throw that turned out not to have happened yet."""
 
 
+class TakingOffers(DiceSource):
+    """A number that the GM would be asked for is taken to be the one on offer."""
+
+    def __init__(self, source: DiceSource) -> None:
+        self.source = source
+
+    def throw(self, request: DiceRequest) -> Throw:
+        return self.source.throw(request._replace(gm_key=""))
+
+
 class RollAnswer(NamedTuple):
     """What a `roll` command says beside faces. It applies to the open question alone."""
 

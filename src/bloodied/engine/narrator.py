@@ -8,9 +8,11 @@ from bloodied.dice import Dice
 from bloodied.engine.check_wording import against, faces_needed, grade_name, terms_of, working
 from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply, Throw, Unanswered
 from bloodied.engine.reports import Note, Question
-from bloodied.kit import Check, Context, Whole, listed
+from bloodied.kit import Check, Context, Whole, listed, replace
 
 G = TypeVar("G")
+_EVERY_FACE = Check(tuple(range(2, 21)), tuple(range(1, 21)))
+"""A d20 whose every face is a grade of its own."""
 _ARITHMETIC = frozenset("×%+")
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 
@@ -86,13 +88,15 @@ class Narrator(Context[Any]):
     def row(self, rule: str, amount: int, template: str, *values: object, defence: str = "") -> None:
         self.notes.append(Note(rule, template.format(*values), amount, defence))
 
-    def _draw(self, kind: Any, rule: str, why: str, sides: list[int], die: int = 0, **about: Any) -> Throw:
+    def _draw(
+        self, kind: Any, rule: str, why: str, sides: list[int], die: int = 0, need: str = "", **about: Any
+    ) -> Throw:
         blank = Throw(self.who, self.origin, f"{rule} {why}".strip(), die, sides[die] if sides else 0)
         request = DiceRequest(blank, self.roller, self.asks, **about)
         try:
             return self.supply.draw(request)
         except Unanswered:
-            need = faces_needed(request.check) if request.check else ""
+            need = need or (faces_needed(request.check) if request.check else "")
             if need and die:
                 need = f"This is die {die + 1} of {len(sides)}. {need}"
             question = Question(
@@ -153,6 +157,17 @@ class Narrator(Context[Any]):
         if faces:
             self._note_dice(rule, "{}: {} rolled {}: {}.", why, dice, listed(map(str, faces)), dice.total(faces))
         return dice.total(faces)
+
+    def d20_total(self, rule: str, why: str, terms: tuple[tuple[str, int], ...]) -> int:
+        check = replace(_EVERY_FACE, terms=terms)
+        adding = f"Its bonus is added for you (d20{terms_of(check)})" if check.bonus else "It has no bonus"
+        throw = self._draw("total", rule, why, [20], need=adding, check=_EVERY_FACE)
+        if throw.total is not None:
+            self._note_dice(rule, "{}: a total of {}.", why, throw.total + throw.bonus)
+            return throw.total + throw.bonus
+        total, added = throw.face + check.bonus + throw.bonus, terms_of(check, throw.bonus)
+        self._note_dice(rule, "{}: rolled {}{}.", why, throw.face, f"{added} = {total}" if added else "")
+        return total
 
     def record(self, rule: str, why: str, sides: int) -> int:
         face = self._draw("roll", rule, why, [sides]).face

@@ -10,7 +10,7 @@ from msgspec import DecodeError
 
 from bloodied.engine.catalogue import read_catalogue
 from bloodied.errors import Broken
-from bloodied.kit import System, View
+from bloodied.kit import Command, Exposure, Modifier, System, View
 from bloodied.kit.fields import fields_of
 
 
@@ -102,5 +102,9 @@ def guarded(system: System[Any]) -> System[Any]:
         mended=guard(system.mended),
         why_not_healing=guard(system.why_not_healing),
         failing=guard(system.failing),
+        incapacity=guard(system.incapacity, str),
+        modifier=guard(system.modifier, Modifier),
+        exposure=guard(system.exposure, Exposure),
+        critical=system.critical and guard(system.critical, Command),
         readings={key: each._replace(convert=guard(each.convert)) for key, each in system.readings.items()},
     )

@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from bloodied.engine.catalogue import Catalogue, Rule, read_catalogue
+from bloodied.engine.markers import MARKER
 from bloodied.engine.plug_ins import broken, guarded, is_ours
 from bloodied.errors import Broken, Refused, unknown
 from bloodied.kit import System
@@ -26,6 +27,8 @@ def system_ids() -> list[str]:
 
 @cache
 def system_named(id: str) -> AnySystem:
+    if id == MARKER.id:
+        return MARKER
     point = _entry_points().get(id.lower())
     if point is None:
         raise unknown("system", id, _entry_points())

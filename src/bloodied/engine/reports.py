@@ -31,10 +31,10 @@ class Note(Struct, frozen=True, omit_defaults=True):
 class Question(Struct, frozen=True, omit_defaults=True):
     """A real die or a decision that a creature's rules are waiting for. `notes` say what led to it.
 
-    A `check` also takes a bonus, a total or a verdict. A `number` is a question for the GM.
+    A `total` also takes a bonus or a total, and a `check` those or a verdict. A `number` is a question for the GM.
     """
 
-    kind: Literal["check", "roll", "choice", "number"]
+    kind: Literal["check", "total", "roll", "choice", "number"]
     rule: str
     why: str
     sides: tuple[int, ...] = ()
@@ -71,6 +71,7 @@ class Appearance(Struct, frozen=True, omit_defaults=True):
     player: bool = False
     hidden: bool = False
     revealed: bool = False
+    alias: str = ""
 
 
 class Report(Struct, frozen=True, omit_defaults=True):

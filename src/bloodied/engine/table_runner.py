@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.creature import CommandJob, Creature, Job, TimeJob
+from bloodied.engine.creature import AnyJob, CommandJob, Creature, Job, TableJob, TimeJob
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.effects import without_ended
 from bloodied.engine.facts import changed_facts
@@ -15,8 +15,12 @@ from bloodied.engine.narrator import Narrator, Paused
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.runner import Runner
 from bloodied.engine.timers import reconcile
+from bloodied.engine.uses import Attacked
 from bloodied.engine.verbs import role_of
 from bloodied.errors import Broken, Refused
+from bloodied.kit import Context
+
+T = TypeVar("T")
 
 
 def _with_id(question: Question, name: str, throws: int) -> Question:
@@ -24,9 +28,14 @@ def _with_id(question: Question, name: str, throws: int) -> Question:
     return replace(question, id=blake2b(repr((name, throws, question)).encode(), digest_size=4).hexdigest())
 
 
-def _bears_on_others(job: CommandJob | TimeJob, before: Creature, after: Creature) -> bool:
-    """A rest decides how much time passes for everyone, and others' effects may hang on concentration."""
+def _bears_on_others(job: AnyJob, before: Creature, after: Creature) -> bool:
+    """A rest decides how much time passes for everyone, and others' effects may hang on concentration.
+
+    An attack that the creature made meanwhile took it for granted that it was able.
+    """
     system = before.system
+    if isinstance(job, TableJob):
+        return isinstance(job.step, Attacked)
     if isinstance(job, CommandJob) and (
         job.command.takes_under(job.options) or role_of(system, job.verb) == "concentration"
     ):
@@ -43,25 +52,26 @@ class TableRunner(Runner):
         self.too_late: list[int] = []
         """The entries of steps that waited for an answer, and then did what others should have felt at the time."""
 
-    def say(self, creature: Creature | None, clock: int, text: str, gm_only: bool = False) -> None:
+    def say(self, creature: Creature | None, clock: int, text: str, gm_only: bool = False, rule: str = "") -> None:
         who, name = (creature.id, creature.name) if creature else ("", "")
-        self.reports.append(Report(who, name, clock, (Note("", text),), gm_only=gm_only))
+        self.reports.append(Report(who, name, clock, (Note(rule, text),), gm_only=gm_only))
 
     def resume(self, creature: Creature) -> Creature:
         """Runs the abandoned step again, and then all that waited behind it."""
         jobs = creature.queue
         creature = replace(creature, queue=(), question=None)
         for at, job in enumerate(jobs):
-            given, before = (len(self.dice.fresh), self.dice.unspent), creature
+            fresh, unspent, before = len(self.dice.fresh), self.dice.unspent, creature
             try:
                 creature = self.submit(creature, job)
             except Broken:
                 raise
             except Refused as error:
-                drew = given != (len(self.dice.fresh), self.dice.unspent)
-                if drew or not isinstance(job, CommandJob):  # The fault is in the answer, not in the job.
+                drew = unspent != self.dice.unspent or any(throw.who for throw in self.dice.fresh[fresh:])
+                if drew or isinstance(job, TimeJob):  # The fault is in the answer, not in the job.
                     raise
-                self.say(creature, job.clock, f"The {job.verb} of entry {job.origin} no longer applies. {error}")
+                what = job.verb if isinstance(job, CommandJob) else "use"
+                self.say(creature, job.clock, f"The {what} of entry {job.origin} no longer applies. {error}")
             if _bears_on_others(job, before, creature):
                 self.too_late.append(job.origin)
             if creature.queue:
@@ -83,7 +93,28 @@ class TableRunner(Runner):
         """A plug-in's timers may have changed since the creature was stored."""
         return super().wait(replace(creature, timers=reconcile(creature.system, creature.state, creature.timers)), job)
 
-    def step(self, creature: Creature, job: CommandJob | TimeJob, rule: Callable[..., Any], *command: Any) -> Creature:
+    def _asking(self, creature: Creature, job: AnyJob, question: Question, drawn: int) -> Creature:
+        """Abandons a step, which began when that many dice had been drawn."""
+        question = _with_id(question, creature.name, creature.throws + len(self.dice.used) - drawn)
+        self.dice.put_back(drawn)
+        self.reports.append(Report(creature.id, creature.name, job.clock, question.notes, question=question))
+        return replace(creature, queue=(job,), question=question)
+
+    def decide(
+        self, creature: Creature, job: AnyJob, rule: Callable[[Context[Any]], T], own_dice: bool = True
+    ) -> tuple[Creature, T | None]:
+        asks = own_dice and creature.asks and not creature.state.dead
+        ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id if own_dice else "", job.origin, asks)
+        ctx.roller, drawn = creature.id, len(self.dice.used)
+        try:
+            result = rule(ctx)
+        except Paused as pause:
+            return self._asking(creature, job, pause.question, drawn), None
+        if ctx.notes:
+            self.reports.append(Report(creature.id, creature.name, job.clock, tuple(ctx.notes), gm_only=not own_dice))
+        return replace(creature, throws=creature.throws + own_dice * (len(self.dice.used) - drawn)), result
+
+    def step(self, creature: Creature, job: AnyJob, rule: Callable[..., Any], *command: Any) -> Creature:
         ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id, job.origin, creature.asks)
         system = creature.system
         drawn = len(self.dice.used)
@@ -91,10 +122,7 @@ class TableRunner(Runner):
         try:
             state = rule(ctx, creature.state, *command)
         except Paused as pause:
-            question = _with_id(pause.question, creature.name, creature.throws + len(self.dice.used) - drawn)
-            self.dice.put_back(drawn)
-            self.reports.append(Report(creature.id, creature.name, job.clock, question.notes, question=question))
-            return replace(creature, queue=(job,), question=question)
+            return self._asking(creature, job, pause.question, drawn)
         system.remark(ctx, creature.state, state)
         if not ctx.notes and state != creature.state and (changes := changed_facts(system, creature.state, state)):
             ctx.note("", "{}.", ", ".join(changes))  # The rule did not explain itself.

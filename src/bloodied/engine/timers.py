@@ -88,7 +88,12 @@ class IdleSteps(NamedTuple):
 def idle_steps(system: AnySystem, options: Any, round_seconds: int, state: Any) -> IdleSteps:
     probe = _Probe(options, round_seconds)
     idle = {timer.key: timer.every or timer.seconds for timer in system.timers(state) if probe.idle(timer.rule, state)}
-    return IdleSteps(probe.idle(whole_turn(system), state, TURN), idle)
+    return IdleSteps(is_turn_idle(system, options, round_seconds, state), idle)
+
+
+def is_turn_idle(system: AnySystem, options: Any, round_seconds: int, state: Any) -> bool:
+    """Whether a whole turn needs no dice and changes nothing."""
+    return _Probe(options, round_seconds).idle(whole_turn(system), state, TURN)
 
 
 def to_next_round(clock: int, round_seconds: int) -> int:

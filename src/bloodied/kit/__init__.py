@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from bloodied.dice import Dice
 from bloodied.errors import Invalid, Refused, listed, nearest, quoted, unknown
 from bloodied.kit.checks import Check, at_least, at_most
+from bloodied.kit.combat import Exposure, Modifier, RollKind, doubled
 from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn, kill
 from bloodied.kit.context import Context
 from bloodied.kit.effects import (
@@ -43,6 +44,7 @@ __all__ = [
     "DiceToRoll",
     "Dispel",
     "Duration",
+    "Exposure",
     "Fact",
     "Frozen",
     "Heal",
@@ -54,6 +56,7 @@ __all__ = [
     "ListOf",
     "Mark",
     "Meter",
+    "Modifier",
     "Offer",
     "OneOf",
     "Ongoing",
@@ -68,6 +71,7 @@ __all__ = [
     "Region",
     "Remedy",
     "Revive",
+    "RollKind",
     "Rolled",
     "Routine",
     "StoredCommand",
@@ -90,6 +94,7 @@ __all__ = [
     "changed_fields",
     "common_facts",
     "counted",
+    "doubled",
     "fact",
     "find_effect",
     "first_aid",

@@ -34,6 +34,10 @@ class Context(Generic[Options]):
     def roll(self, rule: str, why: str, dice: Dice) -> int:
         raise NotImplementedError
 
+    def d20_total(self, rule: str, why: str, terms: tuple[tuple[str, int], ...]) -> int:
+        """A d20 plus the named terms, where the total itself is wanted. It may be under 0."""
+        return self.roll(rule, why, Dice.of(1, 20)) + sum(value for _, value in terms)
+
     def countdown(self, rule: str, why: str, dice: Dice) -> int:
         """Rolls dice that only decide how long a timer runs. The solver skips the roll if no time is to pass."""
         return self.roll(rule, why, dice)

@@ -1,12 +1,12 @@
 """Reads a struct's annotated fields. Parsing, help, completion, forms and the reference are all made from them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple, get_type_hints
 
 from msgspec import NODEFAULT, Struct
 
-from bloodied.errors import Invalid
+from bloodied.errors import Invalid, listed
 from bloodied.kit.kinds import Kind
 
 
@@ -55,3 +55,18 @@ def changed_fields(value: Struct) -> dict[str, str]:
     """Each field that is not at its default, as it would be typed."""
     given = ((field, getattr(value, field.attribute)) for field in fields_of(type(value)).values())
     return {field.name: field.show(each) for field, each in given if each != field.default}
+
+
+def parsed(fields: Mapping[str, Field], given: Mapping[str, str]) -> dict[str, Any]:
+    return {fields[name].attribute: fields[name].parse(text) for name, text in given.items()}
+
+
+def _wanted(field: Field) -> str:
+    kind = field.kind
+    return f"{kind.help} ({kind.hint})" if kind.positional else f"{field.name}= ({kind.help})"
+
+
+def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
+    missing = [field for field in fields.values() if field.required and field.attribute not in values]
+    if missing:
+        raise Invalid(f"Missing: {listed(map(_wanted, missing))}.")

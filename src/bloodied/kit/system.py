@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.errors import Invalid
+from bloodied.kit.combat import Exposure, Modifier, RollKind, exposure
 from bloodied.kit.commands import Command
 from bloodied.kit.context import Context
 from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo
@@ -33,6 +34,9 @@ class BaseSheet(Struct, frozen=True, cache_hash=True, kw_only=True):
 
     player: Annotated[bool, YesNo("a player's character, and one of the party")] = False
     minion: Annotated[bool, YesNo("dead as soon as its HP reach 0; needs no field but hp")] = False
+
+
+NO_MODIFIER = Modifier()
 
 
 class NoOptions(Struct, frozen=True):
@@ -196,6 +200,13 @@ class System(Generic[S]):
     """Notes what will not heal in a living creature under this routine, which may be None, and what would help."""
     failing: Callable[[S], bool] = lambda state: False
     """Whether a creature that is still on its feet could die if it were left alone."""
+    incapacity: Callable[[S], str] = lambda state: ""
+    """What keeps a creature that is `up` from acting, such as "Stunned", or "" if nothing does."""
+    modifier: Callable[[S, RollKind], Modifier] = lambda state, roll: NO_MODIFIER
+    """What its state does to its attack rolls, its saves against actions, and its initiative."""
+    exposure: Callable[[S], Exposure] = exposure
+    critical: Callable[[Any], Any] | None = None
+    """Turns the system's hit, with its dice not yet rolled, into a critical one. Without this a 20 only hits."""
     readings: Mapping[str, Reading] = field(default_factory=dict)
     """How to import roster columns. A key is an ability such as `con`, `5e-resist`, `5e-immune` or `5e-vulnerable`."""
     sample: Path | None = None
@@ -205,6 +216,11 @@ class System(Generic[S]):
     def version(self) -> int:
         """The version that is stored with each creature. Adding an upgrade raises it by one."""
         return 1 + len(self.upgrades)
+
+    def why_not_able(self, state: Any) -> str:
+        """What keeps a creature from acting, to follow "it is", or "" if it is able."""
+        plight = self.plight(state)
+        return self.incapacity(state) if plight == "up" else "down" if plight == "stable" else plight
 
     def in_danger(self, state: Any) -> bool:
         return not state.dead and (self.plight(state) != "up" or self.failing(state))

@@ -26,6 +26,9 @@ class Amount(Struct, frozen=True):
     def of(cls, number: int) -> Self:
         return cls(number, number)
 
+    def halved(self) -> "Amount":
+        return Amount(self.total // 2, self.least // 2, self.dice)
+
     def __str__(self) -> str:
         return str(self.dice or self.total)
 

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from bloodied import limits
-from bloodied.errors import Invalid, listed, nearest, quoted, unknown
+from bloodied.errors import Invalid, nearest, quoted, unknown
 from bloodied.kit import ListOf, OneOf, Text
-from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.fields import Field, fields_of, parsed, require
 from bloodied.language.line import Arg
 
 S = TypeVar("S", bound=Struct)
@@ -48,10 +48,6 @@ def pick(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, st
     return given, others
 
 
-def parsed(fields: Mapping[str, Field], given: Mapping[str, str]) -> dict[str, Any]:
-    return {fields[name].attribute: fields[name].parse(text) for name, text in given.items()}
-
-
 def refuse_others(others: Sequence[Arg], fields: Mapping[str, Field], also: Iterable[str] = ()) -> None:
     for arg in others:
         if arg.key:
@@ -61,17 +57,6 @@ def refuse_others(others: Sequence[Arg], fields: Mapping[str, Field], also: Iter
         if bare := bare_words(fields.values()):
             raise unknown("word", arg.text, bare)
         raise Invalid(f"Did not expect {quoted(arg.text)}.")
-
-
-def _wanted(field: Field) -> str:
-    kind = field.kind
-    return f"{kind.help} ({kind.hint})" if kind.positional else f"{field.name}= ({kind.help})"
-
-
-def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
-    missing = [field for field in fields.values() if field.required and field.attribute not in values]
-    if missing:
-        raise Invalid(f"Missing: {listed(map(_wanted, missing))}.")
 
 
 def _take_other_keys(field: Field, given: dict[str, str], others: list[Arg], keys: Sequence[str]) -> None:
@@ -115,3 +100,10 @@ def read(struct: type[S], args: Sequence[Arg], also: Collection[str] = ()) -> S:
     refuse_others([Arg(word) for word in words], fields)
     require(fields, values)
     return struct(**values)
+
+
+def cleared(fields: Mapping[str, Field], given: Mapping[str, str]) -> tuple[tuple[str, Any], ...]:
+    """The values of those of the given that are among the fields, for `set`. Empty text clears one that may be None."""
+    return tuple(
+        (fields[name].attribute, fields[name].parse_or_clear(text)) for name, text in given.items() if name in fields
+    )

@@ -16,8 +16,8 @@ from bloodied.language.help import system_usages, usages
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
 from bloodied.table.commands import DICE_OPTIONS
+from bloodied.table.names import GROUPS
 from bloodied.table.table import Table, TableOptions
-from bloodied.table.verbs.roster import GROUPS
 
 _WORD = re.compile(r'(?:"[^"]*"?|[^\s"])+')
 

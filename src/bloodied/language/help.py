@@ -7,14 +7,18 @@ from typing import NamedTuple
 from msgspec import NODEFAULT
 
 from bloodied.engine.registry import AnySystem
+from bloodied.engine.stat_blocks import CombatAction
 from bloodied.engine.verbs import role_of, typed_verbs
 from bloodied.kit import Command, ListOf, OneOf, Text, Word, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.kit.system import Role
-from bloodied.table.commands import SETTINGS
+from bloodied.table.commands import SETTINGS, STATS, Name
 from bloodied.table.verbs import TABLE_VERBS
+from bloodied.table.verbs.attacks import Attack
+from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.conditions import Condition
-from bloodied.table.verbs.roster import Add, Set
+from bloodied.table.verbs.roster import Add, Remove, Set
+from bloodied.table.verbs.stat_blocks import Counter, GiveAction
 
 CORRECTIONS = {
     "amend": "Replaces a past entry, and replays all that came after it.",
@@ -33,13 +37,19 @@ UNTIL = Field(
     "until", "until", Text("start:NAME or end:NAME: it ends with that edge of that creature's next turn"), None
 )
 BY = Field("by", "by", Text("a creature that is concentrating: it also ends when that concentration does"), None)
+IN = Field("in", "in_", Name("the prepared encounter that it is for, and not the table"), None)
+SHOWN = Field("shown", "shown", YesNo("players see it"), False)
 ENTRY = Field("entry", "entry", Word("the entry's number", positional=True), NODEFAULT)
 COMMAND = Field("command", "command", Text("what should have been typed", positional=True), NODEFAULT)
-_BY_ROLE: dict[Role | None, tuple[Field, ...]] = {"hit": (HALF,), "effect": (UNTIL,)}
+_BY_ROLE: dict[Role | None, tuple[Field, ...]] = {"hit": (HALF,), "effect": (UNTIL, SHOWN)}
 _BY_TABLE_VERB: dict[type[Command], tuple[Field, ...]] = {
     Condition: (UNTIL, BY),
-    Add: tuple(SETTINGS.values()),
-    Set: tuple(SETTINGS.values()),
+    Add: (*SETTINGS.values(), *STATS.values(), IN),
+    Set: (*SETTINGS.values(), *STATS.values(), IN),
+    Template: tuple(STATS.values()),
+    Remove: (IN,),
+    GiveAction: (*fields_of(CombatAction).values(), IN),
+    Counter: (IN,),
 }
 _HISTORY_FIELDS = {"strike": (ENTRY,), "amend": (ENTRY, COMMAND), "insert": (ENTRY, COMMAND)}
 
@@ -49,7 +59,8 @@ def more_fields(command: type[Command], system: AnySystem | None = None) -> tupl
     if not system:
         return _BY_TABLE_VERB.get(command, ())
     role = role_of(system, command.verb())
-    return (UNTIL, BY) if role == "effect" and system.concentration else _BY_ROLE.get(role, ())
+    fields = (UNTIL, BY, SHOWN) if role == "effect" and system.concentration else _BY_ROLE.get(role, ())
+    return tuple(each for each in fields if each is not SHOWN or each.name not in fields_of(command))
 
 
 class Usage(NamedTuple):
@@ -57,11 +68,12 @@ class Usage(NamedTuple):
     about: str
     targeted: bool = False
     fields: tuple[Field, ...] = ()
+    first_word: str = "TARGET"
 
     @property
     def synopsis(self) -> str:
         words = [spelt(field) if field.required else f"[{spelt(field)}]" for field in self.fields]
-        start = f"{self.verb} TARGET" if self.targeted else self.verb
+        start = f"{self.verb} {self.first_word}" if self.targeted else self.verb
         return " ".join([start, *words])
 
 
@@ -82,7 +94,9 @@ def default_of(field: Field) -> str:
 
 def _usage(command: type[Command], targeted: bool, system: AnySystem | None = None) -> Usage:
     fields = (*fields_of(command).values(), *more_fields(command, system))
-    return Usage(command.verb(), cleandoc(command.__doc__ or ""), targeted, fields)
+    return Usage(
+        command.verb(), cleandoc(command.__doc__ or ""), targeted, fields, "ATTACKER" if command is Attack else "TARGET"
+    )
 
 
 def table_usages() -> list[Usage]:

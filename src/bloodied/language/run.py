@@ -1,6 +1,6 @@
 """Plays a script once, in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from bloodied import limits
 from bloodied.engine.dice_supply import DiceSource, DiceSupply
@@ -8,7 +8,7 @@ from bloodied.engine.reports import Report
 from bloodied.errors import Broken, ExpectationFailed, Invalid, Refused
 from bloodied.kit.system import spell
 from bloodied.language.binding import Binder
-from bloodied.language.comparisons import bind_condition, bind_spread, failing
+from bloodied.language.comparisons import TABLE, CreatureFact, Subject, bind_condition, bind_spread, failing
 from bloodied.language.line import Line
 from bloodied.language.script import Statement, at_line
 from bloodied.table.execution import carry_out
@@ -45,7 +45,7 @@ class Run:
                     f"Line {self.loops[-1].number}: the loop has not ended after {limits.LOOP_PASSES:,} steps."
                 )
 
-    def block(self, statements: list[Statement]) -> None:
+    def block(self, statements: Sequence[Statement]) -> None:
         for statement in statements:
             self.spend(1 if statement.kind in ("command", "refused") else GLANCE)
             if statement.kind == "repeat":
@@ -53,8 +53,7 @@ class Run:
                     self.spend(0 if statement.body else GLANCE)
                     self.block(statement.body)
             elif statement.kind == "if":
-                if self.holds(statement):
-                    self.block(statement.body)
+                self.block(statement.body if self.holds(statement) else statement.otherwise)
             elif statement.kind == "while":
                 self.loop(statement)
             else:
@@ -82,6 +81,10 @@ class Run:
         self.entries += 1
         return play.runner.steps_taken
 
+    def _as_it_is(self, subject: Subject) -> str:
+        name = self.table.creatures[subject.who].name if isinstance(subject, CreatureFact) else TABLE
+        return f"{name} {subject.name}={spell(subject.read(self.table))}"
+
     def simple(self, statement: Statement) -> int:
         """Runs a statement that is not a block. Returns how many rules it ran."""
         if statement.kind == "command":
@@ -97,10 +100,6 @@ class Run:
         if statement.kind == "spread-of":
             bind_spread(self.table, statement.line)
         elif (wrong := failing(self.table, bind_condition(self.table, statement.line))) and statement.kind == "expect":
-            creatures = self.table.creatures
-            found = (
-                f"{creatures[each.who].name} {each.fact.name}={spell(each.fact.read(creatures[each.who].state))}"
-                for each in wrong
-            )
+            found = dict.fromkeys(self._as_it_is(each.subject) for each in wrong)
             raise ExpectationFailed(f"Expected {statement.line.after(1)}, but found {', '.join(found)}.")
         return 0

@@ -1,6 +1,6 @@
 """A script's text as a tree of statements."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ SCRIPT_LINES = {
     "repeat N": "Does the lines up to `end` that many times.",
     "while CONDITION": "Does the lines up to `end` for as long as it holds.",
     "if CONDITION": "Does the lines up to `end` if it holds.",
+    "else": "Inside an `if`: the lines from here up to `end` are done if it does not hold.",
     "chance-of CONDITION": "For `odds`: the probability that it holds at this point. Outside blocks only.",
     "spread-of NAME FACT": "For `odds`: that fact's distribution at this point. Outside blocks only.",
 }
@@ -32,6 +33,8 @@ class Statement(NamedTuple):
     line: Line
     body: list["Statement"]
     times: int = 1
+    otherwise: Sequence["Statement"] = ()
+    """The lines after the `else` of an `if`."""
 
 
 @contextmanager
@@ -59,15 +62,17 @@ def _statement(number: int, text: str) -> Statement | None:
         return Statement(number, verb, line, [], Whole(least=0, most=limits.SCRIPT_COMMANDS).parse(line.args[1].text))
     if verb == "refused":
         return Statement(number, verb, line.after(1), [])
-    if verb in (*BLOCKS, *QUESTIONS, "expect") or (verb == "end" and len(line.args) == 1):
-        return Statement(number, verb, line, [])
+    if verb in (*BLOCKS, *QUESTIONS, "expect") or (verb in ("end", "else") and len(line.args) == 1):
+        return Statement(number, verb, line, [], otherwise=[])
+    if verb == "else" and line.args[1].text.lower() == "if":
+        raise Invalid("else stands on a line of its own. Put the if on the next, with an end of its own.")
     if verb in HISTORY or (verb in TABLE_VERBS and TABLE_VERBS[verb].campaign_only):
         raise Invalid(f"{verb} works in a campaign, not in a script.")
     return Statement(number, "command", line, [])
 
 
-def _length(statements: list[Statement]) -> int:
-    return sum(max(1, each.times * max(1, _length(each.body))) for each in statements)
+def _length(statements: Sequence[Statement]) -> int:
+    return sum(max(1, each.times * max(1, _length(each.body) + _length(each.otherwise))) for each in statements)
 
 
 def parse_script(text: str) -> list[Statement]:
@@ -87,6 +92,13 @@ def parse_script(text: str) -> list[Statement]:
                 if len(open_blocks) == 1:
                     raise Invalid("This end closes no block.")
                 open_blocks.pop()
+                continue
+            if statement.kind == "else":
+                block = open_blocks[-1]
+                if block.kind != "if" or block.body is block.otherwise:
+                    raise Invalid("This else is not directly inside an if, or is its second.")
+                assert isinstance(block.otherwise, list)
+                open_blocks[-1] = block._replace(body=block.otherwise)
                 continue
             if statement.kind in QUESTIONS and len(open_blocks) > 1:
                 raise Invalid(f"{statement.kind} must stand outside every block.")

@@ -119,11 +119,12 @@ def _is_hit(creature: Creature, verb: str) -> bool:
 _CHECKS = {"set": _set, "initiative": _initiative, "roll": _roll}
 
 
-def refuse_slips(table: Table, finder: Finder, line: Line) -> None:
+def refuse_slips(table: Table, finder: Finder, line: Line, is_the_tables: bool) -> None:
+    """`is_the_tables` says whether its verb is one of the table's own."""
     if line.verb == "option":
         _option(line)
-    elif len(line.args) > 2 and not line.args[1].key:
+    elif len(line.args) > 2 and not line.args[1].key and all(arg.key != "in" for arg in line.args):
         if line.verb in _CHECKS:
             _CHECKS[line.verb](table, finder, line)
-        elif line.verb not in TABLE_VERBS and any(_is_hit(each, line.verb) for each in _targets(table, finder, line)):
+        elif not is_the_tables and any(_is_hit(each, line.verb) for each in _targets(table, finder, line)):
             _damage(table, finder, line)

@@ -8,12 +8,15 @@ from typing import NamedTuple, Protocol
 
 from bloodied import limits
 from bloodied.errors import Ambiguous, Invalid, Refused, listed, quoted, unknown
-from bloodied.language.line import Arg
-from bloodied.table.verbs.roster import GROUPS
+from bloodied.language.line import Arg, Line
+from bloodied.table.names import DEAD, GROUPS
+from bloodied.table.verbs import TABLE_VERBS
 
 Aliases = Mapping[str, str]
 """Creature ids, by other words for them in lower case."""
 
+NAMING_KEYS = ("half", "until", "by", "before", "after")
+"""The keys whose values are targets."""
 _NUMBERED = re.compile(r"(.*?) ?([0-9]{1,9})")
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})-\1?([0-9]{1,9})")
 
@@ -38,6 +41,10 @@ class Named(Protocol):
     def place(self) -> int: ...
     @property
     def player(self) -> bool: ...
+    @property
+    def is_marker(self) -> bool: ...
+    @property
+    def dead(self) -> bool: ...
 
 
 def only_one(targets: Targets, text: str) -> str:
@@ -52,6 +59,8 @@ def _unaccented(name: str) -> str:
 
 class Finder:
     """Finds creatures by the words of a command. `found` remembers which ones each argument meant."""
+
+    where = "at the table"
 
     def __init__(self, creatures: Mapping[str, Named], aliases: Aliases | None = None) -> None:
         self.creatures = creatures
@@ -82,7 +91,7 @@ class Finder:
             else:
                 named.add(self.one(word))
         if not named and not grouped:
-            raise Refused(f"Nobody at the table is one of {quoted(text)}.")
+            raise Refused(f"Nobody {self.where} is one of {quoted(text)}.")
         return Targets(self.in_order(named | grouped), frozenset(grouped - named))
 
     def words(self, text: str) -> Iterator[tuple[str, bool]]:
@@ -98,7 +107,7 @@ class Finder:
             count += len(words)
             if max(count, len(pieces) + 1) > limits.COUNT:
                 raise Invalid(f"Name at most {limits.COUNT:,} targets.")
-            is_group = word.casefold() in GROUPS or bool(self._plural(word.casefold()))
+            is_group = word.casefold() in GROUPS or self.means_the_dead(word) or bool(self._plural(word.casefold()))
             yield from ((each, is_group) for each in words)
 
     def only(self, text: str) -> str:
@@ -109,15 +118,33 @@ class Finder:
         return word.casefold() in self.by_name or word.casefold() in self.aliases
 
     def group(self, word: str) -> list[str]:
-        if (group := word.casefold()) not in GROUPS:
+        group = word.casefold()
+        if group == DEAD:
+            return [id for id in self.group("foes") if self.creatures[id].dead]
+        if group not in GROUPS:
             return self._plural(group)
-        return [id for id, each in self.creatures.items() if group == "all" or each.player == (group == "party")]
+        creatures = (each for each in self.creatures.values() if not each.is_marker)
+        return [each.id for each in creatures if group == "all" or each.player == (group == "party")]
+
+    def means_the_dead(self, word: str) -> bool:
+        return word.casefold() == DEAD and not self.is_name(word)
+
+    def may_mean_the_dead(self, line: Line) -> bool:
+        """If so, what the line means depends on who is dead, and not only on who is there."""
+        verb = TABLE_VERBS.get(line.verb)
+        if (verb and not verb.targeted and not verb.yields_to_systems) or any(arg.key == "in" for arg in line.args):
+            return False
+        first_words = [arg for arg in line.args if not arg.key][: 3 if line.verb == "attack" else 2]
+        naming = (arg.text.rpartition(":")[2] for arg in line.args if arg in first_words or arg.key in NAMING_KEYS)
+        return any(self.means_the_dead(word.strip()) for text in naming for word in text.split(","))
 
     def _plural(self, word: str) -> list[str]:
         """`goblins` is Goblin1, Goblin2 and so on, unless it could be the start of a name."""
         if not word.endswith("s") or word in self.aliases or any(name.startswith(word) for name in self.by_name):
             return []
-        numbered = ((_NUMBERED.fullmatch(name), creature) for name, creature in self.by_name.items())
+        numbered = (
+            (_NUMBERED.fullmatch(name), creature) for name, creature in self.by_name.items() if not creature.is_marker
+        )
         return [creature.id for has, creature in numbered if has and word in (f"{has[1]}s", f"{has[1]}es")]
 
     def _spread(self, word: str) -> list[str]:

@@ -14,6 +14,12 @@ from bloodied.odds.program import Program
 from bloodied.odds.sampler import OutOfTime, Sampler
 from bloodied.table.table import Table
 
+SAMPLES = 40_000
+"""Enough for a 95% interval within ±0.5 points."""
+FEWER_SAMPLES = 2_500
+"""Enough for ±2 points. A fight whose states seldom repeat makes do with these, unless more are asked for."""
+SELDOM = 5
+"""States seldom repeat if each run still finds this many new ones, after the first batch."""
 PATIENCE = 25.0
 """Seconds after which a slow program makes do with the runs that it has had."""
 FIRST_BATCH = 10
@@ -47,7 +53,7 @@ def _next_size(earlier: Batch, last: Batch, creatures: int, seconds_left: float)
 class Batches:
     """Its deadline is set when it is made, and holds however often it has to start again."""
 
-    def __init__(self, seed: int, samples: int, progress: Callable[[int, int], None] | None) -> None:
+    def __init__(self, seed: int, samples: int | None, progress: Callable[[int, int], None] | None) -> None:
         self.random = np.random.default_rng([abs(seed), seed < 0])
         self.samples = samples
         self.progress = progress
@@ -58,7 +64,8 @@ class Batches:
         sampler = Sampler(dependencies, self.random, self.deadline)
         counts: Counter[Hashable] = Counter()
         done, size, last = 0, FIRST_BATCH, Batch(0, 0, 0)
-        while size := min(size, self.samples - done):
+        wanted = self.samples or SAMPLES
+        while size := min(size, wanted - done):
             if sampler.size > MOST_STATES:
                 sampler = Sampler(dependencies, self.random, self.deadline)
                 gc.collect()
@@ -68,10 +75,12 @@ class Batches:
             except OutOfTime:
                 break
             done += size
-            if self.progress:
-                self.progress(done, self.samples)
             now = time.monotonic()
             earlier, last = last, Batch(size, now - started, sampler.size - known)
+            if not self.samples and sampler.has_fought and earlier.runs and last.new_states > SELDOM * size:
+                wanted = max(done, FEWER_SAMPLES)
+            if self.progress:
+                self.progress(done, wanted)
             size = _next_size(earlier, last, len(sampler.layouts.slots), self.deadline - now)
         if not done:
             raise Invalid("One run of this script is too long to sample. Use fewer creatures, repeats or days.")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 G = TypeVar("G")
 
 
-class _BearsEffectBy(Struct, frozen=True):
+class BearsEffectBy(Struct, frozen=True):
     """A measure of a creature. It is a value and not a closure, so that equal ones share their answers."""
 
     caster: str
@@ -41,7 +41,7 @@ def end_lapsed(solver: "Interpreter[G]", layout: Layout, group: G, changed: Iter
         if lapsed is None:
             continue
         for id in layout.states:
-            bearing, others = solver.by_test(lapsed, solver.steps.at_least(_BearsEffectBy(caster), 1, id, layout))
+            bearing, others = solver.by_test(lapsed, solver.steps.at_least(BearsEffectBy(caster), 1, id, layout))
             if bearing is not None:
                 lapsed = solver.act(bearing, ending, id, layout)
                 lapsed = lapsed if others is None else solver.join(lapsed, others)

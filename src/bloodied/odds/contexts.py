@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from bloodied.dice import Dice
-from bloodied.engine.creature import CommandJob, Creature, TimeJob
+from bloodied.engine.creature import AnyJob, Creature
 from bloodied.engine.dice_supply import DiceRequest, DiceSource, Throw
 from bloodied.engine.runner import Runner
 from bloodied.engine.timers import reconcile
 from bloodied.errors import Refused
 from bloodied.kit import Check, Context
+from bloodied.probability.budget import OverBudget
 from bloodied.probability.forks import Forks
 
 T = TypeVar("T")
@@ -23,9 +24,10 @@ class SolverContext(Context[Any]):
     # A built-in that takes these arguments and has no effect is much quicker than an empty method.
     note = row = "".format  # type: ignore[assignment]
 
-    def __init__(self, options: Any, round_seconds: int, timed: bool) -> None:
+    def __init__(self, options: Any, round_seconds: int, timed: bool, takes_offers: bool = False) -> None:
         super().__init__(options, round_seconds)
         self.timed = timed
+        self.takes_offers = takes_offers
         self.forks = Forks()
         self.part: tuple[str, int] | None = None
 
@@ -45,6 +47,8 @@ class SolverContext(Context[Any]):
         return default
 
     def ask_gm(self, rule: str, why: str, offered: int, key: str) -> int:
+        if self.takes_offers:
+            return offered
         raise Refused(f"{why} Give it as {key}=N.")
 
     def only_part(self, field: str, at: int) -> None:
@@ -83,11 +87,16 @@ class SolverRunner(Runner):
     def source(self) -> DiceSource:
         return ForkingDice(self.ctx.forks, lambda _: True)
 
-    def step(self, creature: Creature, job: CommandJob | TimeJob, rule: Callable[..., Any], *command: Any) -> Creature:
+    def step(self, creature: Creature, job: AnyJob, rule: Callable[..., Any], *command: Any) -> Creature:
         ctx = self.ctx
         ctx.restarted = ()
         state = rule(ctx, creature.state, *command)
         return replace(creature, state=state, timers=reconcile(creature.system, state, creature.timers, ctx.restarted))
+
+    def decide(
+        self, creature: Creature, job: AnyJob, rule: Callable[[Context[Any]], T], own_dice: bool = True
+    ) -> tuple[Creature, T | None]:
+        return creature, rule(self.ctx)
 
 
 class ForkingDice(DiceSource):
@@ -98,6 +107,8 @@ class ForkingDice(DiceSource):
         self.follows = follows
 
     def throw(self, request: DiceRequest) -> Throw:
+        if self.forks.is_too_deep:
+            raise OverBudget
         matters = not request.throw.who or self.follows(request.throw.who)
         if matters and request.dice and request.throw.die == 0:
             return replace(request.throw, total=self.forks.fork_total(request.dice))

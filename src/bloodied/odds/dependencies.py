@@ -16,6 +16,11 @@ from bloodied.table.footprints import Footprint
 Slice = Ids | None
 
 
+def _last_place(program: Program, commands: set[Do]) -> int:
+    places = (at for at, each in enumerate(program) if not commands.isdisjoint(walk([each]))) if commands else ()
+    return max(places, default=-1)
+
+
 class Dependencies:
     def __init__(self, program: Program, survey: Survey, assumptions: Assumptions) -> None:
         self.survey = survey
@@ -26,12 +31,16 @@ class Dependencies:
         """Those that have a say in the clock, the turn or anything else in the layout."""
         self.footprints: dict[Do, Footprint] = {}
         self.tested = dict(survey.tested)
-        self.last_timed = len(program)
+        self.last_timed = _last_place(program, {each for each in walk(program) if isinstance(each, Do)})
         """The place of the last instruction in which time can pass. After it, countdowns no longer matter."""
+        self.last_ordered = self.last_timed
+        """The same for the last in which the turn order can make a difference."""
+        for fact, value in survey.scene_facts:
+            assumptions.count_up_to(fact, value)
         if self.roster_is_fixed:
-            timed = {do for do, (_, footprint) in survey.commands.items() if footprint.passes_time}
-            places = (at for at, each in enumerate(program) if not timed.isdisjoint(walk([each])))
-            self.last_timed = max(places, default=-1) if timed else -1
+            footprints = [(do, footprint) for do, (_, footprint) in survey.commands.items()]
+            self.last_timed = _last_place(program, {do for do, each in footprints if each.passes_time})
+            self.last_ordered = _last_place(program, {do for do, each in footprints if each.changes_turn})
             self._link()
 
     def _link(self) -> None:

@@ -17,6 +17,9 @@ from bloodied.table.operations import Edit
 from bloodied.table.play import Play
 from bloodied.table.table import Table
 
+FEW_STEPS = 20
+"""The usual effort of an edit covers this many rules. A whole fight may run far more."""
+
 
 class Edited(NamedTuple):
     layout: Layout
@@ -54,7 +57,7 @@ class EditTransition(Transition[tuple[int, ...]]):
             it = self.layout.states[id].creature(number)
             timers = reconcile(it.system, it.state, it.timers)
             creatures[id] = replace(
-                creatures[id], state=it.state, timers=timers, effects=it.effects, in_turn=it.in_turn
+                creatures[id], state=it.state, timers=timers, effects=it.effects, in_turn=it.in_turn, used=it.used
             )
         return replace(self.layout.table, creatures=creatures)
 
@@ -63,6 +66,7 @@ class EditTransition(Transition[tuple[int, ...]]):
         play = _PartPlay(self._table(start), DiceSupply(ForkingDice(forks, layouts.follows)), self.entry)
         play.real = self.reads
         self.edit.function(play)
+        self.budget.spend(TABLE * max(0, play.runner.steps_taken - FEW_STEPS))
         after = layouts.of(play.table, before)
         written = sorted((after.states.keys() ^ before.states.keys()).union(self.reads))
         numbers = (

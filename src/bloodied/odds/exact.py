@@ -4,36 +4,61 @@ A group is a `Row`. Its keys are integers that hold each followed creature's sta
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import gcd, lcm, prod
-from typing import Any
+from typing import Any, TypeVar
 
 from bloodied.dice.distribution import effort, totals
-from bloodied.kit import Amount, Value
+from bloodied.kit import Amount, Dice, Value
 from bloodied.odds.dependencies import Dependencies, Slice
 from bloodied.odds.edits import EditTransition
 from bloodied.odds.exact_waits import Refusal, after_waiting
+from bloodied.odds.fights.exact import ExactFight
+from bloodied.odds.fights.setting import Fight
 from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.layouts import Layout
 from bloodied.odds.program import Branch, Do, Loop, Program, Repeat
 from bloodied.odds.states import States
-from bloodied.odds.steps import FollowedApply, Test
+from bloodied.odds.steps import FollowedApply, Tally, Test
 from bloodied.odds.transitions import ActionTransition, Wait
 from bloodied.probability.budget import RULE, Budget, Trend, room_for
 from bloodied.probability.markov import absorbed
 from bloodied.probability.memo import Memo, Numbers
-from bloodied.probability.weights import BITS, MASK, Mass, Row, joined, merged, or_none, pushed, pushed_in_slot, scaled
+from bloodied.probability.weights import (
+    BITS,
+    MASK,
+    Mass,
+    Row,
+    joined,
+    merged,
+    or_none,
+    pushed,
+    pushed_in_slot,
+    scaled,
+    summed,
+)
 from bloodied.table.table import Table
 
+K = TypeVar("K")
 Falls = list[tuple[Sequence[int], int]]
 """Each way that a command's own dice can fall: the totals of its amounts, and in how many ways they come up."""
 NODE = 10
 """The effort for each outcome of each pass of a loop."""
 STRETCH = 4
 """A long script's cost is judged from this many lines at a time. Half of what is left is taken to be like them."""
+
+
+def _how_many(tests: Sequence[Test], key: int) -> int:
+    return sum([holds[key >> BITS * slot & MASK] for slot, holds in tests])
+
+
+def _holds(test: Test | Tally, key: int) -> bool:
+    return (
+        test.holds[key >> BITS * test.slot & MASK] if isinstance(test, Test) else test.holds(_how_many(test.tests, key))
+    )
 
 
 class Exact(Interpreter[Row]):
@@ -44,6 +69,7 @@ class Exact(Interpreter[Row]):
         self._waits: Memo[Wait, Memo[int, Row]] = Memo(lambda wait: Memo(lambda at: after_waiting((1, {at: 1}), wait)))
         self._nodes: Numbers[tuple[Any, Any]] = Numbers()
         """For loops, each layout and key has a number. A count is numbered too, with None for its layout."""
+        self._fights = Memo(partial(ExactFight, self))
         self._passes = Memo.of(self._one_pass)
 
     def solve(self, program: Program, table: Table) -> dict[Hashable, Fraction]:
@@ -67,13 +93,49 @@ class Exact(Interpreter[Row]):
         hits, tries = percent // shared, 100 // shared
         return scaled(group, hits, tries) if hits else None, scaled(group, tries - hits, tries)
 
-    def by_test(self, group: Row, test: Test) -> tuple[Row | None, Row | None]:
+    def by_slot(self, group: Row, test: Test) -> tuple[Row | None, Row | None]:
         (over, weights), shift, holds = group, BITS * test.slot, test.holds
         self.budget.spend(3 * len(weights))
         passed = {key: weight for key, weight in weights.items() if holds[key >> shift & MASK]}
         if not passed or len(passed) == len(weights):
             return (group, None) if passed else (None, group)
         return (over, passed), (over, {key: weight for key, weight in weights.items() if key not in passed})
+
+    def _parts(self, group: Row, part_of: Callable[[int], K], effort: int) -> Iterator[tuple[K, Row]]:
+        self.budget.spend(effort * len(group[1]))
+        parts: defaultdict[K, dict[int, int]] = defaultdict(dict)
+        for key, weight in group[1].items():
+            parts[part_of(key)][key] = weight
+        return ((part, (group[0], weights)) for part, weights in parts.items())
+
+    def by_count(self, group: Row, tests: Sequence[Test]) -> Iterator[tuple[int, Row]]:
+        return self._parts(group, partial(_how_many, tests), 5 + 3 * len(tests))
+
+    def by_numbers(self, group: Row, slots: Sequence[int]) -> Iterator[tuple[tuple[int, ...], Row]]:
+        return self._parts(group, lambda key: tuple([key >> BITS * slot & MASK for slot in slots]), 5 + 3 * len(slots))
+
+    def assign(self, group: Row, slots: Sequence[int], dice: Dice, more: int = 0) -> Row:
+        self.budget.spend(effort(dice))
+        falls, ones = totals(dice), sum([1 << BITS * slot for slot in slots])
+        self.budget.foresee(0, len(group[1]) * len(falls) ** (1 + more))
+        self.budget.spend(5 * len(group[1]) * len(falls))
+        after: defaultdict[int, int] = defaultdict(int)
+        for key, weight in group[1].items():
+            for total, ways in falls:
+                after[key & ~(MASK * ones) | total * ones] += weight * ways
+        return group[0] * sum([ways for _, ways in falls]), after
+
+    def add(self, group: Row, slot: int, amount: int) -> Row:
+        self.budget.spend(2 * len(group[1]))
+        return group[0], {key + (amount << BITS * slot): weight for key, weight in group[1].items()}
+
+    def joined(self, groups: Iterable[Row]) -> Row:
+        rows = list(groups)
+        self.budget.spend(sum([len(weights) for _, weights in rows]))
+        return summed(rows)
+
+    def fight(self, fight: Fight, group: Row) -> dict[int, Row]:
+        return self._fights[fight].play(group)
 
     def numbers_in(self, group: Row, slot: int) -> set[int]:
         return {key >> BITS * slot & MASK for key in group[1]}
@@ -205,7 +267,9 @@ class Exact(Interpreter[Row]):
 
     def _goes_on(self, loop: Loop, node: int) -> bool:
         layout, key = self._nodes.listed[node]
-        return bool(layout) and all(holds[key >> BITS * slot & MASK] for slot, holds in self.steps.tests[loop, layout])
+        return bool(layout) and any(
+            all(_holds(test, key) for test in tests) for tests in self.steps.tests[loop, layout]
+        )
 
     def _one_pass(self, loop: Loop, node: int) -> Row:
         layout, key = self._nodes.listed[node]

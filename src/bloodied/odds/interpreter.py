@@ -4,21 +4,26 @@ Outcomes that share a layout are moved together, as a group. What a group is, an
 moved, is left to the two subclasses: the exact solver and the sampler. An empty group is None.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
 from math import lcm
 from typing import Generic, TypeVar, assert_never
 
 from bloodied import limits
 from bloodied.engine.actions import Action
+from bloodied.engine.creature import Creature
 from bloodied.engine.runner import Endless
 from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.errors import Broken, Invalid, Refused
-from bloodied.kit import DAY, Value
+from bloodied.kit import DAY, Dice, Value
 from bloodied.language.script import at_line
 from bloodied.odds.assumptions import StartAgain
 from bloodied.odds.concentration import end_lapsed, until_a_caster_acts
 from bloodied.odds.dependencies import Dependencies, Slice
 from bloodied.odds.edits import EditTransition
+from bloodied.odds.fights.setting import Fight, play_out
+from bloodied.odds.initiatives import given, settled
 from bloodied.odds.layouts import Layout, Layouts
 from bloodied.odds.program import (
     Branch,
@@ -33,15 +38,30 @@ from bloodied.odds.program import (
     SpreadOf,
 )
 from bloodied.odds.states import SheetChanged
-from bloodied.odds.steps import FollowedApply, Steps, Test
+from bloodied.odds.steps import FollowedApply, Reader, Steps, Tally, Test
 from bloodied.odds.transitions import Wait
-from bloodied.probability.budget import Budget
+from bloodied.probability.budget import Budget, OverBudget
 from bloodied.probability.memo import Memo
-from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, Operation, PassTime, Say, SetScene
+from bloodied.table.operations import (
+    Apply,
+    Edit,
+    ForEach,
+    GiveInitiative,
+    If,
+    Measure,
+    Operation,
+    PassTime,
+    Plan,
+    PlayOut,
+    Read,
+    Say,
+    SetScene,
+)
 from bloodied.table.table import Table
 
 G = TypeVar("G")
 K = TypeVar("K")
+H = TypeVar("H", bound=Hashable)
 Groups = dict[Layout, G]
 
 
@@ -62,12 +82,15 @@ class Interpreter(Generic[G]):
         self.assumptions = dependencies.assumptions
         self.followed = followed
         self.budget = budget
-        self.layouts = Layouts(followed, self.assumptions.cycle)
+        self.layouts = Layouts(followed, self.assumptions, budget)
         self.steps = Steps(self.layouts, dependencies, budget)
+        self._steps_in_a_fight = Steps(self.layouts, dependencies, budget, takes_offers=True)
         self.maybe_skipped: set[Do] = set()
         """Commands that all their followed targets refused in some outcome, while others were not being followed."""
         self.timed = self.timed_later = False
         """Whether time can pass in the present instruction or after it, and whether it can after it."""
+        self.ordered_later = False
+        """Whether the turn order can make a difference after the present command."""
         self._matters: Memo[Instruction, bool] = Memo(lambda instruction: dependencies.matters(instruction, followed))
 
     def join(self, first: G, second: G) -> G:
@@ -77,8 +100,27 @@ class Interpreter(Generic[G]):
         """The part in which something happens that has this chance, and the rest."""
         raise NotImplementedError
 
-    def by_test(self, group: G, test: Test) -> tuple[G | None, G | None]:
+    def by_slot(self, group: G, test: Test) -> tuple[G | None, G | None]:
         """The part in which the test holds, and the rest."""
+        raise NotImplementedError
+
+    def by_count(self, group: G, tests: Sequence[Test]) -> Iterable[tuple[int, G]]:
+        """The parts in which each number of the tests hold."""
+        raise NotImplementedError
+
+    def by_numbers(self, group: G, slots: Sequence[int]) -> Iterable[tuple[tuple[int, ...], G]]:
+        """The parts that have the same numbers in all of those slots."""
+        raise NotImplementedError
+
+    def assign(self, group: G, slots: Sequence[int], dice: Dice, more: int = 0) -> G:
+        """Rolls the dice once, and puts their total in each slot. `more` such rolls are to follow."""
+        raise NotImplementedError
+
+    def add(self, group: G, slot: int, amount: int) -> G:
+        raise NotImplementedError
+
+    def fight(self, fight: Fight, group: G) -> dict[int, G]:
+        """Plays its turns. The outcomes are by how many rounds began."""
         raise NotImplementedError
 
     def numbers_in(self, group: G, slot: int) -> Iterable[int]:
@@ -120,6 +162,7 @@ class Interpreter(Generic[G]):
         for place, instruction in enumerate(program):
             self.timed = place <= last_timed
             self.timed_later = place < last_timed or (self.timed and not isinstance(instruction, Do))
+            self.ordered_later = place < self.dependencies.last_ordered or not isinstance(instruction, Do)
             if not isinstance(instruction, ChanceOf | SpreadOf):
                 groups = self.block([instruction], groups)
             elif self._matters[instruction]:
@@ -132,7 +175,11 @@ class Interpreter(Generic[G]):
                 self.count((place, True), group)
         else:
             for layout, group in groups.items():
-                self.count_values(place, group, *self.steps.readers[question, layout])
+                if isinstance(reader := self.steps.readers[question, layout], Reader):
+                    self.count_values(place, group, *reader)
+                    continue
+                for count, part in self.by_count(group, reader.tests):
+                    self.count((place, count + reader.more), part)
 
     def block(self, program: Program, groups: Groups[G]) -> Groups[G]:
         for instruction in program:
@@ -146,7 +193,9 @@ class Interpreter(Generic[G]):
                 return self._command(instruction, groups)
             case Branch():
                 inside, outside = self.split(instruction, groups)
-                return self.gather(outside, self.block(instruction.body, inside).items())
+                return self.gather(
+                    self.block(instruction.otherwise, outside), self.block(instruction.body, inside).items()
+                )
             case Loop():
                 return self.loop(instruction, groups)
             case Repeat():
@@ -167,26 +216,55 @@ class Interpreter(Generic[G]):
                 groups[key] = self.join(groups[key], group) if key in groups else group
         return groups
 
+    def joined(self, groups: Iterable[G]) -> G:
+        """There must be at least one."""
+        return reduce(self.join, groups)
+
+    def by_test(self, group: G, test: Test | Tally) -> tuple[G | None, G | None]:
+        if isinstance(test, Test):
+            return self.by_slot(group, test)
+        parts = self.gather({}, ((test.holds(count), part) for count, part in self.by_count(group, test.tests)))
+        return parts.get(True), parts.get(False)
+
+    def values_in(self, group: G, read: Callable[[Creature], H], id: str, layout: Layout) -> list[H]:
+        """What the function gives for that creature in any of the outcomes."""
+        values = self.steps.measures[read, layout.states[id]]
+        return list(dict.fromkeys(values[number] for number in sorted(self.numbers_in(group, self.layouts.slots[id]))))
+
+    def by_value(self, group: G, read: Callable[[Creature], H], id: str, layout: Layout) -> dict[H, G]:
+        *values, last = self.values_in(group, read, id, layout)
+        parts: dict[H, G] = {}
+        for value in values:
+            part, rest = self.by_slot(group, self.steps.equal_to(read, value, id, layout))
+            assert part is not None and rest is not None
+            parts[value], group = part, rest
+        return parts | {last: group}
+
     def split(self, conditional: Conditional, groups: Groups[G]) -> tuple[Groups[G], Groups[G]]:
-        """The outcomes in which all of its comparisons hold, and the rest."""
+        """The outcomes in which its condition holds, and the rest."""
         holding: Groups[G] = {}
-        failing: list[tuple[Layout, G | None]] = []
+        failing: Groups[G] = {}
         for layout, group in groups.items():
-            for test in self.steps.tests[conditional, layout]:
-                passed, failed = self.by_test(group, test)
-                failing.append((layout, failed))
-                if passed is None:
-                    break
-                group = passed
-            else:
-                holding[layout] = group
-        return holding, self.gather({}, failing)
+            undecided = {layout: group}
+            for tests in self.steps.tests[conditional, layout]:
+                passed = undecided.pop(layout, None)
+                for test in tests:
+                    if passed is not None:
+                        passed, failed = self.by_test(passed, test)
+                        self.gather(undecided, [(layout, failed)])
+                self.gather(holding, [(layout, passed)])
+            failing |= undecided
+        return holding, failing
 
     def _command(self, do: Do, groups: Groups[G]) -> Groups[G]:
         after: list[tuple[Layout, G | None]] = []
+        waiting = list(groups.items())
         try:
-            for layout, group in groups.items():
-                percent, plan = self.steps.plans[do, layout]
+            for layout, group in waiting:
+                percent, plan, needs_turn_order = self.steps.plans[do, layout]
+                if needs_turn_order:
+                    waiting += settled(self, layout, group)
+                    continue
                 happens, misses = (group, None) if percent == 100 else self.by_chance(group, percent)
                 after += [(layout, misses), *self._execute(do, plan, layout, happens)]
         except (_NeedsTheTable, SheetChanged) as cause:
@@ -244,7 +322,21 @@ class Interpreter(Generic[G]):
                                 ([*waiting, *steps.measured[operation, highest][::-1]], layout, part, changed)
                             )
                         group = None
-                    case Say():
+                    case Read() if operation.who in layout.states:
+                        for value, part in self.by_value(group, operation.read, operation.who, layout).items():
+                            branches.append(
+                                ([*waiting, *steps.measured[operation, value][::-1]], layout, part, changed)
+                            )
+                        group = None
+                    case GiveInitiative() if layout.table.scene.round:
+                        waiting.append(steps.as_edit[operation])
+                        changes = False
+                    case GiveInitiative():
+                        layout, group = given(self, operation, layout, group)
+                    case PlayOut():
+                        branches += [([*waiting], *each, True) for each in play_out(self, operation, layout, group)]
+                        group = None
+                    case Say() | Read():
                         changes = False
                     case _:
                         assert_never(operation)
@@ -306,6 +398,29 @@ class Interpreter(Generic[G]):
         if after is None or refused is not None:
             raise _NeedsTheTable
         return after
+
+    def perform(self, plan: Plan, layout: Layout, group: G) -> G:
+        """For the steps of a fight, which change no layout. If the rules refuse one, the sampler will say why."""
+        try:
+            for operation in plan:
+                if isinstance(operation, ForEach):
+                    group = self._for_each(operation, layout, group)[0]
+                    continue
+                assert isinstance(operation, Apply)
+                after, refused = self._apply(group, self.steps.applying[operation, layout, True])
+                if after is None or refused is not None:
+                    raise _NeedsTheTable
+                group = end_lapsed(self, layout, after, (each.id for each in operation.targets))
+        except _NeedsTheTable:
+            raise OverBudget from None
+        return group
+
+    @contextmanager
+    def taking_offers(self) -> Iterator[None]:
+        """In a fight, a number that the GM would be asked for is taken to be the one on offer."""
+        usual, self.steps = self.steps, self._steps_in_a_fight
+        yield
+        self.steps = usual
 
     def _for_each(self, operation: ForEach, layout: Layout, group: G) -> tuple[G, bool]:
         """Also says whether it could have changed anyone."""

@@ -6,12 +6,13 @@ from msgspec.structs import asdict
 
 from bloodied.kit import Value
 from bloodied.odds.questions.blows import Blow
+from bloodied.odds.questions.fights import Fighter, FightOdds
 from bloodied.odds.questions.prospects import Course, Fate, Prospects
 from bloodied.odds.questions.sweeps import Case, Sweep
 from bloodied.odds.results import Answer, Chance, Odds
 
 Json = dict[str, Any]
-Result = Odds | Sweep | Prospects | Blow
+Result = Odds | FightOdds | Sweep | Prospects | Blow
 
 
 def _chance(chance: Chance) -> Json:
@@ -43,7 +44,22 @@ def _course(course: Course) -> Json:
     }
 
 
+def _fighter(it: Fighter) -> Json:
+    chances = {"drops": _chance(it.drops), "dies": _chance(it.dies)}
+    return {"name": it.name, "player": it.player, **chances, "hp": it.hp, "left-out": it.left_out}
+
+
+def _fight(odds: FightOdds) -> Json:
+    chances = {name.replace("_", "-"): _chance(each) for name, each in asdict(odds).items() if isinstance(each, Chance)}
+    document = {
+        name: getattr(odds, name) for name in ("encounter", "method", "seconds", "samples", "seed", "assumptions")
+    }
+    return document | chances | {"creatures": list(map(_fighter, odds.creatures)), "rounds": _spread(odds.rounds)}
+
+
 def result_json(result: Result) -> Json:
+    if isinstance(result, FightOdds):
+        return _fight(result)
     if isinstance(result, Sweep):
         return {
             "cases": [
@@ -61,13 +77,15 @@ def result_json(result: Result) -> Json:
     return document | sampling | {"skipped": [asdict(each) for each in result.skipped]}
 
 
-def result_rows(result: Odds | Sweep) -> list[list[Any]]:
+def result_rows(result: Odds | FightOdds | Sweep) -> list[list[Any]]:
     """One row for each probability, under a header."""
     sweep = result if isinstance(result, Sweep) else Sweep((), (Case((), result),))
     rows: list[list[Any]] = [[*sweep.keys, "question", "value", "probability", "low", "high", "method"]]
     for case in sweep.cases:
         odds = case.odds
-        for answer in odds.answers:
+        fighters = odds.creatures if isinstance(odds, FightOdds) else ()
+        own = (Answer(f"{it.name} {fate}", getattr(it, fate)) for it in fighters for fate in ("drops", "dies"))
+        for answer in (*odds.answers, *own):
             for value, each in ({"": answer.chance} if answer.chance else answer.spread).items():
                 rows.append([*case.values, answer.question, value, each.probability, each.low, each.high, odds.method])
     return rows

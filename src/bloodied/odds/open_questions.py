@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from bloodied.engine.actions import Action, RunCommand
-from bloodied.engine.creature import CommandJob, Creature, Job, TimeJob
-from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply, Throw
+from bloodied.engine.creature import AnyJob, Creature, Job, is_initiative_roll
+from bloodied.engine.dice_supply import DiceSupply, TakingOffers, Throw
 from bloodied.engine.runner import Runner
 from bloodied.engine.table_runner import TableRunner
 from bloodied.engine.verbs import Interrupt
@@ -12,30 +12,20 @@ from bloodied.errors import Broken, Invalid, Refused
 from bloodied.odds.contexts import SolverRunner
 from bloodied.odds.program import Do, Program
 from bloodied.table.commands import BoundCommand, PlannedCommand
-from bloodied.table.operations import ForEach, Plan
+from bloodied.table.operations import ForEach, GiveInitiative, Plan
 from bloodied.table.play import Play
 from bloodied.table.table import Table
-
-
-class _TakingOffers(DiceSource):
-    """A number that the GM has been asked for is taken to be the one on offer."""
-
-    def __init__(self, source: DiceSource) -> None:
-        self.source = source
-
-    def throw(self, request: DiceRequest) -> Throw:
-        return self.source.throw(request._replace(gm_key=""))
 
 
 class Resume(Action, frozen=True):
     """Runs the step that asked the question, with the dice that it already has, and then all that waited behind it."""
 
-    queue: tuple[CommandJob | TimeJob, ...]
+    queue: tuple[AnyJob, ...]
     kept: tuple[Throw, ...]
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         assert isinstance(runner, SolverRunner | TableRunner)
-        source = _TakingOffers(runner.source if isinstance(runner, SolverRunner) else runner.dice.source)
+        source = TakingOffers(runner.source if isinstance(runner, SolverRunner) else runner.dice.source)
         try:
             return TableRunner(DiceSupply(source, self.kept), 1).resume(replace(creature, queue=self.queue))
         except Broken:
@@ -52,7 +42,10 @@ class Settle(PlannedCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         for each in self.waiting:
-            yield ForEach(Resume(each.queue, each.kept), (each.id,))
+            if queue := tuple(job for job in each.queue if not is_initiative_roll(job)):
+                yield ForEach(Resume(queue, each.kept), (each.id,))
+        if owing := tuple(each.id for each in self.waiting if each.owes_initiative):
+            yield GiveInitiative(owing)
         if self.abandons_time:
             yield ForEach(RunCommand(Interrupt()))
 

@@ -95,6 +95,11 @@ class Odds(Struct, frozen=True):
     seed: int = 0
 
     @property
+    def never(self) -> Chance:
+        """The chance of what was found in no outcome."""
+        return Chance.sampled(0, self.samples) if self.samples else Chance.exact(Fraction(0))
+
+    @property
     def how(self) -> str:
         runs = f"{self.samples:,} run{'s' * (self.samples != 1)} with seed {self.seed}"
         return (

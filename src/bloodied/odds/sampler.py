@@ -5,17 +5,21 @@ Each slot has an array with its creature's state number in every run. A group is
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bloodied import limits
 from bloodied.engine.runner import Endless
-from bloodied.kit import Value
+from bloodied.kit import Amount, Dice, Value
 from bloodied.odds.dependencies import Dependencies
 from bloodied.odds.edits import EditTransition
+from bloodied.odds.fights.sampled import SampledFight
+from bloodied.odds.fights.setting import Fight
 from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.program import Loop, Program
 from bloodied.odds.steps import FollowedApply, FollowedTarget, Test
@@ -56,6 +60,7 @@ class Sampler(Interpreter[Ints]):
         self._cells_of_target = Memo(self._target_cells)
         self._shared_cells: dict[Hashable, Cells] = {}
         self._cells_of_edit = Memo(self._edit_cells)
+        self._fights = Memo(partial(SampledFight, self))
         self._instants = Memo(self._instant_cells)
         self._waits = Memo(self._next_or_final)
 
@@ -71,6 +76,10 @@ class Sampler(Interpreter[Ints]):
         return self.counts
 
     @property
+    def has_fought(self) -> bool:
+        return bool(self._fights)
+
+    @property
     def size(self) -> int:
         """How much it remembers, in states. The factors are rough ratios of the memory that each thing takes."""
         return len(self.layouts.numbering) + 20 * len(self.layouts) + 4 * len(self.tuples)
@@ -83,7 +92,7 @@ class Sampler(Interpreter[Ints]):
         self.tuples.append((*self.tuples[key >> SHIFT], key & LOW))
         return len(self.tuples) - 1
 
-    def _as_tuples(self, columns: list[Ints], runs: int) -> Ints:
+    def as_tuples(self, columns: list[Ints], runs: int) -> Ints:
         places = np.zeros(runs, np.int64)
         for column in columns:
             places = self._longer_tuple(places << SHIFT | column)
@@ -95,8 +104,51 @@ class Sampler(Interpreter[Ints]):
     def by_chance(self, group: Ints, percent: int) -> tuple[Ints | None, Ints | None]:
         return _where(group, self.random.random(len(group), np.float32) < percent / 100)
 
-    def by_test(self, group: Ints, test: Test) -> tuple[Ints | None, Ints | None]:
-        return _where(group, self._tests[test.holds](self.numbers[test.slot].take(group)))
+    def holds(self, test: Test, numbers: Ints) -> NDArray[np.bool_]:
+        return self._tests[test.holds](numbers)
+
+    def by_slot(self, group: Ints, test: Test) -> tuple[Ints | None, Ints | None]:
+        return _where(group, self.holds(test, self.numbers[test.slot].take(group)))
+
+    def split_by(self, group: Ints, values: Ints) -> Iterator[tuple[int, Ints]]:
+        """The runs that have each value. The values must be close together."""
+        least = int(values.min())
+        counts = np.bincount(values := values - least)
+        if len(counts) == 1:
+            return iter([(least, group)])
+        # Sorting is much quicker on the smallest type that holds the numbers.
+        order, distinct = np.argsort(values.astype(np.min_scalar_type(len(counts))), kind="stable"), counts.nonzero()[0]
+        return zip((distinct + least).tolist(), np.split(group.take(order), counts[distinct].cumsum()), strict=False)
+
+    def by_count(self, group: Ints, tests: Sequence[Test]) -> Iterator[tuple[int, Ints]]:
+        counts = np.zeros(len(group), np.int64)
+        for test in tests:
+            counts += self.holds(test, self.numbers[test.slot].take(group))
+        return self.split_by(group, counts)
+
+    def by_numbers(self, group: Ints, slots: Sequence[int]) -> Iterator[tuple[tuple[int, ...], Ints]]:
+        places = self.as_tuples([self.numbers[slot].take(group) for slot in slots], len(group))
+        for place, runs in self.split_by(group, places):
+            self._mind_the_time()
+            yield self.tuples[place], runs
+
+    def assign(self, group: Ints, slots: Sequence[int], dice: Dice, more: int = 0) -> Ints:
+        totals = rolled(dice, len(group), self.random)
+        for slot in slots:
+            self.numbers[slot][group] = totals
+        return group
+
+    def add(self, group: Ints, slot: int, amount: int) -> Ints:
+        self.numbers[slot][group] += amount
+        return group
+
+    def fight(self, fight: Fight, group: Ints) -> dict[int, Ints]:
+        return self._fights[fight].play(group)
+
+    def totals(self, amounts: Sequence[Amount], runs: int) -> Ints:
+        """Rolls the amounts for each run, and gives their places in `tuples`."""
+        columns = [rolled(each.dice, runs, self.random) if each.dice else np.full(runs, each.total) for each in amounts]
+        return self.as_tuples(columns, runs)
 
     def numbers_in(self, group: Ints, slot: int) -> set[int]:
         return set(np.unique(self.numbers[slot].take(group)).tolist())
@@ -109,7 +161,7 @@ class Sampler(Interpreter[Ints]):
         for number, count in zip(numbers.tolist(), runs.tolist(), strict=True):
             self.counts[place, read(number)] += count
 
-    def _draw(self, cells: Cells, keys: Ints) -> Ints:
+    def draw(self, cells: Cells, keys: Ints) -> Ints:
         self._mind_the_time()
         return cells.draw(keys, self.random, self._mind_the_time)
 
@@ -120,12 +172,10 @@ class Sampler(Interpreter[Ints]):
         return self._shared_cells.setdefault((transitions[0], followed.target.half), cells)
 
     def apply(self, group: Ints, applying: FollowedApply) -> tuple[Ints | None, Ints | None]:
-        runs, amounts = len(group), applying.amounts
-        columns = [rolled(each.dice, runs, self.random) if each.dice else np.full(runs, each.total) for each in amounts]
-        totals = self._as_tuples(columns, runs)
+        runs, totals = len(group), self.totals(applying.amounts, len(group))
         starts = [self.numbers[each.slot].take(group) for each in applying.targets]
         ends = [
-            self._draw(self._cells_of_target[each], start << SHIFT | totals)
+            self.draw(self._cells_of_target[each], start << SHIFT | totals)
             for each, start in zip(applying.targets, starts, strict=True)
         ]
         refusals = [end == REFUSED for end in ends]
@@ -165,7 +215,7 @@ class Sampler(Interpreter[Ints]):
             if not len(going):
                 return group
             runs, passed = runs.take(going), passed.take(going)
-            numbers = self._draw(self._instants[wait], numbers.take(going) << SHIFT | passed % wait.round_seconds)
+            numbers = self.draw(self._instants[wait], numbers.take(going) << SHIFT | passed % wait.round_seconds)
             if numbers.min() == REFUSED:
                 return None
             passed -= found.take(going)
@@ -175,16 +225,10 @@ class Sampler(Interpreter[Ints]):
         return Cells(lambda key: (editing, self.tuples[key]), self.forks)
 
     def edit(self, group: Ints, editing: EditTransition, more: int) -> tuple[Groups[Ints], Ints | None]:
-        starts = self._as_tuples([self.numbers[slot].take(group) for slot in editing.slots], len(group))
-        results = self._draw(self._cells_of_edit[editing], starts)
-        # Sorting is much quicker on the smallest type that holds the numbers.
-        order = np.argsort((results - REFUSED).astype(np.min_scalar_type(len(editing.results))), kind="stable")
-        counts = np.bincount(results - REFUSED)
-        distinct = counts.nonzero()[0]
+        starts = self.as_tuples([self.numbers[slot].take(group) for slot in editing.slots], len(group))
+        results = self.draw(self._cells_of_edit[editing], starts)
         parts, refused = defaultdict(list), None
-        for result, runs in zip(
-            distinct + REFUSED, np.split(group.take(order), counts[distinct].cumsum()), strict=False
-        ):
+        for result, runs in self.split_by(group, results):
             if result == REFUSED:
                 refused = runs
                 continue

@@ -58,7 +58,9 @@ class Shortcuts:
         self.rule = rule
         self.commands = commands
         self.over = sum([ways for _, ways in commands])
-        self.postponing = PostponingContext(self.ctx.options, self.ctx.round_seconds, self.ctx.timed)
+        self.postponing = PostponingContext(
+            self.ctx.options, self.ctx.round_seconds, self.ctx.timed, self.ctx.takes_offers
+        )
         self.parts: SharedParts | None = None
 
     def row(self, state: Any) -> Row | None:

@@ -20,15 +20,14 @@ from bloodied.probability.budget import STATES, Budget, OverBudget
 from bloodied.table.table import Table
 
 T = TypeVar("T")
-SAMPLES = 40_000
-"""Enough for a 95% interval within ±0.5 points."""
 Progress = Callable[[int, int], None]
 """Is told how many runs are done, and of how many."""
 
 
 class Effort(NamedTuple):
     budget: int = STATES
-    samples: int = SAMPLES
+    samples: int | None = None
+    """Unless it is given, `Batches` decides."""
     seed: int = 0
     progress: Progress | None = None
 

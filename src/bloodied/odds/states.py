@@ -8,6 +8,7 @@ from bloodied.engine.creature import Creature, Effect
 from bloodied.engine.facts import facts_of
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.timers import Running
+from bloodied.engine.uses import Used
 from bloodied.kit import Value
 from bloodied.probability.memo import Memo
 
@@ -36,6 +37,7 @@ class Timing(NamedTuple):
     in_turn: bool = False
     bearer: str = ""
     """The creature's id, if an effect waits for its own turn. Otherwise creatures share their states."""
+    used: tuple[Used, ...] = ()
 
 
 NO_TIMING = Timing()
@@ -44,15 +46,13 @@ NO_TIMING = Timing()
 class States:
     """The numbers for all creatures with one signature. A number stands for a system's state and its `Timing`."""
 
-    def __init__(self, casters: set[str], signature: Signature) -> None:
+    def __init__(self, numbering: "Numbering", signature: Signature) -> None:
         self.signature = signature
         self.system = signature.system
-        self.states: list[Any] = []
-        self.timings: dict[int, Timing] = {}
-        """Only for the numbers that have any."""
+        self.states, self.timings, self.owners = numbering.states, numbering.timings, numbering.owners
         self.any_effects = False
         """Whether a change of turn could do anything to any of them."""
-        self.casters = casters
+        self.casters = numbering.casters
         self._numbers: dict[Any, int] = {}
         self._sheets: set[Any] = set()
 
@@ -64,6 +64,7 @@ class States:
             if state.sheet not in self._sheets:
                 self._check_sheet(state)
             states.append(state)
+            self.owners.append(self)
         return number
 
     def _check_sheet(self, state: Any) -> None:
@@ -79,6 +80,7 @@ class States:
         number = self._numbers.setdefault((bare, timing), len(self.states))
         if number == len(self.states):
             self.states.append(self.states[bare])
+            self.owners.append(self)
             self.timings[number] = timing
             self.any_effects |= bool(timing.effects or timing.in_turn)
             self.casters.update(each.by for each in timing.effects if each.by)
@@ -89,13 +91,13 @@ class States:
         timers = creature.timers if timed else ()
         effects, id = creature.effects, creature.id
         bearer = id if effects and any(each.anchor and each.anchor.who == id for each in effects) else ""
-        return self.with_timing(creature.state, Timing(timers, effects, creature.in_turn, bearer))
+        return self.with_timing(creature.state, Timing(timers, effects, creature.in_turn, bearer, creature.used))
 
     def creature(self, number: int, id: str = "") -> Creature:
         """A creature in that state, with no more to it than an action needs."""
-        timers, effects, in_turn, bearer = self.timings.get(number, NO_TIMING)
+        timers, effects, in_turn, bearer, used = self.timings.get(number, NO_TIMING)
         state = self.states[number]
-        return Creature(id or bearer, "", 0, self.system.id, state, timers, effects=effects, in_turn=in_turn)
+        return Creature(id or bearer, "", 0, self.system.id, state, timers, effects=effects, in_turn=in_turn, used=used)
 
     def reader(self, fact: str) -> Callable[[int], Value]:
         """Reads a fact from a numbered state. How a fact is read may depend on the sheet."""
@@ -115,9 +117,14 @@ class Numbering:
     """Finds the `States` that a creature belongs in."""
 
     def __init__(self) -> None:
+        self.states: list[Any] = []
+        """By number. No two signatures share a number, so a fight can hold everyone's in one array."""
+        self.owners: list[States] = []
+        self.timings: dict[int, Timing] = {}
+        """Only for the numbers that have any."""
         self.casters: set[str] = set()
         """The ids of those whose concentration holds an effect in any numbered state."""
-        self.by_signature: Memo[Signature, States] = Memo(partial(States, self.casters))
+        self.by_signature: Memo[Signature, States] = Memo(partial(States, self))
         self._by_sheet: dict[Any, States] = {}
 
     def states_for(self, creature: Creature) -> States:
@@ -127,4 +134,4 @@ class Numbering:
         return self._by_sheet[key]
 
     def __len__(self) -> int:
-        return sum([len(each.states) for each in self.by_signature.values()])
+        return len(self.states)

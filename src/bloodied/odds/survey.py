@@ -4,7 +4,7 @@ Only the changes to the roster and the sheets are played, on a table of stand-in
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -12,10 +12,21 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply
 from bloodied.errors import Broken, Invalid, Refused
-from bloodied.language.comparisons import Comparison
+from bloodied.kit import Value
+from bloodied.language.comparisons import Condition, SceneFact
 from bloodied.language.script import at_line
 from bloodied.language.targets import NoSuchCreature
-from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, ExpectRefusal, Instruction, Program, SpreadOf, walk
+from bloodied.odds.program import (
+    FIRST_ENTRY,
+    Asked,
+    Conditional,
+    Do,
+    ExpectRefusal,
+    Instruction,
+    Program,
+    SpreadOf,
+    walk,
+)
 from bloodied.odds.states import Signature
 from bloodied.table.commands import BoundCommand
 from bloodied.table.execution import carry_out, execute
@@ -65,7 +76,9 @@ class Survey:
         """The creatures that the blocks around each instruction test."""
         self.tested: dict[Instruction, Ids] = {}
         """The creatures that each condition or question is about."""
-        self.comparisons: dict[Conditional, list[Comparison]] = {}
+        self.comparisons: dict[Conditional, Condition] = {}
+        self.scene_facts: list[tuple[str, Value | None]] = []
+        """Each time that `round` or `days` is asked about, with the value that it is compared with."""
         self.commands: dict[Do, tuple[BoundCommand, Footprint]] = {}
         """Leaves out any that is refused whatever the creatures' states."""
         self.signatures: dict[Do, dict[str, Signature]] = {}
@@ -87,12 +100,16 @@ class Survey:
                 if isinstance(instruction, Do):
                     self._command(instruction, nested)
                 elif isinstance(instruction, Conditional):
-                    comparisons = self.comparisons[instruction] = instruction.bind(self.table)
-                    self.tested[instruction] = frozenset(each.who for each in comparisons)
+                    condition = self.comparisons[instruction] = instruction.bind(self.table)
+                    self._asks(instruction, [(it.subject, it.value) for each in condition for it in each])
                 elif isinstance(instruction, SpreadOf):
-                    self.tested[instruction] = frozenset([instruction.bind(self.table)[0]])
-            if instruction.body:
-                self._block(instruction.body, guards | self.tested.get(instruction, frozenset()), nested=True)
+                    self._asks(instruction, [(instruction.bind(self.table), None)])
+            if inside := [*instruction.body, *instruction.otherwise]:
+                self._block(inside, guards | self.tested.get(instruction, frozenset()), nested=True)
+
+    def _asks(self, instruction: Instruction, asked: Sequence[tuple[Asked, Value | None]]) -> None:
+        self.tested[instruction] = frozenset(id for subject, _ in asked for id in subject.ids(self.table))
+        self.scene_facts += [(subject.name, value) for subject, value in asked if isinstance(subject, SceneFact)]
 
     def _command(self, do: Do, nested: bool) -> None:
         try:

@@ -28,12 +28,12 @@ class CreatureTransitions:
     They are `timed` if more time is still to pass. Only then do they keep countdowns.
     """
 
-    def __init__(self, states: States, now: Job, timed: bool, budget: Budget) -> None:
+    def __init__(self, states: States, now: Job, timed: bool, budget: Budget, takes_offers: bool) -> None:
         self.states = states
         self.now = now
         self.timed = timed
         self.budget = budget
-        self.ctx = SolverContext(now.options, now.round_seconds, timed)
+        self.ctx = SolverContext(now.options, now.round_seconds, timed, takes_offers)
         self.runner = SolverRunner(self.ctx)
         self.endings = EndingRows(states, self.ctx, budget)
         self.with_timing: Memo[Timing, Memo[int, int]] = Memo(lambda timing: Memo(partial(self._with_timing, timing)))

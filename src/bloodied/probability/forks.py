@@ -18,6 +18,11 @@ class Forks:
     depth = 0
     """How many forks the latest run came to."""
 
+    @property
+    def is_too_deep(self) -> bool:
+        """Whether this run has come to so many forks that there is no hope of trying every way."""
+        return False
+
     def fork(self, over: int, ways: Sequence[tuple[T, int]]) -> T:
         """Takes one of the ways. Each has a weight, and the weights add up to `over`."""
         raise NotImplementedError
@@ -34,6 +39,10 @@ class EveryFork(Forks):
         self.path: tuple[Any, ...] = ()
         self.weight = self.over = 1
         self.untried: list[tuple[tuple[Any, ...], int, int]] = []
+
+    @property
+    def is_too_deep(self) -> bool:
+        return self.depth > 300
 
     def fork(self, over: int, ways: Sequence[tuple[T, int]]) -> T:
         if len(ways) == 1:

@@ -1,7 +1,7 @@
 """Exact weights as integers over a denominator. `Fraction` would reduce at every step, and is far slower."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from itertools import compress
 from math import gcd, lcm
 from typing import Generic, TypeVar
@@ -47,6 +47,19 @@ def merged(first: Row, second: Row) -> Row:
     for key, weight in smaller.items():
         weights[key] = weights[key] + weight * scale if key in weights else weight * scale
     return common, weights
+
+
+def summed(rows: Sequence[Row]) -> Row:
+    """The same for many rows, in one pass."""
+    if len(rows) == 1:
+        return rows[0]
+    common = lcm(*{over for over, _ in rows})
+    weights: defaultdict[int, int] = defaultdict(int)
+    for over, row in rows:
+        scale = common // over
+        for key, weight in row.items():
+            weights[key] += weight * scale
+    return common, dict(weights)
 
 
 def joined(first: Row | None, second: Row | None) -> Row | None:

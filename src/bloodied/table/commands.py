@@ -7,6 +7,7 @@ from msgspec import Struct
 from bloodied import limits
 from bloodied.engine.actions import Action
 from bloodied.engine.creature import Anchor, Settings
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import Invalid
 from bloodied.kit import Command, ListOf, Percent, Text, Whole
 from bloodied.kit.fields import fields_of
@@ -41,13 +42,17 @@ class DiceOptions(Struct, frozen=True):
     chance: Annotated[int, Percent("it happens only if a d100 shows this or less", 0, 100)] = 100
 
 
-DICE_OPTIONS, SETTINGS = fields_of(DiceOptions), fields_of(Settings)
+DICE_OPTIONS, SETTINGS, STATS = fields_of(DiceOptions), fields_of(Settings), fields_of(StatBlock)
 
 
 class PlannedCommand(Command, frozen=True):
     def plan(self, play: Play, bound: "BoundCommand") -> Plan:
         """The operations that carry it out. This must not change the table, or read any creature's state."""
         raise NotImplementedError
+
+    def needs_turn_order(self, play: Play) -> bool:
+        """Whether its plan depends on the initiatives or on whose turn it is. If not, the solver leaves those open."""
+        return False
 
 
 class TableCommand(PlannedCommand, frozen=True):
@@ -56,8 +61,23 @@ class TableCommand(PlannedCommand, frozen=True):
     targeted: ClassVar[bool] = False
     """Its first word names the creatures that it is for."""
     campaign_only: ClassVar[bool] = False
+    script_only: ClassVar[bool] = False
+    only_looks: ClassVar[bool] = False
+    """It changes nothing, so it makes no entry."""
+    yields_to_systems: ClassVar[bool] = False
+    """A system's own verb of the same name wins."""
+    reaches_sheets: ClassVar[bool] = False
+    """Its target may be a template, or with `in=` those prepared for an encounter."""
     is_answer: ClassVar[bool] = False
     """It only supplies dice or a decision, which a correction has from the log."""
+
+
+class SheetsMeant(Struct, frozen=True):
+    """Some of those prepared for an encounter, or with no `encounter` a template. The names are in lower case."""
+
+    names: frozenset[str]
+    optional: frozenset[str] = frozenset()
+    encounter: str = ""
 
 
 class BoundCommand(Struct, frozen=True):
@@ -70,6 +90,8 @@ class BoundCommand(Struct, frozen=True):
     until: Anchor | None = None
     by: str = ""
     """The id of the creature whose concentration holds the effect or the condition that it gives."""
+    sheets: SheetsMeant | None = None
+    """Whom it is for, if they are not at the table."""
     turn: TurnChange | None = None
     """In a correction: where the turn went when the command was first played."""
     may_lengthen: bool = True

@@ -9,7 +9,23 @@ from bloodied.errors import Broken, Refused
 from bloodied.kit import at_most
 from bloodied.table.commands import BoundCommand
 from bloodied.table.concentration import end_lapsed_effects
-from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, PassTime, Plan, Say, SetScene, Target
+from bloodied.table.fighting import play_out
+from bloodied.table.initiative import give_initiative
+from bloodied.table.operations import (
+    Apply,
+    Edit,
+    ForEach,
+    GiveInitiative,
+    If,
+    Measure,
+    PassTime,
+    Plan,
+    PlayOut,
+    Read,
+    Say,
+    SetScene,
+    Target,
+)
 from bloodied.table.play import Play
 from bloodied.table.stopping import pass_time
 
@@ -62,6 +78,13 @@ def execute(play: Play, plan: Plan) -> None:
             case Measure():
                 measured = (play.creatures[id] for id in play.followed(operation.ids))
                 waiting += list(operation.then(max(map(operation.measure, measured), default=0)))[::-1]
+            case Read():
+                if play.follows_together((operation.who, *operation.reaches)):
+                    waiting += list(operation.then(operation.read(play.creatures[operation.who])))[::-1]
+            case GiveInitiative():
+                give_initiative(play, operation)
+            case PlayOut():
+                play_out(play, operation, execute)
             case Say():
                 play.say(operation.text, operation.who)
             case _:
@@ -99,6 +122,7 @@ def _apply(play: Play, operation: Apply) -> None:
             refusals.append(type(objection)(f"{creature.name}: {objection}"))
             if not target.optional or given != play.dice.unspent:
                 raise refusals[-1]
+            del play.runner.reports[told:]
             play.say(f"Passed over. {objection}", target.id)
         elif creature.question and play.creatures[target.id].queue != creature.queue:
             play.deferred.append(target.id)

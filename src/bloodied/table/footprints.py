@@ -3,11 +3,24 @@
 from collections.abc import Mapping, Sequence
 from typing import assert_never
 
-from bloodied.engine.actions import RunCommand
+from bloodied.engine.actions import RunCommand, RunTableStep
 from bloodied.engine.creature import Creature
 from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.engine.timers import TURN
-from bloodied.table.operations import Apply, Edit, ForEach, If, Measure, Operation, PassTime, Say, SetScene
+from bloodied.table.operations import (
+    Apply,
+    Edit,
+    ForEach,
+    GiveInitiative,
+    If,
+    Measure,
+    Operation,
+    PassTime,
+    PlayOut,
+    Read,
+    Say,
+    SetScene,
+)
 from bloodied.table.table import Table
 
 
@@ -45,15 +58,18 @@ class Footprint:
                         self.leaves_effect.add(each.id)
             case ForEach() if isinstance(operation.action, Passive) and not isinstance(operation.action, Elapse):
                 self.changes_turn = True
+            case ForEach(action=RunTableStep()):
+                self.writes.update(operation.only or ())
             case ForEach():
                 self.changes_table |= isinstance(operation.action, Elapse)
                 self._add_time(table, operation.only)
-            case PassTime() | SetScene() | If():
+            case PassTime() | SetScene() | If() | PlayOut():
                 # What these lead to depends on whose turn it is, which is not known in advance.
                 self.changes_table = True
                 self._add_time(table, None)
-                if isinstance(operation, If):
+                if isinstance(operation, If | PlayOut):
                     self.reads.update(table.creatures)
+                self.changes_turn |= isinstance(operation, PlayOut)
             case Edit():
                 self.changes_table = True
                 self.reads.update(operation.reads)
@@ -61,6 +77,13 @@ class Footprint:
             case Measure():
                 self.vetoes.update(operation.ids)
                 self._add_plan(list(operation.then(0)), table, is_last)
+            case Read():
+                self.reads.add(operation.who)
+                self.writes.update((operation.who, *operation.reaches))
+                self.vetoes.update((operation.who, *operation.reaches))
+            case GiveInitiative():
+                self.changes_table = True
+                self.reads.update(operation.ids if operation.adds_bonus else ())
             case Say():
                 pass
             case _:

@@ -1,23 +1,61 @@
-"""Changing initiatives in the middle of a round."""
+"""Giving initiatives: by number, by dice, or by putting one creature beside another (T-2, T-3)."""
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from bloodied.dice import Dice
+from bloodied.engine.actions import RunTableStep
+from bloodied.engine.creature import Creature, is_initiative_roll
+from bloodied.engine.initiative import RollForInitiative
+from bloodied.table.operations import GiveInitiative
 from bloodied.table.play import Play
 
-
-def _ahead_of_the_turn(play: Play) -> list[str]:
-    scene, order = play.scene, play.order
-    if scene.turn_begun:
-        return order.ids[: order.places[scene.turn]]
-    scores = ((id, play.creatures[id].initiative) for id in order.ids)
-    return [id for id, score in scores if score is not None and (scene.vacated is None or score > scene.vacated)]
+D20 = Dice.of(1, 20)
 
 
-def give_initiative(play: Play, ids: Sequence[str], score: int) -> None:
-    """Nobody gains or loses a turn, but one that gets its first initiative ahead of the turn waits a round."""
-    unranked = {id for id in ids if play.creatures[id].initiative is None}
-    had = play.order.had_turn(play.scene) if play.scene.round else set()
+def _without_roll(play: Play, id: str) -> Creature:
+    """An initiative that it was still to roll is no longer wanted. All that waited behind that roll goes ahead."""
+    if (creature := play.creatures[id]).owes_initiative:
+        play.followed([id], needed=True)
+        was_asked = is_initiative_roll(creature.queue[0])
+        play.change(id, queue=tuple(job for job in creature.queue if not is_initiative_roll(job)))
+        if was_asked:
+            play.put(play.runner.resume(play.creatures[id]))
+    return play.creatures[id]
+
+
+def give_initiative(play: Play, operation: GiveInitiative) -> None:
+    ids, dice = operation.ids, operation.dice
+    ctx = play.narrator(ids[0])
+    shared = None if dice is None else ctx.roll("", "Initiative", dice) if dice.terms else dice.flat
+    play.tell(ctx)
+    creatures = [_without_roll(play, id) for id in ids]
+    if operation.adds_bonus:
+        play.followed(ids, needed=True)
+        rolling = RunTableStep(RollForInitiative(shared))
+        play.reorder([rolling.run(play.runner, each, play.now(each)) for each in creatures])
+        return
+    play.reorder([replace(each, initiative=shared, tie=None) for each in creatures])
     for id in ids:
-        play.change(id, initiative=score)
-    if play.scene.round:
-        play.scene = play.order.with_had_turn(play.scene, had | unranked.intersection(_ahead_of_the_turn(play)))
+        play.say(f"Initiative {shared}.", id)
+
+
+def put_beside(ids: Sequence[str], other: str, after: bool, play: Play) -> None:
+    """They take the other's number and tie-break. Those that already share both are counted afresh around it."""
+    moving = [_without_roll(play, id) for id in ids]
+    neighbour = play.creatures[other]
+    score, tie = neighbour.initiative, neighbour.tie_break
+    staying = (play.creatures[id] for id in play.order.ids if id not in ids)
+    block = [each for each in staying if each.initiative == score and each.tie_break[:2] == tie[:2]]
+    at = block.index(neighbour) + after
+    block[at:at] = moving
+    owner = next((at for at, each in enumerate(block) if not each.tie and each.id not in ids), None)
+    play.reorder(
+        [
+            replace(each, initiative=score, tie=None if at == owner else tie._replace(offset=at - (owner or 0)))
+            for at, each in enumerate(block)
+        ]
+    )
+    for id in ids:  # The neighbour is not named to this creature's player, since it may be hidden.
+        play.say(f"Goes just {'after' if after else 'before'} {neighbour.name}.", id, gm_only=True)

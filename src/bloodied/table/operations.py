@@ -5,7 +5,7 @@ who is at the table and whose turn it is, never from a creature's state: that is
 every outcome. An operation that does depend on a state names the creatures that it reads.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -13,11 +13,33 @@ from msgspec.structs import replace
 
 from bloodied.engine.actions import Action, RunCommand
 from bloodied.engine.creature import Creature
-from bloodied.kit import Amount
+from bloodied.kit import Amount, Command, Dice
 from bloodied.table.table import Scene
 
 if TYPE_CHECKING:
+    from bloodied.table.attacks import ActionCommands
     from bloodied.table.play import Play
+
+
+def amounts_of(command: Command) -> tuple[Amount, ...]:
+    amounts: list[Amount] = []
+
+    def collect(amount: Amount) -> Amount:
+        amounts.append(amount)
+        return amount
+
+    command.with_amounts(collect)
+    return tuple(amounts)
+
+
+def with_totals(command: Command, totals: Sequence[int], half: bool = False) -> Command:
+    left = iter(totals)
+
+    def rolled(amount: Amount) -> Amount:
+        whole = Amount(next(left), amount.least, amount.dice)
+        return whole.halved() if half else whole
+
+    return command.with_amounts(rolled)
 
 
 class Target(Struct, frozen=True):
@@ -31,15 +53,12 @@ class Target(Struct, frozen=True):
 
     def given(self, totals: Sequence[int]) -> Action:
         """Its action, once the command's own dice have come to these totals."""
-        action, left, divisor = self.action, iter(totals), 2 if self.half else 1
+        action = self.action
         assert action
         if not totals or not isinstance(action, RunCommand):
             return action
 
-        def rolled(amount: Amount) -> Amount:
-            return Amount(next(left) // divisor, amount.least // divisor, amount.dice)
-
-        return replace(action, command=action.command.with_amounts(rolled))
+        return replace(action, command=with_totals(action.command, totals, self.half))
 
 
 class Apply(Struct, frozen=True, eq=False):
@@ -112,6 +131,35 @@ class Measure(Struct, frozen=True, eq=False):
     then: Callable[[int], "Plan"]
 
 
+class Read(Struct, frozen=True, eq=False):
+    """Takes a value from one creature, and goes on with the plan for that. It changes only it and `reaches`."""
+
+    who: str
+    read: Callable[[Creature], Hashable]
+    then: Callable[[Any], "Plan"]
+    reaches: tuple[str, ...]
+
+
+class GiveInitiative(Struct, frozen=True, eq=False):
+    """The `dice`, or a plain number, serve them all. With none, each rolls its own d20."""
+
+    ids: tuple[str, ...]
+    dice: Dice | None = None
+    adds_bonus: bool = True
+
+
+class PlayOut(Struct, frozen=True, eq=False):
+    """Turn follows turn, and each creature does as `table.tactics` says, until one side has nobody up.
+
+    With `rounds` it also stops once the round under way and that many more are complete.
+    """
+
+    commands: "ActionCommands"
+    rounds: int | None
+    notes_drops: bool = False
+    """The solver is to note who is other than up after any turn."""
+
+
 class Say(Struct, frozen=True, eq=False):
     """A line of the explanation, about one creature or the table."""
 
@@ -119,7 +167,7 @@ class Say(Struct, frozen=True, eq=False):
     who: str = ""
 
 
-Operation = Apply | ForEach | PassTime | SetScene | Edit | If | Measure | Say
+Operation = Apply | ForEach | PassTime | SetScene | Edit | If | Measure | Read | GiveInitiative | PlayOut | Say
 
 Plan = Iterable[Operation]
 

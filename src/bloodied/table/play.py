@@ -15,8 +15,16 @@ from bloodied.engine.reports import Report
 from bloodied.engine.table_runner import TableRunner
 from bloodied.engine.time_actions import next_instant
 from bloodied.engine.timers import NEVER
-from bloodied.table.table import SheetTemplate, Table
+from bloodied.table.table import Prepared, PreparedEncounter, SheetTemplate, Table
 from bloodied.table.turn_order import TurnOrder
+
+
+def _has_moved(old: Creature, new: Creature) -> bool:
+    return (
+        old.initiative != new.initiative
+        or old.tie != new.tie
+        or (old.stats is not new.stats and old.tie_break != new.tie_break)
+    )
 
 
 class Play:
@@ -31,6 +39,7 @@ class Play:
         self.options = table.options
         self.creatures = table.creatures
         self.templates = table.templates
+        self.prepared = table.prepared
         self.dice = dice
         self.stops_for_players = stops_for_players
         self.stop_after: int | None = None
@@ -67,7 +76,7 @@ class Play:
 
     @property
     def table(self) -> Table:
-        return Table(self.scene, self.options, self.creatures, self.templates)
+        return Table(self.scene, self.options, self.creatures, self.templates, self.prepared)
 
     @property
     def round_seconds(self) -> int:
@@ -92,6 +101,10 @@ class Play:
             prefix = f"{self.entry}."
             self._added = max((int(id[len(prefix) :]) for id in self.creatures if id.startswith(prefix)), default=0)
         return self._added
+
+    @property
+    def next_id(self) -> str:
+        return f"{self.entry}.{self.added + 1}"
 
     def followed(self, ids: Iterable[str] | None = None, needed: bool = False) -> list[str]:
         """The ids, or everyone's, of the creatures whose rules are to be run. Only a correction leaves any out.
@@ -146,12 +159,34 @@ class Play:
             self.names.add(creature.name.casefold())
         if not old:
             self._added = self.added + 1
-        if not old or old.initiative != creature.initiative:
+        if not old or _has_moved(old, creature):
             self._order = None
         self.creatures[creature.id] = creature
         self._maybe_active.add(creature.id)
         if creature.effects and creature.casters:
             self._maybe_bearers |= {creature.id}
+
+    def seat(self, newcomer: Creature) -> Creature:
+        """Adds a creature after all the others."""
+        last = next(reversed(self.creatures.values())).place if self.creatures else 0
+        self.put(newcomer := replace(newcomer, place=last + 1))
+        if self.scene.round and not self.scene.turn:  # It is last in the order, and has had no turn.
+            self.change_scene(turn=newcomer.id)
+        return newcomer
+
+    def reorder(self, creatures: Collection[Creature]) -> None:
+        """Puts creatures whose places in the turn order may have changed.
+
+        Nobody gains or loses a turn, but one that gets its first initiative ahead of the turn waits a round (T-1).
+        """
+        scene, before = self.scene, self.creatures
+        moved = [each for each in creatures if _has_moved(before[each.id], each)] if scene.round else []
+        had = self.order.had_turn(scene) if moved else set()
+        first = {each.id: each.initiative for each in moved if before[each.id].initiative is None}
+        for each in creatures:
+            self.put(each)
+        if moved:
+            self.scene = self.order.with_had_turn(scene, had.union(self.order.ahead_of_the_turn(scene, first)))
 
     def change(self, id: str, **changes: Any) -> None:
         self.put(replace(self.creatures[id], **changes))
@@ -166,6 +201,11 @@ class Play:
         if self.templates is self._templates_before:
             self.templates = dict(self.templates)
         return self.templates
+
+    def prepare(self, name: str, creatures: Iterable[Prepared]) -> None:
+        known = self.prepared.get(name.casefold())
+        encounter = PreparedEncounter(known.name if known else name, tuple(creatures))
+        self.prepared = self.prepared | {name.casefold(): encounter}
 
     def options_of(self, system: AnySystem) -> Any:
         if system.id not in self.options:
@@ -219,4 +259,5 @@ class Play:
     def resume(self, id: str) -> None:
         """Goes on with the step that was waiting for an answer."""
         creature, runner = self.creatures[id], self.runner
-        self.put(runner.resume(creature) if creature.queue else runner.resume_postponed(creature, self.now(creature)))
+        after = runner.resume(creature) if creature.queue else runner.resume_postponed(creature, self.now(creature))
+        self.reorder([after])

@@ -13,7 +13,6 @@ from bloodied.engine.decoding import UNREADABLE, with_its_types
 from bloodied.engine.registry import system_named
 from bloodied.engine.verbs import OptionsChanged
 from bloodied.errors import Invalid
-from bloodied.table.initiative import give_initiative
 from bloodied.table.play import Play
 
 COLUMN = "saved-state"
@@ -64,6 +63,7 @@ def detached(creature: Creature, names: dict[str, str], clock: int) -> Creature:
         place=0,
         rolled=0,
         first_name="",
+        tie=None,
         question=None,
         postponed=creature.postponed and replace(creature.postponed, origin=0),
         queue=tuple(replace(job, origin=0, clock=job.clock - clock) for job in creature.queue),
@@ -86,8 +86,7 @@ def take_up(play: Play, id: str, saved: Creature) -> None:
         play.act(id, RunCommand(OptionsChanged()))
     anchored = with_casters(with_anchors(saved, id_of), id_of)
     play.change(id, effects=anchored.effects, routine=saved.routine, throws=saved.throws, in_turn=saved.in_turn)
-    if saved.initiative is not None:
-        give_initiative(play, [id], saved.initiative)
+    play.reorder([replace(play.creatures[id], initiative=saved.initiative, used=saved.used)])
     if saved.queue:
         _ask_again(play, id, saved)
 

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from msgspec import Struct, field
 
-from bloodied.engine.creature import Creature
+from bloodied.engine.creature import Creature, Settings
 from bloodied.engine.registry import AnySystem, system_named
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.kit import DAY, Whole
 
 
@@ -45,12 +46,27 @@ class Scene(Struct, frozen=True):
     """The last creature to end a turn while it was not hidden."""
 
 
-class SheetTemplate(Struct, frozen=True):
+class SheetTemplate(Struct, frozen=True, omit_defaults=True):
     """A template: a sheet's fields as they would be typed."""
 
     name: str
     system_id: str
     fields: tuple[tuple[str, str], ...]
+    stats: StatBlock = StatBlock()
+
+
+class Prepared(SheetTemplate, frozen=True):
+    """A creature that is not at the table yet, and whose HP are not rolled."""
+
+    settings: Settings = Settings()
+    now: tuple[tuple[str, str], ...] = ()
+    stem: str = ""
+    """Its name without the number, if `count=` gave it one."""
+
+
+class PreparedEncounter(Struct, frozen=True):
+    name: str
+    creatures: tuple[Prepared, ...]
 
 
 class Table(Struct, frozen=True):
@@ -60,6 +76,8 @@ class Table(Struct, frozen=True):
     creatures: dict[str, Creature] = {}
     """By id, in the order added."""
     templates: dict[str, SheetTemplate] = {}
+    """By name, in lower case."""
+    prepared: dict[str, PreparedEncounter] = {}
     """By name, in lower case."""
     cards_version: int = 0
     """For a table read from a campaign: the `CARDS_VERSION` that its stored cards were drawn under."""

@@ -1,12 +1,13 @@
 """The order of turns, and who has had theirs. Each creature gets one in a round, however the order changes."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import takewhile
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bloodied.engine.initiative import TieBreak
 from bloodied.table.table import Scene
 
 
@@ -16,14 +17,20 @@ class Ranked(Protocol):
 
     @property
     def initiative(self) -> int | None: ...
+    @property
+    def tie_break(self) -> TieBreak: ...
 
 
 R = TypeVar("R", bound=Ranked)
 
 
 def in_turn_order(creatures: Iterable[R]) -> list[R]:
-    """Those with no initiative come last, and ties keep the order added."""
-    return sorted(creatures, key=lambda each: (each.initiative is None, -(each.initiative or 0)))
+    """Those with no initiative come last, and with no number to tie on they keep the order added (T-1, T-2)."""
+
+    def rank(each: Ranked) -> tuple[int, ...]:
+        return (1, *each.tie_break[1:]) if each.initiative is None else (0, -each.initiative, *each.tie_break)
+
+    return sorted(creatures, key=rank)
 
 
 class TurnChange(Struct, frozen=True, omit_defaults=True):
@@ -71,6 +78,12 @@ class TurnOrder:
     def with_had_turn(self, scene: Scene, had: set[str]) -> Scene:
         """The scene in which exactly these have had their turn. Call it whenever the order has changed."""
         return self._with_exceptions(scene, set(self.ids[: self._reached(scene)]) ^ had)
+
+    def ahead_of_the_turn(self, scene: Scene, scores: Mapping[str, int | None]) -> list[str]:
+        """Those who wait for the next round, if these are their first initiatives."""
+        if scene.turn_begun:
+            return [id for id in scores if self.places[id] < self.places[scene.turn]]
+        return [id for id, it in scores.items() if it is not None and (scene.vacated is None or it > scene.vacated)]
 
     def with_new_round(self, scene: Scene) -> Scene:
         """The scene in which nobody has had a turn yet."""

@@ -56,6 +56,8 @@ class OddsWanted(Struct):
     bonus: int = 0
     potion: str = "2d4+2"
     blow: str = ""
+    fight: bool | str = False
+    """True for the fight under way, or a prepared encounter's name."""
 
 
 def own_id(viewer: Viewer, id: RequestId) -> str | None:
@@ -111,6 +113,8 @@ async def log(request: Request) -> dict[str, Any]:
 async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
     """Gives the function that answers a request for odds, and its arguments."""
     table = await in_thread(session.campaign.table)
+    if wanted.fight:
+        return background_odds.of_fight, table, None if wanted.fight is True else wanted.fight, wanted.vary
     if wanted.name:
         return (
             background_odds.of_creature,

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from bloodied import Campaign, TableView
+from bloodied.campaign.fight_odds import fight_from, sweep_fight_from
 from bloodied.campaign.format import encode
 from bloodied.campaign.integrity import SYMPTOMS
 from bloodied.campaign.reports.recap import Recap
@@ -84,6 +85,14 @@ def charted(function: Callable[..., Result], *arguments: Any) -> tuple[Result, s
 
 def of_creature(table: Table, id: str, bonus: int, potion: str, hit: str) -> Result:
     return blow(table, table.creatures[id], hit) if hit else prospects(table, table.creatures[id], bonus, potion)
+
+
+def of_fight(table: Table, encounter: str | None, vary: list[str]) -> Result:
+    return (
+        sweep_fight_from(table, encounter, dict(map(parse_variation, vary)), {})
+        if vary
+        else fight_from(table, encounter, {})
+    )
 
 
 def of_script(table: Table, script: str, vary: list[str], from_table: bool) -> Result:

@@ -15,16 +15,6 @@ def _naming(creatures: Sequence[Creature], key: str = "") -> Arg:
     return Arg(",".join(creature.name for creature in creatures), key, ids=tuple(creature.id for creature in creatures))
 
 
-def next_number(table: Table, name: str) -> int:
-    """The number after the highest that creatures of this name have, so that a second wave follows the first."""
-    tails = (
-        creature.name.casefold().removeprefix(name.casefold())
-        for creature in table.creatures.values()
-        if creature.name.casefold().startswith(name.casefold())
-    )
-    return 1 + max((int(tail) for tail in tails if tail.isascii() and tail.isdigit()), default=0)
-
-
 def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], filled: Mapping[str, str]) -> Line:
     targets = targets_of(table, ids)
     usage = usage_of(verb, next(iter(targets), None))
@@ -32,8 +22,6 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
     args = [Arg(verb), _naming(targets)] if targets else [Arg(verb)]
     if verb == "add" and values.get("system") == table.scene.system_id and not table.templates:
         del values["system"]
-    if verb == "add" and values.get("count") and (first := next_number(table, values.get("name", ""))) > 1:
-        values["from"] = str(first)
     for field in usage.fields:
         if isinstance(field.kind, Parts):
             args += [Arg(word) for word in f"{values.pop(field.name, '')} {values.pop('type', '')}".split()]

@@ -226,7 +226,9 @@ def _stands_alone(entry: Entry, seen: Entry) -> bool:
 
 
 def _outcome(table: Table) -> object:
-    return table.scene.clock, {id: (each.state, each.timers, each.effects) for id, each in table.creatures.items()}
+    return table.scene.clock, {
+        id: (each.state, each.timers, each.effects, each.used) for id, each in table.creatures.items()
+    }
 
 
 def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, origin: int) -> Change:

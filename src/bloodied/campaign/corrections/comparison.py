@@ -33,6 +33,14 @@ def _merged(stored: Mapping[str, Any], new: Mapping[str, Any], reached: set[str]
     return {key: source[key] for key, source in sources.items() if key in source}
 
 
+def _at_place(creature: Creature, places: Mapping[str, int], source: Table) -> Creature:
+    """The creature under the new `places`. One that it has borrowed is that of a creature at the table it came from."""
+    if tie := creature.tie:
+        earlier = (places[id] for id, each in source.creatures.items() if each.place <= tie.place and id in places)
+        creature = replace(creature, tie=tie._replace(place=max(earlier, default=0)))
+    return creature if creature.place == places[creature.id] else replace(creature, place=places[creature.id])
+
+
 def _by_creature(reports: Mapping[int, list[Report]]) -> dict[str, list[tuple[int, Report]]]:
     found: dict[str, list[tuple[int, Report]]] = {}
     for number, each in reports.items():
@@ -59,16 +67,14 @@ class Comparison:
             places = {id: place for place, id in enumerate(creatures, 1)}
         else:
             places = {id: each.place for id, each in stored.creatures.items() if id in creatures}
-        creatures = {
-            id: creatures[id] if creatures[id].place == place else replace(creatures[id], place=place)
-            for id, place in places.items()
-        }
+        creatures = {id: _at_place(creatures[id], places, new if id in self.changed else stored) for id in places}
         options = new.options | _merged(stored.options, new.options, _differing(old.options, new.options))
         scene = stored.scene if old.scene == new.scene else new.scene
         if scene.pending and not any(each.stops_time for each in creatures.values()):
             scene = replace(scene, pending=replace(scene.pending, held=True))
         templates = _merged(stored.templates, new.templates, _differing(old.templates, new.templates))
-        return Table(scene, options, creatures, templates)
+        prepared = _merged(stored.prepared, new.prepared, _differing(old.prepared, new.prepared))
+        return Table(scene, options, creatures, templates, prepared)
 
     def newly_void(self, taken_back: Iterable[Throw]) -> list[Throw]:
         """A face that the correction merely gives again is not void."""

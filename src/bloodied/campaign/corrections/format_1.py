@@ -5,6 +5,7 @@ The file also has every card and scene as each entry left it, and those show who
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from bloodied.campaign.corrections.targets import arrivals
 from bloodied.campaign.entries import FIRST_IN_FORMAT_2, CommandRecord, Entry
 from bloodied.campaign.format import decode
+from bloodied.engine.initiative import TieBreak
 from bloodied.errors import Refused
 from bloodied.kit import Value
 from bloodied.language.line import Arg, Line
@@ -32,6 +34,15 @@ class OldCard(Struct, frozen=True):
     initiative: int | None
     facts: dict[str, Value]
     question: object = None
+    is_marker: ClassVar[bool] = False
+
+    @property
+    def dead(self) -> bool:
+        return bool(self.facts.get("dead"))
+
+    @property
+    def tie_break(self) -> TieBreak:
+        return TieBreak(0, self.place)
 
 
 class OldTable(Struct, frozen=True):
@@ -98,9 +109,7 @@ def _as_played(record: CommandRecord, before: OldTable, after: OldTable) -> Comm
     turn, cards = None, before.cards
     if before.scene != after.scene and cards.keys() == after.cards.keys():
         order = TurnOrder(sorted(cards.values(), key=lambda card: card.place))
-        turn = order.change_between(
-            before.scene, after.scene, lambda id: cards[id].name, lambda id: cards[id].facts.get("dead")
-        )
+        turn = order.change_between(before.scene, after.scene, lambda id: cards[id].name, lambda id: cards[id].dead)
     record = _with_who_was_meant(record, before)
     asked = (id for id in record.ids if id in cards and cards[id].question)
     return replace(record, turn=turn, too_busy=tuple(asked))

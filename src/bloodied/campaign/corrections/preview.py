@@ -8,6 +8,7 @@ from bloodied.engine.creature import Creature
 from bloodied.engine.dice_supply import Throw
 from bloodied.engine.facts import changed_facts
 from bloodied.engine.reports import Note, Question, Report
+from bloodied.engine.uses import Used
 from bloodied.kit import counted, listed, spell_time
 from bloodied.kit.fields import fields_of
 from bloodied.table.table import Table
@@ -20,6 +21,8 @@ STANDING = ("hp", "status", "dead", "conscious", "bloodied")
 def _standing(creature: Creature | None) -> str:
     if not creature:
         return "not at the table"
+    if creature.is_marker:
+        return "a marker"
     state = creature.state
     return "dead" if state.dead else f"{state.hp} HP".replace("-", "−") + f", {state.status}" * (state.status != "ok")
 
@@ -37,11 +40,25 @@ def _how_changed(before: Creature | None, after: Creature | None) -> Iterator[st
         yield f"Is now called {after.name}, not {before.name}."
     if before.initiative != after.initiative:
         yield f"Initiative {_shown(before.initiative)} → {_shown(after.initiative)}."
+    if changes := _changed_fields(before.stats, after.stats):
+        yield f"Also {', '.join(changes)}."
+    yield from _changed_uses(before, after)
     was, now = ({each.label: each for each in creature.effects} for creature in (before, after))
     yield from (f"No longer {label}." for label, each in was.items() if label not in now and not each.has_mechanics)
     for label, each in now.items():
         if each != was.get(label):
             yield f"{label} ends at another time." if label in was else f"Now {label}."
+
+
+def _changed_uses(before: Creature, after: Creature) -> Iterator[str]:
+    """Its actions and counters: which it has, and how much is left of each."""
+    was, now = ({Used.of(it).key: it for it in each.stats.actions_and_counters} for each in (before, after))
+    yield from (f"No longer has {each.label}." for key, each in was.items() if key not in now)
+    for key, each in now.items():
+        if each != was.get(key):
+            yield f"{each.label} is different." if key in was else f"Now has {each.label}."
+        elif (old := Used.of(each).left(before.used)) != (left := Used.of(each).left(after.used)):
+            yield f"{each.label}: {old} → {left} left."
 
 
 def _shown(value: object) -> str:
@@ -95,6 +112,9 @@ def _about_the_table(before: Table, after: Table) -> Iterator[str]:
     scene = after.scene
     if before.creatures == after.creatures:
         yield "Nobody changes."
+    for key, each in (before.prepared | after.prepared).items():
+        if before.prepared.get(key) != after.prepared.get(key):
+            yield f"What is prepared for {each.name} changes."
     yield from _about_the_turn(before, after)
     if shift := scene.clock - before.scene.clock:
         yield f"The clock moves {'on' if shift > 0 else 'back'} by {spell_time(abs(shift))}."

@@ -12,7 +12,7 @@ from bloodied.campaign.corrections.targets import RecordedFinder
 from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.corrections.turns import ReplayedTurns
 from bloodied.campaign.entries import FIRST_TO_LENGTHEN_RESTS, CommandRecord
-from bloodied.campaign.recording import store_unused, turn_change
+from bloodied.campaign.recording import bind_in_a_campaign, store_unused, turn_change
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
@@ -121,7 +121,9 @@ class Replay:
         dice.overrules, dice.may_spare = not answering, spare_faces
         play.followed(play.sheets_edited)  # Its words are bound afresh, and `party` goes by the sheets.
         for line in event.record.lines:
-            bound = binder.bind(line)
+            if binder.finder.may_mean_the_dead(line):
+                play.followed()
+            bound = bind_in_a_campaign(binder, line)
             play.followed(bound.targets)
             refuse_if_an_answer(play.table, line)
             carry_out(play, bound)

@@ -7,7 +7,7 @@ from bloodied.engine.creature import Creature, entry_that_added
 from bloodied.errors import Refused, quoted
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder, Named, Targets
-from bloodied.table.verbs.roster import GROUPS
+from bloodied.table.names import GROUPS
 
 
 def arrivals(before: Mapping[str, Named], after: Mapping[str, Named]) -> tuple[str, ...]:

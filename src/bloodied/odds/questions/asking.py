@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature, Settings
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.kit import Value
 from bloodied.language.comparisons import Comparison, fact_named
 from bloodied.language.line import Arg, Line
@@ -27,7 +28,16 @@ def alone(table: Table, creature: Creature) -> Table:
     clock = table.scene.clock % rulings.round_seconds
     scene = Scene(creature.system_id, rulings, clock, pending=pending and PendingTime(clock, clock))
     effects = tuple(each for each in creature.effects if each.has_mechanics)
-    it = replace(creature, effects=effects, settings=Settings(), initiative=None, postponed=None)
+    it = replace(
+        creature,
+        effects=effects,
+        settings=Settings(),
+        initiative=None,
+        postponed=None,
+        tie=None,
+        stats=StatBlock(),
+        used=(),
+    )
     return Table(scene, table.options, {creature.id: it})
 
 
@@ -48,11 +58,11 @@ def aimed_at(creature: Creature, line: Line) -> Do:
 def chance_of(
     creature: Creature, fact: str, value: Value, compare: Callable[[Any, Any], bool] = operator.eq
 ) -> ChanceOf:
-    return ChanceOf(lambda _: [Comparison(creature.id, fact_named(creature, fact), compare, value)])
+    return ChanceOf(lambda _: [[Comparison(fact_named(creature, fact), compare, value)]])
 
 
 def spread_of(creature: Creature, fact: str) -> SpreadOf:
-    return SpreadOf(lambda _: (creature.id, fact_named(creature, fact)))
+    return SpreadOf(lambda _: fact_named(creature, fact))
 
 
 def assumed(table: Table, creature: Creature) -> list[str]:

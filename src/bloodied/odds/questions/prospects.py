@@ -1,7 +1,5 @@
 """Odds for one creature as it stands. Each is a short program, put to the same solver as a script."""
 
-from fractions import Fraction
-
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature
@@ -51,8 +49,7 @@ class Prospects(Struct, frozen=True):
 
 
 def _fate(odds: Odds, spread: dict[Value, Chance]) -> Fate:
-    never = Chance.sampled(0, odds.samples) if odds.samples else Chance.exact(Fraction(0))
-    return Fate(*(spread.get(plight, never) for plight in Fate.__struct_fields__))
+    return Fate(*(spread.get(plight, odds.never) for plight in Fate.__struct_fields__))
 
 
 def course(table: Table, creature: Creature, remedy: Remedy) -> Course:

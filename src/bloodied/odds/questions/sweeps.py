@@ -1,9 +1,10 @@
 """One script under several values of an option or a sheet field."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice, product
 from math import prod
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -18,10 +19,13 @@ from bloodied.odds.results import Odds
 from bloodied.odds.solving import Effort, solve
 from bloodied.table.table import Table
 
+if TYPE_CHECKING:
+    from bloodied.odds.questions.fights import FightOdds
+
 
 class Case(Struct, frozen=True):
     values: tuple[str, ...]
-    odds: Odds
+    odds: "Odds | FightOdds"
 
 
 class Sweep(Struct, frozen=True):
@@ -29,6 +33,11 @@ class Sweep(Struct, frozen=True):
 
     keys: tuple[str, ...]
     cases: tuple[Case, ...]
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """For fights, all that any case assumes."""
+        return tuple(dict.fromkeys(each for case in self.cases for each in getattr(case.odds, "assumptions", ())))
 
     @property
     def rows(self) -> list[list[str]]:
@@ -55,7 +64,7 @@ def _with(line: Line, key: str, value: str) -> Line:
     return Line((*line.args[:2], *others, Arg(value, key)))
 
 
-def _varied(statements: list[Statement], name: str, key: str, value: str) -> list[Statement]:
+def _varied(statements: Sequence[Statement], name: str, key: str, value: str) -> list[Statement]:
     """With no `name` it is an option, which then holds throughout, whatever the script says."""
 
     def line(statement: Statement) -> Line:
@@ -66,28 +75,46 @@ def _varied(statements: list[Statement], name: str, key: str, value: str) -> lis
         adds_it = verb == "add" and len(args) > 1 and args[1].text.casefold() == name.casefold()
         return _with(statement.line, key, value) if name and adds_it else statement.line
 
-    return [each._replace(line=line(each), body=_varied(each.body, name, key, value)) for each in statements]
+    return [
+        each._replace(
+            line=line(each),
+            body=_varied(each.body, name, key, value),
+            otherwise=_varied(each.otherwise, name, key, value),
+        )
+        for each in statements
+    ]
 
 
-def sweep(statements: list[Statement], table: Table, vary: Mapping[str, Iterable[Value]], effort: Effort) -> Sweep:
+def each_case(
+    vary: Mapping[str, Iterable[Value]], solve_case: Callable[[Mapping[str, str]], "Odds | FightOdds"]
+) -> Sweep:
+    """`solve_case` is given one value for each key."""
     choices = {key: [spell(value) for value in islice(values, limits.CASES + 1)] for key, values in vary.items()}
     if not 0 < prod(map(len, choices.values())) <= limits.CASES:
         raise Invalid(f"A comparison has 1 to {limits.CASES} cases.")
-    lines = [each.words for each in walk(compiled(statements)) if type(each) is Do and each.words]
-    added = [line.args[1].text for line in lines if line.verb == "add" and line.args[1:]]
-    fields = [(name, field.lower()) for name, _, field in (key.rpartition(".") for key in choices)]
-    for name, _ in fields:
-        if name and name.casefold() not in map(str.casefold, added):
-            raise unknown("name on an add line", name, added)
     cases = []
     for values in product(*choices.values()):
-        script = statements
-        for (name, key), value in zip(fields, values, strict=True):
-            script = _varied(script, name, key, value)
-        options = [(key, value) for (name, key), value in zip(fields, values, strict=True) if not name]
+        case = dict(zip(choices, values, strict=True))
         try:
-            cases.append(Case(values, solve(compiled(with_options(script, options)), table, effort)))
+            cases.append(Case(values, solve_case(case)))
         except Refused as error:
-            case = ", ".join(f"{key}={value}" for key, value in zip(choices, values, strict=True))
-            raise type(error)(f"With {case}: {error}") from None
+            raise type(error)(f"With {', '.join(map('='.join, case.items()))}: {error}") from None
     return Sweep(tuple(choices), tuple(cases))
+
+
+def sweep(statements: list[Statement], table: Table, vary: Mapping[str, Iterable[Value]], effort: Effort) -> Sweep:
+    lines = [each.words for each in walk(compiled(statements)) if type(each) is Do and each.words]
+    added = [line.args[1].text for line in lines if line.verb == "add" and line.args[1:]]
+    for name, _, _ in (key.rpartition(".") for key in vary):
+        if name and name.casefold() not in map(str.casefold, added):
+            raise unknown("name on an add line", name, added)
+
+    def solve_case(values: Mapping[str, str]) -> Odds:
+        script, options = statements, []
+        for key, value in values.items():
+            name, _, field = key.rpartition(".")
+            script = _varied(script, name, field.lower(), value)
+            options += [] if name else [(field.lower(), value)]
+        return solve(compiled(with_options(script, options)), table, effort)
+
+    return each_case(vary, solve_case)

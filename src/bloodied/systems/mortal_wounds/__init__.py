@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bloodied.kit import Aid, Dispel, Kill, Revive, System, Turn, Verb, stop_resting
+from bloodied.kit import Aid, Dispel, Kill, Modifier, Revive, System, Turn, Verb, stop_resting
 from bloodied.systems.mortal_wounds import (
     attributes,
     card,
@@ -66,6 +66,7 @@ system = System(
     remedies=recovery.remedies,
     plight=recovery.plight,
     injuries=lambda you: you.wounds + you.mortal_wounds,
+    modifier=lambda you, roll: Modifier((("Wounds", -you.wounds),)),
     failing=recovery.failing,
     why_not_healing=unhealed.why_not_healing,
     mended=recovery.mended,

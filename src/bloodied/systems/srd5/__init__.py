@@ -5,6 +5,7 @@ from pathlib import Path
 from bloodied.kit import Dispel, Heal, Kill, Reading, Revive, System, Turn, Verb, stop_resting
 from bloodied.systems.srd5 import (
     card,
+    combat,
     commands,
     concentration,
     creation,
@@ -67,6 +68,10 @@ system = System(
     mended=recovery.mended,
     failing=recovery.failing,
     why_not_healing=recovery.why_not_healing,
+    incapacity=combat.incapacity,
+    modifier=combat.modifier,
+    exposure=combat.exposure,
+    critical=combat.critical,
     readings={
         "con": Reading("con-mod", creation.modifier),
         "5e-resist": Reading("resist"),

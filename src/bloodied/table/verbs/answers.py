@@ -66,7 +66,9 @@ class Roll(TableCommand, frozen=True):
         for name, question in _open_questions(play, bound):
             if not question.sides and not (auto and question.kind == "choice"):
                 raise Refused(f"{name} has a decision to make, not a roll. Answer with choose: {question}")
-            if question.kind != "check" and not auto and (has_bonus or not by_faces):
+            if question.kind == "total" and self.call and not auto:
+                raise Refused(f"{name}'s roll takes a face or a total, not {self.call}. {question}")
+            if question.kind not in ("check", "total") and not auto and (has_bonus or not by_faces):
                 raise Refused(f"{name}'s roll takes faces alone. {question}")
             play.dice.call = RollAnswer(bonus, self.total, "" if auto else self.call, auto)
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
+from msgspec.structs import replace
+
 from bloodied import limits
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid, Refused, unknown
@@ -43,7 +45,10 @@ class Template(TableCommand, frozen=True):
     def _define(self, play: Play) -> None:
         assert self.trial
         trial(play, self.trial)
-        _keep(play, SheetTemplate(self.name, self.trial.system, self.fields))
+        stats, old = self.trial.stats, play.templates.get(self.name.casefold())
+        if old and not (stats.actions or stats.counters):  # This line could not have given them again.
+            stats = replace(stats, actions=old.stats.actions, counters=old.stats.counters)
+        _keep(play, SheetTemplate(self.name, self.trial.system, self.fields, stats))
 
 
 class Save(TableCommand, frozen=True):
@@ -62,7 +67,10 @@ class Save(TableCommand, frozen=True):
         for id in ids:
             creature = play.creatures[id]
             name = self.as_ or creature.name.rstrip("0123456789").strip() or creature.name
-            _keep(play, SheetTemplate(name, creature.system_id, tuple(changed_fields(creature.state.sheet).items())))
+            if creature.is_marker:
+                raise Refused(f"{creature.name} is a marker, and has no sheet to save.")
+            fields = tuple(changed_fields(creature.state.sheet).items())
+            _keep(play, SheetTemplate(name, creature.system_id, fields, creature.stats))
 
 
 class Forget(TableCommand, frozen=True):

@@ -18,6 +18,7 @@ class Condition(TableCommand, frozen=True):
 
     label: Annotated[str, Text("the condition's name", positional=True)]
     for_: Annotated[Duration | None, Lasting("how long; each round is a whole turn of the bearer's")] = None
+    shown: Annotated[bool, YesNo("players see it")] = False
     off: Annotated[bool, YesNo("takes it off instead")] = False
 
     def __post_init__(self) -> None:
@@ -27,5 +28,5 @@ class Condition(TableCommand, frozen=True):
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         if self.off:
             return [Apply(bound.each(RemoveCondition(self.label)))]
-        adding = Apply(bound.each(AddCondition(self.label, bound.until, self.for_, bound.by)))
+        adding = Apply(bound.each(AddCondition(self.label, bound.until, self.for_, bound.by, self.shown)))
         return if_concentrating(play, bound.by, [adding])

@@ -1,8 +1,8 @@
 """Adding, changing and removing creatures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
@@ -14,16 +14,17 @@ from bloodied.engine.facts import Override
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import system_named
 from bloodied.engine.reports import Report
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.time_actions import EndEffectsBy, Reanchor
 from bloodied.engine.timers import reconcile
-from bloodied.errors import Invalid, Refused, quoted
+from bloodied.errors import Refused, quoted
 from bloodied.kit import Kind, ListOf, Pair, Text, Whole, Word
-from bloodied.table.commands import BoundCommand, Name, TableCommand
+from bloodied.kit.fields import fields_of, parsed, require
+from bloodied.table.commands import STATS, BoundCommand, Name, TableCommand
+from bloodied.table.names import check_name
 from bloodied.table.operations import Apply, Edit, ForEach, Plan
 from bloodied.table.play import Play
 from bloodied.table.saved_state import take_up
-
-GROUPS = ("party", "foes", "all")
 
 
 class Verbatim(Kind[str]):
@@ -31,11 +32,10 @@ class Verbatim(Kind[str]):
         return text
 
 
-def _check_name(play: Play, name: str) -> None:
-    if name.casefold() in GROUPS:
-        raise Invalid(f"{quoted(name)} names a group, so it cannot name a creature.")
-    if name.casefold() in play.names:
-        raise Refused(f"There is already a creature called {quoted(name)}.")
+def require_room(play: Play, names: Sequence[str]) -> None:
+    if len(play.creatures) + len(names) > limits.CREATURES:
+        raise Refused(f"A table holds at most {limits.CREATURES:,} creatures.")
+    check_name(names[0], play.names)
 
 
 class Add(TableCommand, frozen=True):
@@ -43,7 +43,7 @@ class Add(TableCommand, frozen=True):
 
     name: Annotated[str, Name("what it is called", positional=True)]
     count: Annotated[int | None, Whole("adds this many, numbered", 1, limits.COUNT)] = None
-    from_: Annotated[int, Whole("the first number, for a second wave", 1)] = 1
+    from_: Annotated[int | None, Whole("the first number; else they go on from the highest", 1)] = None
     system: Annotated[str, Word("its rule system, if not the chosen one")] = ""
     like: Annotated[str, Name("the template to start from, or none; else the one with its name")] = ""
     now: Annotated[
@@ -51,32 +51,45 @@ class Add(TableCommand, frozen=True):
     ] = ()
     saved_state: Annotated[str, Verbatim("a roster's cell of that name, which an export wrote")] = ""
     settings: Settings = Settings()
+    stats: StatBlock = StatBlock()
+    fields: tuple[tuple[str, str], ...] = ()
+    """Its sheet as it was typed, which `sheet` and `hp_dice` are read from."""
     sheet: tuple[tuple[str, Any], ...] = ()
     hp_dice: Dice | None = None
     saved: Creature | None = None
     """What `saved_state` holds. It takes the place of a sheet."""
 
+    def with_sheet(self, typed: Mapping[str, str]) -> Self:
+        fields = fields_of(system_named(self.system).sheet)
+        given = {name: text for name, text in typed.items() if text and name in fields}
+        dice = Dice.parse(given["hp"]) if Dice.fits(given.get("hp", "")) else Dice()
+        sheet = parsed(fields, given | ({"hp": "1"} if dice.terms else {}))
+        require(fields, sheet)
+        return replace(
+            self, fields=tuple(given.items()), sheet=tuple(sheet.items()), hp_dice=dice if dice.terms else None
+        )
+
+    def needs_turn_order(self, play: Play) -> bool:
+        return bool(self.saved and play.scene.round)
+
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        names = [f"{self.name}{self.from_ + at}" for at in range(self.count)] if self.count else [self.name]
-        if len(play.creatures) + len(names) > limits.CREATURES:
-            raise Refused(f"A table holds at most {limits.CREATURES:,} creatures.")
+        first = self.from_ or 1
+        names = [f"{self.name}{first + at}" for at in range(self.count)] if self.count else [self.name]
         if self.count and (taken := [name for name in names if name.casefold() in play.names]):
             raise Refused(f"There is already a creature called {quoted(taken[-1])}. Give from=N to number on from N.")
-        _check_name(play, names[0])
+        require_room(play, names)
         # Those with rolled HP come one at a time, so that the solver need not list every combination of their rolls.
         for batch in [[name] for name in names] if self.hp_dice else [names]:
             yield Edit(partial(self._add, batch, last=batch[-1] == names[-1]))
 
     def _add(self, names: Sequence[str], play: Play, last: bool) -> None:
-        place = next(reversed(play.creatures.values())).place if play.creatures else 0
-        for at, name in enumerate(names, place + 1):
-            id = f"{play.entry}.{play.added + 1}"
+        for name in names:
+            id = play.next_id
             ctx = play.narrator(id, play.options_of(system_named(self.system)), id)
-            creature = replace(self._newcomer(ctx), id=id, name=name, place=at, settings=self.settings)
+            creature = play.seat(
+                replace(self._newcomer(ctx), id=id, name=name, settings=self.settings, stats=self.stats)
+            )
             ctx.note("", "Joins the table with {} HP.", creature.state.hp)
-            play.put(creature)
-            if play.scene.round and not play.scene.turn:  # It is last in the order, and has had no turn.
-                play.change_scene(turn=id)
             play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))
             if self.saved:
                 take_up(play, id, self.saved)
@@ -95,29 +108,36 @@ class Add(TableCommand, frozen=True):
         return Creature("", "", 0, system.id, state, reconcile(system, state, ()), version=system.version)
 
 
+def _remove(ids: Sequence[str], play: Play) -> None:
+    scene, order, gone = play.scene, play.order, set(ids)
+    had = order.had_turn(scene) - gone
+    if scene.turn in gone:
+        vacated = play.creatures[scene.turn].initiative if scene.turn_begun else scene.vacated
+        follower = next((id for id in order.ids[order.places[scene.turn] :] if id not in gone), "")
+        scene = replace(scene, turn=follower, turn_begun=False, vacated=vacated)
+    for id in ids:
+        play.say("Leaves the table.", id)
+        play.remove(id)
+    play.scene = play.order.with_had_turn(scene, had)
+
+
+def leaving(play: Play, ids: Sequence[str], still_to_act: Sequence[str], order: Sequence[str]) -> Plan:
+    if any(play.creatures[id].system.concentration for id in ids):
+        yield ForEach(EndEffectsBy(frozenset(ids)))
+    yield ForEach(Reanchor(frozenset(ids), tuple(still_to_act), tuple(order)))
+    yield Edit(partial(_remove, ids))
+
+
 class Remove(TableCommand, frozen=True):
     """Takes it off the table."""
 
     targeted = True
 
-    def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        order = play.order
-        if any(play.creatures[id].system.concentration for id in bound.targets):
-            yield ForEach(EndEffectsBy(frozenset(bound.targets)))
-        yield ForEach(Reanchor(frozenset(bound.targets), tuple(order.still_to_act(play.scene)), tuple(order.ids)))
-        yield Edit(partial(self._remove, bound.targets))
+    def needs_turn_order(self, play: Play) -> bool:
+        return True
 
-    def _remove(self, ids: Sequence[str], play: Play) -> None:
-        scene, order, leaving = play.scene, play.order, set(ids)
-        had = order.had_turn(scene) - leaving
-        if scene.turn in leaving:
-            vacated = play.creatures[scene.turn].initiative if scene.turn_begun else scene.vacated
-            follower = next((id for id in order.ids[order.places[scene.turn] :] if id not in leaving), "")
-            scene = replace(scene, turn=follower, turn_begun=False, vacated=vacated)
-        for id in ids:
-            play.say("Leaves the table.", id)
-            play.remove(id)
-        play.scene = play.order.with_had_turn(scene, had)
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        return leaving(play, bound.targets, list(play.order.still_to_act(play.scene)), play.order.ids)
 
 
 class Set(TableCommand, frozen=True):
@@ -128,20 +148,38 @@ class Set(TableCommand, frozen=True):
     name: Annotated[str | None, Name("a new name")] = None
     settings: tuple[tuple[str, Any], ...] = ()
     changes: tuple[tuple[str, str], ...] = ()
+    stats: tuple[tuple[str, Any], ...] = ()
+
+    def needs_turn_order(self, play: Play) -> bool:
+        return bool(play.scene.round) and "initiative_bonus" in dict(self.stats)
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         if self.changes:
             yield Apply(bound.each(RunCommand(Override(self.changes))), edits_sheets=True)
+        if self.stats:
+            yield Edit(partial(self._change_stats, bound.targets))
         if self.name or self.settings:
             asking = tuple(id for id in bound.targets if play.creatures[id].open_question)
             yield Edit(partial(self._change_name_and_settings, bound.targets), reads=asking)
+
+    def _change_stats(self, ids: Sequence[str], play: Play) -> None:
+        creatures = (play.creatures[id] for id in ids)
+        play.reorder([replace(each, stats=replace(each.stats, **dict(self.stats))) for each in creatures])
+        said = ", ".join(
+            f"{name} to {field.show(value) or 'nothing'}"
+            for name, field in STATS.items()
+            for attribute, value in self.stats
+            if field.attribute == attribute
+        )
+        for id in ids:
+            play.say(f"The GM sets {said}.", id)
 
     def _change_name_and_settings(self, ids: Sequence[str], play: Play) -> None:
         for id in ids:
             creature = play.creatures[id]
             if self.name:
                 if self.name.casefold() != creature.name.casefold():
-                    _check_name(play, self.name)
+                    check_name(self.name, play.names)
                 play.say(f"Is now called {self.name}.", id)
                 play.change(id, name=self.name, first_name=creature.added_as)
             play.change(id, settings=replace(creature.settings, **dict(self.settings)))

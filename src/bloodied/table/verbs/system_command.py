@@ -6,24 +6,14 @@ from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature
 from bloodied.engine.time_actions import ChangeTurn, EndEffectsBy
 from bloodied.engine.verbs import role_of
-from bloodied.kit import Amount, Command, Turn
+from bloodied.kit import Command, Turn
 from bloodied.table.commands import BoundCommand, PlannedCommand
 from bloodied.table.concentration import if_concentrating
-from bloodied.table.operations import Apply, ForEach, Plan, Target
+from bloodied.table.operations import Apply, ForEach, Plan, Target, amounts_of
 from bloodied.table.play import Play
 from bloodied.table.rests import time_of_rest
+from bloodied.table.turns import refilling
 from bloodied.table.verbs.time import refuse_if_time_is_stopped
-
-
-def _amounts_of(command: Command) -> tuple[Amount, ...]:
-    amounts: list[Amount] = []
-
-    def collect(amount: Amount) -> Amount:
-        amounts.append(amount)
-        return amount
-
-    command.with_amounts(collect)
-    return tuple(amounts)
 
 
 class SystemCommand(PlannedCommand, frozen=True):
@@ -37,10 +27,11 @@ class SystemCommand(PlannedCommand, frozen=True):
             for target in self.targets:
                 yield ForEach(ChangeTurn(target.id))
                 yield Apply((target,), may_miss_all=len(self.targets) > 1)
+                yield from refilling(play.creatures[target.id])
             return
         if duration := command.takes_under(play.options_of(first.system)):
             refuse_if_time_is_stopped(play)
-        applying = Apply(self.targets, _amounts_of(command), is_rest=bool(duration))
+        applying = Apply(self.targets, amounts_of(command), is_rest=bool(duration))
         yield from if_concentrating(play, bound.by, [applying])
         if role_of(first.system, command.verb()) == "concentration":
             yield ForEach(EndEffectsBy(frozenset(bound.targets)))

@@ -1,0 +1,41 @@
+"""One creature's initiative: rolling it, and what breaks a tie (T-2, T-3)."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import Struct
+
+from bloodied.engine.uses import Changes
+from bloodied.kit import Context, signed
+
+if TYPE_CHECKING:
+    from bloodied.engine.creature import Creature
+
+
+class TieBreak(NamedTuple):
+    """Among equal initiatives the lowest of these goes first.
+
+    A creature that is put beside another borrows that one's first two, and the `offset` says on which side it stands.
+    """
+
+    minus_bonus: int
+    place: int
+    offset: int = 0
+
+
+def initiative_modifier(creature: "Creature") -> tuple[tuple[str, int], ...]:
+    return creature.system.modifier(creature.state, "initiative").terms
+
+
+class RollForInitiative(Struct, frozen=True, tag="initiative"):
+    """`face` is given if one die serves several."""
+
+    face: int | None = None
+
+    def run(self, ctx: Context[Any], creature: "Creature") -> Changes:
+        terms = (("bonus", creature.stats.initiative_bonus), *initiative_modifier(creature))
+        if self.face is None:
+            return {"initiative": ctx.d20_total("T-3", "Initiative", terms), "tie": None}
+        score = self.face + sum(value for _, value in terms)
+        working = "".join(f" {signed(value)} {name}" for name, value in terms if value)
+        ctx.note("T-3", "Initiative{} {}.", f": {self.face}{working} =" if working else "", score)
+        return {"initiative": score, "tie": None}

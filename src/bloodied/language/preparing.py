@@ -1,0 +1,85 @@
+"""Targets that are not at the table: a template, or with `in=` those prepared for an encounter."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bloodied import limits
+from bloodied.engine.registry import AnySystem, system_named
+from bloodied.errors import Invalid, Refused
+from bloodied.kit import Whole
+from bloodied.kit.fields import Field, fields_of, parsed
+from bloodied.language.adding import pick_sheet
+from bloodied.language.arguments import cleared, pick, refuse_others
+from bloodied.language.line import Arg
+from bloodied.language.targets import Finder
+from bloodied.table.commands import SETTINGS, STATS, SheetsMeant
+from bloodied.table.table import Prepared, Table
+from bloodied.table.verbs.encounters import prepared_named
+from bloodied.table.verbs.preparing import SetPrepared
+from bloodied.table.verbs.roster import Set
+
+COUNT = Field("count", "count", Whole("how many of them there are to be", 0, limits.COUNT), None)
+
+
+class _Named(NamedTuple):
+    id: str
+    name: str
+    place: int
+    player: bool
+    is_marker: bool = False
+    dead: bool = False
+
+
+class _PreparedFinder(Finder):
+    """`Rat` is all of Rat1, Rat2 and so on, as on the line that prepared them."""
+
+    where = "there"
+
+    def __init__(self, creatures: Sequence[Prepared]) -> None:
+        named = (
+            _Named(each.name.casefold(), each.name, at, dict(each.fields).get("player", "").lower() in ("yes", "true"))
+            for at, each in enumerate(creatures)
+        )
+        super().__init__({each.id: each for each in named})
+        self.stems = {each.name.casefold(): each.stem.casefold() for each in creatures if each.stem}
+
+    def _plural(self, word: str) -> list[str]:
+        return super()._plural(word) or [
+            id for id, stem in self.stems.items() if stem == word and not self.is_name(word)
+        ]
+
+
+def prepared_meant(table: Table, encounter: str, target: Arg) -> SheetsMeant:
+    found = prepared_named(table.prepared, encounter)
+    try:
+        ids, optional = _PreparedFinder(found.creatures).find(target.text)
+    except Refused as error:
+        raise Invalid(f"In {found.name}: {error}") from None
+    return SheetsMeant(frozenset(ids), optional, found.name)
+
+
+def template_meant(table: Table, finder: Finder, target: Arg) -> SheetsMeant | None:
+    key = target.text.casefold()
+    return (
+        SheetsMeant(frozenset([key])) if key in table.templates and not target.ids and not finder.is_name(key) else None
+    )
+
+
+def systems_of(table: Table, meant: SheetsMeant) -> list[AnySystem]:
+    sheets = table.prepared[meant.encounter.casefold()].creatures if meant.encounter else table.templates.values()
+    return [
+        system_named(id) for id in dict.fromkeys(it.system_id for it in sheets if it.name.casefold() in meant.names)
+    ]
+
+
+def bind_set_prepared(table: Table, meant: SheetsMeant, args: Sequence[Arg]) -> SetPrepared:
+    if not args:
+        raise Invalid("set takes KEY=VALUE, as in: set Orc hp=20 in=Crypt.")
+    fields = {name: field for system in systems_of(table, meant) for name, field in fields_of(system.sheet).items()}
+    own = fields_of(Set) | {COUNT.name: COUNT}
+    # Before it comes in it is unhurt, so its HP and their maximum are one number.
+    sheet, others = pick_sheet(fields, [Arg(arg.text, "hp") if arg.key == "max-hp" else arg for arg in args])
+    given, others = pick(own | SETTINGS | STATS, others)
+    refuse_others(others, fields | own | SETTINGS | STATS)
+    mine = parsed(own, {name: text for name, text in given.items() if name in own})
+    return SetPrepared(tuple(sheet.items()), cleared(SETTINGS, given), cleared(STATS, given), **mine)

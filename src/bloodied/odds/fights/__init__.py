@@ -1,0 +1,1 @@
+"""A whole fight, in many outcomes at once. Its decisions are in `table/tactics.py`."""

@@ -1,0 +1,63 @@
+"""The operations that make an action on some targets (A-1). `attack` and `fight` are both made of these."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from bloodied.engine.actions import RunCommand, RunTableStep
+from bloodied.engine.creature import Creature
+from bloodied.engine.stat_blocks import CombatAction
+from bloodied.engine.strikes import Strike
+from bloodied.engine.uses import Spend, Used
+from bloodied.kit import Command, Modifier
+from bloodied.table.operations import Apply, ForEach, Plan, Target, amounts_of
+
+ActionCommands = Mapping[tuple[CombatAction, str], Command | str]
+"""For an action and a system's id, the hit or healing that this system reads in it, or why it reads none."""
+
+
+class Readiness(NamedTuple):
+    """All that an attack needs of the attacker's state. Many states come to the same one."""
+
+    why_not_able: str
+    modifier: Modifier
+    used: tuple[Used, ...]
+
+    def has(self, action: CombatAction) -> bool:
+        return not action.limit or Used.of(action).left(self.used) > 0
+
+
+def readiness(creature: Creature) -> Readiness:
+    system, state = creature.system, creature.state
+    used = tuple([each for each in creature.used if each.refill == "encounter"])
+    return Readiness(system.why_not_able(state), system.modifier(state, "attack"), used)
+
+
+def spending(action: CombatAction) -> RunTableStep:
+    return RunTableStep(Spend(Used.of(action)))
+
+
+def strike_on(target: Creature, action: CombatAction, modifier: Modifier, attacker: str = "", nth: int = 1) -> Strike:
+    return Strike(action, modifier, target.stats.ac, target.stats.save_bonus, attacker, nth)
+
+
+def make_action(
+    attacker: Creature,
+    action: CombatAction,
+    modifier: Modifier,
+    targets: Sequence[Creature],
+    commands: ActionCommands,
+    optional: Collection[str] = (),
+    earlier: int = 0,
+) -> Plan:
+    """`earlier` is how many attacks on one target the command has made so far."""
+    shares, read = [], []
+    for nth, target in enumerate(targets, earlier + 1):
+        if isinstance(command := commands[action, target.system_id], str):
+            shares.append(Target(target.id, None, target.id in optional, objection=command))
+            continue
+        strike = strike_on(target, action, modifier, attacker.name_for_players, nth)
+        shares.append(Target(target.id, RunCommand(command, strike=strike), target.id in optional))
+        read.append(command)
+    yield Apply(tuple(shares), amounts_of(read[0]) if read and not action.rolls_to_hit else ())
+    if action.limit:
+        yield ForEach(spending(action), (attacker.id,))

@@ -1,0 +1,79 @@
+"""Making an action, and playing a whole fight out."""
+
+from functools import partial
+from typing import Annotated
+
+from msgspec import field
+from msgspec.structs import replace
+
+from bloodied import limits
+from bloodied.engine.actions import RunTableStep
+from bloodied.engine.creature import Creature
+from bloodied.engine.stat_blocks import CombatAction
+from bloodied.engine.uses import Attacked
+from bloodied.errors import Invalid, Refused
+from bloodied.kit import Text, Whole, YesNo
+from bloodied.table.attacks import ActionCommands, Readiness, make_action, readiness
+from bloodied.table.commands import BoundCommand, TableCommand
+from bloodied.table.operations import ForEach, Plan, PlayOut, Read, Say
+from bloodied.table.play import Play
+
+
+def _presumed_ready(creature: Creature) -> Readiness:
+    """A correction has left it owing a roll, so how it stood is not known. The answer plays this entry again."""
+    return readiness(creature)._replace(why_not_able="", used=()) if creature.queue else readiness(creature)
+
+
+class Attack(TableCommand, frozen=True):
+    """Makes one of its actions on the targets, or with no label all its usual attacks. The dice are rolled for you."""
+
+    targeted = yields_to_systems = True
+    target: Annotated[str, Text("whom it is made on", limits.COMMAND, positional=True)]
+    label: Annotated[str, Text("the action", positional=True)] = ""
+    advantage: Annotated[bool, YesNo("the attack roll is the higher of two d20s")] = False
+    disadvantage: Annotated[bool, YesNo("it is the lower of two")] = False
+    attacker: str = ""
+    actions: tuple[CombatAction, ...] = ()
+    commands: ActionCommands = field(default_factory=dict)
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        attacker, targets = play.creatures[self.attacker], [play.creatures[id] for id in bound.targets]
+        reading = readiness if play.stops_for_players or not attacker.queue else _presumed_ready
+        yield Read(self.attacker, reading, partial(self._made, attacker, targets, bound), bound.targets)
+
+    def _made(self, attacker: Creature, targets: list[Creature], bound: BoundCommand, ready: Readiness) -> Plan:
+        if ready.why_not_able:
+            raise Refused(f"{attacker.name} cannot act: it is {ready.why_not_able}.")
+        if not ready.has(first := self.actions[0]):
+            until = f"a d6 of {first.recharge} or more on its turn" if first.recharge else "the encounter ends"
+            raise Refused(f"{attacker.name}'s {first.label} is spent, until {until}.")
+        if attacker.queue:
+            yield ForEach(RunTableStep(Attacked()), (attacker.id,))
+        if (self.advantage or self.disadvantage) and all(each.to_hit is None for each in self.actions):
+            yield Say("Advantage and disadvantage count only for a roll with to-hit=, so they change nothing here.")
+        own = ready.modifier
+        modifier = replace(
+            own, advantage=own.advantage or self.advantage, disadvantage=own.disadvantage or self.disadvantage
+        )
+        for at, action in enumerate(self.actions):
+            yield from make_action(
+                attacker, action, modifier, targets, self.commands, bound.optional, at * len(targets)
+            )
+
+
+class Fight(TableCommand, frozen=True):
+    """In a script, plays the fight on until the party or the foes have nobody up."""
+
+    script_only = yields_to_systems = True
+    rounds: Annotated[int | None, Whole("stops after the round under way and this many more", 0, limits.ROUNDS)] = None
+    notes_drops: bool = False
+    commands: ActionCommands = field(default_factory=dict)
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        refuse_a_crowd(len(play.creatures))
+        yield PlayOut(self.commands, self.rounds, self.notes_drops)
+
+
+def refuse_a_crowd(creatures: int) -> None:
+    if creatures > limits.FIGHTERS:
+        raise Invalid(f"A fight is played out with at most {limits.FIGHTERS} creatures, and this has {creatures:,}.")

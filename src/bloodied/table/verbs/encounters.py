@@ -1,0 +1,108 @@
+"""The start and the end of an encounter, and those that are prepared (E-2 to E-4)."""
+
+from functools import partial
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from bloodied import limits
+from bloodied.engine.actions import RunCommand, RunTableStep
+from bloodied.engine.time_actions import ChangeTurn
+from bloodied.engine.uses import Refill
+from bloodied.engine.verbs import Boundary
+from bloodied.errors import Invalid, Refused, unknown
+from bloodied.kit import OneOf, YesNo
+from bloodied.table.commands import BoundCommand, Name, TableCommand
+from bloodied.table.names import free_name
+from bloodied.table.operations import Edit, ForEach, Plan, Say, SetScene
+from bloodied.table.play import Play
+from bloodied.table.table import PreparedEncounter
+from bloodied.table.turn_order import restarted
+from bloodied.table.turns import with_time_held
+from bloodied.table.verbs.preparing import as_add, in_brief
+from bloodied.table.verbs.roster import leaving
+
+
+def prepared_named(prepared: dict[str, PreparedEncounter], name: str) -> PreparedEncounter:
+    if name.casefold() in prepared:
+        return prepared[name.casefold()]
+    if not prepared:
+        raise Invalid("No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt.")
+    raise unknown("encounter", name, [each.name for each in prepared.values()])
+
+
+def _coming_in(play: Play, bound: BoundCommand, encounter: PreparedEncounter) -> Plan:
+    if len(play.creatures) + len(encounter.creatures) > limits.CREATURES:
+        raise Refused(f"A table holds at most {limits.CREATURES:,} creatures.")
+    taken = set(play.names)
+    for each in encounter.creatures:
+        name = free_name(each.name, each.stem, taken)
+        taken.add(name.casefold())
+        yield from replace(as_add(each), name=name).plan(play, bound)
+
+
+def _boundary(play: Play, said: str) -> Plan:
+    yield ForEach(ChangeTurn())
+    yield Say(said)
+    yield ForEach(RunCommand(Boundary()))
+    if limited := tuple(id for id, each in play.creatures.items() if each.stats.has_limits):
+        yield ForEach(RunTableStep(Refill("encounter")), limited)
+
+
+def _cleared(play: Play) -> Plan:
+    play.followed(play.sheets_edited, needed=True)  # Who is a foe goes by the sheets.
+    if ids := [id for id, each in play.creatures.items() if not each.player]:
+        # No round is under way, so what was timed by their turns goes to whoever was added first.
+        order = (*ids, *(id for id, each in play.creatures.items() if each.player))
+        yield from leaving(play, ids, order, order)
+
+
+class Encounter(TableCommand, frozen=True):
+    """Starts or ends an encounter, and the turn order starts again from the top. A prepared one can also join in."""
+
+    edge: Annotated[str, OneOf("what to do", "start", "end", "join", "forget", positional=True)]
+    name: Annotated[str, Name("the prepared encounter to bring in, or to forget", positional=True)] = ""
+    clear: Annotated[bool, YesNo("at its end, every foe and marker leaves the table")] = False
+
+    def __post_init__(self) -> None:
+        if self.edge in ("join", "forget") and not self.name:
+            raise Invalid(f"Name a prepared encounter, as in: encounter {self.edge} Crypt.")
+        if self.edge == "end" and self.name:
+            raise Invalid("The end of an encounter takes no name. To remove the foes too, say: encounter end clear.")
+        if self.clear and self.edge != "end":
+            raise Invalid("clear goes with the end of an encounter: encounter end clear.")
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        scene, named = play.scene, prepared_named(play.prepared, self.name) if self.name else None
+        under_way = scene.encounter or bool(scene.round)
+        if named and self.edge == "forget":
+            yield Edit(partial(_forget, named.name))
+        elif named and self.edge == "join":
+            if not under_way:
+                raise Refused(f"No encounter is under way to join. Say: encounter start {named.name}")
+            yield from _coming_in(play, bound, named)
+        else:
+            yield SetScene(with_time_held(replace(restarted(scene), encounter=self.edge == "start")))
+            yield from _coming_in(play, bound, named) if named else ()
+            anew = under_way and self.edge == "start"
+            yield from _boundary(
+                play, "The encounter ends, and a new one starts." if anew else f"The encounter {self.edge}s."
+            )
+            yield from _cleared(play) if self.clear else ()
+
+
+def _forget(name: str, play: Play) -> None:
+    play.prepared = {key: each for key, each in play.prepared.items() if key != name.casefold()}
+    play.say(f"{name} is forgotten.")
+
+
+class Encounters(TableCommand, frozen=True):
+    """Lists the prepared encounters. It makes no entry."""
+
+    yields_to_systems = only_looks = True
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        for each in play.prepared.values():
+            yield Say(f"{each.name}: {in_brief(each.creatures) if each.creatures else 'nobody'}.")
+        if not play.prepared:
+            yield Say("No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt.")

@@ -1,0 +1,155 @@
+"""Giving actions and counters to creatures, to templates, and to those prepared for an encounter."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, ClassVar, Literal, TypeVar
+
+from msgspec.structs import replace
+
+from bloodied import limits
+from bloodied.engine.actions import RunTableStep
+from bloodied.engine.stat_blocks import CombatAction, NamedCounter, StatBlock
+from bloodied.engine.uses import Reset, Spend, Used
+from bloodied.errors import Invalid, Refused, listed, quoted
+from bloodied.kit import OneOf, Text, Whole, YesNo, find_effect
+from bloodied.table.commands import BoundCommand, TableCommand
+from bloodied.table.operations import Apply, Edit, ForEach, Plan, Target
+from bloodied.table.play import Play
+from bloodied.table.table import SheetTemplate
+
+L = TypeVar("L", bound=CombatAction | NamedCounter)
+S = TypeVar("S", bound=SheetTemplate)
+
+
+def _with(items: tuple[L, ...], new: L, what: str) -> tuple[L, ...]:
+    """One with the same label is replaced in its place."""
+    if old := find_effect(items, new.label):
+        return tuple(new if each is old else each for each in items)
+    if len(items) >= limits.LIST:
+        raise Refused(f"A creature has at most {limits.LIST} {what}s.")
+    return (*items, new)
+
+
+def missing(name: str, what: str, label: str, items: tuple[L, ...]) -> str:
+    has = f" It has {listed(each.label for each in items)}." if items else ""
+    return f"{name} has no {what} called {quoted(label)}.{has}"
+
+
+def _change_each(bound: BoundCommand, change: Callable[[str, StatBlock], StatBlock], said: str, play: Play) -> None:
+    """`change` is given each one's name and stat block. A member of a group that it refuses is passed over."""
+    sheets, changed, refusals = bound.sheets, [], []
+
+    def stats_of(name: str, old: StatBlock, optional: bool) -> StatBlock:
+        try:
+            new = change(name, old)
+        except Refused as error:
+            if not optional:
+                raise
+            refusals.append(error)
+            return old
+        changed.append(name)
+        return new
+
+    def sheet_of(each: S) -> S:
+        assert sheets
+        key = each.name.casefold()
+        return (
+            replace(each, stats=stats_of(each.name, each.stats, key in sheets.optional))
+            if key in sheets.names
+            else each
+        )
+
+    if not sheets:
+        for id in bound.targets:
+            creature = play.creatures[id]
+            play.change(id, stats=stats_of(creature.name, creature.stats, id in bound.optional))
+    elif sheets.encounter:
+        play.prepare(sheets.encounter, map(sheet_of, play.prepared[sheets.encounter.casefold()].creatures))
+    else:
+        play.own_templates().update((key, sheet_of(play.templates[key])) for key in sheets.names)
+    if not changed:
+        raise refusals[0]
+    whose = listed(changed) if len(changed) <= 12 else f"{len(changed):,} creatures"
+    where = "" if not sheets else f", in {sheets.encounter}" if sheets.encounter else ", the template"
+    play.say(f"{whose}{where}: {said}.")
+
+
+class _Giving(TableCommand, frozen=True):
+    """The same label replaces the old one, which also forgets how much of that was used."""
+
+    targeted = yields_to_systems = reaches_sheets = True
+    what: ClassVar[Literal["action", "counter"]]
+    label: Annotated[str, Text("its name", positional=True)]
+
+    def _planned(self, play: Play, bound: BoundCommand, new: CombatAction | NamedCounter | None, said: str) -> Plan:
+        field = f"{self.what}s"
+
+        def change(name: str, stats: StatBlock) -> StatBlock:
+            items = getattr(stats, field)
+            if new:
+                return replace(stats, **{field: _with(items, new, self.what)})
+            if not (old := find_effect(items, self.label)):
+                raise Refused(missing(name, self.what, self.label, items))
+            return replace(stats, **{field: tuple(each for each in items if each is not old)})
+
+        yield Edit(partial(_change_each, bound, change, f"{self.label}, {said}" if new else f"no more {self.label}"))
+        holders = (play.creatures[id] for id in bound.targets)
+        if ids := tuple(
+            it.id for it in holders if it.stats.has_limits and find_effect(getattr(it.stats, field), self.label)
+        ):
+            yield ForEach(RunTableStep(Reset((self.label.casefold(), self.what == "action"))), ids)
+
+
+class GiveAction(_Giving, frozen=True):
+    """Gives it an action, such as: action Troll Claw 2d6+4 slashing to-hit=7 times=2."""
+
+    what = "action"
+    hit: Annotated[str, Text("as for damage, or with heals as for heal", limits.TEXT, positional=True)] = ""
+    off: Annotated[bool, YesNo("takes the action away instead")] = False
+    action: CombatAction | None = None
+
+    @classmethod
+    def verb(cls) -> str:
+        return "action"
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        return self._planned(play, bound, self.action, str(self.action))
+
+
+class Counter(_Giving, frozen=True):
+    """Puts a named count on its card, such as legendary actions. Spend it with use."""
+
+    what = "counter"
+    most: Annotated[int | None, Whole("how many it has when full", least=1, positional=True)] = None
+    refill: Annotated[str, OneOf("as its turn starts, or each 24 hours; else never", "turn", "day")] = ""
+    off: Annotated[bool, YesNo("takes the counter away instead")] = False
+
+    def __post_init__(self) -> None:
+        if self.off == (self.most is not None):
+            raise Invalid("Give how many it has, as in: counter Dragon Legendary 3 refill=turn. Or say off.")
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        new = NamedCounter(self.label, self.most, self.refill) if self.most else None  # type: ignore[arg-type]
+        return self._planned(play, bound, new, f"{self.most}{f', refilled each {self.refill}' * bool(self.refill)}")
+
+
+class Use(TableCommand, frozen=True):
+    """Spends from one of its counters."""
+
+    targeted = yields_to_systems = True
+    label: Annotated[str, Text("the counter", positional=True)]
+    count: Annotated[int, Whole("how many", least=1, positional=True)] = 1
+
+    def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        shares = []
+        for id in bound.targets:
+            counters, optional = play.creatures[id].stats.counters, id in bound.optional
+            if counter := find_effect(counters, self.label):
+                shares.append(Target(id, RunTableStep(Spend(Used.of(counter, self.count))), optional))
+            elif optional:
+                shares.append(Target(id, None, optional, objection=missing("It", "counter", self.label, counters)))
+            else:
+                raise Refused(missing(play.creatures[id].name, "counter", self.label, counters))
+        if not any(each.action for each in shares):
+            raise Refused(f"None of them has a counter called {quoted(self.label)}.")
+        yield Apply(tuple(shares))
