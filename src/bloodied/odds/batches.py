@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-import numpy as np
+from numpy.random import default_rng
 
 from bloodied.errors import Invalid
 from bloodied.odds.dependencies import Dependencies
@@ -18,8 +18,8 @@ SAMPLES = 40_000
 """Enough for a 95% interval within ±0.5 points."""
 FEWER_SAMPLES = 2_500
 """Enough for ±2 points. A fight whose states seldom repeat makes do with these, unless more are asked for."""
-SELDOM = 5
-"""States seldom repeat if each run still finds this many new ones, after the first batch."""
+SELDOM = 1.5
+"""States seldom repeat if the runs of the last batch each found this many new ones."""
 PATIENCE = 25.0
 """Seconds after which a slow program makes do with the runs that it has had."""
 FIRST_BATCH = 10
@@ -54,7 +54,7 @@ class Batches:
     """Its deadline is set when it is made, and holds however often it has to start again."""
 
     def __init__(self, seed: int, samples: int | None, progress: Callable[[int, int], None] | None) -> None:
-        self.random = np.random.default_rng([abs(seed), seed < 0])
+        self.random = default_rng([abs(seed), seed < 0])
         self.samples = samples
         self.progress = progress
         self.deadline = time.monotonic() + PATIENCE
@@ -77,8 +77,8 @@ class Batches:
             done += size
             now = time.monotonic()
             earlier, last = last, Batch(size, now - started, sampler.size - known)
-            if not self.samples and sampler.has_fought and earlier.runs and last.new_states > SELDOM * size:
-                wanted = max(done, FEWER_SAMPLES)
+            if not self.samples and sampler.has_fought:
+                wanted = max(done, FEWER_SAMPLES) if last.new_states > SELDOM * size else SAMPLES
             if self.progress:
                 self.progress(done, wanted)
             size = _next_size(earlier, last, len(sampler.layouts.slots), self.deadline - now)

@@ -7,6 +7,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from random import Random
 from typing import Any
 
@@ -24,7 +25,7 @@ from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.program import Loop, Program
 from bloodied.odds.steps import FollowedApply, FollowedTarget, Test
 from bloodied.odds.transitions import Wait
-from bloodied.probability.arrays import LOW, SHIFT, ArrayMemo, ArrayTest, Cells, Ints, rolled
+from bloodied.probability.arrays import LOW, SHIFT, ArrayMemo, ArrayTable, Cells, Ints, distinct, rolled
 from bloodied.probability.budget import Budget
 from bloodied.probability.forks import RandomFork
 from bloodied.probability.memo import Memo
@@ -56,7 +57,7 @@ class Sampler(Interpreter[Ints]):
         self.tuples: list[tuple[int, ...]] = [()]
         """Tuples of numbers, such as the totals of a hit's amounts. A place in this list stands for one."""
         self._longer_tuple = ArrayMemo(self._new_tuple)
-        self._tests: Memo[Memo[int, bool], ArrayTest] = Memo(lambda holds: ArrayTest(holds.work_out))
+        self._tests: Memo[Memo[int, bool], ArrayTable] = Memo(lambda holds: ArrayTable(holds.work_out, np.int8))
         self._cells_of_target = Memo(self._target_cells)
         self._shared_cells: dict[Hashable, Cells] = {}
         self._cells_of_edit = Memo(self._edit_cells)
@@ -105,20 +106,22 @@ class Sampler(Interpreter[Ints]):
         return _where(group, self.random.random(len(group), np.float32) < percent / 100)
 
     def holds(self, test: Test, numbers: Ints) -> NDArray[np.bool_]:
-        return self._tests[test.holds](numbers)
+        return self._tests[test.holds](numbers).view(np.bool_)
 
     def by_slot(self, group: Ints, test: Test) -> tuple[Ints | None, Ints | None]:
         return _where(group, self.holds(test, self.numbers[test.slot].take(group)))
 
     def split_by(self, group: Ints, values: Ints) -> Iterator[tuple[int, Ints]]:
         """The runs that have each value. The values must be close together."""
-        least = int(values.min())
-        counts = np.bincount(values := values - least)
-        if len(counts) == 1:
-            return iter([(least, group)])
-        # Sorting is much quicker on the smallest type that holds the numbers.
-        order, distinct = np.argsort(values.astype(np.min_scalar_type(len(counts))), kind="stable"), counts.nonzero()[0]
-        return zip((distinct + least).tolist(), np.split(group.take(order), counts[distinct].cumsum()), strict=False)
+        found, counts = distinct(values)
+        if len(found) > 1:  # Sorting is much quicker on the smallest type that holds the numbers.
+            group = group.take(
+                (values - found[0]).astype(np.min_scalar_type(found[-1] - found[0])).argsort(kind="stable")
+            )
+        return (
+            (value, group[end - count : end])
+            for value, count, end in zip(found, counts, accumulate(counts), strict=True)
+        )
 
     def by_count(self, group: Ints, tests: Sequence[Test]) -> Iterator[tuple[int, Ints]]:
         counts = np.zeros(len(group), np.int64)
@@ -151,14 +154,13 @@ class Sampler(Interpreter[Ints]):
         return self.as_tuples(columns, runs)
 
     def numbers_in(self, group: Ints, slot: int) -> set[int]:
-        return set(np.unique(self.numbers[slot].take(group)).tolist())
+        return set(distinct(self.numbers[slot].take(group))[0])
 
     def count(self, key: Hashable, group: Ints) -> None:
         self.counts[key] += len(group)
 
     def count_values(self, place: int, group: Ints, slot: int, read: Callable[[int], Value]) -> None:
-        numbers, runs = np.unique(self.numbers[slot].take(group), return_counts=True)
-        for number, count in zip(numbers.tolist(), runs.tolist(), strict=True):
+        for number, count in zip(*distinct(self.numbers[slot].take(group)), strict=True):
             self.counts[place, read(number)] += count
 
     def draw(self, cells: Cells, keys: Ints) -> Ints:

@@ -87,7 +87,10 @@ def _solved(program: Program, table: Table, survey: Survey, effort: Effort) -> O
         fractions = until_assumptions_hold(partial(_exactly, program, table, budget))
         return Odds("exact", time.process_time() - start, *exact_report(program, fractions))
 
+    spent = time.process_time() - start
     from bloodied.odds.batches import Batches  # numpy takes longer to load than most exact answers take.
+
+    start = time.process_time() - spent  # Loading it is start-up, and not solving.
 
     gc.collect(0)
     sampling = Batches(effort.seed, effort.samples, effort.progress)

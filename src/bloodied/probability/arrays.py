@@ -1,6 +1,7 @@
 """Tables for sampling. Each answers for an array of keys at once, and calls Python only for a key that is new."""
 
 from array import array
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable
 from itertools import accumulate
@@ -24,6 +25,7 @@ _UNKNOWN, _LISTED = REFUSED - 1, REFUSED - 2
 _LEAST_WORTH_LISTING = 6
 _MOST_ON_TRUST = 50
 _LEEWAY = 4
+_GUIDE = 32
 _ALMOST_ONE = 1 - 2**-28  # So that rounding cannot carry a draw over into the next cell's outcomes.
 
 
@@ -38,6 +40,13 @@ def rolled(dice: Dice, runs: int, random: np.random.Generator) -> Ints:
             (np.add if term.sign > 0 else np.subtract)(totals, face, out=totals)
     totals[totals < 0] = 0
     return totals
+
+
+def distinct(numbers: Ints) -> tuple[list[int], list[int]]:
+    """The different numbers in order, and how often each comes. For small ones this is far quicker than `np.unique`."""
+    counts = np.bincount(numbers - (least := numbers.min()))
+    found = counts.nonzero()[0]
+    return (found + least).tolist(), counts.take(found).tolist()
 
 
 class ArrayMemo:
@@ -76,23 +85,23 @@ class ArrayMemo:
         return values
 
 
-class ArrayTest:
-    """The same for a yes or no about small numbers, each of which has its own place."""
+class ArrayTable:
+    """The same for small keys, each of which has its own place. The values are not negative, and fit the `dtype`."""
 
-    def __init__(self, holds: Callable[[int], bool]) -> None:
-        self.holds = holds
-        self.answers = np.full(1, _UNKNOWN, np.int8)
+    def __init__(self, work_out: Callable[[int], int], dtype: type[np.signedinteger[Any]] = np.int64) -> None:
+        self.work_out = work_out
+        self.values = np.full(1, _UNKNOWN, dtype)
 
-    def __call__(self, numbers: Ints) -> NDArray[np.bool_]:
-        """The last place is always unknown, and stands for every number past it."""
-        answers = self.answers.take(numbers, mode="clip")
-        if answers.min() == _UNKNOWN:
-            new = np.unique(numbers[answers == _UNKNOWN])
-            if (short := new[-1] + 2 - len(self.answers)) > 0:
-                self.answers = np.append(self.answers, np.full(short + len(self.answers), _UNKNOWN, np.int8))
-            self.answers[new] = list(map(self.holds, new.tolist()))
-            answers = self.answers.take(numbers)
-        return answers.view(np.bool_)
+    def __call__(self, keys: Ints) -> NDArray[Any]:
+        """The last place is always unknown, and stands for every key past it."""
+        values = self.values.take(keys, mode="clip")
+        if values.min() == _UNKNOWN:
+            new, _ = distinct(keys[values == _UNKNOWN])
+            if (short := new[-1] + 2 - len(self.values)) > 0:
+                self.values = np.append(self.values, np.full(short + len(self.values), _UNKNOWN, self.values.dtype))
+            self.values[new] = list(map(self.work_out, new))
+            values = self.values.take(keys)
+        return values
 
 
 class Cells:
@@ -109,11 +118,11 @@ class Cells:
         self.cells: list[tuple[Transition[Any], Hashable]] = []
         self.results = array("q")
         """Each cell's outcome if it has only one, or `_UNKNOWN`. The nth cell to be listed has `_LISTED - n`."""
-        self.firsts = array("q")
-        """Where each listed cell's outcomes begin."""
         self.outcomes = array("q")
         self.bounds = array("d")
         """Where each of the `outcomes` ends on a number line. Those of the nth cell share out n to n + 1 by chance."""
+        self.guide = array("q")
+        """For each of `_GUIDE` equal parts of each listed cell's stretch of that line, where its outcomes begin."""
         self.draws = 0
         self.visits: Counter[int] = Counter()
         self.too_costly: dict[int, int] = {}
@@ -138,22 +147,23 @@ class Cells:
         if len(row) == 1:
             (self.results[cell],) = row
             return
-        place = len(self.firsts)
+        place, first = len(self.guide) // _GUIDE, len(self.outcomes)
         self.results[cell] = _LISTED - place
-        self.firsts.append(len(self.outcomes))
         self.bounds.extend([place + so_far / over for so_far in accumulate(row.values())])
+        self.guide.extend([bisect_right(self.bounds, place + part / _GUIDE, first) for part in range(_GUIDE)])
         self.outcomes.extend(row)
 
     def _list_where_worth_it(self, cells: Ints, mind_the_time: Callable[[], None]) -> None:
         """Listing a cell may cost a few times what rolling it has so far, or what rolling an average cell would."""
         average = min(self.draws // len(self.cells), _MOST_ON_TRUST)
-        distinct, counts = np.unique(cells, return_counts=True)
-        for cell, count in zip(distinct.tolist(), counts.tolist(), strict=True):
+        for cell, count in zip(*distinct(cells), strict=True):
             if average < _LEAST_WORTH_LISTING or cell in self.too_costly:
                 count = self.visits[cell] = self.visits[cell] + count
             if (rule_runs := max(count, average)) >= max(_LEAST_WORTH_LISTING, 4 * self.too_costly.get(cell, 0)):
-                mind_the_time()
-                self._list(cell, rule_runs)
+                self._roll(cell)  # Most rules need no dice, and one run then tells all.
+                if self.results[cell] == _UNKNOWN:
+                    mind_the_time()
+                    self._list(cell, rule_runs)
 
     def _roll(self, cell: int) -> int:
         if self.results[cell] != _UNKNOWN:
@@ -185,11 +195,10 @@ class Cells:
         return results
 
     def _draw_listed(self, places: Ints, random: np.random.Generator) -> Ints:
-        """Most cells have two or three outcomes, and stepping through those is much quicker than a search."""
+        """The guide leads to the right outcome or just short of it, which is much quicker than a search."""
         bounds, draws = np.frombuffer(self.bounds), places + random.random(len(places)) * _ALMOST_ONE
-        at = np.frombuffer(self.firsts, np.int64).take(places)
-        for _ in range(2):
-            at += bounds.take(at) <= draws
+        at = np.frombuffer(self.guide, np.int64).take((draws * _GUIDE).astype(np.int64))
+        at += bounds.take(at) <= draws
         further = (bounds.take(at) <= draws).nonzero()[0]
         at[further] = bounds.searchsorted(draws.take(further), "right")
         return np.frombuffer(self.outcomes, np.int64).take(at)

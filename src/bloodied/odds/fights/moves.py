@@ -16,7 +16,7 @@ from bloodied.odds.fights.setting import Fight
 from bloodied.odds.fights.states import StateArrays
 from bloodied.odds.states import States
 from bloodied.odds.transitions import ActionTransition
-from bloodied.probability.arrays import LOW, SHIFT, ArrayMemo, Cells, Ints
+from bloodied.probability.arrays import LOW, SHIFT, ArrayMemo, ArrayTable, Cells, Ints
 from bloodied.probability.budget import Budget
 from bloodied.probability.forks import Forks
 from bloodied.probability.memo import Memo, Numbers
@@ -70,13 +70,15 @@ class Moves:
         self.actions[None]
         self._columns = array("q", [0] * 7)
         self._name()
-        self._first = ArrayMemo(self._first_move)
+        self._first = ArrayTable(self._first_move)
         steps, layout = sampler.steps, fight.layout
         self._transitions = {layout.states[id]: steps.transitions[id, layout, True] for id in layout.states}
         self._acting: Memo[tuple[int, States], ActionTransition] = Memo.of(self._transition)
         self._striking = StrikeTransition(sampler.budget, self.actions)
         self._strikes = Cells(self._strike, sampler.forks)
         self._outcomes = Cells(self._action_on_state, sampler.forks)
+        commands = fight.operation.commands.items()
+        self._amounts = {action: amounts_of(each) for (action, _), each in commands if not isinstance(each, str)}
         self._with_totals = ArrayMemo(self._rolled_attempt)
 
     def _name(self) -> None:
@@ -84,7 +86,7 @@ class Moves:
         self.attempt, self.aim, self.targets, self.cost, self.shares_dice, self.if_made, self.if_not = columns
 
     def _first_move(self, key: int) -> int:
-        creature, ready = self.kinds[key >> SHIFT], self.states.readinesses.listed[key & LOW]
+        creature, ready = self.kinds[key % len(self.kinds)], self.states.readinesses.listed[key // len(self.kinds)]
         move = NOTHING
         for action in reversed(tactics.intentions(creature, ready)):
             self._columns.extend(
@@ -104,22 +106,17 @@ class Moves:
 
     def first(self, who: Ints, numbers: Ints) -> Ints:
         """The first move of each of those creatures, in those states."""
-        return self._first(self.kind_of.take(who) << SHIFT | self.states.readiness.take(numbers))
+        return self._first(self.states.readiness.take(numbers) * len(self.kinds) + self.kind_of.take(who))
 
     def _rolled_attempt(self, key: int) -> int:
         return self.attempts[self.attempts.listed[key >> SHIFT]._replace(totals=self.sampler.tuples[key & LOW])]
 
-    def attempts_of(self, moves: Ints) -> Ints:
-        """Rolls the amounts of those that are rolled once for all their targets."""
-        attempts: Ints = self.attempt.take(moves)
-        sharing = self.shares_dice.take(moves).nonzero()[0]
+    def roll_amounts(self, attempts: Ints, sharing: Ints) -> None:
+        """Changes the attempts at those places, whose amounts are rolled once for all their targets."""
         unrolled = attempts.take(sharing)
-        for attempt in np.flatnonzero(np.bincount(unrolled)).tolist():
-            places, action = sharing[unrolled == attempt], self.attempts.listed[attempt].action
-            readings = (it for (each, _), it in self.fight.operation.commands.items() if each == action)
-            amounts = amounts_of(next(each for each in readings if not isinstance(each, str)))
+        for attempt in np.bincount(unrolled).nonzero()[0].tolist():
+            places, amounts = sharing[unrolled == attempt], self._amounts[self.attempts.listed[attempt].action]
             attempts[places] = self._with_totals(attempt << SHIFT | self.sampler.totals(amounts, len(places)))
-        return attempts
 
     def _strike(self, key: int) -> tuple[StrikeTransition, tuple[Strike, Command, Defender]]:
         (action, modifier, totals), target = self.attempts.listed[key >> SHIFT], self.kinds[key & 255]

@@ -55,6 +55,8 @@ class Runs:
                 break
             picked[left] = who = self.random.integers(low, high, len(left))
             left = left.take((held.take(runs.take(left) * self.count + who) == np.inf).nonzero()[0])
+        if not len(left):
+            return picked
         so_far = (held.reshape(-1, self.count)[runs.take(left), low:high] < np.inf).cumsum(1, np.int16)
         nth = (self.random.random(len(left)) * so_far[:, -1]).astype(np.int16)
         picked[left] = np.where(so_far[:, -1], (so_far > nth[:, None]).argmax(1) + low, NOBODY)
@@ -79,7 +81,8 @@ class Runs:
                 which, who = which[who != NOBODY], who[who != NOBODY]
             picks += [(which, who)] if len(which) else []
             more = (counts.take(which) > len(picks)).nonzero()[0]
-            which = which.take(more)
+            if not len(which := which.take(more)):
+                break
             places = runs.take(which) * self.count + who.take(more)
             set_aside.append((places, held.take(places)))
             held[places] = np.inf

@@ -14,12 +14,12 @@ from bloodied.engine.timers import TURN
 from bloodied.engine.uses import Refill
 from bloodied.errors import Invalid
 from bloodied.odds.concentration import BearsEffectBy
-from bloodied.odds.fights.moves import NOTHING, Moves
+from bloodied.odds.fights.moves import Moves
 from bloodied.odds.fights.orders import Orders
 from bloodied.odds.fights.runs import NOBODY, SIDES, Runs
 from bloodied.odds.fights.setting import Fight, drop_slot
 from bloodied.odds.fights.states import Bools, StateArrays
-from bloodied.probability.arrays import Ints
+from bloodied.probability.arrays import Ints, distinct
 from bloodied.table import tactics
 from bloodied.table.concentration import is_not_concentrating
 
@@ -41,7 +41,6 @@ class SampledFight:
         self.states = StateArrays(sampler.layouts.numbering, table, self.between, priorities)
         self.moves = Moves(sampler, fight, self.creatures, self.states)
         self.has_turn_ends = any(each.system.turn_ends for each in self.creatures)
-        self.has_limits = any(each.stats.has_limits for each in self.creatures)
 
     def _act(self, actions: Action | Ints, places: Ints) -> None:
         if len(places):
@@ -50,7 +49,8 @@ class SampledFight:
             self.runs.put(places, before, self.moves.outcomes(numbered, places, before))
 
     def _act_where(self, action: Action, places: Ints, it_matters: Bools) -> None:
-        self._act(action, places.take(it_matters.take(self.runs.numbers.take(places)).nonzero()[0]))
+        if it_matters.any():
+            self._act(action, places.take(it_matters.take(self.runs.numbers.take(places)).nonzero()[0]))
 
     def _find_effects(self) -> None:
         """No rule can give an effect that the table times, so only those that are there at the start need watching."""
@@ -60,7 +60,7 @@ class SampledFight:
         """Each caster and a bearer of one of its effects."""
         timings, count = self.sampler.layouts.numbering.timings, self.runs.count
         for index in range(count) if timings else ():
-            for number in np.unique(self.runs.numbers[index::count]).tolist():
+            for number in distinct(self.runs.numbers[index::count])[0]:
                 timing = timings.get(number)
                 if timing and (timing.in_turn or any(each.anchor for each in timing.effects)):
                     self.anchors.setdefault(index, set())
@@ -109,17 +109,15 @@ class SampledFight:
                 self._act(ChangeTurn(self.ids[anchor]), rows[who == anchor] + index)
         self._end_lapsed_effects(rows)
         places: Ints = rows + who
-        stirred = places.take(self.states.turn_starts.take(self.runs.numbers.take(places)).nonzero()[0])
-        self._act(RunCommand(TURN), stirred)
+        self._act_where(RunCommand(TURN), places, self.states.turn_starts)
         self._end_lapsed_effects(rows)
-        if self.has_limits:
-            self._act(RunTableStep(Refill("turn")), stirred)
+        self._act_where(RunTableStep(Refill("turn")), places, self.states.refills)
         return places
 
     def _make(self, moves: Ints, runs: Ints) -> Ints:
         """Makes one move in each of those runs. Returns which of them found a target."""
-        aims, made = self.moves.aim.take(moves), []
-        attempts, counts = self.moves.attempts_of(moves), self.moves.targets.take(moves)
+        aims, counts = self.moves.aim.take(moves), self.moves.targets.take(moves)
+        made: list[Ints] = []
         picks: list[list[tuple[Ints, Ints]]] = []
         for number, aim in enumerate(self.moves.aims.listed):
             some = (aims == number).nonzero()[0]
@@ -128,8 +126,11 @@ class SampledFight:
             ):
                 picks += [[]] * (nth == len(picks))
                 picks[nth].append((some.take(which), who))
+        attempts = self.moves.attempt.take(moves)
         for nth_targets in picks:
             which, who = map(np.concatenate, zip(*nth_targets, strict=True))
+            if not made:
+                self.moves.roll_amounts(attempts, which[self.moves.shares_dice.take(moves.take(which)).nonzero()[0]])
             places = runs.take(which) * self.runs.count + who
             actions = self.moves.strike(attempts.take(which), who, self.runs.numbers.take(places))
             landed = actions.nonzero()[0]
@@ -148,9 +149,8 @@ class SampledFight:
             made = self._make(moves, runs)
             self._end_lapsed_effects(runs * self.runs.count if self.held else runs)
             made_moves = moves.take(made)
-            if self.has_limits:
-                costs = self.moves.cost.take(made_moves)
-                self._act(costs[costs != NOTHING], places.take(made[costs != NOTHING]))
+            costly = (costs := self.moves.cost.take(made_moves)).nonzero()[0]
+            self._act(costs.take(costly), places.take(made.take(costly)))
             moves = self.moves.if_not.take(moves)
             moves[made] = self.moves.if_made.take(made_moves)
 
