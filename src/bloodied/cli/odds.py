@@ -56,7 +56,7 @@ def _of_fight(file: Path, encounter: str | None, vary: tuple[str, ...], compare:
     "--vary", multiple=True, metavar="KEY=VALUES", help="Compare: OPTION=A,B or NAME.FIELD=10..18. May be repeated."
 )
 @click.option("--campaign", type=parameters.PATH, help="Start the script from this campaign's table.")
-@click.option("--budget", type=int, metavar="STATES", help="Sample past this many states (300,000; a fight 60,000).")
+@click.option("--budget", type=int, metavar="STATES", help="Sample past this many states (300,000; a fight 150,000).")
 @click.option("--samples", type=int, metavar="N", help="Runs to sample (default 40,000).")
 @parameters.house_rules
 @click.option("--compare", is_flag=True, help="With --house-rules: give the odds without them too.")

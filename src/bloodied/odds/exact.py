@@ -17,6 +17,7 @@ from bloodied.odds.dependencies import Dependencies, Slice
 from bloodied.odds.edits import EditTransition
 from bloodied.odds.exact_waits import Refusal, after_waiting
 from bloodied.odds.fights.exact import ExactFight
+from bloodied.odds.fights.exact_orders import with_any_order
 from bloodied.odds.fights.setting import Fight
 from bloodied.odds.interpreter import Groups, Interpreter
 from bloodied.odds.layouts import Layout
@@ -24,7 +25,7 @@ from bloodied.odds.program import Branch, Do, Loop, Program, Repeat
 from bloodied.odds.states import States
 from bloodied.odds.steps import FollowedApply, Tally, Test
 from bloodied.odds.transitions import ActionTransition, Wait
-from bloodied.probability.budget import RULE, Budget, Trend, room_for
+from bloodied.probability.budget import RULE, TABLE, Budget, Trend, room_for
 from bloodied.probability.markov import absorbed
 from bloodied.probability.memo import Memo, Numbers
 from bloodied.probability.weights import (
@@ -117,7 +118,8 @@ class Exact(Interpreter[Row]):
     def assign(self, group: Row, slots: Sequence[int], dice: Dice, more: int = 0) -> Row:
         self.budget.spend(effort(dice))
         falls, ones = totals(dice), sum([1 << BITS * slot for slot in slots])
-        self.budget.foresee(0, len(group[1]) * len(falls) ** (1 + more))
+        # What is rolled into slots is an initiative, and each combination of those will have to be put in order.
+        self.budget.foresee(TABLE * len(falls) ** (1 + more), len(group[1]) * len(falls) ** (1 + more))
         self.budget.spend(5 * len(group[1]) * len(falls))
         after: defaultdict[int, int] = defaultdict(int)
         for key, weight in group[1].items():
@@ -133,6 +135,11 @@ class Exact(Interpreter[Row]):
         rows = list(groups)
         self.budget.spend(sum([len(weights) for _, weights in rows]))
         return summed(rows)
+
+    def roll_for_a_fight(self, ids: tuple[str, ...], layout: Layout, group: Row) -> tuple[Layout, Row]:
+        if self.ordered_later or layout.table.scene.round or layout.open.scores:
+            return super().roll_for_a_fight(ids, layout, group)
+        return with_any_order(self, layout, group, len(ids))
 
     def fight(self, fight: Fight, group: Row) -> dict[int, Row]:
         return self._fights[fight].play(group)

@@ -67,7 +67,7 @@ def settled(solver: "Interpreter[G]", layout: Layout, group: G) -> Iterator[tupl
         yield layouts.of(table, layout, Open()), solver.assign(part, slots, Dice())
 
 
-def _with_scores(
+def with_scores(
     layouts: Layouts, layout: Layout, ids: Collection[str], score: int | None, opened: Iterable[str]
 ) -> Layout:
     table = layout.table
@@ -80,7 +80,7 @@ def given(solver: "Interpreter[G]", operation: GiveInitiative, layout: Layout, g
     """It leaves the scene as it is, so it is for when no round is under way, or a fight is about to see to that."""
     layouts, ids, dice = solver.layouts, operation.ids, operation.dice
     if dice and not dice.terms:
-        return _with_scores(layouts, layout, ids, dice.flat, ()), group
+        return with_scores(layouts, layout, ids, dice.flat, ()), group
     slots = [score_slot(layouts, id) for id in ids]
     for at, sharing in enumerate([slots] if dice else [[slot] for slot in slots], 1):
         group = solver.assign(group, sharing, dice or D20, more=0 if dice else len(slots) - at)
@@ -91,4 +91,4 @@ def given(solver: "Interpreter[G]", operation: GiveInitiative, layout: Layout, g
         bonus = layout.table.creatures[id].stats.initiative_bonus
         parts = solver.by_value(group, initiative_modifier, id, layout).items()
         group = solver.joined(solver.add(part, slot, ZERO + bonus + sum(n for _, n in terms)) for terms, part in parts)
-    return _with_scores(layouts, layout, ids, None, ids), group
+    return with_scores(layouts, layout, ids, None, ids), group

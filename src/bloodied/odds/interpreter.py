@@ -119,6 +119,10 @@ class Interpreter(Generic[G]):
     def add(self, group: G, slot: int, amount: int) -> G:
         raise NotImplementedError
 
+    def roll_for_a_fight(self, ids: tuple[str, ...], layout: Layout, group: G) -> tuple[Layout, G]:
+        """F-1."""
+        return given(self, GiveInitiative(ids), layout, group)
+
     def fight(self, fight: Fight, group: G) -> dict[int, G]:
         """Plays its turns. The outcomes are by how many rounds began."""
         raise NotImplementedError

@@ -95,6 +95,11 @@ class Odds(Struct, frozen=True):
     seed: int = 0
 
     @property
+    def summaries(self) -> list[str]:
+        """A cell for each answer, and one for the method."""
+        return [*(each.summary for each in self.answers), self.method]
+
+    @property
     def never(self) -> Chance:
         """The chance of what was found in no outcome."""
         return Chance.sampled(0, self.samples) if self.samples else Chance.exact(Fraction(0))

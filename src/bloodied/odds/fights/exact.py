@@ -17,12 +17,12 @@ from bloodied.engine.stat_blocks import CombatAction
 from bloodied.engine.time_actions import ChangeTurn
 from bloodied.errors import Invalid
 from bloodied.kit import Dice, Modifier
-from bloodied.odds.fights.setting import Fight, drop_slot
+from bloodied.odds.fights.setting import Fight, countdowns, drop_slot
 from bloodied.odds.initiatives import open_slots, scores_and_turn, table_with, turn_slot, turn_state
 from bloodied.odds.layouts import TurnState
 from bloodied.odds.results import percent
 from bloodied.odds.steps import for_planning
-from bloodied.probability.budget import RULE, TABLE, Trend
+from bloodied.probability.budget import RULE, TABLE, OverBudget, Trend
 from bloodied.probability.markov import absorbed
 from bloodied.probability.memo import Memo, Numbers
 from bloodied.probability.weights import BITS, MASK, Row, or_none, pushed, scaled
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 
 NEW_ROUND = ""
 """Stands among the ids of a turn order for the time between two rounds."""
+STEP = 500
+"""The effort of a turn, however few its outcomes."""
 SPARSE = range(1 << 62)
 """Tells `pushed` that its keys are too far apart for a list."""
 
@@ -62,7 +64,7 @@ class ExactFight:
         self.is_over: Memo[int, bool] = Memo(lambda key: not all(self._anyone_up(key, side) for side in self.sides))
         self._plans = Memo.of(self._plan)
         self._solved = Memo.of(self._solve)
-        self.most_outcomes = 1
+        self.most_outcomes = self.orders_left = 1
 
     def _anyone_up(self, key: int, side: str) -> bool:
         return any(self.is_up[id][key >> self.shifts[id] & MASK] for id in self.sides[side])
@@ -147,9 +149,18 @@ class ExactFight:
     def _step(self, step: str, group: Row, steps_ahead: int) -> tuple[Row | None, Row | None]:
         """The outcomes in which the fight goes on, and those in which it stops."""
         over, weights = pushed(group, self._rows_for(step, group[1], steps_ahead), SPARSE, self.solver.budget)
-        self.solver.budget.spend(2 * len(weights), len(weights))
+        self.solver.budget.add_up(STEP + 10 * len(weights), over.bit_length())
+        self.solver.budget.spend(0, len(weights))
         ended = {key: weights[key] for key in weights if step != NEW_ROUND and self.is_over[key]}
         return or_none(over, {key: it for key, it in weights.items() if key not in ended}), or_none(over, ended)
+
+    def _foresee_countdowns(self, keys: Collection[int], steps: int) -> None:
+        """An outcome with a countdown comes back as a new one in every round, until that runs out."""
+        measures, seconds = self.solver.steps.measures, self.layout.table.scene.rulings.round_seconds
+        left = [(measures[countdowns, self.layout.states[id]], shift) for id, shift in self.shifts.items()]
+        longest = (max((it for each, shift in left for it in each[key >> shift & MASK]), default=0) for key in keys)
+        nodes = sum(longest) // seconds * steps
+        self.solver.budget.foresee(TABLE * nodes, nodes)
 
     def _to_the_end(self, steps: Sequence[str], group: Row, rounds: int) -> Iterator[tuple[Stop, Row]]:
         """A node of the chain is the place of the next step and an outcome, or once it is over that of the last."""
@@ -159,6 +170,8 @@ class ExactFight:
         fresh, at = list(group[1]), 0
         while fresh:
             step, following, known = steps[at], (at + 1) % len(steps), len(nodes)
+            if step == NEW_ROUND:
+                self._foresee_countdowns(fresh, len(steps))
             found = self._rows_for(step, fresh, len(steps))
             for key in fresh:
                 ends = (
@@ -200,9 +213,11 @@ class ExactFight:
             steps = [NEW_ROUND, *order] if rounds or scene.round else list(order)
             if most is None and steps[0] == NEW_ROUND and not self.solver.layouts.counts_on(scene, rounds):
                 return [*stops, *self._to_the_end(steps, group, rounds)]
-            trend.look_ahead([group], (self.fight.most_rounds - rounds) * (rounds > 1))
+            if rounds == self.fight.most_rounds:
+                raise OverBudget
+            # Each order that is still to be solved is taken to cost as much as this one.
+            trend.look_ahead([group], (self.fight.most_rounds - rounds) * self.orders_left * (rounds > 0))
             rounds += 1
-            self.solver.budget.foresee(0, self.solver.budget.states + (rounds > self.fight.most_rounds))
 
     def _order(self, numbers: Sequence[int]) -> tuple[tuple[str, ...], TurnState]:
         """For the numbers in the layout's open slots."""
@@ -225,7 +240,10 @@ class ExactFight:
             scores = numbers[: len(self.layout.open.scores)] if keeps else ()
             solver.gather(starts, [((*self._order(numbers), scores), solver.assign(part, slots, Dice()))])
         ends: defaultdict[int, list[Row]] = defaultdict(list)
+        orders = {order for order, _, _ in starts}
         for (order, before, scores), (over, weights) in starts.items():
+            orders.discard(order)
+            self.orders_left = 1 + len(orders)
             shared = gcd(*weights.values())
             start = tuple(sorted((key, weight // shared) for key, weight in weights.items()))
             for (rounds, turn), row in self._solved[order, before.had, start]:

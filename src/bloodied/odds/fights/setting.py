@@ -11,15 +11,20 @@ from bloodied.engine.creature import Creature, Job
 from bloodied.engine.runner import Runner
 from bloodied.engine.time_actions import Elapse
 from bloodied.engine.timers import NEVER
-from bloodied.odds.initiatives import given
 from bloodied.odds.layouts import Layout, Layouts
 from bloodied.table import tactics
-from bloodied.table.operations import GiveInitiative, PlayOut
+from bloodied.table.operations import PlayOut
 
 if TYPE_CHECKING:
     from bloodied.odds.interpreter import Interpreter
 
 G = TypeVar("G")
+
+
+def countdowns(creature: Creature) -> tuple[int, ...]:
+    """The seconds that are left of all that it has on the clock."""
+    on_the_clock = [each.seconds for each in creature.effects] + [each.seconds for each in creature.used]
+    return (*[left for _, left in creature.timers], *filter(None, on_the_clock))
 
 
 class RoundGoesBy(Action, frozen=True):
@@ -32,9 +37,7 @@ class RoundGoesBy(Action, frozen=True):
     horizon: int
 
     def matters_to(self, creature: Creature) -> bool:
-        countdowns = [left for _, left in creature.timers] + [it.seconds for it in creature.effects if it.seconds]
-        countdowns += [each.seconds for each in creature.used if each.seconds]
-        return any(left <= self.horizon for left in countdowns)
+        return any(left <= self.horizon for left in countdowns(creature))
 
     def run(self, runner: Runner, creature: Creature, now: Job) -> Creature:
         return Elapse(self.seconds, turns=False).run(runner, creature, now) if self.matters_to(creature) else creature
@@ -99,7 +102,7 @@ def play_out(
     _require_ready(solver, operation, layout, group)
     creatures = layout.table.creatures.items()
     if unranked := tuple(id for id, each in creatures if each.initiative is None and id not in layout.open.scores):
-        layout, group = given(solver, GiveInitiative(unranked), layout, group)
+        layout, group = solver.roll_for_a_fight(unranked, layout, group)
     fight = Fight(operation, layout, unranked, solver.ordered_later, solver.timed_later)
     with solver.taking_offers():
         by_rounds = solver.fight(fight, group)

@@ -1,9 +1,10 @@
 """How deadly a fight is: the one under way, or the party as it stands against a prepared encounter."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
+from string import digits
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ from bloodied.language.combat import with_actions
 from bloodied.language.comparisons import Comparison, Condition, Headcount, SceneFact, fact_named
 from bloodied.odds.program import FIRST_ENTRY, ChanceOf, Do, Dropped, Measured, Program, SpreadOf
 from bloodied.odds.questions.asking import do
-from bloodied.odds.results import Answer, Chance, Odds
+from bloodied.odds.results import Answer, Chance, Odds, percent
 from bloodied.odds.solving import Effort, solve
 from bloodied.table import tactics
 from bloodied.table.commands import BoundCommand
@@ -32,7 +33,7 @@ from bloodied.table.verbs.roster import leaving
 
 T = TypeVar("T")
 ROUNDS = 100
-BUDGET = 60_000
+BUDGET = 150_000
 """Less than a script's, since sampling a fight takes well under a second."""
 _DEAD = -1
 _AIMS = {
@@ -102,13 +103,27 @@ class FightOdds(Struct, frozen=True):
         return spans
 
     @property
+    def margin(self) -> float:
+        """In points, half the widest 95% interval that any of its chances could have. It is 0 if they are exact."""
+        widest = Chance.sampled(self.samples // 2, self.samples) if self.samples else self.party_wins
+        return 50 * (widest.high - widest.low)
+
+    @property
+    def summaries(self) -> list[str]:
+        """A cell for each of its `answers`, and one for its method."""
+        chances = (percent(each.probability, 1) for _, each in self.chances)
+        return [
+            *chances,
+            f"mean {self.answers[-1].mean:.1f}",
+            f"sampled, ±{self.margin:.1f}" if self.samples else "exact",
+        ]
+
+    @property
     def how(self) -> str:
-        if not self.samples:
-            return "Exact."
-        widest = Chance.sampled(self.samples // 2, self.samples)
-        points = 50 * (widest.high - widest.low)
-        fights = f"{self.samples:,} fights with seed {self.seed}"
-        return f"Sampled: {fights}. Each chance is within ±{points:.1f} points, 19 times in 20."
+        fights = f"Sampled: {self.samples:,} fights with seed {self.seed}."
+        return (
+            f"{fights} Each chance is within ±{self.margin:.1f} points, 19 times in 20." if self.samples else "Exact."
+        )
 
 
 def _play(table: Table) -> Play:
@@ -171,12 +186,22 @@ def _left_out(creature: Creature) -> Iterator[str]:
     yield from (f"its condition {each.label}" for each in creature.effects if not each.has_mechanics)
 
 
-def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """Given each name and something about it, lists the names that share each thing."""
+def _grouped(creatures: Sequence[Creature], about: Callable[[Creature], str]) -> Iterator[tuple[str, str]]:
+    """Each thing that is said of any of them, with whom it is said of. Goblin1 to Goblin6 may be `each Goblin`."""
+    kinds: dict[str, dict[str, str]] = {}
+    for each in creatures:
+        kinds.setdefault(each.name.rstrip(digits), {})[each.name] = about(each)
     names: dict[str, list[str]] = {}
-    for name, about in pairs:
-        names.setdefault(about, []).append(name)
-    return ((tactics.some_of(each), about) for about, each in names.items() if about)
+    for stem, said in kinds.items():
+        are_alike = stem and stem not in said and len(set(said.values())) == 1
+        for name, text in [(f"each {stem.strip()}", *set(said.values()))] if are_alike else said.items():
+            names.setdefault(text, []).append(name)
+    return ((tactics.some_of(each), text) for text, each in names.items() if text)
+
+
+def _unusual_aim(creature: Creature) -> str:
+    aim = tactics.aim_of(creature)
+    return "" if aim == tactics.usual_aim(creature) else _AIMS[aim]
 
 
 def _assumptions(table: Table, encounter: str | None) -> Iterator[str]:
@@ -187,20 +212,20 @@ def _assumptions(table: Table, encounter: str | None) -> Iterator[str]:
         yield "It goes on from the next turn, so whoever has the turn now is taken to have acted."
     yield "Each creature uses only its actions: it heals an ally who is down if it can, and then attacks."
     yield f"The party attacks {_AIMS['weakest']}, and the foes {_AIMS['random']}."
-    aims = ((it.name, it.stats.aim or "") for it in living if it.stats.aim != tactics.usual_aim(it))
-    yield from (f"The target of {names} is {_AIMS[aim]}." for names, aim in _grouped(aims))
+    yield from (f"The target of {names} is {aim}." for names, aim in _grouped(living, _unusual_aim))
     yield "Everyone is within reach of everyone. Nobody flees, and nobody gives first aid."
     yield "Left out for all: movement, morale, reactions, and any spell or legendary action not given as an action."
-    left_out = ((each.name, listed(found)) for each in living if (found := list(_left_out(each))))
-    yield from (f"Left out for {names}: {what}." for names, what in _grouped(left_out))
+    left_out = _grouped(living, lambda each: ", ".join(_left_out(each)))
+    yield from (f"Left out for {names}: {what}." for names, what in left_out)
     if any(each.queue for each in living):
         yield "Open rolls, and all that waits behind them, come first."
     if table.scene.pending:
         yield "The time that was stopped is abandoned, with any rest."
     yield (
-        f"It stops once one side has nobody up, or after {ROUNDS} rounds. Those who are dying then may still die, "
-        "and those who regenerate may still rise. Decisions take their defaults."
+        f"It stops once one side has nobody up, or after {ROUNDS} rounds. Those who are dying then are not "
+        "counted as dead, even if the party has fallen, and a foe who is down may yet rise."
     )
+    yield "Decisions take their defaults."
 
 
 def _hp_left(creature: Creature) -> int:

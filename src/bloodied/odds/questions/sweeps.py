@@ -43,10 +43,7 @@ class Sweep(Struct, frozen=True):
     def rows(self) -> list[list[str]]:
         """A header, and a line for each case."""
         header = [*self.keys, *(each.question for each in self.cases[0].odds.answers), "method"]
-        return [
-            header,
-            *([*case.values, *(each.summary for each in case.odds.answers), case.odds.method] for case in self.cases),
-        ]
+        return [header, *([*case.values, *case.odds.summaries] for case in self.cases)]
 
 
 def parse_variation(text: str) -> tuple[str, Iterable[Value]]:
