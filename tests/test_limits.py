@@ -45,7 +45,8 @@ def test_the_page_gives_each_figure_of_the_code_in_its_row():
         DICE SIDES; NUMBER; DAYS; COUNT; CREATURES; NAME TEXT; LIST; COMMAND; SCRIPT_BYTES NESTING;
         SCRIPT_BYTES NESTING SCRIPT_COMMANDS; LOOP_PASSES; CASES BUDGET SAMPLES;
         UPLOAD_BYTES UNPACKED_BYTES CREATURES COLUMNS CELLS; SHEET_LINES SHEET_WIDTH; REQUEST_BYTES;
-        GM_REQUESTS PLAYER_REQUESTS; SOCKETS PROPOSALS; AT_ONCE PATIENCE; CREATURE_DAYS; STEPS STEPS_EACH
+        GM_REQUESTS PLAYER_REQUESTS; SOCKETS PROPOSALS; AT_ONCE PATIENCE; CREATURE_DAYS; STEPS STEPS_EACH;
+        TIMES; FIGHTERS ROUNDS; ENCOUNTERS COUNT
     """
     values = vars(background_odds) | vars(limits)
     assert figures == [[values[name] for name in row.split()] for row in expected.split(";")]
@@ -74,6 +75,11 @@ AS_STATED = {
     "a script": ("SCRIPT_BYTES", lambda n: bloodied.run_script("#" * n)),
     "nesting": ("NESTING", lambda n: bloodied.run_script("repeat 1\n" * n + "end\n" * n)),
     "repeats": ("SCRIPT_COMMANDS", lambda n: bloodied.run_script(f"repeat {n - 9}\nend\nrepeat 9\nend")),
+    "times": ("TIMES", lambda n: do(f"action Ash Jab 1 times={n}")),
+    "actions": ("LIST", lambda n: do(*(f"action Ash a{at} 1" for at in range(n)))),
+    "fighters": ("FIGHTERS", lambda n: bloodied.run_script(f"{START}add Imp hp=1 count={n - 1}\nfight")),
+    "rounds": ("ROUNDS", lambda n: bloodied.run_script(f"{START}fight rounds={n}")),
+    "the prepared": ("COUNT", lambda n: do("add Ox hp=1 in=Pit", f"add Imp hp=1 count={n - 1} in=Pit")),
     "budget": ("BUDGET", lambda n: bloodied.solve_script(ASK, budget=n)),
     "samples": ("SAMPLES", lambda n: bloodied.solve_script(ASK, samples=n)),
     "columns": ("COLUMNS", lambda n: roster(",".join(headings(n)) + "\nImp,3")),
@@ -83,6 +89,7 @@ AS_STATED = {
 LOWERED = {
     "creatures": ("CREATURES", lambda n: do(f"add Imp hp=1 count={n - 1}")),
     "templates": ("CREATURES", lambda n: do(*(f"template t{at} hp=1" for at in range(n)))),
+    "encounters": ("ENCOUNTERS", lambda n: do(*(f"add Imp hp=1 in=e{at}" for at in range(n)))),
     "rows": ("CREATURES", lambda n: roster("name,hp\n" + "".join(f"c{at},3\n" for at in range(n)))),
     "rows in JSON": ("CREATURES", lambda n: roster(json.dumps([{"name": f"c{at}", "hp": 3} for at in range(n)]))),
     "cells": ("CELLS", lambda n: roster("name,hp\nImp,3" + "," * (n - 4))),

@@ -238,7 +238,7 @@ def test_the_program_plots(name, start):
         ("saves.txt --vary hp", "what to vary"),
         ("saves.txt --vary Kara.hp=5..1", "cases"),
         ("saves.txt --vary Kara.hp=1,2 --campaign game", "empty table"),
-        ("game Kara --csv", "for scripts"),
+        ("game Kara --csv", "not for one creature"),
         ("missing.txt", "missing.txt"),
     ],
 )

@@ -69,19 +69,19 @@ class Batches:
             if sampler.size > MOST_STATES:
                 sampler = Sampler(dependencies, self.random, self.deadline)
                 gc.collect()
-            started, known = time.monotonic(), sampler.size
+            # Batches are sized by CPU time, so that a busy machine does not change what a seed gives.
+            started, known = time.process_time(), sampler.size
             try:
                 counts += sampler.play(program, table, size)
             except OutOfTime:
                 break
             done += size
-            now = time.monotonic()
-            earlier, last = last, Batch(size, now - started, sampler.size - known)
+            earlier, last = last, Batch(size, time.process_time() - started, sampler.size - known)
             if not self.samples and sampler.has_fought:
                 wanted = max(done, FEWER_SAMPLES) if last.new_states > SELDOM * size else SAMPLES
             if self.progress:
                 self.progress(done, wanted)
-            size = _next_size(earlier, last, len(sampler.layouts.slots), self.deadline - now)
+            size = _next_size(earlier, last, len(sampler.layouts.slots), self.deadline - time.monotonic())
         if not done:
             raise Invalid("One run of this script is too long to sample. Use fewer creatures, repeats or days.")
         return counts, done

@@ -95,8 +95,10 @@ class States:
 
     def creature(self, number: int, id: str = "") -> Creature:
         """A creature in that state, with no more to it than an action needs."""
-        timers, effects, in_turn, bearer, used = self.timings.get(number, NO_TIMING)
-        state = self.states[number]
+        return self.creature_with(self.states[number], self.timings.get(number, NO_TIMING), id)
+
+    def creature_with(self, state: Any, timing: Timing, id: str = "") -> Creature:
+        timers, effects, in_turn, bearer, used = timing
         return Creature(id or bearer, "", 0, self.system.id, state, timers, effects=effects, in_turn=in_turn, used=used)
 
     def reader(self, fact: str) -> Callable[[int], Value]:

@@ -1,10 +1,11 @@
 """Where an action takes each of a creature's numbered states. No state's outcomes are worked out twice."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bloodied.engine.actions import Action
 from bloodied.engine.creature import Creature, Job
+from bloodied.engine.effects import without_ended
 from bloodied.engine.time_actions import Elapse, next_instant
 from bloodied.engine.timers import reconcile
 from bloodied.engine.verbs import rule_for
@@ -42,11 +43,11 @@ class CreatureTransitions:
         self._acting = Memo.of(partial(ActionTransition, self))
 
     def _with_timing(self, before: Timing, outcome: int) -> int:
-        return self.after_rule(before, self.states.states[outcome & MASK], self.endings.restarted(outcome))
-
-    def after_rule(self, before: Timing, state: Any, restarted: tuple[str, ...]) -> int:
-        timers = reconcile(self.states.system, state, before.timers, restarted) if self.timed else ()
-        return self.states.with_timing(state, Timing(timers, *before[1:]))
+        states, state = self.states, self.states.states[outcome & MASK]
+        timers = reconcile(states.system, state, before.timers, self.endings.restarted(outcome)) if self.timed else ()
+        if not before.effects:
+            return states.with_timing(state, Timing(timers, *before[1:]))
+        return states.number_of(without_ended(states.creature_with(state, Timing(timers, *before[1:]))), self.timed)
 
     def acting(self, variants: Variants, id: str) -> "ActionTransition":
         """A rule does not know whose state it has, so a plain command's outcomes are shared among creatures."""
@@ -69,6 +70,8 @@ class ActionTransition(Transition[int]):
         if self.commands:
             self.rule = rule_for(system, self.commands[0][0].verb())
             self.shortcuts = Shortcuts(transitions.endings, self.rule, self.commands)
+        self._certain: dict[tuple[int, int], int] = {}
+        """Outcomes that needed no dice, by state and variant. Numbers that differ only in timing share one state."""
         self.staying_if_refused = Memo(partial(self._staying, refused=True))
         self.staying_if_accepted = Memo(partial(self._staying, refused=False))
 
@@ -80,19 +83,23 @@ class ActionTransition(Transition[int]):
 
     def run(self, start: int, forks: Forks, variant: int = 0) -> int:
         transitions, states = self.transitions, self.states
-        timing = states.timings.get(start, NO_TIMING)
-        if timing.effects or not self.commands:
+        if not self.commands:
             creature = states.creature(start, self.id)
             return transitions.run(self.variants[variant][0], creature, transitions.now, forks, transitions.timed)
-        ctx = transitions.ctx
-        ctx.forks, ctx.restarted = forks, ()
-        state = self.rule(ctx, states.states[start], self.commands[variant][0])
-        return transitions.after_rule(timing, state, ctx.restarted)
+        timing, state = states.timings.get(start, NO_TIMING), states.states[start]
+        if (outcome := self._certain.get(key := (id(state), variant))) is None:
+            ctx, depth = transitions.ctx, forks.depth
+            ctx.forks, ctx.restarted = forks, ()
+            outcome = states.number(self.rule(ctx, state, self.commands[variant][0]))
+            outcome |= transitions.endings.bits[ctx.restarted]
+            if forks.depth == depth:
+                self._certain[key] = outcome
+        return transitions.with_timing[timing][outcome]
 
     def every_outcome(self, start: int) -> Row:
         states = self.states
         timing = states.timings.get(start, NO_TIMING)
-        if self.commands and not timing.effects and (row := self.shortcuts.row(states.states[start])):
+        if self.commands and (row := self.shortcuts.row(states.states[start])):
             if timing is NO_TIMING and not self.transitions.timed:
                 return row
             numbers = self.transitions.with_timing[timing]

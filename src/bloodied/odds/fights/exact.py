@@ -125,8 +125,9 @@ class ExactFight:
         rows, budget = self.rows[step], self.solver.budget
         if not (new := [key for key in keys if key not in rows]):
             return rows
-        shift = BITS * self.solver.layouts.slots["origin"]
+        shift, additions = BITS * self.solver.layouts.slots["origin"], budget.additions
         over, weights = self._after(step, (1, {key | at << shift: 1 for at, key in enumerate(new)}))
+        budget.additions = additions  # This is done only once, so it is no guide to the cost of later rounds.
         budget.spend(RULE * len(new) + 10 * len(weights), len(rows))
         found: list[defaultdict[int, int]] = [defaultdict(int) for _ in new]
         for key, weight in weights.items():

@@ -11,7 +11,7 @@ from bloodied.engine.creature import Creature, Job
 from bloodied.engine.runner import Runner
 from bloodied.engine.time_actions import Elapse
 from bloodied.engine.timers import NEVER
-from bloodied.odds.layouts import Layout, Layouts
+from bloodied.odds.layouts import Layout, Layouts, Open
 from bloodied.table import tactics
 from bloodied.table.operations import PlayOut
 
@@ -85,7 +85,7 @@ def _afterwards(layouts: Layouts, fight: Fight, rounds: int) -> Layout:
         seconds = (rounds - (not scene.round)) * scene.rulings.round_seconds
         scene = replace(scene, encounter=True, round=scene.round + rounds, clock=scene.clock + seconds)
         scene = replace(scene, turn="", turn_begun=False, out_of_order=(), vacated=None)
-    opened = layout.open._replace(turn=True) if fight.keeps_order else type(layout.open)()
+    opened = layout.open._replace(turn=True) if fight.keeps_order else Open()
     return layouts.of(replace(layout.table, scene=scene), layout, opened)
 
 
