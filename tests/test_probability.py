@@ -8,7 +8,7 @@ import pytest
 
 from bloodied.dice import Dice
 from bloodied.dice.distribution import totals
-from bloodied.probability.arrays import ArrayMemo, ArrayTest, Cells, rolled
+from bloodied.probability.arrays import ArrayMemo, ArrayTable, Cells, rolled
 from bloodied.probability.budget import Budget, OverBudget, Trend
 from bloodied.probability.forks import RandomFork
 from bloodied.probability.transition import REFUSED, Transition
@@ -49,7 +49,7 @@ def test_an_array_memo_is_its_function_and_calls_it_once_for_each_key():
 
 
 def test_an_array_test_is_its_function():
-    random, test = np.random.default_rng(2), ArrayTest(lambda number: number % 3 == 0)
+    random, test = np.random.default_rng(2), ArrayTable(lambda number: number % 3 == 0)
     for most in (1, 2, 3, 50, 7, 5000):
         numbers = random.integers(0, most, 200)
         assert test(numbers).tolist() == (numbers % 3 == 0).tolist()
