@@ -7,7 +7,7 @@ import click
 from bloodied import Campaign
 from bloodied.cli import main
 from bloodied.engine.facts import facts_of
-from bloodied.engine.registry import installed
+from bloodied.engine.registry import TABLE_RULES, installed
 from bloodied.kit.fields import fields_of
 from bloodied.language.help import system_usages, table_usages
 from bloodied.language.reference import fields_table, paragraphs, system_text, table, usage_text
@@ -39,7 +39,7 @@ def commands_page(systems):
         "[The command language](language.md) explains targets, amounts and durations. Damage, healing and rests "
         "differ by system, and are on its page: "
         + ", ".join(f"[{s.id}](systems/{s.id}.md#verbs)" for s in systems)
-        + ".",
+        + ". [The table's own rules](table-rules.md) cover turns, encounters and attacks.",
         "## The program",
         "Exit status: 0 done, 1 an `expect` or `refused` line failed, 2 refused or bad input.",
         *(call_text(name, main.get_command(context, name)) for name in main.list_commands(context)),
@@ -82,7 +82,8 @@ def system_page(system):
 
 def pages():
     systems = [system for system in installed()[0] if system.state.__module__.startswith("bloodied.")]
-    texts = {"commands.md": commands_page(systems)} | {f"systems/{each.id}.md": system_page(each) for each in systems}
+    texts = {"commands.md": commands_page(systems), "table-rules.md": system_text(TABLE_RULES)}
+    texts |= {f"systems/{each.id}.md": system_page(each) for each in systems}
     return {DOCS / name: f"{STAMP}\n\n{text}\n" for name, text in texts.items()}
 
 

@@ -1,6 +1,7 @@
 """Finds rule systems. Only an installed package's entry point is ever imported, never a name from a file."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -12,6 +13,8 @@ from bloodied.errors import Broken, Refused, unknown
 from bloodied.kit import System
 
 AnySystem = System[Any]
+TABLE_RULES = replace(MARKER, id="table", title="Turns, encounters and attacks")
+"""It holds the rules that are the same in every system, for reading. No creature plays by it."""
 
 
 @cache
@@ -56,13 +59,23 @@ def installed() -> tuple[list[AnySystem], list[str]]:
     return systems, problems
 
 
+def rulebook(id: str) -> AnySystem:
+    """A system, or for `table` the table's own rules. A plug-in of that name wins."""
+    return TABLE_RULES if id.lower() == TABLE_RULES.id and id.lower() not in _entry_points() else system_named(id)
+
+
 @cache
+def catalogue_of(system: AnySystem) -> Catalogue:
+    return read_catalogue(system.catalogue)
+
+
 def rules(system: str) -> Catalogue:
-    return read_catalogue(system_named(system).catalogue)
+    return catalogue_of(rulebook(system))
 
 
 def find_rule(systems: Iterable[AnySystem], id: str) -> tuple[AnySystem, Rule]:
-    by_id = {rule.id.upper(): (system, rule) for system in systems for rule in rules(system.id).rules}
+    """The table's own rules are found under any system, unless that has a rule with the same id."""
+    by_id = {rule.id.upper(): (each, rule) for each in (TABLE_RULES, *systems) for rule in catalogue_of(each).rules}
     if id.upper() not in by_id:
         raise unknown("rule", id, by_id)
     return by_id[id.upper()]

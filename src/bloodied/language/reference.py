@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from bloodied.engine.catalogue import Rule
-from bloodied.engine.registry import AnySystem, rules
+from bloodied.engine.markers import NoSheet
+from bloodied.engine.registry import AnySystem, catalogue_of
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import Usage, default_of, spelt
 
@@ -39,13 +40,13 @@ def rule_text(system: AnySystem, rule: Rule) -> str:
 
 
 def system_text(system: AnySystem) -> str:
-    catalogue = rules(system.id)
+    catalogue, has_sheet = catalogue_of(system), system.sheet is not NoSheet
     options = fields_table(fields_of(system.options).values())
     return paragraphs(
         f"# {system.title} (`{system.id}`)",
         catalogue.about.strip(),
-        "## Sheet",
-        fields_table(fields_of(system.sheet).values()),
+        "## Sheet" * has_sheet,
+        fields_table(fields_of(system.sheet).values()) * has_sheet,
         "## Options" * bool(options),
         options,
         "## Rules",
