@@ -17,7 +17,7 @@ from bloodied.engine.unhealed import why_not_healing
 from bloodied.engine.uses import Used
 from bloodied.engine.verbs import typed_verbs, verbs_of
 from bloodied.errors import Invalid, listed, unknown
-from bloodied.kit import DAY, HOUR, MINUTE, Counter, Tag, Value, View, changed_fields, counted
+from bloodied.kit import DAY, HOUR, MINUTE, Counter, Tag, Value, View, changed_fields, counted, signed
 from bloodied.table.table import PreparedEncounter, Scene, Table
 from bloodied.table.turn_order import in_turn_order
 
@@ -80,6 +80,19 @@ class Card(Struct, frozen=True):
     def uses_left(self, action: CombatAction) -> int | None:
         """None if it is not limited."""
         return Used.of(action).left(self.used) if action.limit else None
+
+    @property
+    def stats_in_words(self) -> list[str]:
+        """For the GM: what it fights with, apart from its AC, and its alias. Each is a sentence."""
+        stats = self.stats
+        figures = [f"initiative {signed(stats.initiative_bonus)}"] * bool(stats.initiative_bonus)
+        figures += [f"{ability} save {signed(bonus)}" for ability, bonus in stats.save_bonus]
+        figures += [f"aim {stats.aim}"] * bool(stats.aim)
+        said = [f"Players know it as {self.settings.alias}."] * bool(self.settings.alias)
+        said += [f"{', '.join(figures).capitalize()}."] * bool(figures)
+        for each in stats.actions:
+            said.append(f"{each.label}: {each}" + f" ({self.uses_left(each)} left)" * bool(each.limit) + ".")
+        return said
 
     def offers(self, verb: str) -> bool:
         return self.verbs is None or verb in self.verbs

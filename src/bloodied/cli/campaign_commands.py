@@ -55,7 +55,7 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, question: str | None
         raise click.NoSuchOption(option)
     line = Line.from_shell(command)
     with Campaign.open(file) as campaign, saying_if_saved(campaign):
-        if line.verb in ("show", "log", "odds", "recap", "rules", "help") and not as_json:
+        if line.verb in ("show", "log", "odds", "recap", "rules", "help", "encounters") and not as_json:
             from bloodied.cli.lookups import look_up
 
             if look_up(campaign, line):

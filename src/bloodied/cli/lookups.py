@@ -8,23 +8,27 @@ from bloodied.cli.entry_output import print_entry
 from bloodied.cli.output import print_markdown, say, styled
 from bloodied.cli.table_output import print_table
 from bloodied.cli.wrapping import print_lines
-from bloodied.engine.registry import find_rule
+from bloodied.engine.registry import TABLE_RULES, find_rule
 from bloodied.errors import Invalid, unknown
 from bloodied.kit import Frozen, Text, Whole
 from bloodied.kit.fields import fields_of
 from bloodied.language import reference
 from bloodied.language.arguments import read
+from bloodied.language.binding import Binder
 from bloodied.language.help import table_usages, usages
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
+from bloodied.table.verbs import TABLE_VERBS
 
 FIRST_STEPS = """\
 add Cora hp=20 player          'help add' lists this system's sheet
 add Goblin hp=2d4+3 count=6
-initiative Cora 17             and: initiative foes d20+2
+initiative Cora 17             and: initiative foes roll
 next                           the next turn
 g2 7 fire                      a hit on Goblin2, and 'Cora +5' heals
 roll Cora 14                   answers a real die
+attack g2 Cora                 rolls it all, once g2 has an action: see 'help action'
+odds fight                     how deadly the fight is, once everyone has an action
 undo
 """
 
@@ -42,7 +46,7 @@ def _phrase(words: Sequence[Arg]) -> str:
 def show(campaign: Campaign, target: Sequence[Arg]) -> None:
     """Shows every card in full, or only those named."""
     view = campaign.view()
-    cards = {card.id: card for card in view.creatures}
+    cards = {card.id: card for card in view.cards}
     print_table(view, {cards[id].name for id in Finder(cards).find(_phrase(target)).ids} if target else None)
 
 
@@ -53,27 +57,28 @@ def log(campaign: Campaign, count: Sequence[Arg]) -> None:
 
 
 def rules(campaign: Campaign, words: Sequence[Arg]) -> None:
-    """Shows one rule by its id, or all of them."""
+    """Shows one rule by its id, or all of the system's, or with `table` those for turns and attacks."""
     systems, id = campaign.table().systems, _phrase(words)
-    print_markdown(reference.rule_text(*find_rule(systems, id)) if id else reference.system_text(systems[0]))
+    whole = {"": systems[0], TABLE_RULES.id: TABLE_RULES}.get(id.lower())
+    print_markdown(reference.system_text(whole) if whole else reference.rule_text(*find_rule(systems, id)))
 
 
 def help(campaign: Campaign, words: Sequence[Arg]) -> None:
     """Lists the verbs, or explains one."""
     systems, verb = campaign.table().systems, _phrase(words)
-    known = usages(systems)
+    known, for_scripts = usages(systems), [usage for usage in table_usages() if usage.script_only]
     if not verb:
-        table = {usage.verb: usage.about for usage in table_usages()}
+        table = table_usages()
         groups = {
-            "For a creature": {usage.verb: usage.about for usage in known if usage.verb not in table},
-            "For the table": table,
+            "For a creature": {usage.verb: usage.about for usage in known if usage not in table},
+            "For the table": {usage.verb: usage.about for usage in known if usage in table},
             "To look": {word: each.__doc__ or "" for word, each in LOOKUPS.items()},
         }
         say(FIRST_STEPS)
         for title, verbs in groups.items():
             rows = (styled(f"  {word:<17}{about.partition('. ')[0].rstrip('.')}") for word, about in verbs.items())
             print_lines([styled(title, bold=True), *rows], indent=19)
-    elif fitting := [reference.usage_text(usage) for usage in known if usage.verb == verb.lower()]:
+    elif fitting := [reference.usage_text(usage) for usage in known + for_scripts if usage.verb == verb.lower()]:
         sheet = reference.fields_table(fields_of(systems[0].sheet).values()) if verb.lower() == "add" else ""
         print_markdown(reference.paragraphs(*fitting, sheet))
     else:
@@ -90,6 +95,9 @@ def odds(campaign: Campaign, words: Sequence[Arg]) -> None:
     if target.text.lower() == "fight" and not Finder(campaign.table().creatures).is_name(target.text):
         print_result(campaign.fight_odds(_phrase(rest)))
         return
+    creatures = campaign.table().creatures
+    if (meant := creatures[Finder(creatures).only(target.text)]).is_marker:
+        raise Invalid(f"{meant.name} is a marker, so it has no odds.")
     if rest and not rest[0].key:
         print_result(campaign.blow(target.text, Line(tuple(rest))))
         return
@@ -116,6 +124,10 @@ LOOKUPS: dict[str, Callable[[Campaign, Sequence[Arg]], None]] = {
 
 def look_up(campaign: Campaign, line: Line) -> bool:
     """Carries out the line if it only looks at the table. Returns whether it did."""
+    own = TABLE_VERBS.get(line.verb)
+    if own and own.only_looks and Binder(campaign.table()).table_verb(line):
+        say(str(campaign.do(line)))  # It makes no entry, so it has no number to show.
+        return True
     look = LOOKUPS.get({"exit": "quit", "?": "help"}.get(line.verb, line.verb))
     if look:
         look(campaign, line.args[1:])

@@ -119,7 +119,7 @@ def reader(campaign: Campaign) -> Callable[[], str]:
 
 def play(campaign: Campaign) -> None:
     prompt = Prompt(campaign)
-    say("Type help for the verbs, or quit. Tab completes.")
+    say("Type help for the verbs, such as attack and odds fight, or quit. Tab completes.")
     next_line = reader(campaign)
     while True:
         try:

@@ -7,6 +7,9 @@ from bloodied.cli.output import TONES, styled
 from bloodied.cli.wrapping import print_lines
 from bloodied.engine.reports import sentences
 from bloodied.kit import Counter, Meter, Region, spell_time
+from bloodied.table.verbs.preparing import in_brief
+
+BAR = 14
 
 
 def health_colour(value: float, most: int) -> str:
@@ -54,17 +57,27 @@ def details(table: TableView, card: Card) -> list[str]:
     lines = body_lines(view.regions) if view.regions else []
     if len(view.meters) > 1:
         lines.append(styled(", ".join(f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])))
-    lines += [styled(text) for text in (*view.reminders, *card.why_not_healing, *table.endings(card))]
+    said = (*card.stats_in_words, *view.reminders, *card.why_not_healing, *table.endings(card))
+    lines += [styled(text) for text in said]
     lines += [styled(f"In {spell_time(seconds)}: {what}.") for what, seconds in card.upcoming if seconds]
     return lines + ([styled(f"Note: {card.settings.note}")] if card.settings.note else [])
 
 
-def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[str]:
-    view, hp = card.view, card.view.meters[0]
-    status = str(card["status"])
-    marks = [
+def standing(card: Card) -> tuple[str, list[str]]:
+    """Its bar with its HP, and the first of the marks after that. A marker leaves the bar's columns empty."""
+    if card.is_marker:
+        return " " * (BAR + 10), [styled("marker", dim=True)]
+    hp, status = card.view.meters[0], str(card["status"])
+    return f"{bar(0 if card.dead else hp.value, hp.most, BAR, hp.least)} {hp.value:>4}/{hp.most:<4}", [
         styled(status, None if status == "ok" else "red", bold=status != "ok" or None),
         styled(figures(hp), "blue") if figures(hp) else "",
+    ]
+
+
+def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[str]:
+    view, (gauge, marks) = card.view, standing(card)
+    marks += [
+        "" if card.stats.ac is None else f"AC {card.stats.ac}",
         *map(pips, view.counters),
         *(styled(tag.text, TONES[tag.tone]) for tag in view.tags),
         "hidden" if card.settings.hidden else "",
@@ -72,7 +85,6 @@ def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[st
     ]
     lead = f"{'▶' if card.name == table.turn else ' '} {'' if card.initiative is None else card.initiative:>3}"
     name = styled(card.name.ljust(width), bold=card.player or None)
-    gauge = f"{bar(0 if card['dead'] else hp.value, hp.most, 14, hp.least)} {hp.value:>4}/{hp.most:<4}"
     lines = [f"{lead} {name} {gauge} {' · '.join(filter(None, marks))}"]
     more = [] if brief else details(table, card)
     if question := card.question:
@@ -82,20 +94,27 @@ def card_lines(table: TableView, card: Card, width: int, brief: bool) -> list[st
 
 
 def print_table(table: TableView, in_full: set[str] | None = None) -> None:
-    """If some are named `in_full`, the others get one line each, and dead foes share one."""
+    """If some are named `in_full`, the others get one line each, and dead foes share one.
+
+    Otherwise the prepared encounters are listed too.
+    """
     heading = [table.system, clock_face(table.clock)]
     if table.round:
         heading.append(f"round {table.round}")
     if table.time_kept:
         heading.append(f"{spell_time(table.time_kept)} still to pass")
     lines, fallen = [styled(" · ".join(filter(None, heading)), dim=True)], []
-    width = max((len(card.name) for card in table.creatures), default=0)
+    width = max((len(card.name) for card in table.cards), default=0)
     for card in table.turn_order:
         brief = in_full is not None and card.name not in in_full
-        if brief and card["dead"] and not card.player:
+        if brief and card.dead and not card.player:
             fallen.append(card.name)
         else:
             lines += card_lines(table, card, width, brief)
     if fallen:
         lines.append(styled(f"      Dead: {', '.join(fallen)}", dim=True))
-    print_lines(lines if table.creatures else [*lines, "Nobody is at the table yet. Use add."], indent=8)
+    if not table.cards:
+        lines.append("Nobody is at the table yet. Use add.")
+    if in_full is None:
+        lines += [styled(f"Prepared for {it.name}: {in_brief(it.creatures) or 'nobody'}.") for it in table.prepared]
+    print_lines(lines, indent=8)

@@ -12,12 +12,14 @@ from bloodied.engine.registry import system_ids
 from bloodied.errors import Refused
 from bloodied.kit import Dice, YesNo
 from bloodied.kit.fields import Field, fields_of
-from bloodied.language.help import system_usages, usages
+from bloodied.language.help import IN, Usage, usage_for, usages
 from bloodied.language.line import Arg
-from bloodied.language.targets import Finder
+from bloodied.language.targets import NAMING_KEYS, Finder
 from bloodied.table.commands import DICE_OPTIONS
-from bloodied.table.names import GROUPS
+from bloodied.table.names import DEAD, GROUPS
 from bloodied.table.table import Table, TableOptions
+from bloodied.table.verbs.attacks import Attack
+from bloodied.table.verbs.stat_blocks import Counter, GiveAction, Use
 
 _WORD = re.compile(r'(?:"[^"]*"?|[^\s"])+')
 
@@ -44,11 +46,33 @@ def complete(table: Table, text: str) -> list[Completion]:
     ]
 
 
+def _word(name: str) -> str:
+    return name if re.fullmatch(r"[\w'-]+", name) else f'"{name}"'
+
+
 def _names(table: Table) -> Iterator[tuple[str, str]]:
-    for creature in table.creatures.values():
-        plain = re.fullmatch(r"[\w'-]+", creature.name)
-        yield creature.name if plain else f'"{creature.name}"', f"{creature.state.hp} HP, {creature.state.status}"
+    for each in table.creatures.values():
+        yield _word(each.name), "a marker" if each.is_marker else f"{each.state.hp} HP, {each.state.status}"
+
+
+def _targets(table: Table) -> Iterator[tuple[str, str]]:
+    yield from _names(table)
     yield from ((group, "a group") for group in GROUPS)
+    if (finder := Finder(table.creatures)).means_the_dead(DEAD) and finder.group(DEAD):
+        yield DEAD, "the dead foes"
+
+
+def _templates(table: Table) -> Iterator[tuple[str, str]]:
+    return ((str(Arg(each.name)), "a template") for each in table.templates.values())
+
+
+def _labels(usage: Usage, creature: Creature, words: int) -> list[tuple[str, str]]:
+    """Its actions or its counters, if after so many words one of those comes next."""
+    if (usage.command, words) in ((Attack, 3), (GiveAction, 2)):
+        return [(_word(each.label), str(each)) for each in creature.stats.actions]
+    if (usage.command, words) in ((Use, 2), (Counter, 2)):
+        return [(_word(each.label), "a counter") for each in creature.stats.counters]
+    return []
 
 
 def _first_target(table: Table, word: str) -> Creature | None:
@@ -61,7 +85,7 @@ def _first_target(table: Table, word: str) -> Creature | None:
 def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str]]:
     known = usages(table.systems)
     if not words:
-        return [*((usage.verb, usage.about) for usage in known), *_names(table)]
+        return [*((usage.verb, usage.about) for usage in known), *_targets(table)]
     usage = next((usage for usage in known if usage.verb == words[0].lower()), None)
     if not usage:
         quick = len(words) > 1 and Dice.fits(words[1])
@@ -69,23 +93,32 @@ def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str
     if usage.verb in ("amend", "insert") and len(words) > 1:
         return _offers(table, words[2:], key)
     if key == "until":
-        return (
-            (f"{edge}:{name}", "") for name, about in _names(table) if name not in GROUPS for edge in ("start", "end")
-        )
-    if (usage.targeted and len(words) == 1) or key == "half":
-        return _names(table)
+        return ((f"{edge}:{name}", "") for name, _ in _names(table) for edge in ("start", "end"))
+    if key in NAMING_KEYS:
+        return _targets(table) if key == "half" else _names(table)
+    if usage.targeted and len(words) == 1:
+        if usage.command is Attack:
+            return _names(table)
+        return [*_targets(table), *(_templates(table) if usage.command in (GiveAction, Counter) else ())]
+    names_one = usage.verb == "encounter" and len(words) == 2 and words[1].lower() != "end"
+    if names_one or (key == IN.name and IN in usage.fields):
+        return ((_word(each.name), "a prepared encounter") for each in table.prepared.values())
     if (usage.verb in ("add", "forget") and len(words) == 1) or key == "like":
-        return ((str(Arg(each.name)), "a template") for each in table.templates.values())
+        return _templates(table)
     if "system" in (usage.verb, key):
         return ((id, "") for id in system_ids())
     creature = _first_target(table, words[1]) if usage.targeted else None
     if creature:
-        usage = next((each for each in system_usages(creature.system) if each.verb == usage.verb), usage)
+        usage = usage_for(usage.verb, creature.system) or usage
+        if usage.command is Attack and len(words) == 2:
+            return _targets(table)
         if usage.verb == "choose" and creature.open_question:
             return ((answer, "") for answer in creature.open_question.answers)
     fields = {field.name: field for field in usage.fields} | _more_fields(table, usage.verb, creature) | DICE_OPTIONS
     typed = {word.partition("=")[0].lower() for word in words}
-    return _values(table, creature, fields[key]) if key in fields else _keys(table, creature, fields, typed)
+    if key in fields:
+        return _values(table, creature, fields[key])
+    return [*(_labels(usage, creature, len(words)) if creature else ()), *_keys(table, creature, fields, typed)]
 
 
 def _more_fields(table: Table, verb: str, creature: Creature | None) -> dict[str, Field]:

@@ -8,11 +8,11 @@ from msgspec import NODEFAULT
 
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.stat_blocks import CombatAction
-from bloodied.engine.verbs import role_of, typed_verbs
+from bloodied.engine.verbs import accepted_verbs, role_of, typed_verbs
 from bloodied.kit import Command, ListOf, OneOf, Text, Word, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.kit.system import Role
-from bloodied.table.commands import SETTINGS, STATS, Name
+from bloodied.table.commands import SETTINGS, STATS, Name, TableCommand
 from bloodied.table.verbs import TABLE_VERBS
 from bloodied.table.verbs.attacks import Attack
 from bloodied.table.verbs.bestiary import Template
@@ -68,12 +68,16 @@ class Usage(NamedTuple):
     about: str
     targeted: bool = False
     fields: tuple[Field, ...] = ()
-    first_word: str = "TARGET"
+    command: type[Command] | None = None
+
+    @property
+    def script_only(self) -> bool:
+        return bool(self.command and issubclass(self.command, TableCommand) and self.command.script_only)
 
     @property
     def synopsis(self) -> str:
         words = [spelt(field) if field.required else f"[{spelt(field)}]" for field in self.fields]
-        start = f"{self.verb} {self.first_word}" if self.targeted else self.verb
+        start = f"{self.verb} {'ATTACKER' if self.command is Attack else 'TARGET'}" if self.targeted else self.verb
         return " ".join([start, *words])
 
 
@@ -94,9 +98,7 @@ def default_of(field: Field) -> str:
 
 def _usage(command: type[Command], targeted: bool, system: AnySystem | None = None) -> Usage:
     fields = (*fields_of(command).values(), *more_fields(command, system))
-    return Usage(
-        command.verb(), cleandoc(command.__doc__ or ""), targeted, fields, "ATTACKER" if command is Attack else "TARGET"
-    )
+    return Usage(command.verb(), cleandoc(command.__doc__ or ""), targeted, fields, command)
 
 
 def table_usages() -> list[Usage]:
@@ -112,6 +114,15 @@ def system_usages(system: AnySystem) -> list[Usage]:
     return [system_usage(system, command) for command in typed_verbs(system).values()]
 
 
+def usage_for(verb: str, system: AnySystem | None) -> Usage | None:
+    """What the verb means for a creature of that system, whose own verb may win over the table's."""
+    own, tables = accepted_verbs(system).get(verb) if system else None, TABLE_VERBS.get(verb)
+    if system and own and (not tables or tables.yields_to_systems):
+        return system_usage(system, own)
+    return next((usage for usage in table_usages() if usage.verb == verb), None)
+
+
 def usages(systems: Iterable[AnySystem]) -> list[Usage]:
     """Every verb at a table with these systems. One that two systems spell differently comes twice."""
-    return [*{usage.synopsis: usage for system in systems for usage in system_usages(system)}.values(), *table_usages()]
+    own = {usage.synopsis: usage for system in systems for usage in system_usages(system)}
+    return [*own.values(), *(usage for usage in table_usages() if not usage.script_only)]
