@@ -136,9 +136,9 @@ def test_scores_and_temporary_hp():
 
 def test_the_preview_lists_what_is_left_out_and_saves_nothing():
     campaign = Campaign("death-saves")
-    roster = campaign.import_roster("Name,AC,Health,Temp HP\nAda,15,20,3", dry_run=True)
-    assert roster.columns == {"Name": "name", "AC": "", "Health": "hp", "Temp HP": ""}
-    assert "Left out: AC and Temp HP." in str(roster)
+    roster = campaign.import_roster("Name,Age,Health,Temp HP\nAda,15,20,3", dry_run=True)
+    assert roster.columns == {"Name": "name", "Age": "", "Health": "hp", "Temp HP": ""}
+    assert "Left out: Age and Temp HP." in str(roster)
     assert (roster.new, health(campaign)) == (["Ada"], {})
 
 
@@ -213,7 +213,7 @@ def test_a_date_in_a_workbook_is_not_hit_points():
 
 
 def test_an_error_cell_is_not_taken_for_a_gap():
-    data = xlsx(Party=[["Name", "HP", "AC"], ["Ada", 5, "#REF!"], ["Bo", "#DIV/0!", 12]])
+    data = xlsx(Party=[["Name", "HP", "Age"], ["Ada", 5, "#REF!"], ["Bo", "#DIV/0!", 12]])
     problem = refusal(data, values={"hp": 9})
     assert "Row 3 (Bo): hp: '#DIV/0!'" in problem
     assert "Ada" not in problem

@@ -13,7 +13,7 @@ from bloodied.kit.fields import Field, fields_of, parsed
 from bloodied.language.arguments import cleared, pick, refuse_others
 from bloodied.language.line import Arg
 from bloodied.table.commands import DICE_OPTIONS, SETTINGS, STATS
-from bloodied.table.saved_state import unpacked
+from bloodied.table.saved_state import LISTS, unpacked, unpacked_lists
 from bloodied.table.table import SheetTemplate, Table
 from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.roster import Add
@@ -39,7 +39,7 @@ def pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[s
 def bind_template(table: Table, args: Sequence[Arg]) -> Template:
     trial = bind_add(table, [*args, Arg("none", "like")] if args else args)
     fields = fields_of(system_named(trial.system).sheet)
-    given, others = pick_sheet(fields, [arg for arg in args[1:] if arg.key != "system"])
+    given, others = pick_sheet(fields, [arg for arg in args[1:] if arg.key not in ("system", LISTS)])
     refuse_others(pick(STATS, others)[1], fields | STATS)
     return Template(trial.name, tuple(given.items()), trial)
 
@@ -74,7 +74,9 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
 
 def _with_common_fields(command: Add, stats: StatBlock, args: Sequence[Arg], known: Mapping[str, Field]) -> Add:
     """Reads the fields that a creature of any system has. The sheet's own have been taken out of the `args`."""
-    given, others = pick(SETTINGS | STATS, args)
+    if lists := next((arg.text for arg in args if arg.key == LISTS), ""):
+        stats = unpacked_lists(lists)
+    given, others = pick(SETTINGS | STATS, [arg for arg in args if arg.key != LISTS])
     refuse_others(others, {**known, **SETTINGS, **STATS}, [*DICE_OPTIONS, "in"])
     settings = Settings(**parsed(SETTINGS, {name: text for name, text in given.items() if name in SETTINGS}))
     return replace(command, settings=settings, stats=replace(stats, **dict(cleared(STATS, given))))

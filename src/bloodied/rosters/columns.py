@@ -37,6 +37,8 @@ _SPELLINGS = {
     "con-mod": "conmodifier constitutionmodifier constitutionmod",
     "note": "notes",
     "armor": "armour",
+    "ac": "armorclass armourclass",
+    "initiative-bonus": "initbonus initmod initiativemod",
     "5e-resist": "damageresistances",
     "5e-immune": "damageimmunities",
     "5e-vulnerable": "damagevulnerabilities",
@@ -86,6 +88,11 @@ def hit_points(text: str) -> tuple[str, str]:
     if pair := re.fullmatch(r"([+-]?[\d.,]+) ?/ ?(\d.*)", text):
         return whole(pair[2]), whole(pair[1])
     return whole(re.sub(r" ?([+-]) ?", r"\1", text)), ""
+
+
+def armor_class(text: str) -> str:
+    """`15 (natural armor)` is 15."""
+    return whole(re.sub(r"(?<=\d)\s*\([^()]*\)$", "", text))
 
 
 def whole(text: str) -> str:

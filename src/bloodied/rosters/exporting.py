@@ -1,6 +1,6 @@
 """A roster as rows that import again as the same creatures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Creature, Settings
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import installed
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.timers import reconcile
 from bloodied.errors import Refused
 from bloodied.kit import changed_fields
 from bloodied.kit.system import spell
+from bloodied.rosters.action_lists import list_cells
 from bloodied.rosters.meanings import CURRENT, Meanings
 from bloodied.table.saved_state import COLUMN, detached, packed
 from bloodied.table.table import Table
@@ -38,25 +40,34 @@ def standing_cells(creature: Creature) -> dict[str, str]:
     return {CURRENT + fact.name: spell(fact.read(creature.state)) for fact in facts if fact.stored}
 
 
-def _cells(creature: Creature, names: dict[str, str], clock: int) -> dict[str, str]:
+def _stat_cells(stats: StatBlock) -> dict[str, str]:
+    return changed_fields(stats) | list_cells(stats)
+
+
+def _cells(creature: Creature, names: dict[str, str], places: Sequence[int], clock: int) -> dict[str, str]:
     cells = {"name": creature.name, "system": creature.system_id}
-    cells |= changed_fields(creature.state.sheet) | changed_fields(creature.settings)
+    cells |= changed_fields(creature.state.sheet) | changed_fields(creature.settings) | _stat_cells(creature.stats)
     as_new = is_as_new(creature)
     if not as_new:
         cells |= standing_cells(creature)
-    if not as_new or creature.effects or creature.routine is not None or creature.initiative is not None:
-        cells[COLUMN] = packed(replace(detached(creature, names, clock), settings=Settings()))
+    has_more = creature.effects or creature.used or creature.tie
+    if not as_new or has_more or creature.routine is not None or creature.initiative is not None:
+        saved = detached(creature, names, places, clock)
+        cells[COLUMN] = packed(replace(saved, settings=Settings(), stats=StatBlock()))
     return cells
 
 
 def creature_rows(table: Table) -> list[list[str]]:
     names = {id: creature.name for id, creature in table.creatures.items()}
-    return _rows(_cells(creature, names, table.scene.clock) for creature in table.creatures.values())
+    creatures = [each for each in table.creatures.values() if not each.is_marker]
+    places = [each.place for each in creatures]
+    return _rows(_cells(creature, names, places, table.scene.clock) for creature in creatures)
 
 
 def template_rows(table: Table) -> list[list[str]]:
     return _rows(
-        {"name": each.name, "system": each.system_id, **dict(each.fields)} for each in table.templates.values()
+        {"name": each.name, "system": each.system_id, **dict(each.fields), **_stat_cells(each.stats)}
+        for each in table.templates.values()
     )
 
 

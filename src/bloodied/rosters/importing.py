@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from bloodied import limits
 from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.registry import AnySystem, installed, system_named
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import Invalid, Refused, harmless, quoted, unknown
 from bloodied.files import decoded
 from bloodied.kit import Whole, YesNo
@@ -16,16 +19,17 @@ from bloodied.kit.fields import fields_of
 from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.rosters import other_tools, spreadsheets, workbooks
-from bloodied.rosters.columns import YES_NO, Row, Sheet, check_size, hit_points, squashed, whole
+from bloodied.rosters.action_lists import ACTIONS, COUNTERS, read_lists, still_used
+from bloodied.rosters.columns import YES_NO, Row, Sheet, armor_class, check_size, hit_points, squashed, whole
 from bloodied.rosters.defences import defences
 from bloodied.rosters.exporting import is_as_new, standing_cells
 from bloodied.rosters.meanings import CURRENT, Meanings
 from bloodied.rosters.preview import Roster, told_problems
 from bloodied.rosters.reimporting import afresh, arrives_whole, as_edited
-from bloodied.table.commands import SETTINGS
+from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.execution import carry_out
 from bloodied.table.play import Play
-from bloodied.table.saved_state import COLUMN, packed, unpacked, with_anchors, with_casters
+from bloodied.table.saved_state import COLUMN, LISTS, packed, unpacked, with_anchors, with_casters
 from bloodied.table.table import Table
 from bloodied.table.verbs.bestiary import trial
 from bloodied.table.verbs.roster import Add
@@ -56,11 +60,11 @@ def _split_hit_points(given: dict[str, str]) -> None:
             given[key] = text or other
 
 
-def _as_typed(kind: object, cell: str) -> str:
+def _as_typed(key: str, kind: object, cell: str) -> str:
     if isinstance(kind, YesNo):
         return YES_NO.get(cell.lower(), cell)
     if isinstance(kind, Whole):
-        return whole(cell)
+        return armor_class(cell) if key == "ac" else whole(cell)
     return cell
 
 
@@ -86,17 +90,18 @@ class Importer:
         self.added: dict[str, str] = {}
         """Each new creature's place in the entry, by the name that it was exported under."""
         self.used: set[str] = {"name", "system"}
+        self.systems = table.systems
+        """Those at the table and in the roster. An action may be meant for a victim of any of them."""
 
     def _fields(self, system: AnySystem, name: str, given: Mapping[str, str]) -> dict[str, str]:
-        known = fields_of(system.sheet)
-        if not self.roster.templates:
-            known = known | SETTINGS
+        known = (STATS if self.roster.templates else STATS | SETTINGS) | fields_of(system.sheet)
         fields = {}
         for key, text in given.items():
             if key in known:
-                fields[key] = _as_typed(known[key].kind, text)
+                fields[key] = _as_typed(key, known[key].kind, text)
             elif key == "count" and not self.roster.templates:
-                fields[key] = whole(text)
+                # Numbers that went on from those at the table would add them all again at each import.
+                fields |= {key: whole(text), "from": "1"} if text else {}
             elif (reading := system.readings.get(key)) and reading.field not in given:
                 if key.startswith("5e-"):
                     entries, clauses = defences(text)
@@ -107,6 +112,10 @@ class Importer:
                 continue
             self.used.add(key)
         return {key: text for key, text in fields.items() if text}
+
+    def _lists(self, system: AnySystem, given: Mapping[str, str]) -> StatBlock:
+        self.used.update((ACTIONS, COUNTERS))
+        return read_lists(given, [system, *self.systems])
 
     def _bound(self, system: AnySystem, fields: Mapping[str, str]) -> Add:
         args = (Arg(text, key) for key, text in {**fields, "system": system.id, "like": "none"}.items())
@@ -128,7 +137,9 @@ class Importer:
             if not is_as_new(saved):
                 self.roster.unexpressed.append(f"{name}, its injuries and effects: its {CURRENT} cells are blank")
             saved = afresh(saved, trial(self.play, add))
-        kept = (Arg(text, key) for key, text in fields.items() if key in SETTINGS or key == "count")
+        lists = self._lists(saved.system, given)
+        saved = replace(saved, stats=lists, used=still_used(saved.used, lists))
+        kept = (Arg(text, key) for key, text in fields.items() if key not in fields_of(saved.system.sheet))
         return Line((Arg("add"), Arg(name, literal=True), *kept, Arg(packed(saved), COLUMN)))
 
     def _point_anchors(self) -> None:
@@ -168,8 +179,9 @@ class Importer:
     def _line(self, name: str, given: dict[str, str]) -> Line:
         system = system_named(given.get("system") or self.table.scene.system_id)
         _split_hit_points(given)
-        fields = self._fields(system, name, given)
+        fields, lists = self._fields(system, name, given), self._lists(system, given)
         more = {
+            LISTS: packed(lists) if lists.actions_and_counters else "",
             "system": system.id,
             "now": self._standing(system, fields, given),
             "like": "" if self.roster.templates else "none",
@@ -218,6 +230,8 @@ class Importer:
 
     def take_all(self, rows: list[Row]) -> None:
         roster = self.roster
+        named = {text.lower() for row in rows for key, text in row.cells.items() if roster.columns.get(key) == "system"}
+        self.systems += [each for each in installed()[0] if each.id in named]
         problems = defaultdict(list)
         for row in rows:
             try:

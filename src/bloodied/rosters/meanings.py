@@ -6,13 +6,26 @@ from collections.abc import Mapping
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, unknown
 from bloodied.kit.fields import fields_of
+from bloodied.rosters.action_lists import ACTIONS, COUNTERS
 from bloodied.rosters.columns import NAMES, SYNONYMS, YES_NO, Sheet, squashed
-from bloodied.table.commands import SETTINGS
+from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.saved_state import COLUMN
 
 CURRENT = "current-"
 """Before a stored fact's name, it is a column of how the creature stands now."""
-ALWAYS = ("name", "system", "count", "max-hp", "current-hp", "current-temp", COLUMN, *SETTINGS)
+ALWAYS = (
+    "name",
+    "system",
+    "count",
+    "max-hp",
+    "current-hp",
+    "current-temp",
+    COLUMN,
+    *SETTINGS,
+    *STATS,
+    ACTIONS,
+    COUNTERS,
+)
 
 
 class Meanings:

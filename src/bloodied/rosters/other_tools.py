@@ -44,7 +44,13 @@ def _improved_initiative(saved: dict[str, Any]) -> dict[str, Any]:
     cells |= {score.title(): dig(block, "Abilities", score.title()) for score in SCORES.values()}
     player = bool(block.get("Player")) and block["Player"] != "npc"
     own = {"Name": saved.get("Name") or block.get("Name"), "Max HP": dig(block, "HP", "Value")}
-    return own | {"Current HP": saved.get("CurrentHP"), "Player": player} | cells
+    return own | {"Current HP": saved.get("CurrentHP"), "Player": player} | cells | {"AC": dig(block, "AC", "Value")}
+
+
+def _srd(monster: dict[str, Any]) -> dict[str, Any]:
+    """The first armor class is the usual one. Any others hold only with a spell, or in another form."""
+    armors = monster.get("armor_class")
+    return monster | {"armor_class": dig(armors[0], "value")} if isinstance(armors, list) and armors else monster
 
 
 def _foundry_defence(trait: Any) -> list[str]:
@@ -68,6 +74,8 @@ def _foundry(actor: dict[str, Any]) -> dict[str, Any]:
     }
     cells |= {score.title(): dig(data, "abilities", score, "value") for score in SCORES.values()}
     cells |= {heading: _foundry_defence(dig(data, "traits", key)) for key, heading in DEFENCES.items()}
+    armor = dig(data, "attributes", "ac")  # Any other kind is worked out from the actor's items, and not stored.
+    cells["AC"] = dig(armor, "flat") if dig(armor, "calc") in ("flat", "natural") else None
     cells["Player"] = squashed(str(actor.get("type"))) == "character"
     # These are never read. A placeholder has the preview name them as left out.
     return cells | {key: [{}] for key in ("items", "effects") if actor.get(key)}
@@ -80,7 +88,7 @@ def _record(record: Any) -> tuple[str, dict[str, Any]]:
         return "Improved Initiative", _improved_initiative(record)
     if isinstance(record.get("system", record.get("data")), dict):
         return "Foundry", _foundry(record)
-    return "5e SRD JSON" if "hit_points" in record else "JSON", record
+    return ("5e SRD JSON", _srd(record)) if "hit_points" in record else ("JSON", record)
 
 
 def _loaded(text: str) -> Any:
