@@ -179,6 +179,67 @@ def test_the_gms_notes_stay_the_gms(play_both):
     play_both("death-saves", setup, steps)
 
 
+def test_a_name_behind_an_alias_changes_nothing_that_players_receive(play_both):
+    setup = """
+        add Cora hp=40 ac=5 player
+        add Lurker hp=70 ac=5 alias=Stranger revealed | add Lich hp=70 ac=5 alias=Stranger revealed
+        add Lord hp=20 alias=Stranger player | add Lady hp=20 alias=Stranger player
+        marker Lair alias=Wind | marker Crypt alias=Wind
+        action foes Claw 1d4 to-hit=20
+        action foes Breath 1d4 save=dex:10 half
+    """
+    steps = """
+        initiative Cora before=Lurker | initiative Cora before=Lich
+        next
+        next
+        concentrate foes Hex
+        condition Cora Hexed until=end:Lurker by=Lurker shown | condition Cora Hexed until=end:Lich by=Lich shown
+        attack foes Cora Claw rolls=9,2
+        attack foes Cora Breath rolls=3
+        Cora: roll Cora 10
+        amend 13 attack foes Cora Claw rolls=9,3
+        kill foes
+    """
+    seen = play_both("srd5", setup, steps)
+    assert "Stranger hits with Claw" in seen and "Wind" in seen
+
+
+def test_a_hidden_attacker_and_the_prepared_are_not_told_of(play_both):
+    setup = """
+        add Cora hp=40 ac=5 player
+        add Lurker hp=70 hidden | add Lich hp=9 hidden
+        action foes Sting 1d4 to-hit=20 | action foes Touch 1d4 to-hit=20
+        add Orc hp=9 count=2 in=Crypt | add Imp hp=3 in=Pit
+        marker Lair hidden | marker Wind hidden
+    """
+    steps = """
+        attack foes Cora rolls=9,2
+        add Ogre hp=9 in=Crypt |
+        condition Cora Hexed until=end:Lurker | condition Cora Hexed until=end:Lich
+    """
+    assert "Something unseen hits" in play_both("death-saves", setup, steps)
+
+
+def test_a_player_whose_character_has_an_alias_answers_and_never_reads_its_name(serve_here, make_campaign):
+    table = serve_here(make_campaign("add Cora hp=9 player alias=Mask\ndamage Cora 2\ninitiative Cora roll"))
+    key = table.player("Mask")
+    refusals = [table.send(text, key) for text in ("roll Mask pass", "choose Mask x", "Mask 3", "roll Mask 99", "Mask")]
+    assert {each.status_code for each in refusals} == {400, 403}
+    replies = [table.send("roll Mask total=14", key), table.send("heal Mask 1", key)]
+    table.do("initiative Cora roll")
+    replies += [table.post("/forms", key, verb="roll", values={"faces": "7"}), table.get("/", key)]
+    replies += [table.get(path) for path in ("/links", "/party", "/recap.md?span=all")]
+    assert all(each.status_code == 200 for each in replies) and "Mask: Initiative" in replies[0].text
+    assert [each.text for each in refusals + replies if "Cora" in each.text] == []
+
+
+def test_a_recap_has_the_alias_of_one_who_has_left():
+    campaign = Campaign("death-saves")
+    for text in "add Lich hp=9 alias=Stranger", "encounter start", "Lich 3", "encounter end clear":
+        campaign.do(text)
+    assert "Stranger" in (recap := campaign.recap().markdown()) and "Lich" not in recap
+
+
 def test_a_revealed_foe_that_is_hidden_is_hidden(make_campaign):
     with Campaign.open(make_campaign("add Lurker hp=7331 hidden revealed")) as campaign:
         assert campaign.player_view().creatures == ()

@@ -39,7 +39,13 @@ def stats_json(stats: StatBlock) -> Json:
 
 
 def _marker_json(card: Card) -> Json:
-    return {"name": card.name, "hidden": card.settings.hidden, "initiative": card.initiative}
+    settings = card.settings
+    return {
+        "name": card.name,
+        "hidden": settings.hidden,
+        "initiative": card.initiative,
+        "alias": settings.alias or None,
+    }
 
 
 def _prepared_json(encounter: PreparedEncounter) -> Json:
@@ -105,6 +111,8 @@ def _seen_json(seen: SeenCreature) -> Json:
     document: Json = {"name": seen.name, "looks": seen.looks, "facts": seen.facts}
     if seen.conditions:
         document["conditions"] = seen.conditions
+    if seen.has_turn:
+        document["has-turn"] = True
     if seen.is_marker:
         document["marker"] = True
     if seen.view:

@@ -90,7 +90,7 @@ def _links(host: Host, campaign: Campaign, shown: str = "") -> str:
     codes: dict[bool, list[tuple[str, str, str, str]]] = {False: [], True: []}
     for card in campaign.view().creatures:
         if card.player:
-            codes[card.settings.hidden].append(code(card.name, player_of(campaign, card)))
+            codes[card.settings.hidden].append(code(card.name_for_players, player_of(campaign, card)))
     visible = [*codes[False], code("Shared screen", SHARED)]
     return macro("dialogs", "links", visible, codes[True], shown, host.lan, host.addresses[:-1])
 

@@ -1,23 +1,33 @@
 """Forms made from the command types."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bloodied import limits
-from bloodied.engine.creature import Creature
+from bloodied.engine.creature import Creature, Settings
 from bloodied.engine.facts import present_values, settable
 from bloodied.engine.registry import installed, system_ids, system_named
-from bloodied.engine.verbs import accepted_verbs
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
-from bloodied.language.help import BY, HALF, UNTIL, Usage, system_usage, system_usages, table_usages
-from bloodied.table.commands import SETTINGS
+from bloodied.language.help import BY, HALF, IN, UNTIL, Usage, usage_for, usages
+from bloodied.language.line import Arg
+from bloodied.language.preparing import prepared_meant
+from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.concentration import is_not_concentrating
-from bloodied.table.table import Table
+from bloodied.table.table import SheetTemplate, Table
+from bloodied.table.verbs.attacks import Attack
+from bloodied.table.verbs.conditions import Condition
+from bloodied.table.verbs.encounters import Encounter
+from bloodied.table.verbs.stat_blocks import Counter, GiveAction, Use
+from bloodied.table.verbs.turns import Initiative
 
 EDITS = ("set", "option", "routine")
 """The forms that show present values. A page sends only those that were changed, so none of them is required."""
+WHO = "who"
+"""The control that names those who are prepared for an encounter. They have no ids, so they cannot be selected."""
+FOR_A_MARKER = ("name", "hidden", "alias", "note", "initiative-bonus")
 
 
 class Control(NamedTuple):
@@ -33,6 +43,12 @@ class Control(NamedTuple):
     required: bool = False
     mixed: bool = False
     """The selected creatures have different values, so it shows none."""
+    several: bool = False
+    """More than one of its choices may be chosen."""
+    title: str = ""
+    """Its label, if its name would be a poor one."""
+    blank: str = "As usual"
+    """What a menu calls its empty choice."""
 
 
 class Form(NamedTuple):
@@ -78,16 +94,30 @@ def controls(
 
 
 def usage_of(verb: str, creature: Creature | None) -> Usage:
-    known = {usage.verb: usage for usage in (*(system_usages(creature.system) if creature else ()), *table_usages())}
-    if creature and (command := accepted_verbs(creature.system).get(verb)):
-        known.setdefault(verb, system_usage(creature.system, command))
-    if verb not in known:
-        raise unknown("command", verb, known)
-    return known[verb]
+    usage = usage_for(verb, creature.system if creature else None)
+    if not usage or usage.script_only:
+        raise unknown("command", verb, [each.verb for each in usages([creature.system] if creature else [])])
+    return usage
+
+
+def leader(creatures: Sequence[Creature]) -> Creature | None:
+    """The one whose system a form is made for. A marker has none."""
+    return min(creatures, key=lambda each: each.is_marker, default=None)
 
 
 def _values(fields: Mapping[str, Field], struct: object) -> dict[str, str]:
     return {name: field.show(getattr(struct, field.attribute)) for name, field in fields.items()}
+
+
+def _common_values(settings: Settings, stats: StatBlock) -> dict[str, str]:
+    return _values(SETTINGS, settings) | _values(STATS, stats)
+
+
+def _sheet_values(sheet: Mapping[str, Field], template: SheetTemplate) -> dict[str, str]:
+    given = {name: text for name, text in template.fields if text and name in sheet}
+    return given | {
+        name: YesNo().show(sheet[name].parse(given[name])) for name in given if isinstance(sheet[name].kind, YesNo)
+    }
 
 
 def _in_common(each_ones: Sequence[list[Control]]) -> list[Control]:
@@ -107,12 +137,13 @@ def _editable(table: Table, creature: Creature, fields: Mapping[str, Field]) -> 
 
 
 def _set_groups(table: Table, creatures: list[Creature], own: dict[str, Field]) -> dict[str, list[Control]]:
-    if len(creatures) > 1:
-        own = {name: field for name, field in own.items() if name != "name"}
+    own = {name: field for name, field in own.items() if field is not IN and (name != "name" or len(creatures) == 1)}
     who, now, on_sheet = [], [], []
     for each in creatures:
-        stored, sheet = settable(each.system, each.state)
-        who.append(controls(table, each, own, {"name": each.name} | _values(SETTINGS, each.settings)))
+        stored, sheet = ({}, {}) if each.is_marker else settable(each.system, each.state)
+        names = FOR_A_MARKER if each.is_marker else own.keys() - stored.keys() - sheet.keys()
+        common = {name: field for name, field in own.items() if name in names}
+        who.append(controls(table, each, common, {"name": each.name} | _common_values(each.settings, each.stats)))
         now.append(_editable(table, each, stored))
         on_sheet.append(_editable(table, each, sheet))
     return {"": _in_common(who), "As it stands now": _in_common(now), "Sheet": _in_common(on_sheet)}
@@ -144,11 +175,9 @@ def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) 
     template = table.templates.get(like.casefold())
     system = system_named(system_id or (template.system_id if template else table.scene.system_id))
     sheet = fields_of(system.sheet)
-    fields = template.fields if template and template.system_id == system.id else ()
-    given = {name: text for name, text in fields if text and name in sheet}
-    given |= {
-        name: YesNo().show(sheet[name].parse(given[name])) for name in given if isinstance(sheet[name].kind, YesNo)
-    }
+    if not template or template.system_id != system.id:
+        template = SheetTemplate("", system.id, ())
+    given = _sheet_values(sheet, template)
     first = {name: (own | sheet)[name] for name in ("name", "count", "player", "minion", "hidden")}
     who = controls(table, None, first, given)
     rest = controls(table, None, {name: field for name, field in sheet.items() if name not in first}, given)
@@ -157,11 +186,50 @@ def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) 
         who.append(Control("like", "a template to start from; else the one with its name", offers=templates))
         rest = [each._replace(required=False) for each in rest]
     who.append(Control("system", "its rules", system.id, choices=system_ids(), required=True))
-    return {"": who, "Sheet": rest}
+    if IN.name not in sheet:
+        names = [each.name for each in table.prepared.values()]
+        about = "prepares it for later; blank puts it at the table now"
+        who.append(Control(IN.name, about, offers=names, title="For the encounter"))
+    common = {name: own[name] for name in (*STATS, "alias") if name not in sheet}
+    return {"": who, "Sheet": rest, "In a fight": controls(table, None, common, _values(STATS, template.stats))}
 
 
-def _verb_controls(table: Table, creature: Creature | None, fields: dict[str, Field]) -> list[Control]:
-    made = controls(table, creature, {name: field for name, field in fields.items() if field not in (HALF, UNTIL, BY)})
+def _menus(table: Table, usage: Usage, creature: Creature | None) -> Mapping[str, Mapping[str, Any]]:
+    """For the table's verbs whose words depend on who is there: changes to their controls, by name."""
+    command, stats = usage.command, creature.stats if creature else StatBlock()
+    actions, counters = [each.label for each in stats.actions], [each.label for each in stats.counters]
+    if command is Encounter:
+        names = ["", *(each.name for each in table.prepared.values())]
+        return {
+            "edge": {"title": "What to do", "help": "", "value": "end" if table.scene.encounter else "start"},
+            "name": {"title": "Prepared encounter", "choices": names, "blank": "None"},
+        }
+    if command is GiveAction:
+        return {"label": {"offers": actions}, "hit": {"title": "Amount and type", "hint": "2d6+4 slashing"}}
+    if command is Counter:
+        return {"label": {"offers": counters}, "refill": {"blank": "Never"}}
+    if command is Use:
+        return {"label": {"choices": counters}}
+    if command is Condition and creature:
+        return {"label": {"offers": creature.system.conditions}}
+    if command is Initiative:
+        others = ["", *(each.name for each in table.creatures.values() if each is not creature)]
+        return {side: {"choices": others, "blank": "Nobody"} for side in ("before", "after")}
+    if command is Attack and creature:
+        targets = (each for each in table.creatures.values() if not each.is_marker)
+        names = [each.name for each in sorted(targets, key=lambda it: (it.dead, it.player == creature.player))]
+        usual = bool(stats.usual_attacks)
+        return {
+            "target": {"choices": names, "several": True, "help": "hold Ctrl or ⌘ to choose several"},
+            "label": {"title": "Action", "help": "", "choices": [""] * usual + actions, "required": not usual},
+        }
+    return {}
+
+
+def _verb_controls(table: Table, creature: Creature | None, usage: Usage) -> list[Control]:
+    fields, menus = {field.name: field for field in usage.fields}, _menus(table, usage, creature)
+    plain = {name: field for name, field in fields.items() if field not in (HALF, UNTIL, BY, IN)}
+    made = [each._replace(**menus.get(each.name, {})) for each in controls(table, creature, plain)]
     if UNTIL in fields.values():
         edges = [f"{edge}:{each.name}" for each in table.creatures.values() for edge in ("start", "end")]
         made.insert(2, Control("until", "or the start or end of a creature's next turn", choices=["", *edges]))
@@ -172,9 +240,14 @@ def _verb_controls(table: Table, creature: Creature | None, fields: dict[str, Fi
     return made
 
 
+def _form(usage: Usage, groups: Mapping[str, list[Control]]) -> Form:
+    about = usage.about.partition(" Takes KEY")[0]
+    return Form(usage.verb, about, {title: each for title, each in groups.items() if each})
+
+
 def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "", like: str = "") -> Form:
     creatures = targets_of(table, ids)
-    creature = next(iter(creatures), None)
+    creature = leader(creatures)
     usage = usage_of(verb, creature)
     fields = {field.name: field for field in usage.fields}
     if verb == "add":
@@ -185,17 +258,35 @@ def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "", l
         groups = _option_groups(table)
     elif verb == "routine" and creature:
         groups = {"": _in_common([routine_controls(table, each) for each in creatures])}
-    elif verb == "condition" and creature:
-        name, *others = _verb_controls(table, creature, fields)
-        groups = {"": [name._replace(offers=creature.system.conditions), *others]}
     else:
-        groups = {"": _verb_controls(table, creature, fields)}
-    return Form(verb, usage.about.partition(" Takes KEY")[0], {title: each for title, each in groups.items() if each})
+        groups = {"": _verb_controls(table, creature, usage)}
+    return _form(usage, groups)
+
+
+def form_for_prepared(table: Table, verb: str, encounter: str, who: str) -> Form:
+    usage, meant = usage_of(verb, None), prepared_meant(table, encounter, Arg(who))
+    whose = [
+        Control(WHO, "", who, choices=[who], required=True),
+        Control(IN.name, "", meant.encounter, choices=[meant.encounter], required=True),
+    ]
+    if verb != "set":
+        return _form(usage, {"": _verb_controls(table, None, usage) + whose})
+    each_ones = []
+    for each in table.prepared[meant.encounter.casefold()].creatures:
+        if each.name.casefold() in meant.names:
+            sheet = fields_of(system_named(each.system_id).sheet)
+            common = {name: field for name, field in (SETTINGS | STATS).items() if name not in sheet}
+            each_ones.append(
+                controls(table, None, sheet, _sheet_values(sheet, each))
+                + controls(table, None, common, _common_values(each.settings, each.stats))
+            )
+    count = Control("count", "how many of them there are to be", str(len(meant.names)))
+    return _form(usage, {"": [count, *whose], "Sheet": _in_common(each_ones)})
 
 
 def quick_picks(table: Table, creature: Creature) -> tuple[str, list[str]]:
     """The one-click words of a hit, such as its types or parts, and the field that they fill."""
-    for field in usage_of("damage", creature).fields:
+    for field in () if creature.is_marker else usage_of("damage", creature).fields:
         if field.kind.positional and (offers := offers_for(table, creature, field)):
             return "type" if isinstance(field.kind, Parts) else field.name, offers
     return "", []

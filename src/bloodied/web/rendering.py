@@ -16,6 +16,7 @@ from bloodied.engine.reports import Note, sentences
 from bloodied.kit import Meter, Region, spell_time
 from bloodied.kit.system import spell
 from bloodied.odds.results import percent
+from bloodied.table.verbs.preparing import in_brief
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
@@ -30,7 +31,7 @@ def along(meter: Meter, value: float) -> str:
 
 def label(name: str) -> str:
     """`hp-bonus` is `HP bonus`: two letters are an abbreviation, unless they are a word."""
-    plain = "at", "by", "no", "of", "to", "up"
+    plain = "at", "by", "in", "no", "of", "to", "up"
     words = [word.upper() if len(word) == 2 and word not in plain else word for word in name.split("-")]
     return " ".join(words)[:1].upper() + " ".join(words)[1:]
 
@@ -80,6 +81,7 @@ def _environment() -> Environment:
         "clock": clock_face,
         "duration": spell_time,
         "fingerprint": fingerprint,
+        "in_brief": in_brief,
         "markdown": lambda text: Markup(_markdown.render(text)),
         "percent": percent,
         "by_rule": by_rule,

@@ -18,7 +18,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from bloodied import Campaign, FileProblem, Refused
-from bloodied.web import api, campaigns, history, pages, uploads
+from bloodied.web import api, campaigns, encounters, history, pages, uploads
 from bloodied.web.access import Gate
 from bloodied.web.requests import json_response
 from bloodied.web.screens import trouble
@@ -38,7 +38,8 @@ def _explain(request: Request, error: Exception) -> Response:
 def application(host: Host) -> ASGIApp:
     sockets = [WebSocketRoute(path, api.updates) for path in ("/updates", "/api/updates")]
     static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    routes = [*api.routes, *pages.routes, *history.routes, *uploads.routes, *campaigns.routes, *sockets, static]
+    modules = api, pages, encounters, history, uploads, campaigns
+    routes = [*(route for module in modules for route in module.routes), *sockets, static]
     handlers = dict.fromkeys((Refused, HTTPException, ClientDisconnect), _explain)
     return Gate(Starlette(routes=routes, exception_handlers=handlers), host)
 

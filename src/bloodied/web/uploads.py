@@ -13,6 +13,7 @@ from bloodied.errors import Invalid
 from bloodied.files import decoded
 from bloodied.kit.fields import fields_of
 from bloodied.rosters.preview import Roster
+from bloodied.table.commands import STATS
 from bloodied.web import forms
 from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro
@@ -78,7 +79,8 @@ def _roster_preview(campaign: Campaign, roster: Roster, columns: dict[str, str],
         )
         for each in forms.controls(table, None, unfilled)
     ]
-    return macro("exchange", "roster_preview", roster, ["name", "current-hp", *fields], columns, controls)
+    mappable = list(dict.fromkeys(["name", "current-hp", *fields, *STATS, "alias"]))
+    return macro("exchange", "roster_preview", roster, mappable, columns, controls)
 
 
 @routes.add("POST", "/import")

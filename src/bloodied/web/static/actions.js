@@ -51,6 +51,7 @@ function valuesOf(form, button) {
     if (!control.name || control.matches("button, [type=file], [type=radio]:not(:checked)")) continue;
     if (form.hasAttribute("data-changes-only") && !control.required && !changed(control)) continue;
     values[control.name] = control.type === "checkbox" ? (control.checked ? "yes" : "no") : control.value;
+    if (control.multiple) values[control.name] = [...control.selectedOptions].map((option) => option.value).join(",");
   }
   if (button?.name) values[button.name] = button.value;
   return values;
@@ -73,6 +74,7 @@ function submission(form, button) {
   let verb = button?.dataset.verb ?? form.dataset.verb;
   if (verb === "damage" && /^\+/.test(values.amount)) [verb, values.amount] = ["heal", values.amount.slice(1)];
   if (verb === "heal") delete values.type;
+  if (button?.hasAttribute("data-as-total")) [values.total, values.faces] = [values.faces, ""];
   const half = [...form.querySelectorAll("[data-half]:checked")].map((box) => box.dataset.half);
   return ["/forms", { verb, values, half, question: form.dataset.question, targets: form.dataset.targets?.split(" ").filter(Boolean) }];
 }

@@ -68,7 +68,7 @@ document.addEventListener("keydown", (event) => {
 
 // Words that look rather than act open their dialogs.
 command.form.addEventListener("submit", (event) => {
-  const [, word, rest] = command.value.match(/^\s*(odds|recap|help|rules|log)\b\s*(.*)/i) ?? [];
+  const [, word, rest] = command.value.match(/^\s*(odds|recap|help|rules|log|encounters(?=\s*$))\b\s*(.*)/i) ?? [];
   if (!word || /^\+?\d/.test(rest) && word.toLowerCase() !== "recap") return;
   event.preventDefault();
   event.stopPropagation();

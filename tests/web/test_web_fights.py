@@ -1,0 +1,102 @@
+"""Markers, actions, prepared encounters and the odds of a fight, as the server gives them."""
+
+import re
+
+import pytest
+
+from bloodied import Campaign
+from bloodied.web import background_odds
+
+FIGHT = """
+add Cora hp=12 ac=14 save-bonus=dex:2 player
+add Goblin hp=5 ac=12 count=2 alias=Shape
+action all Knife 1d4+2 piercing to-hit=4
+action Goblin1 Spit 1d4 acid save=dex:11 uses=2
+counter Goblin1 Tricks 3
+marker Lair initiative=20
+add Orc hp=4 ac=13 in=Crypt
+action Orc Axe 1d8 slashing to-hit=5 in=Crypt
+"""
+FORMS = [
+    ("action", "Cora", {"label": "off", "hit": "1d4+1 fire", "uses": "2"}, 'action Cora "off" 1d4+1 fire uses=2'),
+    ("action", "Cora", {"label": "Knife", "off": "yes"}, "action Cora Knife off"),
+    ("counter", "Cora", {"label": "Ki Points", "most": "2"}, 'counter Cora "Ki Points" 2'),
+    ("use", "Goblin1", {"label": "Tricks", "count": "2"}, "use Goblin1 Tricks 2"),
+    ("initiative", "Cora", {"after": "Lair"}, "initiative Cora after=Lair"),
+    ("set", "Goblin1", {"ac": "", "alias": "", "aim": "none"}, 'set Goblin1 ac="" alias="" aim=none'),
+    ("set", "", {"who": "Orc", "in": "Crypt", "count": "3"}, "set Orc count=3 in=Crypt"),
+    ("counter", "", {"who": "Orc", "in": "Crypt", "label": "Ki", "most": "2"}, "counter Orc Ki 2 in=Crypt"),
+    ("remove", "", {"who": "Orc", "in": "Crypt"}, "remove Orc in=Crypt"),
+]
+
+
+@pytest.fixture
+def table(serve_here, make_campaign):
+    return serve_here(make_campaign(FIGHT, "srd5"))
+
+
+def fields(table, address):
+    response = table.get(address)
+    assert response.status_code == 200, response.text
+    return re.findall(r'<(?:input|select)[^>]* name="([^"]+)"', response.text)
+
+
+def test_a_marker_is_on_every_screen_and_has_no_odds(table):
+    lair, cora = table.id_of("Lair"), table.id_of("Cora")
+    assert all("Lair" in table.get("/", key).text for key in (table.gm, table.shared, table.player("Cora")))
+    for address in f"/panel?ids={lair}", f"/panel?ids={lair}+{cora}", "/initiative", "/days", "/complete?text=L":
+        assert table.get(address).status_code == 200
+    assert fields(table, f"/form?verb=set&ids={lair}") == ["name", "hidden", "alias", "note", "initiative-bonus"]
+    assert table.post("/api/odds", name="Lair").json() == {"error": "Lair is a marker, so it has no odds."}
+
+
+def test_the_turn_is_marked_on_one_of_those_who_share_an_alias(table):
+    for text in "initiative Goblin2 30", "next", "condition Goblin2 Prone shown", "condition Goblin2 Cursed":
+        table.do(text)
+    page, first = table.get("/", table.shared).text, table.get("/api/table", table.shared).json()["creatures"][0]
+    assert (page.count('class="card turn'), "Prone" in page, "Cursed" in page) == (1, True, False)
+    assert (first["name"], first["has-turn"], first["conditions"]) == ("Shape", True, ["Prone"])
+
+
+def test_a_sheets_own_field_is_offered_once_and_a_script_verb_never(table):
+    for address in "/form?verb=add", f"/form?verb=set&ids={table.id_of('Cora')}", "/form?verb=set&in=Crypt&who=Orc":
+        names = fields(table, address)
+        assert len(names) == len(set(names)) and {"ac", "save-bonus", "aim", "alias"} <= set(names)
+    assert table.get("/form?verb=fight").status_code == 400
+    assert "fight [" not in table.get("/help").text and table.get("/complete?text=fig").json() == {"offers": []}
+
+
+def test_a_form_does_what_typing_does(table):
+    with Campaign.open(table.path) as campaign:
+        for verb, target, values, typed in FORMS:
+            campaign.do(typed)
+            expected = campaign.table()
+            campaign.undo()
+            response = table.post("/forms", verb=verb, targets=[campaign[target].id] if target else [], values=values)
+            assert (response.status_code, campaign.table()) == (200, expected), typed
+            campaign.undo()
+
+
+def test_the_odds_of_a_fight_and_of_a_prepared_encounter(table, monkeypatch):
+    async def here(function, *arguments):
+        return function(*arguments)
+
+    monkeypatch.setattr(background_odds, "elsewhere", here)
+    monkeypatch.setattr(background_odds, "chart_of", lambda result: "a-chart")
+    table.do("remove Goblin1")
+    log = table.get("/api/log").json()
+    now = table.post("/api/odds", fight=True).json()
+    assert 0 < now["party-wins"]["probability"] < 1 and now["assumptions"]
+    assert [each["name"] for each in now["creatures"]] == ["Cora", "Goblin2"]
+    assert len(table.post("/api/odds", fight="Crypt", vary=["Orc.ac=5,9"]).json()["cases"]) == 2
+    for values, shown in ({"fight": ""}, "Party wins"), ({"fight": "Crypt", "vary": "Orc.ac=5,9"}, "Orc.ac"):
+        result = table.post("/odds", **values).json()["result"]
+        assert shown in result and "It assumes" in result and "a-chart" in result
+    assert "Did you mean 'Crypt'" in table.get("/odds?name=fight+Cript").json()["error"]
+    assert table.post("/api/odds", table.shared, fight="Crypt").status_code == 403
+    assert table.get("/api/log").json() == log
+
+
+def test_the_tables_own_rules_are_linked(table):
+    assert "Attack rolls" in table.get("/rule?id=A-2", table.shared).text
+    assert "What a fight needs" in table.get("/rule?id=table").text
