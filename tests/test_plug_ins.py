@@ -17,6 +17,7 @@ from bloodied import Campaign, Refused, conformance, kit, run_script, solve_scri
 from bloodied.cli import main
 from bloodied.engine import registry
 from bloodied.web.campaigns import campaigns_page
+from bloodied.web.forms import form_for
 
 DOCS = EXAMPLE.parent.parent / "docs"
 DYING = """system grit
@@ -115,6 +116,27 @@ def test_the_examples_own_tests_pass(grit):
     tests = runpy.run_path(str(EXAMPLE / "tests" / "test_grit.py"))
     tests["test_it_conforms"]()
     tests["test_the_third_strike_kills"]()
+
+
+def test_a_plug_ins_own_verb_and_field_win_in_forms_and_rosters(grit):
+    own = 'class Attack(kit.Command, frozen=True):\n    cost: Annotated[int, kit.Whole("its cost")] = 1\n\n\n'
+    grit.edit("__init__.py", "class Damage(", own + "class Damage(")
+    grit.edit("__init__.py", "    verbs=(\n", "    verbs=(\n        kit.Verb(Attack, lambda ctx, you, it: you),\n")
+    grit.edit(
+        "__init__.py", "    grit: Annotated", '    aim: Annotated[int, kit.Whole("a skill")] = 0\n    grit: Annotated'
+    )
+    campaign, again = Campaign("grit"), Campaign("grit")
+    campaign.do("add Wren hp=9 aim=3 ac=12")
+    campaign.do("Wren 2")
+
+    def controls(verb):
+        form = form_for(campaign.table(), verb, [campaign["Wren"].id])
+        return [(each.name, each.value) for group in form.groups.values() for each in group]
+
+    assert controls("attack") == [("cost", "1")]
+    assert [value for verb in ("set", "add") for name, value in controls(verb) if name == "aim"] == ["3", "0"]
+    again.import_roster(campaign.export())
+    assert (again["Wren"].sheet["aim"], again["Wren"].stats) == ("3", campaign["Wren"].stats)
 
 
 def test_the_tutorial_plays_in_the_terminal(grit):

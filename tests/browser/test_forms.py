@@ -1,5 +1,7 @@
 """A form changes what was changed in it and nothing else, however unlike the selected creatures are."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
@@ -90,6 +92,7 @@ class Screen:
 
     def fill(self, address, values, button=".primary"):
         self.gm.locator(f'[data-dialog^="{address}"]').last.dispatch_event("click")
+        expect(self.dialog).to_be_visible()  # Until then it holds the last form, which may have the same names.
         for name, value in values.items():
             control = self.dialog.locator(f'[name="{name}"]')
             if isinstance(value, bool):
@@ -180,7 +183,8 @@ def test_every_verbs_form_does_what_typing_its_fields_does(serve, system):
     offered = screen.gm.locator('#about [data-dialog^="/form"]').evaluate_all(
         "all => all.map((each) => each.dataset.dialog.match(/verb=([^&]+)/)[1])"
     )
-    assert {*offered} == {"set", *forms} - NOT_YET_OFFERED - ({"spend"} if system == "srd5" else set())
+    later = NOT_YET_OFFERED | ({"spend"} if system == "srd5" else set())
+    assert {*offered} == {"set", "action", "counter", *forms} - later
     for verb, (values, typed, *setup) in forms.items():
         for command in setup:
             screen.campaign.do(command)
@@ -275,3 +279,29 @@ def test_a_type_deals_what_it_says_after_the_list_of_types_has_changed(serve):
     screen.gm.get_by_role("radio", name="fire").check()
     screen.gm.keyboard.type("2\n")
     expect(screen.gm.locator("#log h3").first).to_contain_text("2 fire")
+
+
+def test_an_encounter_is_prepared_started_fought_and_cleared_with_the_mouse(serve):
+    screen = Screen(serve, "srd5", "set Ann dice=ask")
+    gm, campaign = screen.gm, screen.campaign
+    screen.submit("/form?verb=add", {"name": "Orc", "hp": "9", "ac": "13", "alias": "Brute", "in": "Crypt"})
+    gm.locator("#command").fill("encounters")
+    gm.keyboard.press("Enter")
+    screen.submit("/form?verb=action&in=Crypt", {"label": "Roar", "hit": "2 thunder", "uses": "2"})
+    screen.submit("/encounters", {"edge": "start", "name": "Crypt"})
+    screen.submit("/form?verb=marker", {"name": "Lair", "initiative": "20"})
+
+    gm.locator("[data-name=Orc] .name").click()
+    screen.submit("/form?verb=attack", {"target": ["Ann", "Bo"], "label": "Roar"})
+    expect(gm.locator("[data-name=Orc]")).to_contain_text(re.compile(r"AC 13\s*Roar\s+●○"))
+    assert [campaign[name]["hp"] for name in ("Ann", "Bo", "Dragon")] == [13, 13, 15]
+
+    phone = screen.table.phone(gm, "Ann")
+    screen.submit("/initiative", {"roll": True})
+    phone.locator("#asked [name=faces]").first.fill("23")
+    phone.get_by_role("button", name="Total").click()
+    expect(phone.locator("#others h2").first).to_have_text("Ann")
+    expect(phone.locator("#others")).to_contain_text("Brute")
+
+    screen.submit("/encounters", {"clear": True})
+    assert [card.name for card in campaign.view().cards] == ["Ann", "Bo"]

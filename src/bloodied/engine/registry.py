@@ -69,6 +69,7 @@ def catalogue_of(system: AnySystem) -> Catalogue:
     return read_catalogue(system.catalogue)
 
 
+@cache
 def rules(system: str) -> Catalogue:
     return catalogue_of(rulebook(system))
 
