@@ -48,7 +48,7 @@ def test_an_array_memo_is_its_function_and_calls_it_once_for_each_key():
     assert set(calls.values()) == {1}
 
 
-def test_an_array_test_is_its_function():
+def test_an_array_table_is_its_function():
     random, test = np.random.default_rng(2), ArrayTable(lambda number: number % 3 == 0)
     for most in (1, 2, 3, 50, 7, 5000):
         numbers = random.integers(0, most, 200)

@@ -494,3 +494,11 @@ def test_the_stable_the_knocked_out_and_the_drained_come_back_as_they_were(syste
         campaign.do(command)
     orc = imported(campaign.export("roster"), system)["Orc"]
     assert {name: orc[name] for name in facts} == facts
+
+
+def test_one_rare_name_in_a_long_utf_8_file_is_read_as_it_is():
+    rows = [f"Orc{number},5" for number in range(80)]
+    rows.insert(40, "驹芥磕疤,5")
+    campaign = Campaign("srd5")
+    campaign.import_roster("\n".join(["name,hp", *rows]).encode())
+    assert campaign["驹芥磕疤"]["hp"] == 5

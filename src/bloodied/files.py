@@ -36,7 +36,8 @@ def decoded(data: bytes, name: object, encoding: str = "") -> tuple[str, str]:
             text = data.decode(encoding)
         except (LookupError, ValueError):
             raise FileProblem(f"{name} cannot be read as {quoted(encoding)}. Try utf-8, cp1250 or mac-roman.") from None
-    elif (best := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()) is not None:
+    elif readings := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0):
+        best = min(readings, key=lambda each: each.encoding == "cp1252")  # Nearly any bytes can be read as that.
         text, encoding = str(best), "Windows-1252" if best.encoding == "cp1252" else "utf"
     if not encoding or "\0" in text:
         raise FileProblem(f"{name} is not a text file, or is in an encoding that must be named. Save it as UTF-8.")
