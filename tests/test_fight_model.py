@@ -203,6 +203,9 @@ def every_face(seed, systems):
         fight, sequel = random_fight(number, systems, tiny=True), random_sequel(number, systems)
         played = start = BruteForce().then(fight.lines)
         for line in sequel:
+            # A recharge may fail on every turn of a long time, and those sequences of faces are too many.
+            if line.startswith(("days", "rest")) and "recharge=" in fight.script:
+                break
             try:
                 played = played.then([line], BRUTE_PLAYS)
             except TooManyOutcomes:
