@@ -78,7 +78,7 @@ def test_a_cell_that_many_runs_reach_is_listed_once():
     assert_near(found[starts == 1], {2: 1, 3: 1, 4: 1, REFUSED: 1})
     assert_near(found[starts == 2], {2: 1})
     assert_near(found[starts == 3], {4: 1, 5: 1, 6: 1, REFUSED: 1})
-    assert coins.runs == 4 + 1 + 4
+    assert coins.runs == (1 + 4) + 1 + (1 + 4)  # One run first shows whether there is anything to list.
 
 
 def test_a_cell_that_one_run_reaches_is_rolled_once():

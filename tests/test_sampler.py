@@ -113,6 +113,7 @@ def test_a_slow_script_makes_do_with_fewer_runs_and_wider_intervals(monkeypatch)
         return play(sampler, program, table, runs)
 
     monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(time, "process_time", lambda: clock[0])
     monkeypatch.setattr(Sampler, "play", slowly)
     odds = solve_script(f"{ALBERT}kill Al chance=50%\nchance-of Al dead=yes", budget=0)
     chance = odds.answers[0].chance

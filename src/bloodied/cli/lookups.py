@@ -95,9 +95,6 @@ def odds(campaign: Campaign, words: Sequence[Arg]) -> None:
     if target.text.lower() == "fight" and not Finder(campaign.table().creatures).is_name(target.text):
         print_result(campaign.fight_odds(_phrase(rest)))
         return
-    creatures = campaign.table().creatures
-    if (meant := creatures[Finder(creatures).only(target.text)]).is_marker:
-        raise Invalid(f"{meant.name} is a marker, so it has no odds.")
     if rest and not rest[0].key:
         print_result(campaign.blow(target.text, Line(tuple(rest))))
         return

@@ -67,6 +67,15 @@ def settled(solver: "Interpreter[G]", layout: Layout, group: G) -> Iterator[tupl
         yield layouts.of(table, layout, Open()), solver.assign(part, slots, Dice())
 
 
+def with_turn_open(solver: "Interpreter[G]", layout: Layout, group: G) -> tuple[Layout, G]:
+    """If a round is under way, moves who has had a turn from the scene to its slot."""
+    if layout.open.turn or not layout.table.scene.round:
+        return layout, group
+    layouts = solver.layouts
+    group = solver.assign(group, [turn_slot(layouts)], Dice(flat=layouts.turns[turn_state(layout.table)]))
+    return layouts.of(layout.table, layout, layout.open._replace(turn=True)), group
+
+
 def with_scores(
     layouts: Layouts, layout: Layout, ids: Collection[str], score: int | None, opened: Iterable[str]
 ) -> Layout:

@@ -11,7 +11,6 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from bloodied import limits
 from bloodied.campaign.json_output import entry_json
-from bloodied.errors import Invalid
 from bloodied.kit import Whole
 from bloodied.language.line import Line
 from bloodied.language.targets import Finder
@@ -117,10 +116,8 @@ async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
     if wanted.fight:
         return background_odds.of_fight, table, None if wanted.fight is True else wanted.fight, wanted.vary
     if wanted.name:
-        creature = table.creatures[Finder(table.creatures).only(wanted.name)]
-        if creature.is_marker:
-            raise Invalid(f"{creature.name} is a marker, so it has no odds.")
-        return background_odds.of_creature, table, creature.id, wanted.bonus, wanted.potion, wanted.blow
+        id = Finder(table.creatures).only(wanted.name)
+        return background_odds.of_creature, table, id, wanted.bonus, wanted.potion, wanted.blow
     return background_odds.of_script, table, wanted.script, wanted.vary, wanted.from_table
 
 

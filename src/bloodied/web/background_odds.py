@@ -129,7 +129,7 @@ class CardOdds:
             return {}
         chances, wanted = {}, {}
         for id, creature in table.creatures.items():
-            if id in in_danger or (creature.question and not creature.state.dead):
+            if id in in_danger or (creature.question and not (creature.dead or creature.is_marker)):
                 # All that the solver is given is the key, so that no answer can outlive something that it rests on.
                 question = alone(table, creature)
                 key = encode(question)

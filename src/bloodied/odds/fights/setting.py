@@ -11,6 +11,7 @@ from bloodied.engine.creature import Creature, Job
 from bloodied.engine.runner import Runner
 from bloodied.engine.time_actions import Elapse
 from bloodied.engine.timers import NEVER
+from bloodied.odds.initiatives import with_turn_open
 from bloodied.odds.layouts import Layout, Layouts, Open
 from bloodied.table import tactics
 from bloodied.table.operations import PlayOut
@@ -102,6 +103,7 @@ def play_out(
     _require_ready(solver, operation, layout, group)
     creatures = layout.table.creatures.items()
     if unranked := tuple(id for id, each in creatures if each.initiative is None and id not in layout.open.scores):
+        layout, group = with_turn_open(solver, layout, group)  # The scene's own account of it goes by the old order.
         layout, group = solver.roll_for_a_fight(unranked, layout, group)
     fight = Fight(operation, layout, unranked, solver.ordered_later, solver.timed_later)
     with solver.taking_offers():

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature, Settings
 from bloodied.engine.stat_blocks import StatBlock
+from bloodied.errors import Invalid
 from bloodied.kit import Value
 from bloodied.language.comparisons import Comparison, fact_named
 from bloodied.language.line import Arg, Line
@@ -23,6 +24,8 @@ QUICK = Effort(budget=60_000, samples=2_000)
 
 def alone(table: Table, creature: Creature) -> Table:
     """A table of this creature only, without whatever cannot change its odds."""
+    if creature.is_marker:
+        raise Invalid(f"{creature.name} is a marker, so it has no odds.")
     rulings, pending = table.scene.rulings, table.scene.pending
     # Only the place in the round matters. Time that is still to pass is broken off, wherever it began.
     clock = table.scene.clock % rulings.round_seconds

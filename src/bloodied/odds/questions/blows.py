@@ -34,7 +34,7 @@ class Blow(Struct, frozen=True):
 def blow(table: Table, creature: Creature, hit: str | Line) -> Blow:
     if creature.question:
         raise Refused(f"{creature.name} has an open question. Answer that first.")
-    state = creature.state
+    state, by_itself = creature.state, alone(table, creature)
     words = Line.parse(hit) if isinstance(hit, str) else hit
     program = [
         aimed_at(creature, Line((Arg("damage"), *words.args))),
@@ -44,7 +44,7 @@ def blow(table: Table, creature: Creature, hit: str | Line) -> Blow:
         chance_of(creature, "dead", True),
         spread_of(creature, "hp"),
     ]
-    odds = ask(alone(table, creature), program)
+    odds = ask(by_itself, program)
     if odds.skipped:
         raise Refused("The rules could not settle that hit as it is typed. Try it with --dry-run to see what it lacks.")
     hurts, wounds, fells, kills = (answer.chance for answer in odds.answers if answer.chance)

@@ -17,6 +17,7 @@ from bloodied.errors import Invalid, Refused, listed
 from bloodied.kit import Value
 from bloodied.language.combat import with_actions
 from bloodied.language.comparisons import Comparison, Condition, Headcount, SceneFact, fact_named
+from bloodied.language.line import Arg
 from bloodied.odds.program import FIRST_ENTRY, ChanceOf, Do, Dropped, Measured, Program, SpreadOf
 from bloodied.odds.questions.asking import do
 from bloodied.odds.results import Answer, Chance, Odds, percent
@@ -172,11 +173,14 @@ def _require_two_sides(table: Table, encounter: str | None) -> None:
     for name, side in ("The party has", party), ("The foes have", foes):
         if not any(map(tactics.is_up, side)):
             raise Refused(f"{name} nobody up, so there is no fight to give odds for.")
-        if not any(not it.heals for each in side if not each.dead for it in tactics.actions_in_a_fight(each)):
+        fighters = [each for each in side if not each.dead and tactics.aim_of(each) != "none"]
+        if fighters and all(it.heals for each in fighters for it in tactics.actions_in_a_fight(each)):
             raise Refused(
-                f"{name} nothing to fight with. One that is no bystander needs an attack without times=0, "
-                f"as in: action {side[0].name} Strike 1d8+3 to-hit=5."
+                f"{name} nothing to fight with. Give one of them an attack without times=0, "
+                f"as in: action {Arg(fighters[0].name)} Strike 1d8+3 to-hit=5."
             )
+    if all(each.dead or tactics.aim_of(each) == "none" for each in (*party, *foes)):
+        raise Refused("Everyone is a bystander, so there is no fight to give odds for. Give someone another aim=.")
 
 
 def _left_out(creature: Creature) -> Iterator[str]:
