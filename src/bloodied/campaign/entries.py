@@ -12,10 +12,11 @@ from bloodied.kit import DAY, MINUTE
 from bloodied.language.line import Line
 from bloodied.table.turn_order import TurnChange
 
-RECORD_VERSION = 4
+RECORD_VERSION = 5
 """Raise it if a command in a log would come to mean something else."""
 FIRST_IN_FORMAT_2 = 3
 FIRST_TO_LENGTHEN_RESTS = 4
+FIRST_TO_NUMBER_ON = 5
 
 
 class CommandRecord(Struct, frozen=True, omit_defaults=True):
@@ -25,6 +26,10 @@ class CommandRecord(Struct, frozen=True, omit_defaults=True):
     turn: TurnChange | None = None
     too_busy: tuple[str, ...] = ()
     """Those whom a rest passed over because they had an open question."""
+    names: dict[str, str] = {}
+    """By id, what it called each creature that it added."""
+    ranked_late: tuple[str, ...] = ()
+    """Those whom it gave their first initiative in the middle of a round, by answering an earlier entry's roll."""
     elapsed: int = 0
     stopped: bool = False
     """Time was still to pass when it ended."""

@@ -23,13 +23,11 @@ def dice_of(journal: Journal, table: Table) -> CampaignDice:
 
 def store_unused(play: Play, source: CampaignDice, unused: Iterable[Throw]) -> list[Throw]:
     """Stores with each creature the unused dice that its queued jobs will need. Returns the others, which are void."""
-    waiting = {(id, origin): id for id, each in play.creatures.items() if each.open_question for origin in each.origins}
-    # An attack's dice are nobody's own, so any creature with a part of that attack in its queue can keep them.
-    waiting |= {("", origin): id for (_, origin), id in waiting.items()}
+    waiting = {(id, origin) for id, each in play.creatures.items() if each.open_question for origin in each.origins}
     kept, void = defaultdict(list), []
     for throw in unused:
-        if keeper := waiting.get((throw.who, throw.origin)):
-            kept[keeper].append(throw)
+        if (throw.who, throw.origin) in waiting:
+            kept[throw.who].append(throw)
         elif not throw.blank:
             void.append(throw)
     for id, creature in play.creatures.items():
@@ -43,6 +41,10 @@ def turn_change(before: Table, play: Play) -> TurnChange | None:
     if before.scene == play.scene or were.keys() != play.creatures.keys():
         return None
     return play.order.change_between(before.scene, play.scene, lambda id: were[id].name, lambda id: were[id].state.dead)
+
+
+def names_given(before: Table, play: Play) -> dict[str, str]:
+    return {id: each.name for id, each in play.creatures.items() if id not in before.creatures}
 
 
 def bind_in_a_campaign(binder: Binder, line: Line) -> BoundCommand:
@@ -64,12 +66,14 @@ def play_lines(
     for line in lines:
         carry_out(play, bind_in_a_campaign(binder, line))
     for throw in store_unused(play, source, dice.unused()):
-        play.say(f"Void, as it is no longer needed: {throw}.", throw.who)
+        play.say(f"Void, as it is no longer needed: {throw}.", throw.who, gm_only=throw.against)
     elapsed = play.scene.clock - table.scene.clock
     record = CommandRecord(
         tuple(map(binder.as_meant, lines)),
         turn=turn_change(table, play),
         too_busy=tuple(play.too_busy),
+        names=names_given(table, play),
+        ranked_late=tuple(play.ranked_late),
         elapsed=elapsed,
         stopped=play.scene.pending is not None,
         went_on=play.went_on,

@@ -28,7 +28,7 @@ def _same(problem: str, expected: Mapping[str, object], found: Mapping[str, obje
 
 
 def _outcome(table: Table) -> dict[str, object]:
-    creatures = {each.name: (each.state, each.timers) for each in table.creatures.values()}
+    creatures = {each.name: (each.state, each.timers, each.used, each.initiative) for each in table.creatures.values()}
     return {"The clock": table.scene.clock, **creatures}
 
 

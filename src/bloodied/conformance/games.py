@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.entries import Entry
 from bloodied.conformance.faults import reporting
+from bloodied.conformance.random_fighter import Fighter
 from bloodied.conformance.random_player import Player
 from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.reports import Report
@@ -28,7 +29,7 @@ class Step(NamedTuple):
 class Game:
     def __init__(self, system_id: str, seed: int) -> None:
         self.system_id, self.seed = system_id, seed
-        self.player = Player(system_id, seed)
+        self.player = (Fighter if seed % 2 else Player)(system_id, seed)
         self.commands: list[str] = []
 
     def steps(self) -> Iterator[Step]:

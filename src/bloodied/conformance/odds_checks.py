@@ -8,6 +8,7 @@ from math import inf, log
 from bloodied.campaign.script_odds import solve_script
 from bloodied.conformance.brute_force import BruteForce
 from bloodied.conformance.faults import Fault, reporting
+from bloodied.conformance.random_fights import FightWriter
 from bloodied.conformance.random_scripts import ScriptWriter
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.kit.system import Value, spell
@@ -80,7 +81,7 @@ def compare_sampled(played: BruteForce, seed: int, samples: int = SAMPLES) -> No
 @lru_cache(maxsize=16)
 def _random_script(system: AnySystem, seed: int) -> BruteForce:
     """Both checks use the same script, since writing it is most of their work."""
-    writer = ScriptWriter(system.id, seed, PLAYS)
+    writer = (FightWriter if seed % 3 == 2 else ScriptWriter)(system.id, seed, PLAYS)
     with reporting(system.id, seed, lambda: [*writer.played.lines, *writer.trying]):
         return writer.write(PIECES)
 

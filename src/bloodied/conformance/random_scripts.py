@@ -32,9 +32,11 @@ class ScriptWriter:
     If there is an `other_system`, some of the creatures play by that one.
     """
 
+    player = Player
+
     def __init__(self, system_id: str, seed: int, plays: int, other_system: str = "") -> None:
         self.random, self.plays = Random(f"script {seed}"), plays
-        self.players = {id: Player(id, seed, small_dice=True) for id in (system_id, other_system) if id}
+        self.players = {id: self.player(id, seed, small_dice=True) for id in (system_id, other_system) if id}
         self.names = cycle(NAMES)
         self.changes_the_roster = self.random.random() < 0.25
         self.played = BruteForce().then([f"system {system_id}"])
@@ -43,9 +45,7 @@ class ScriptWriter:
 
     def write(self, pieces: int) -> BruteForce:
         """Returns the finished script, which ends by asking for every fact of every creature."""
-        for _ in range(ATTEMPTS):
-            if len(self._table().creatures) < 2:
-                self._keep([self._add()])
+        self._set_the_scene()
         for _ in range(pieces):
             if self.random.random() < 0.3:
                 for write_line in self._sequence():
@@ -55,6 +55,11 @@ class ScriptWriter:
             if self.random.random() < 0.1:
                 self._keep([f"chance-of {self._comparison()}"])
         return self.played.then_every_fact()
+
+    def _set_the_scene(self) -> None:
+        for _ in range(ATTEMPTS):
+            if len(self._table().creatures) < 2:
+                self._keep([self._add()])
 
     def _keep(self, lines: list[str]) -> None:
         self.trying = lines

@@ -12,7 +12,7 @@ from bloodied.engine.runner import Runner
 from bloodied.engine.strikes import Strike, require_ac
 from bloodied.engine.verbs import command_for, role_of
 from bloodied.errors import Broken, Refused, nearest, quoted
-from bloodied.kit import Command, Duration, Turn, without_effect
+from bloodied.kit import Command, Duration, Turn, find_effect, without_effect
 from bloodied.kit.fields import fields_of
 
 
@@ -28,6 +28,11 @@ class Action(Struct, frozen=True):
     def leaves_effect(self, system: AnySystem) -> bool:
         """Whether it may leave the creature with something that a later change of turn would end."""
         return False
+
+
+def _tell_if_no_longer_shown(runner: Runner, creature: Creature, now: Job, label: str, shown: bool) -> None:
+    if not shown and (old := find_effect(creature.effects, label)) and old.shown:
+        runner.say(creature, now.clock, f"Players no longer see {label}, as this does not say shown.", gm_only=True)
 
 
 class RunCommand(Action, frozen=True):
@@ -63,6 +68,7 @@ class RunCommand(Action, frozen=True):
 
     def _start_timing(self, runner: Runner, creature: Creature, now: Job, label: str) -> Creature:
         """The effect takes the place of any effect or condition with its label."""
+        _tell_if_no_longer_shown(runner, creature, now, label, self.shown)
         creature = replace(creature, effects=without_effect(creature.effects, label))
         lasts = self.lasts or self.command.lasts(now.options)
         if not (self.until or lasts or self.by or self.shown):
@@ -124,8 +130,9 @@ class AddCondition(Action, frozen=True):
         condition = effects.timed(
             Effect(self.label, self.until, by=self.by, shown=self.shown), creature.id, self.lasts, now.round_seconds
         )
-        creature = effects.with_effect(creature, condition)
+        before, creature = creature, effects.with_effect(creature, condition)
         runner.say(creature, now.clock, f"{self.label}{f', for {self.lasts}' if self.lasts else ''}.")
+        _tell_if_no_longer_shown(runner, before, now, self.label, self.shown)
         if grant and (offers := fields_of(grant)["label"].kind.offers):
             self._offer_effect(runner, creature, now, grant.verb(), offers(creature.state, now.options))
         return creature

@@ -1,6 +1,7 @@
 """A creature at the table: its system's state, and what is waiting to happen to it."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, TypeGuard
 
 from msgspec import Meta, Struct, field
 
@@ -107,7 +108,7 @@ class PostponedRoll(Struct, frozen=True):
     overdue: bool = False
 
 
-def is_initiative_roll(job: AnyJob) -> bool:
+def is_initiative_roll(job: AnyJob) -> TypeGuard[TableJob]:
     return isinstance(job, TableJob) and isinstance(job.step, RollForInitiative)
 
 
@@ -116,8 +117,23 @@ def appearance(view: View, player: bool, settings: Settings) -> Appearance:
 
 
 def entry_that_added(id: str) -> str:
-    """A creature's id is that entry's number, a dot, and its count among those that the entry added."""
+    """A creature's id is that entry's number, a dot, and its count among those that the entry added.
+
+    One that was prepared has the id of its preparation in place of the count, so no correction to another moves it.
+    """
     return id.partition(".")[0]
+
+
+def added_with(id: str) -> str:
+    """This is the same for all those that came of one `add`."""
+    return id.rpartition(".")[0]
+
+
+def added_by(entry: int, ids: Iterable[str]) -> int:
+    """The highest count that this entry has used."""
+    prefix = f"{entry}."
+    counts = (id.removeprefix(prefix) for id in ids if id.startswith(prefix))
+    return max((int(count) for count in counts if count.isdecimal()), default=0)
 
 
 class Creature(Struct, frozen=True, omit_defaults=True):

@@ -1,7 +1,7 @@
 """Where faces and decisions come from: those kept from earlier, those just given, and failing both a `DiceSource`."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from bloodied.errors import Invalid, Refused, listed, quoted
 from bloodied.kit import Check
 
 Key = tuple[str, int, str, int, int]
+WITHDRAWN = "withdrawn"
+"""The word of a roll that a later command made needless. A replay then knows not to wait for it."""
 
 
 class Throw(Struct, frozen=True, omit_defaults=True):
@@ -33,6 +35,8 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     word: str = ""
     given: bool = False
     """A person supplied it, or asked for it to be rolled."""
+    against: bool = False
+    """An attacker rolled it against `who`, whose player is not told how it fell."""
 
     @property
     def key(self) -> Key:
@@ -174,6 +178,24 @@ class DiceSupply:
         declined = bool(request.answers and self.faces)
         asks = (request.asks or owed) and not declined
         return self.source.throw(request if asks == request.asks else request._replace(asks=asks))
+
+    def take(self, throw: Throw) -> None:
+        """Counts a throw that no rule drew as used. In a replay one that is kept for the same purpose stands."""
+        held = self.kept.get(throw.key)
+        old = held.popleft() if held else None
+        self.used.append(old if old and not old.blank else throw)
+        if self.used[-1] is throw:
+            self.fresh.append(throw)
+
+    def hand_over(self, origin: int, targets: Sequence[str]) -> None:
+        """An entry's attack dice whose target is no longer one of these go, in order, to those that have none."""
+        keys = [key for key, held in self.kept.items() if key[1] == origin and held and held[0].against]
+        had = dict.fromkeys(key[0] for key in keys)
+        heirs = dict(
+            zip((id for id in had if id not in targets), (id for id in targets if id not in had), strict=False)
+        )
+        for key in (key for key in keys if key[0] in heirs):
+            self.keep(replace(throw, who=heirs[key[0]]) for throw in self.kept.pop(key))
 
     def put_back(self, since: int) -> None:
         """Keeps what an abandoned step had drawn, for when it runs again."""

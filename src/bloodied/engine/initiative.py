@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
+from bloodied.engine.dice_supply import WITHDRAWN, Throw
 from bloodied.engine.uses import Changes
 from bloodied.kit import Context, signed
 
@@ -24,6 +25,11 @@ class TieBreak(NamedTuple):
 
 def initiative_modifier(creature: "Creature") -> tuple[tuple[str, int], ...]:
     return creature.system.modifier(creature.state, "initiative").terms
+
+
+def withdrawn_roll(who: str, origin: int, entry: int) -> Throw:
+    """It stands for the d20 that the `origin` entry asked for."""
+    return Throw(who, origin, "T-3 Initiative", sides=20, entry=entry, word=WITHDRAWN, given=True)
 
 
 class RollForInitiative(Struct, frozen=True, tag="initiative"):

@@ -1,7 +1,9 @@
 """A marker, such as a lair, takes turns but has no HP (T-4). It is a creature whose system has no id and no rules."""
 
 from pathlib import Path
+from typing import NoReturn
 
+from bloodied.errors import Refused
 from bloodied.kit import BaseSheet, Frozen, System, View
 
 
@@ -18,6 +20,10 @@ class MarkerState(Frozen, frozen=True, omit_defaults=True):
     status: str = "marker"
 
 
+def _no_sheet(*_: object) -> NoReturn:
+    raise Refused("A marker has no sheet, and is on neither side.")
+
+
 MARKER = System(
     id="",
     title="A marker",
@@ -27,7 +33,7 @@ MARKER = System(
     create=lambda ctx, sheet: MarkerState(),
     verbs=(),
     facts=lambda state: (),
-    override=lambda ctx, state, sheet, facts: state,
+    override=_no_sheet,
     view=lambda state: View("", ()),
     never_refuses_time=True,
 )

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from bloodied.dice import Dice
 from bloodied.engine.check_wording import against, faces_needed, grade_name, terms_of, working
-from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply, Throw, Unanswered
+from bloodied.engine.dice_supply import WITHDRAWN, DiceRequest, DiceSource, DiceSupply, Throw, Unanswered
 from bloodied.engine.reports import Note, Question
 from bloodied.kit import Check, Context, Whole, listed, replace
 
@@ -55,6 +55,10 @@ class Paused(Exception):
         self.question = question
 
 
+class Withdrawn(Exception):
+    """The roll is no longer wanted, so its step does nothing."""
+
+
 class Narrator(Context[Any]):
     def __init__(self, options: Any, round_seconds: int, supply: DiceSupply, who: str, origin: int, asks: bool) -> None:
         super().__init__(options, round_seconds)
@@ -63,6 +67,7 @@ class Narrator(Context[Any]):
         self.origin = origin
         self.asks = asks
         self.roller = who
+        self.against = False
         self.notes: list[Note] = []
 
     @classmethod
@@ -91,7 +96,9 @@ class Narrator(Context[Any]):
     def _draw(
         self, kind: Any, rule: str, why: str, sides: list[int], die: int = 0, need: str = "", **about: Any
     ) -> Throw:
-        blank = Throw(self.who, self.origin, f"{rule} {why}".strip(), die, sides[die] if sides else 0)
+        blank = Throw(
+            self.who, self.origin, f"{rule} {why}".strip(), die, sides[die] if sides else 0, against=self.against
+        )
         request = DiceRequest(blank, self.roller, self.asks, **about)
         try:
             return self.supply.draw(request)
@@ -162,6 +169,8 @@ class Narrator(Context[Any]):
         check = replace(_EVERY_FACE, terms=terms)
         adding = f"Its bonus is added for you (d20{terms_of(check)})" if check.bonus else "It has no bonus"
         throw = self._draw("total", rule, why, [20], need=adding, check=_EVERY_FACE)
+        if throw.word == WITHDRAWN:
+            raise Withdrawn
         if throw.total is not None:
             self._note_dice(rule, "{}: a total of {}.", why, throw.total + throw.bonus)
             return throw.total + throw.bonus

@@ -25,7 +25,7 @@ class Strike(Struct, frozen=True, omit_defaults=True):
     attacker: str = ""
     """What the target's player may be told of who it is, if anything."""
     nth: int = 1
-    """Its place among the attacks of one command. A correction finds its dice by this, whoever the target is."""
+    """Its place among one command's attacks on this target. A correction finds its dice by this."""
 
     def numbered(self, why: str) -> str:
         return f"{why} {self.nth}" if self.nth > 1 else why

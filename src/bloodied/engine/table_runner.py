@@ -11,7 +11,7 @@ from bloodied.engine.creature import AnyJob, CommandJob, Creature, Job, TableJob
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.effects import without_ended
 from bloodied.engine.facts import changed_facts
-from bloodied.engine.narrator import Narrator, Paused
+from bloodied.engine.narrator import Narrator, Paused, Withdrawn
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.runner import Runner
 from bloodied.engine.timers import reconcile
@@ -43,6 +43,14 @@ def _bears_on_others(job: AnyJob, before: Creature, after: Creature) -> bool:
     return bool(system.concentration and system.concentration(before.state) != system.concentration(after.state))
 
 
+def _effect_borne(creature: Creature, job: AnyJob) -> str:
+    """The label of the effect that the job grants, if the creature has it already."""
+    system = creature.system
+    if not isinstance(job, CommandJob) or not system.effects or role_of(system, job.verb) != "effect":
+        return ""
+    return next((each for each in system.effects(creature.state) if each == getattr(job.command, "label", "")), "")
+
+
 class TableRunner(Runner):
     def __init__(self, dice: DiceSupply, creatures: int) -> None:
         super().__init__(limits.STEPS + limits.STEPS_EACH * creatures)
@@ -67,7 +75,7 @@ class TableRunner(Runner):
             except Broken:
                 raise
             except Refused as error:
-                drew = unspent != self.dice.unspent or any(throw.who for throw in self.dice.fresh[fresh:])
+                drew = unspent != self.dice.unspent or any(not throw.against for throw in self.dice.fresh[fresh:])
                 if drew or isinstance(job, TimeJob):  # The fault is in the answer, not in the job.
                     raise
                 what = job.verb if isinstance(job, CommandJob) else "use"
@@ -104,12 +112,14 @@ class TableRunner(Runner):
         self, creature: Creature, job: AnyJob, rule: Callable[[Context[Any]], T], own_dice: bool = True
     ) -> tuple[Creature, T | None]:
         asks = own_dice and creature.asks and not creature.state.dead
-        ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id if own_dice else "", job.origin, asks)
-        ctx.roller, drawn = creature.id, len(self.dice.used)
+        ctx = Narrator(job.options, job.round_seconds, self.dice, creature.id, job.origin, asks)
+        ctx.against, drawn = not own_dice, len(self.dice.used)
         try:
             result = rule(ctx)
         except Paused as pause:
             return self._asking(creature, job, pause.question, drawn), None
+        except Withdrawn:
+            return creature, None
         if ctx.notes:
             self.reports.append(Report(creature.id, creature.name, job.clock, tuple(ctx.notes), gm_only=not own_dice))
         return replace(creature, throws=creature.throws + own_dice * (len(self.dice.used) - drawn)), result
@@ -124,6 +134,8 @@ class TableRunner(Runner):
         except Paused as pause:
             return self._asking(creature, job, pause.question, drawn)
         system.remark(ctx, creature.state, state)
+        if state == creature.state and (label := _effect_borne(creature, job)):
+            ctx.notes = [Note(ctx.notes[-1].rule if ctx.notes else "", f"{label} goes on.")]  # It never ended.
         if not ctx.notes and state != creature.state and (changes := changed_facts(system, creature.state, state)):
             ctx.note("", "{}.", ", ".join(changes))  # The rule did not explain itself.
         timers = reconcile(system, state, creature.timers, ctx.restarted)

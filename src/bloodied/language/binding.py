@@ -8,33 +8,30 @@ from msgspec.structs import replace
 
 from bloodied.dice import Dice
 from bloodied.engine.actions import RunCommand
-from bloodied.engine.creature import Anchor
-from bloodied.engine.facts import settable
-from bloodied.engine.registry import AnySystem
+from bloodied.engine.creature import Anchor, Creature
+from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.verbs import accepted_verbs, command_for
 from bloodied.errors import Invalid, Misspelt, Refused, quoted
 from bloodied.kit.fields import Field, fields_of, parsed
 from bloodied.language.adding import bind_add, bind_template
-from bloodied.language.arguments import cleared, pick, read, refuse_others
+from bloodied.language.arguments import pick, read, refuse_others
 from bloodied.language.combat import bind_action, bind_attack, with_actions
 from bloodied.language.help import BY, HALF, HISTORY, IN, SHOWN, UNTIL, more_fields
 from bloodied.language.line import Arg, Line
-from bloodied.language.preparing import bind_set_prepared, prepared_meant, systems_of, template_meant
-from bloodied.language.shortcuts import unknown_verb
+from bloodied.language.preparing import prepared_meant, systems_of, template_meant
+from bloodied.language.setting import bind_set, bind_set_prepared, own_fields
+from bloodied.language.shortcuts import starts_with_a_table_verb, unknown_verb
 from bloodied.language.slips import refuse_slips
 from bloodied.language.system_verbs import read_for
 from bloodied.language.targets import Finder, Targets, only_one
 from bloodied.table.commands import (
     DICE_OPTIONS,
-    SETTINGS,
-    STATS,
     BoundCommand,
     DiceOptions,
     PlannedCommand,
     SheetsMeant,
     TableCommand,
 )
-from bloodied.table.names import highest_number
 from bloodied.table.operations import Target
 from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
@@ -42,7 +39,8 @@ from bloodied.table.verbs.attacks import Attack, Fight
 from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.options import Option
 from bloodied.table.verbs.preparing import Prepare, RemovePrepared
-from bloodied.table.verbs.roster import Add, Remove, Set
+from bloodied.table.verbs.roster import Add, Remove
+from bloodied.table.verbs.setting import Set
 from bloodied.table.verbs.stat_blocks import GiveAction
 from bloodied.table.verbs.system_command import SystemCommand
 from bloodied.table.verbs.time import Routine
@@ -65,39 +63,29 @@ class Binder:
         return {verb for system in self.table.systems for verb in accepted_verbs(system)}
 
     def bind(self, line: Line) -> BoundCommand:
-        line = self._numbered(self.spelt_out(line))
-        refuse_slips(self.table, self.finder, line, is_the_tables=bool(self.table_verb(line)))
+        line = self.spelt_out(line)
+        refuse_slips(self.table, self.finder, line, bool(self.table_verb(line)))
         return self.bind_accepted(line)
 
     def table_verb(self, line: Line) -> type[TableCommand] | None:
         """The table's own verb of that name, unless it yields to one that the target's system has."""
-        own = TABLE_VERBS.get(line.verb)
-        if not (
-            own and own.yields_to_systems and line.verb in self.system_verbs and line.args[1:] and not line.args[1].key
-        ):
+        own = TABLE_VERBS[line.verb] if starts_with_a_table_verb(self.finder, line) else None
+        if not own or not own.yields_to_systems or line.verb not in self.system_verbs:
             return own
-        with suppress(Refused):
-            if not any(line.verb in accepted_verbs(each) for each in self._systems(self.finder.targets(line.args[1]))):
-                return own
-        return None
-
-    def _numbered(self, line: Line) -> Line:
-        """Says on an `add` line where its numbers start, so that a correction to an earlier wave renames nobody."""
-        keys = {arg.key for arg in line.args}
-        if line.verb != "add" or "count" not in keys or keys & {"from", IN.name} or line.args[1].key:
-            return line
-        highest = highest_number(self.finder.by_name, line.args[1].text)
-        return Line((*line.args, Arg(str(highest + 1), "from"))) if highest else line
+        if len(line.args) < 2 or line.args[1].key:
+            return own
+        if own.reaches_sheets and template_meant(self.table, self.finder, line.args[1]):
+            return own
+        try:
+            systems = self._systems(self.finder.peek(line.args[1]))
+        except Refused:  # A system's verb needs a creature at the table, and the table's own may not.
+            return own if not own.targeted or any(arg.key == IN.name for arg in line.args) else None
+        return None if any(line.verb in accepted_verbs(each) for each in systems) else own
 
     def as_meant(self, line: Line) -> Line:
         """A line that has been bound, spelt out, with the ids of the creatures that its words meant."""
         found = self.finder.found
-        return Line(
-            tuple(
-                replace(arg, ids=found[arg]) if arg in found else arg
-                for arg in self._numbered(self.spelt_out(line)).args
-            )
-        )
+        return Line(tuple(replace(arg, ids=found[arg]) if arg in found else arg for arg in self.spelt_out(line).args))
 
     def bind_accepted(self, line: Line) -> BoundCommand:
         """For a line from the log, which must not be taken for a slip now that it has been played."""
@@ -105,7 +93,7 @@ class Binder:
         own = self.table_verb(line)
         extras = {field.name for field in more_fields(own)} if own else set()
         given, args = pick({key: it for key, it in DICE_OPTIONS.items() if key not in extras}, line.args[1:])
-        encounter, args = self._encounter(args) if IN.name in extras else ("", args)
+        encounter, args = self._encounter(own, args) if own and IN.name in extras else ("", args)
         targets, sheets, first = Targets((), frozenset()), None, ""
         if not own or own.targeted:
             if not args or args[0].key:
@@ -129,17 +117,29 @@ class Binder:
             command = self._system_command(line.verb, targets, systems, args, until, by, extras)
         return BoundCommand(command, *targets, DiceOptions(**parsed(DICE_OPTIONS, given)), until, by, sheets)
 
-    def _encounter(self, args: list[Arg]) -> tuple[str, list[Arg]]:
-        """A sheet's own field called `in` wins."""
-        if all(arg.key != IN.name for arg in args) or any(IN.name in fields_of(it.sheet) for it in self.table.systems):
+    def _encounter(self, verb: type[TableCommand], args: list[Arg]) -> tuple[str, list[Arg]]:
+        if all(arg.key != IN.name for arg in args) or self._has_own_in(verb, args):
             return "", args
         given, others = pick({IN.name: IN}, args)
         return IN.parse(given[IN.name]), others
 
+    def _has_own_in(self, verb: type[TableCommand], args: list[Arg]) -> bool:
+        """A sheet's own field called `in` wins, on a line that could give it."""
+        if verb is Add and not args[0].key:
+            said = {arg.key: arg.text.casefold() for arg in args}
+            template = self.table.templates.get(said.get("like", args[0].text.casefold()))
+            id = said.get("system") or (template.system_id if template else self.table.scene.system_id)
+            return bool(id) and IN.name in fields_of(system_named(id).sheet)
+        if verb is Set:
+            with suppress(Refused):
+                creatures = self._creatures(self.finder.peek(args[0]))
+                return any(IN.name in fields for fields in own_fields(creatures).values())
+        return False
+
     def spelt_out(self, line: Line) -> Line:
         """`g2 12 fire` is a hit, and `g2 +5` is healing."""
         target, *rest = line.args
-        if line.verb in TABLE_VERBS or (rest and rest[0].ids) or line.verb in self.system_verbs:
+        if (rest and rest[0].ids) or line.verb in self.system_verbs or starts_with_a_table_verb(self.finder, line):
             return line
         if rest and not rest[0].key and Dice.fits(rest[0].text) and self._could_be_target(line):
             healing = rest[0].text.startswith("+")
@@ -190,7 +190,7 @@ class Binder:
         if command is Routine:
             return self._routine(targets, args)
         if command is Set:
-            return bind_set_prepared(table, sheets, args) if sheets else self._set(targets, args)
+            return bind_set_prepared(table, sheets, args) if sheets else bind_set(self._creatures(targets), args)
         if command is GiveAction:
             own = systems_of(table, sheets) if sheets else self._systems(targets)
             return bind_action(args, [each for each in (*own, *table.systems) if each.id])
@@ -217,31 +217,11 @@ class Binder:
         refuse_others(others, fields)
         return Routine(tuple(changes.items()))
 
-    def _set(self, targets: Targets, args: Sequence[Arg]) -> Set:
-        if not args:
-            raise Invalid("set takes KEY=VALUE, as in: set Kara hp=12.")
-        own = fields_of(Set)
-        name, others = pick(own, args)
-        fields: dict[str, Field] = {}
-        readable = set()
-        for id in targets.ids if others else ():
-            creature = self.table.creatures[id]
-            stored, sheet = settable(creature.system, creature.state)
-            fields |= stored | sheet
-            readable |= {fact.name for fact in creature.system.facts(creature.state)}
-        changes, others = pick(fields, others)
-        common, others = pick(SETTINGS | STATS, others)
-        for arg in others:
-            if arg.key in readable:
-                raise Invalid(f"{arg.key} follows from other facts, and cannot be set.")
-        refuse_others(others, fields | SETTINGS | STATS | own, [*DICE_OPTIONS, IN.name])
-        parsed(fields, {key: text for key, text in changes.items() if text})
-        return Set(
-            parsed(own, name).get("name"), cleared(SETTINGS, common), tuple(changes.items()), cleared(STATS, common)
-        )
+    def _creatures(self, targets: Targets) -> list[Creature]:
+        return [self.table.creatures[id] for id in targets.ids]
 
     def _systems(self, targets: Targets) -> list[AnySystem]:
-        one_of_each = {creature.system_id: creature for creature in map(self.table.creatures.__getitem__, targets.ids)}
+        one_of_each = {creature.system_id: creature for creature in self._creatures(targets)}
         return [creature.system for creature in one_of_each.values()]
 
     def _more_fields(self, verb: str, systems: Sequence[AnySystem]) -> list[Field]:
@@ -265,6 +245,15 @@ class Binder:
             raise Invalid(f"half: {self.table.creatures[stray[0]].name} is not one of the targets.")
         return ids
 
+    def _action(
+        self, system: AnySystem, verb: str, args: Sequence[Arg], until: Anchor | None, by: str
+    ) -> RunCommand | str:
+        """What the words mean in one system, or why they mean nothing."""
+        fields = {each.name: each for each in self._more_fields(verb, [system]) if each is SHOWN}
+        shown, args = pick(fields, args)
+        command = read_for(system, verb, args)
+        return command if isinstance(command, str) else RunCommand(command, until, by=by, **parsed(fields, shown))
+
     def _system_command(
         self,
         verb: str,
@@ -275,15 +264,10 @@ class Binder:
         by: str,
         extras: Collection[str],
     ) -> SystemCommand:
-        shown, args = pick({SHOWN.name: SHOWN}, args) if SHOWN.name in extras else ({}, args)
         halves = [arg for arg in args if HALF.name in extras and self._says_half(systems, arg)]
         halved = {id for arg in halves for id in self._halved(targets, arg)}
         args = [arg for arg in args if arg not in halves]
-        commands = {system.id: read_for(system, verb, args) for system in systems}
-        by_system = {
-            id: it if isinstance(it, str) else RunCommand(it, until, by=by, **parsed({SHOWN.name: SHOWN}, shown))
-            for id, it in commands.items()
-        }
+        by_system = {system.id: self._action(system, verb, args, until, by) for system in systems}
         shares = []
         for id in targets.ids:
             action, optional = by_system[self.table.creatures[id].system_id], id in targets.optional

@@ -17,7 +17,8 @@ from bloodied.table.verbs import TABLE_VERBS
 from bloodied.table.verbs.attacks import Attack
 from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.conditions import Condition
-from bloodied.table.verbs.roster import Add, Remove, Set
+from bloodied.table.verbs.roster import Add, Remove
+from bloodied.table.verbs.setting import Set
 from bloodied.table.verbs.stat_blocks import Counter, GiveAction
 
 CORRECTIONS = {

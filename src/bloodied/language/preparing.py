@@ -3,22 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bloodied import limits
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.errors import Invalid, Refused
-from bloodied.kit import Whole
-from bloodied.kit.fields import Field, fields_of, parsed
-from bloodied.language.adding import pick_sheet
-from bloodied.language.arguments import cleared, pick, refuse_others
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
-from bloodied.table.commands import SETTINGS, STATS, SheetsMeant
+from bloodied.table.commands import SheetsMeant
 from bloodied.table.table import Prepared, Table
 from bloodied.table.verbs.encounters import prepared_named
-from bloodied.table.verbs.preparing import SetPrepared
-from bloodied.table.verbs.roster import Set
-
-COUNT = Field("count", "count", Whole("how many of them there are to be", 0, limits.COUNT), None)
 
 
 class _Named(NamedTuple):
@@ -70,16 +61,3 @@ def systems_of(table: Table, meant: SheetsMeant) -> list[AnySystem]:
     return [
         system_named(id) for id in dict.fromkeys(it.system_id for it in sheets if it.name.casefold() in meant.names)
     ]
-
-
-def bind_set_prepared(table: Table, meant: SheetsMeant, args: Sequence[Arg]) -> SetPrepared:
-    if not args:
-        raise Invalid("set takes KEY=VALUE, as in: set Orc hp=20 in=Crypt.")
-    fields = {name: field for system in systems_of(table, meant) for name, field in fields_of(system.sheet).items()}
-    own = fields_of(Set) | {COUNT.name: COUNT}
-    # Before it comes in it is unhurt, so its HP and their maximum are one number.
-    sheet, others = pick_sheet(fields, [Arg(arg.text, "hp") if arg.key == "max-hp" else arg for arg in args])
-    given, others = pick(own | SETTINGS | STATS, others)
-    refuse_others(others, fields | own | SETTINGS | STATS)
-    mine = parsed(own, {name: text for name, text in given.items() if name in own})
-    return SetPrepared(tuple(sheet.items()), cleared(SETTINGS, given), cleared(STATS, given), **mine)

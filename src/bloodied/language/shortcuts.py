@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from bloodied.dice import Dice
 from bloodied.errors import Invalid, Misspelt, Refused, quoted, unknown
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
@@ -33,17 +34,26 @@ def unknown_verb(word: str, verbs: Collection[str]) -> Invalid:
     return unknown("command", word, verbs)
 
 
+def starts_with_a_table_verb(finder: Finder, line: Line) -> bool:
+    """`Use 5` is a hit if a creature is called Use: the verbs that yield to a system yield to a whole name too."""
+    if not (verb := TABLE_VERBS.get(line.verb)):
+        return False
+    amount = line.args[1].text if line.args[1:] and not line.args[1].key else ""
+    return not (verb.yields_to_systems and finder.is_name(line.verb) and Dice.fits(amount)) or finder.is_name(amount)
+
+
 def _is_faces(arg: Arg) -> bool:
     return not arg.key and bool(re.fullmatch(r"[0-9]{1,9}(,[0-9]{1,9})*", arg.text))
 
 
 def refuse_if_an_answer(table: Table, line: Line) -> None:
     """`Dov 14` is a hit, but while Dov owes a d20 it may as well be its face."""
-    if len(line.args) != 2 or line.verb in TABLE_VERBS or line.args[0].key or not _is_faces(line.args[1]):
+    finder = Finder(table.creatures)
+    if len(line.args) != 2 or line.args[0].key or not _is_faces(line.args[1]) or starts_with_a_table_verb(finder, line):
         return
     target, number = line.args[0], line.args[1].text
     try:
-        creatures = [table.creatures[id] for id in Finder(table.creatures).find(target.text).ids]
+        creatures = [table.creatures[id] for id in finder.find(target.text).ids]
     except Refused:
         return
     for creature in creatures:

@@ -79,6 +79,12 @@ class Finder:
         self.found[arg] = found.ids
         return found
 
+    def peek(self, arg: Arg) -> Targets:
+        """The same, for a word that may turn out to name no creature, so it is not remembered."""
+        found = self.targets(arg)
+        self.found.pop(arg, None)
+        return found
+
     def in_order(self, ids: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(set(ids), key=lambda id: self.creatures[id].place))
 

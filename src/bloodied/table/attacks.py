@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from bloodied.engine.actions import RunCommand, RunTableStep
-from bloodied.engine.creature import Creature
+from bloodied.engine.creature import Creature, TableJob
 from bloodied.engine.stat_blocks import CombatAction
 from bloodied.engine.strikes import Strike
-from bloodied.engine.uses import Spend, Used
+from bloodied.engine.uses import Refill, Reset, Spend, Used
 from bloodied.kit import Command, Modifier
 from bloodied.table.operations import Apply, ForEach, Plan, Target, amounts_of
 
@@ -26,9 +26,23 @@ class Readiness(NamedTuple):
         return not action.limit or Used.of(action).left(self.used) > 0
 
 
+def _used_in_the_end(creature: Creature) -> Sequence[Used]:
+    """Uses that wait behind an open question count, and so does whatever there is sure to bring them back."""
+    used = creature.used
+    for job in creature.queue:
+        match job:
+            case TableJob(step=Spend(more=more)):
+                used = (*used, more)
+            case TableJob(step=Reset(key=key)):
+                used = tuple(each for each in used if each.key != key)
+            case TableJob(step=Refill(when="encounter")):
+                used = ()
+    return used
+
+
 def readiness(creature: Creature) -> Readiness:
     system, state = creature.system, creature.state
-    used = tuple([each for each in creature.used if each.refill == "encounter"])
+    used = tuple([each for each in _used_in_the_end(creature) if each.refill == "encounter"])
     return Readiness(system.why_not_able(state), system.modifier(state, "attack"), used)
 
 
@@ -49,15 +63,16 @@ def make_action(
     optional: Collection[str] = (),
     earlier: int = 0,
 ) -> Plan:
-    """`earlier` is how many attacks on one target the command has made so far."""
+    """`earlier` is how many attacks the command has made on each target, any of whom those may have killed."""
     shares, read = [], []
-    for nth, target in enumerate(targets, earlier + 1):
+    for target in targets:
+        may_pass = earlier > 0 or target.id in optional
         if isinstance(command := commands[action, target.system_id], str):
-            shares.append(Target(target.id, None, target.id in optional, objection=command))
+            shares.append(Target(target.id, None, may_pass, objection=command))
             continue
-        strike = strike_on(target, action, modifier, attacker.name_for_players, nth)
-        shares.append(Target(target.id, RunCommand(command, strike=strike), target.id in optional))
+        strike = strike_on(target, action, modifier, attacker.name_for_players, earlier + 1)
+        shares.append(Target(target.id, RunCommand(command, strike=strike), may_pass))
         read.append(command)
-    yield Apply(tuple(shares), amounts_of(read[0]) if read and not action.rolls_to_hit else ())
+    yield Apply(tuple(shares), amounts_of(read[0]) if read and not action.rolls_to_hit else (), earlier > 0)
     if action.limit:
         yield ForEach(spending(action), (attacker.id,))

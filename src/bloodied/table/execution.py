@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature
 from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.errors import Broken, Refused
@@ -45,6 +46,16 @@ def carry_out(play: Play, bound: BoundCommand) -> None:
         name = play.creatures[play.deferred[0]].name
         raise Refused(f"{name} has an open question. Answer that before giving faces for a later roll.")
     dice.refuse_leftovers()
+    _drop_belied_lines(play)
+
+
+def _drop_belied_lines(play: Play) -> None:
+    """`Nothing changes.` stays only if it is the last word on that creature."""
+    if play.uneventful:
+        reports, uneventful = play.runner.reports, set(map(id, play.uneventful))
+        last = {each.who: each for each in reports}
+        reports[:] = [each for each in reports if id(each) not in uneventful or each is last[each.who]]
+        play.uneventful = []
 
 
 def _happens(play: Play, bound: BoundCommand) -> bool:
@@ -125,10 +136,11 @@ def _apply(play: Play, operation: Apply) -> None:
             del play.runner.reports[told:]
             play.say(f"Passed over. {objection}", target.id)
         elif creature.question and play.creatures[target.id].queue != creature.queue:
-            play.deferred.append(target.id)
-            play.say(f"This waits behind its open question ({creature.question.why}). Undo takes it back.", target.id)
+            strike = target.action.strike if isinstance(target.action, RunCommand) else None
+            play.defer(creature, strike.numbered("Attack") if strike and strike.nth > 1 else "This")
         elif told == len(play.runner.reports):
             play.say(_unexplained(creature, play.creatures[target.id]), target.id, gm_only=True)
+            play.uneventful += play.runner.reports[-1:]
     if len(refusals) == len(operation.targets) and not operation.may_miss_all:
         raise refusals[0]
 

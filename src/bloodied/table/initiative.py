@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from bloodied.dice import Dice
 from bloodied.engine.actions import RunTableStep
 from bloodied.engine.creature import Creature, is_initiative_roll
-from bloodied.engine.initiative import RollForInitiative
+from bloodied.engine.initiative import RollForInitiative, withdrawn_roll
+from bloodied.errors import Refused
 from bloodied.table.operations import GiveInitiative
 from bloodied.table.play import Play
 
@@ -18,9 +19,12 @@ def _without_roll(play: Play, id: str) -> Creature:
     """An initiative that it was still to roll is no longer wanted. All that waited behind that roll goes ahead."""
     if (creature := play.creatures[id]).owes_initiative:
         play.followed([id], needed=True)
-        was_asked = is_initiative_roll(creature.queue[0])
+        for job in creature.queue:
+            if is_initiative_roll(job) and job.step == RollForInitiative():
+                play.dice.take(withdrawn_roll(id, job.origin, play.entry))
         play.change(id, queue=tuple(job for job in creature.queue if not is_initiative_roll(job)))
-        if was_asked:
+        if is_initiative_roll(creature.queue[0]):
+            play.say("The initiative roll that it owed is withdrawn.", id)
             play.put(play.runner.resume(play.creatures[id]))
     return play.creatures[id]
 
@@ -35,6 +39,9 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
         play.followed(ids, needed=True)
         rolling = RunTableStep(RollForInitiative(shared))
         play.reorder([rolling.run(play.runner, each, play.now(each)) for each in creatures])
+        for each in creatures:
+            if each.question:
+                play.defer(each, "Its initiative")
         return
     play.reorder([replace(each, initiative=shared, tie=None) for each in creatures])
     for id in ids:
@@ -43,14 +50,17 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
 
 def put_beside(ids: Sequence[str], other: str, after: bool, play: Play) -> None:
     """They take the other's number and tie-break. Those that already share both are counted afresh around it."""
+    if play.stops_for_players and (owing := play.creatures[other]).owes_initiative:
+        raise Refused(f"{owing.name} has yet to roll initiative, so there is no place beside it. Answer that first.")
+    moved = set(ids)
     moving = [_without_roll(play, id) for id in ids]
     neighbour = play.creatures[other]
     score, tie = neighbour.initiative, neighbour.tie_break
-    staying = (play.creatures[id] for id in play.order.ids if id not in ids)
+    staying = (play.creatures[id] for id in play.order.ids if id not in moved)
     block = [each for each in staying if each.initiative == score and each.tie_break[:2] == tie[:2]]
     at = block.index(neighbour) + after
     block[at:at] = moving
-    owner = next((at for at, each in enumerate(block) if not each.tie and each.id not in ids), None)
+    owner = next((at for at, each in enumerate(block) if not each.tie and each.id not in moved), None)
     play.reorder(
         [
             replace(each, initiative=score, tie=None if at == owner else tie._replace(offset=at - (owner or 0)))

@@ -1,7 +1,8 @@
 """The names of newcomers. Their numbers go on from the highest that is there already (E-2)."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from bloodied.errors import Invalid, Refused, quoted
 
@@ -10,20 +11,69 @@ DEAD = "dead"
 """The group of the dead foes. Unlike the others it depends on injuries, and a creature may take its name."""
 
 
+class Newcomer(NamedTuple):
+    """`name` is what an empty table would call it. If `count=` numbered it, `stem` is that less its number."""
+
+    id: str
+    name: str
+    stem: str = ""
+
+    @property
+    def kind(self) -> str:
+        return self.stem or self.name.rstrip("0123456789")
+
+    def respelt(self, earlier: str) -> str:
+        """A name that it was given before, if it could be given that now."""
+        if earlier.casefold() == self.name.casefold():
+            return self.name
+        number = number_in(earlier.casefold(), self.kind)
+        return f"{self.kind}{number}" if number else ""
+
+
+def number_in(name: str, stem: str) -> int:
+    """The name is in lower case. Unless it is `stem` and a number, this is 0."""
+    number = name.removeprefix(stem.casefold()) if name.startswith(stem.casefold()) else ""
+    return int(number) if re.fullmatch("[0-9]{1,9}", number) else 0
+
+
 def highest_number(names: Iterable[str], stem: str) -> int:
-    """The names are in lower case. With none like `stem` and a number, it is 0."""
-    numbered = re.compile(re.escape(stem.casefold()) + "([0-9]{1,9})")
-    return max((int(found[1]) for found in map(numbered.fullmatch, names) if found), default=0)
+    return max((number_in(name, stem) for name in names), default=0)
+
+
+def free_names(
+    newcomers: Sequence[Newcomer],
+    taken: Collection[str],
+    given: Mapping[str, str] | None = None,
+    reserved: Collection[str] = (),
+) -> list[str]:
+    """A second Troll is Troll2, and one with a `stem` comes after the highest of its kind.
+
+    So that a correction renames nobody, each keeps the name that its id was `given`, and none takes a `reserved` one.
+    """
+    taken, names = set(taken), {}
+    for each in newcomers:
+        if given and (name := each.respelt(given.get(each.id, ""))) and name.casefold() not in taken:
+            names[each.id] = name
+            taken.add(name.casefold())
+    highest: dict[str, int] = {}
+    for each in (each for each in newcomers if each.id not in names):
+        name, kind = each.name, each.kind.casefold()
+        if each.stem or name.casefold() in taken or name.casefold() in reserved:
+            if kind not in highest:
+                highest[kind] = highest_number(taken, kind)
+            number = max(highest[kind] + 1, int(name[len(each.stem) :]) if each.stem else 2)
+            while f"{kind}{number}" in taken or f"{kind}{number}" in reserved:
+                number += 1
+            name, highest[kind] = f"{each.kind}{number}", number
+        elif kind in highest:
+            highest[kind] = max(highest[kind], number_in(name.casefold(), kind))
+        names[each.id] = name
+        taken.add(name.casefold())
+    return [names[each.id] for each in newcomers]
 
 
 def free_name(name: str, stem: str, taken: Collection[str]) -> str:
-    """A second Troll is Troll2. One that `count=` numbered has a `stem`, and comes after the highest of its kind."""
-    if stem:
-        return f"{stem}{max(int(name[len(stem) :]), highest_number(taken, stem) + 1)}"
-    if name.casefold() not in taken:
-        return name
-    stem = name.rstrip("0123456789")
-    return f"{stem}{max(1, highest_number(taken, stem)) + 1}"
+    return free_names([Newcomer("", name, stem)], taken)[0]
 
 
 def check_name(name: str, taken: Collection[str]) -> None:

@@ -1,13 +1,13 @@
 """A table in the middle of one command. If the command is refused, this is thrown away and nothing has changed."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from typing import Any, Self
 
 from msgspec.structs import replace
 
 from bloodied.engine.actions import Action
-from bloodied.engine.creature import Creature, Job
+from bloodied.engine.creature import Creature, Job, added_by
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import AnySystem
@@ -15,6 +15,7 @@ from bloodied.engine.reports import Report
 from bloodied.engine.table_runner import TableRunner
 from bloodied.engine.time_actions import next_instant
 from bloodied.engine.timers import NEVER
+from bloodied.table.names import Newcomer, free_names
 from bloodied.table.table import Prepared, PreparedEncounter, SheetTemplate, Table
 from bloodied.table.turn_order import TurnOrder
 
@@ -67,6 +68,10 @@ class Play:
         """The creatures whose share of this command waits behind a question."""
         self.too_busy: list[str] = []
         """The creatures that a rest passed over because they had an open question."""
+        self.uneventful: list[Report] = []
+        """The lines that say that nothing changed, which a later part of the command may belie."""
+        self.ranked_late: list[str] = []
+        """The creatures that an answer gave their first initiative, in the middle of a round."""
 
     def next_entry(self, entry: int) -> Self:
         """A copy in which to play another entry. It keeps what is known of the turn order and of who is active."""
@@ -98,13 +103,15 @@ class Play:
     def added(self) -> int:
         """How many creatures this entry has added so far."""
         if self._added is None:
-            prefix = f"{self.entry}."
-            self._added = max((int(id[len(prefix) :]) for id in self.creatures if id.startswith(prefix)), default=0)
+            self._added = added_by(self.entry, self.creatures)
         return self._added
 
     @property
     def next_id(self) -> str:
         return f"{self.entry}.{self.added + 1}"
+
+    def names_for(self, newcomers: Sequence[Newcomer]) -> list[str]:
+        return free_names(newcomers, self.names)
 
     def followed(self, ids: Iterable[str] | None = None, needed: bool = False) -> list[str]:
         """The ids, or everyone's, of the creatures whose rules are to be run. Only a correction leaves any out.
@@ -157,7 +164,7 @@ class Play:
         if not old or old.name != creature.name:
             self.names.discard(old.name.casefold() if old else "")
             self.names.add(creature.name.casefold())
-        if not old:
+        if not old and creature.id == self.next_id:
             self._added = self.added + 1
         if not old or _has_moved(old, creature):
             self._order = None
@@ -182,11 +189,16 @@ class Play:
         scene, before = self.scene, self.creatures
         moved = [each for each in creatures if _has_moved(before[each.id], each)] if scene.round else []
         had = self.order.had_turn(scene) if moved else set()
-        first = {each.id: each.initiative for each in moved if before[each.id].initiative is None}
+        first = [each.id for each in moved if before[each.id].initiative is None]
         for each in creatures:
             self.put(each)
         if moved:
-            self.scene = self.order.with_had_turn(scene, had.union(self.order.ahead_of_the_turn(scene, first)))
+            self.settle_turns(had, first)
+
+    def settle_turns(self, had: set[str], newly_ranked: Iterable[str]) -> None:
+        """Just these have had their turn, and any of the newly ranked who are ahead of it."""
+        scores = {id: self.creatures[id].initiative for id in newly_ranked}
+        self.scene = self.order.with_had_turn(self.scene, had.union(self.order.ahead_of_the_turn(self.scene, scores)))
 
     def change(self, id: str, **changes: Any) -> None:
         self.put(replace(self.creatures[id], **changes))
@@ -227,6 +239,12 @@ class Play:
     def say(self, text: str, id: str = "", gm_only: bool = False) -> None:
         self.runner.say(self.creatures.get(id), self.scene.clock, text, gm_only)
 
+    def defer(self, creature: Creature, what: str) -> None:
+        """Tells that a part of this command has joined the queue behind the creature's question."""
+        assert creature.question
+        self.deferred.append(creature.id)
+        self.say(f"{what} waits behind its open question ({creature.question.why}). Undo takes it back.", creature.id)
+
     def narrator(self, roller: str, options: Any = None, who: str = "") -> Narrator:
         """A context for rolling a command's own dice, such as a hit's amount. Nobody is ever asked for those."""
         ctx = Narrator(options, self.round_seconds, self.dice, who, self.entry, asks=False)
@@ -260,4 +278,6 @@ class Play:
         """Goes on with the step that was waiting for an answer."""
         creature, runner = self.creatures[id], self.runner
         after = runner.resume(creature) if creature.queue else runner.resume_postponed(creature, self.now(creature))
+        if self.scene.round and creature.initiative is None and after.initiative is not None:
+            self.ranked_late.append(id)
         self.reorder([after])

@@ -62,6 +62,7 @@ class Prepared(SheetTemplate, frozen=True):
     now: tuple[tuple[str, str], ...] = ()
     stem: str = ""
     """Its name without the number, if `count=` gave it one."""
+    id: str = ""
 
 
 class PreparedEncounter(Struct, frozen=True):

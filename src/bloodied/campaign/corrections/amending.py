@@ -11,14 +11,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied.campaign.corrections.comparison import Comparison
-from bloodied.campaign.corrections.preview import preview
+from bloodied.campaign.corrections.preview import about_the_departed, preview
 from bloodied.campaign.corrections.reach import Reaches
 from bloodied.campaign.corrections.replay import Replay, is_answer
 from bloodied.campaign.corrections.targets import arrivals
 from bloodied.campaign.corrections.timeline import Event, Timeline, timeline, without_answers
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry, Revision
 from bloodied.campaign.journal import Change, Journal, change_after
-from bloodied.campaign.recording import dice_of
+from bloodied.campaign.recording import dice_of, names_given
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Report
@@ -88,8 +88,9 @@ def _narrowly(past: Timeline, ids: set[str], replay: Callable[[Following], tuple
     return _compared(past, *replay(None))
 
 
-def _replay_of(past: Timeline, dice: CampaignDice, throws: list[Throw], following: Following) -> Replay:
-    replay = Replay(past.opening, CampaignDice(dice.secret, dict(dice.rolled)), throws, following, past.arrived)
+def _replay_of(past: Timeline, stored: Table, dice: CampaignDice, throws: list[Throw], following: Following) -> Replay:
+    source = CampaignDice(dice.secret, dict(dice.rolled))
+    replay = Replay(past.opening, source, throws, following, past.arrived, past.names(stored))
     replay.upcoming = {event.number for event in past.events}
     return replay
 
@@ -106,8 +107,8 @@ def _preview(
     heading: str, past: Timeline, found: Comparison, stored: Table, table: Table, void: list[Throw]
 ) -> list[Report]:
     missed = found.new.turns.missed - found.old.turns.missed
-    refusals = list(_refusals(past, found.old, found.new))
-    return list(preview(heading, stored, table, void, found.newly_rolled(), missed, refusals))
+    remarks = [*about_the_departed(found.departed()), *_refusals(past, found.old, found.new)]
+    return list(preview(heading, stored, table, void, found.newly_rolled(), missed, remarks))
 
 
 def _dice_since(past: Timeline, replay: Replay) -> tuple[Throw, ...]:
@@ -143,29 +144,49 @@ class Correction:
             # Time stops and goes on where it did, so that later entries still land at their moment.
             record = replace(was, lines=self.lines, turn=None, began=None, version=RECORD_VERSION)
             self.event = Event(self.target, text, record)
-            if any(map(is_answer, was.lines)):
-                throws = without_answers(throws, self.target)
-        self.taken_back = Counter(past.throws) - Counter(throws) if throws is not past.throws else Counter()
+            throws = without_answers(throws, self.target, any(map(is_answer, was.lines)))
+        self.taken_back = Counter(was for was, now in zip(past.throws, throws, strict=True) if was is not now)
         reached = {*(was.ids if self.action != "insert" else ()), *(throw.who for throw in self.taken_back)}
         self._conclude(_narrowly(past, reached, lambda following: self._replay(throws, following)))
 
     def _replay(self, throws: list[Throw], following: Following) -> tuple[Replay, Replay]:
         past, inserts = self.past, self.action == "insert"
-        old, new = (_replay_of(past, self.dice, each, following) for each in (past.throws, throws))
+        old, new = (_replay_of(past, self.stored, self.dice, each, following) for each in (past.throws, throws))
         at = past.place(self.target)
         for event in past.events[:at]:
             old.again(event)
             new.again(event)
         if not inserts:
+            before = old.play.table
             old.again(self.original, is_the_correction=True)
+            self._keep_names(new, names_given(before, old.play))
         same_faces = self.action == "amend" and _faces(self.original.record) == _faces(self.event.record)
         self.record = new.anew(self.event, _renamed(new.play.table, self.stored), spare_faces=same_faces)
         self.arrived = arrivals(old.play.creatures, new.play.creatures)
+        if any(origin != self.event.number for origin in new.play.runner.too_late):
+            new = self._answered_in_time(new, at)
         new.arrived.update(self.arrived)
         for event in past.events[at + (not inserts) :]:
             old.again(event)
             new.again(event)
         return old, new
+
+    def _keep_names(self, new: Replay, names: dict[str, str]) -> None:
+        """Those that the entry added keep their numbers, unless it is `from=` that the correction takes away."""
+        new.names |= names
+        if any(arg.key == "from" for line in self.original.record.lines for arg in line.args):
+            new.names = {id: name for id, name in new.names.items() if id not in names}
+
+    def _answered_in_time(self, first: Replay, at: int) -> Replay:
+        """The corrected entry settles a step that those before it leaned on, so they are played again with its dice."""
+        held = {throw for each in self.past.opening.creatures.values() for throw in each.kept}
+        throws = [throw for throw in (*first.dice.used, *first.dice.unused()) if throw not in held]
+        new = _replay_of(self.past, self.stored, first.source, throws, first.play.following)
+        new.dice.fresh, new.dice.displaced = first.dice.fresh, first.dice.displaced
+        new.upcoming.add(self.event.number)
+        for event in *self.past.events[:at], self.event._replace(record=self.record):
+            new.again(event)
+        return new
 
     def _conclude(self, found: Comparison) -> None:
         past, text, stored = self.past, self.event.text, self.stored
@@ -191,15 +212,18 @@ class Correction:
 
     def catch_up(self) -> bool:
         """Takes in whatever other writers have added since it was worked out. Returns whether there was anything."""
-        seen, counts = self.last, self.dice.rolled
+        seen, counts, ids = self.last, self.dice.rolled, self.stored.creatures.keys()
         with self.journal.store.reading():
             if self.journal.last() == seen:
                 return False
             self._read_the_table()
             added = [self.journal.entry(number) for number in range(seen.number, self.last.number + 1)]
         only_added = added[:1] == [seen] and all(_stands_alone(each, seen) for each in added[1:])
-        # An inserted command goes by the number of its own entry, which has now changed.
-        if only_added and self.action != "insert":
+        # An inserted command goes by the number of its own entry, and which names are free goes by who comes later.
+        same_creatures = ids == self.stored.creatures.keys() and not any(
+            it.record and it.record.names for it in added[1:]
+        )
+        if only_added and same_creatures and self.action != "insert":
             with suppress(Reaches):
                 self._play_on(added[1:], counts)
                 return True
@@ -245,7 +269,7 @@ def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, or
     past.take(entry)
 
     def replay(following: Following) -> tuple[Replay, Replay]:
-        old, new = (_replay_of(past, dice, each, following) for each in (throws, past.throws))
+        old, new = (_replay_of(past, stored, dice, each, following) for each in (throws, past.throws))
         for event in events:
             old.again(event)
         for event in past.events:

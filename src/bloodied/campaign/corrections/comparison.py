@@ -4,7 +4,7 @@ So a creature that the correction does not reach stays as it is stored, even if 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -19,6 +19,11 @@ from bloodied.table.table import Table
 def _same_creature(old: Creature, new: Creature) -> bool:
     """Apart from what a replay may renumber."""
     return replace(old, place=new.place, rolled=new.rolled) == new
+
+
+def _same_untold(old: Creature, new: Creature) -> bool:
+    """What players may see of a creature, and what it fights with, are in none of its reports."""
+    return old.settings == new.settings and old.stats == new.stats
 
 
 def _differing(
@@ -57,8 +62,8 @@ class Comparison:
         """The creatures that end up different."""
         self.retold = _differing(_by_creature(old.reports), _by_creature(new.reports)) - {""}
         """The creatures whose story is different, however it ends."""
-        for number, involved in new.involved.items():  # What players may see of a creature is in none of its reports.
-            self.retold |= _differing(old.involved.get(number, {}), involved, lambda a, b: a.settings == b.settings)
+        for number, involved in new.involved.items():
+            self.retold |= _differing(old.involved.get(number, {}), involved, _same_untold)
 
     def applied_to(self, stored: Table) -> Table:
         old, new = self.old_table, self.new_table
@@ -75,6 +80,17 @@ class Comparison:
         templates = _merged(stored.templates, new.templates, _differing(old.templates, new.templates))
         prepared = _merged(stored.prepared, new.prepared, _differing(old.prepared, new.prepared))
         return Table(scene, options, creatures, templates, prepared)
+
+    def departed(self) -> Iterator[tuple[int, Creature, Creature]]:
+        """Each one that is reached but has left the table either way: the entry, and how it left before and now."""
+        was, now = (
+            {id: (number, each) for number, involved in replay.involved.items() for id, each in involved.items()}
+            for replay in (self.old, self.new)
+        )
+        present = self.old_table.creatures.keys() | self.new_table.creatures.keys()
+        for id, (number, creature) in now.items():
+            if id in self.retold and id in was and id not in present:
+                yield number, was[id][1], creature
 
     def newly_void(self, taken_back: Iterable[Throw]) -> list[Throw]:
         """A face that the correction merely gives again is not void."""

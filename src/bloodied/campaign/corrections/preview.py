@@ -1,6 +1,6 @@
 """What a correction changes, in words. A creature's own lines name no other, since its player reads them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -84,6 +84,13 @@ def _for_the_gm(before: Creature | None, after: Creature | None) -> Iterator[str
         yield f"{after.name}: {', '.join(changes)}."
 
 
+def about_the_departed(departed: Iterable[tuple[int, Creature, Creature]]) -> Iterator[str]:
+    for number, was, now in departed:
+        if _standing(was) != _standing(now):
+            advice = " Correct that entry to keep it." * (was.dead and not now.dead)
+            yield f"{now.name} still leaves the table in entry {number}: {_standing(was)} → {_standing(now)}.{advice}"
+
+
 def _about_the_turn(before: Table, after: Table) -> Iterator[str]:
     was, now = before.scene, after.scene
     if was == now or not now.round:
@@ -129,15 +136,15 @@ def preview(
     void: list[Throw],
     new: list[Throw],
     missed: Mapping[str, int],
-    refusals: list[str],
+    remarks: list[str],
 ) -> Iterator[Report]:
     clock, everyone = before.scene.clock, before.creatures | after.creatures
     yield Report("", "", clock, (Note("", heading),))
     for id, known in everyone.items():
         was, now = before.creatures.get(id), after.creatures.get(id)
         said = [] if was is now else list(_how_changed(was, now))
-        said += [f"Void: {throw}." for throw in void if throw.who == id]
-        said += [f"Newly needed, and rolled for it: {throw}." for throw in new if throw.who == id]
+        said += [f"Void: {throw}." for throw in void if throw.who == id and not throw.against]
+        said += [f"Newly needed, and rolled for it: {throw}." for throw in new if throw.who == id and not throw.against]
         if id in missed:
             said.append(f"Missed {counted(missed[id], 'turn')}: each turn stays with whoever had it.")
         if said:
@@ -145,7 +152,10 @@ def preview(
             yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)
         if now and (asked := now.open_question) and (not was or _in_words(was.open_question) != _in_words(asked)):
             yield _owed(now, asked, clock)
-    nobodys = (f"Void: {throw}." for throw in void if throw.who not in everyone)
+    nobodys = [f"Void: {throw}." for throw in void if throw.who not in everyone]
+    for fate, throws in ("Void", void), ("Newly needed, and rolled", new):
+        attacks = (throw for throw in throws if throw.against and throw.who in everyone)
+        nobodys += [f"{fate}, against {everyone[throw.who].name}: {throw}." for throw in attacks]
     secrets = (text for id in everyone for text in _for_the_gm(before.creatures.get(id), after.creatures.get(id)))
-    for text in *secrets, *nobodys, *refusals, *_about_the_table(before, after):
+    for text in *secrets, *nobodys, *remarks, *_about_the_table(before, after):
         yield Report("", "", clock, (Note("", text),))

@@ -1,7 +1,9 @@
 """Keeps a replay to the creatures that the correction reaches. The rules of all others are not run at all."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from bloodied.engine.creature import entry_that_added
+from bloodied.table.names import Newcomer, free_names
 from bloodied.table.play import Play
 
 
@@ -22,6 +24,14 @@ class NarrowPlay(Play):
     is_the_correction = False
     """The entry being played is the one that is corrected, so whomever it touches is reached."""
     busy: Collection[str] = ()
+    given_names: Mapping[str, str] = {}
+    """By id, what each creature was called when it was added."""
+    upcoming: Collection[int] = ()
+    """The numbers of the entries that are still to be played."""
+
+    def names_for(self, newcomers: Sequence[Newcomer]) -> list[str]:
+        later = (name for id, name in self.given_names.items() if int(entry_that_added(id)) in self.upcoming)
+        return free_names(newcomers, self.names, self.given_names, {name.casefold() for name in later})
 
     def followed(self, ids: Iterable[str] | None = None, needed: bool = False) -> list[str]:
         if self.following is None:

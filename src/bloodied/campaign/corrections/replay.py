@@ -3,7 +3,7 @@
 Nothing waits here. A creature that owes a roll falls behind, with its share of later commands and time in its queue.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -11,28 +11,40 @@ from bloodied.campaign.corrections.reach import NarrowPlay
 from bloodied.campaign.corrections.targets import RecordedFinder
 from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.corrections.turns import ReplayedTurns
-from bloodied.campaign.entries import FIRST_TO_LENGTHEN_RESTS, CommandRecord
-from bloodied.campaign.recording import bind_in_a_campaign, store_unused, turn_change
+from bloodied.campaign.entries import FIRST_TO_LENGTHEN_RESTS, FIRST_TO_NUMBER_ON, CommandRecord
+from bloodied.campaign.recording import bind_in_a_campaign, names_given, store_unused, turn_change
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
 from bloodied.engine.narrator import Paused
 from bloodied.engine.reports import Report
-from bloodied.errors import Broken, Refused, damaged_at
+from bloodied.errors import Broken, Invalid, Refused, damaged_at
 from bloodied.language.binding import Binder
 from bloodied.language.line import Line
 from bloodied.language.shortcuts import refuse_if_an_answer
 from bloodied.language.targets import Aliases, Finder
-from bloodied.table.commands import DiceOptions
+from bloodied.table.commands import BoundCommand, DiceOptions
 from bloodied.table.execution import carry_out, execute
 from bloodied.table.operations import PassTime
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnChange
 from bloodied.table.verbs import TABLE_VERBS
+from bloodied.table.verbs.attacks import Attack
+from bloodied.table.verbs.roster import Add
 
 
 def is_answer(line: Line) -> bool:
     return line.verb in TABLE_VERBS and TABLE_VERBS[line.verb].is_answer
+
+
+def _as_recorded(bound: BoundCommand, record: CommandRecord, turn: TurnChange | None) -> BoundCommand:
+    """The command with its turn, less its faces, and as the release that first played it understood it."""
+    command = bound.command
+    if isinstance(command, Add) and record.version < FIRST_TO_NUMBER_ON:
+        command = replace(command, from_=command.from_ or 1)
+    chance_alone = DiceOptions(chance=bound.dice_options.chance)
+    may_lengthen = record.version >= FIRST_TO_LENGTHEN_RESTS
+    return replace(bound, command=command, dice_options=chance_alone, turn=turn, may_lengthen=may_lengthen)
 
 
 class Replay:
@@ -43,11 +55,13 @@ class Replay:
         throws: Iterable[Throw],
         following: frozenset[str] | None,
         arrived: Iterable[str],
+        names: Mapping[str, str],
     ) -> None:
         self.source = source
         self.dice = DiceSupply(source, [*(throw for each in table.creatures.values() for throw in each.kept), *throws])
         self.play = NarrowPlay(table, self.dice, 0)
         self.play.following = following
+        self.names = dict(names)
         self.arrived = set(arrived)
         self.upcoming: set[int] = set()
         """The numbers of the entries that are still to be played."""
@@ -74,7 +88,13 @@ class Replay:
         play.stop_after = event.record.elapsed if event.record.stopped else None
         play.busy = list(filter(self._still_owes, event.record.too_busy))
         play.is_the_correction = is_the_correction
+        play.given_names, play.upcoming = self.names, self.upcoming
         return play
+
+    def _carry_out(self, play: NarrowPlay, bound: BoundCommand) -> None:
+        if isinstance(bound.command, Attack):
+            self.dice.hand_over(play.entry, bound.targets)
+        carry_out(play, bound)
 
     def _finish(self, play: NarrowPlay, event: Event, turn: TurnChange | None) -> None:
         play.is_the_correction = False
@@ -99,10 +119,10 @@ class Replay:
                 verb = TABLE_VERBS.get(line.verb)
                 if verb and verb.campaign_only and (verb.is_answer or not play.scene.pending):
                     continue
-                bound = binder.bind_accepted(line)
-                chance_alone = DiceOptions(chance=bound.dice_options.chance)
-                may_lengthen = event.record.version >= FIRST_TO_LENGTHEN_RESTS
-                carry_out(play, replace(bound, dice_options=chance_alone, turn=turn, may_lengthen=may_lengthen))
+                self._carry_out(play, _as_recorded(binder.bind_accepted(line), event.record, turn))
+            # Here the roll was there from the start, but at the table it came too late for this round.
+            if play.scene.round and (late := [id for id in event.record.ranked_late if id in play.creatures]):
+                play.settle_turns(play.order.had_turn(play.scene), late)
             self._finish(play, event, turn)
         except Broken:
             raise
@@ -124,15 +144,18 @@ class Replay:
             if binder.finder.may_mean_the_dead(line):
                 play.followed()
             bound = bind_in_a_campaign(binder, line)
+            if getattr(bound.command, "only_looks", False):
+                raise Invalid(f"{line.verb} changes nothing, so it cannot be put in the past.")
             play.followed(bound.targets)
             refuse_if_an_answer(play.table, line)
-            carry_out(play, bound)
+            self._carry_out(play, bound)
         if answering and owed and next(each for each in dice.fresh[fresh:] if each.who).key not in owed:
             raise Refused("An earlier roll is owed first. Answer that, and then correct this one.")
         dice.overrules = dice.may_spare = False
         turn = turn_change(table, play)
         self._finish(play, event, turn)
-        return replace(event.record, lines=tuple(map(binder.as_meant, event.record.lines)), turn=turn)
+        lines, late = tuple(map(binder.as_meant, event.record.lines)), tuple(play.ranked_late)
+        return replace(event.record, lines=lines, turn=turn, names=names_given(table, play), ranked_late=late)
 
     def result(self) -> tuple[Table, list[Throw]]:
         """The table as the entries so far have left it, and the throws that nothing needed."""

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
-from bloodied.engine.creature import Creature, entry_that_added
+from bloodied.engine.creature import Creature, added_with
 from bloodied.errors import Refused, quoted
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder, Named, Targets
-from bloodied.table.names import GROUPS
+from bloodied.table.names import DEAD, GROUPS
 
 
 def arrivals(before: Mapping[str, Named], after: Mapping[str, Named]) -> tuple[str, ...]:
@@ -38,6 +38,8 @@ class RecordedFinder(Finder):
 
     def _joining(self, words: list[tuple[str, bool]], meant: Collection[str], someone_is_gone: bool) -> Iterator[str]:
         for word, is_group in words:
+            if word.casefold() == DEAD and is_group:  # It was those who had died, and a newcomer had not.
+                continue
             if is_group:
                 yield from self.arrived.group(word)
             elif someone_is_gone:
@@ -45,5 +47,5 @@ class RecordedFinder(Finder):
                     yield self.arrived.one(word)
         if len(words) == 1 and words[0][0].casefold() not in GROUPS and words[0][0].endswith("s") and len(meant) > 1:
             # `goblins` takes in one more from the same `add`, even if they have all turned out to be orcs.
-            entries = set(map(entry_that_added, meant))
-            yield from (id for id in self.arrived.creatures if entry_that_added(id) in entries)
+            adds = set(map(added_with, meant))
+            yield from (id for id in self.arrived.creatures if added_with(id) in adds)

@@ -7,7 +7,7 @@ from bloodied.campaign.corrections.format_1 import with_what_happened
 from bloodied.campaign.entries import CommandRecord, Entry
 from bloodied.campaign.format import with_slots
 from bloodied.campaign.journal import Journal
-from bloodied.engine.dice_supply import Key, Throw
+from bloodied.engine.dice_supply import WITHDRAWN, Key, Throw
 from bloodied.errors import Refused, damaged_at
 from bloodied.table.table import Table
 
@@ -57,6 +57,11 @@ class Timeline:
                 self.throws[self._owed[throw.key].pop(0)] = throw
             else:
                 self.throws.append(throw)
+
+    def names(self, stored: Table) -> dict[str, str]:
+        """By id, what each creature was called when it was added. `stored` is the table as it is now."""
+        recorded = {id: name for event in self.events for id, name in event.record.names.items()}
+        return recorded | {id: each.added_as for id, each in stored.creatures.items()}
 
     def place(self, number: int) -> int:
         numbers = [event.number for event in self.events]
@@ -108,6 +113,10 @@ def timeline(journal: Journal, last: Entry, stored: Table, target: int, answerin
     return past
 
 
-def without_answers(throws: list[Throw], entry: int) -> list[Throw]:
-    """What an entry's `roll` or `choose` supplied is owed again, in the same place."""
-    return [Throw(*throw.key, entry=entry) if throw.entry == entry and throw.given else throw for throw in throws]
+def without_answers(throws: list[Throw], entry: int, is_an_answer: bool) -> list[Throw]:
+    """What an entry's `roll` or `choose` supplied is owed again, in the same place. So is a roll that it withdrew."""
+
+    def supplied(throw: Throw) -> bool:
+        return throw.entry == entry and throw.given and (is_an_answer or throw.word == WITHDRAWN)
+
+    return [Throw(*each.key, entry=entry, against=each.against) if supplied(each) else each for each in throws]

@@ -9,14 +9,16 @@ from bloodied.table.verbs import (
     encounters,
     options,
     roster,
+    setting,
     stat_blocks,
     time,
     turns,
 )
 
+_MODULES = options, roster, setting, bestiary, turns, encounters, stat_blocks, attacks, conditions, time, answers
 TABLE_VERBS: dict[str, type[TableCommand]] = {
     command.verb(): command
-    for module in (options, roster, bestiary, turns, encounters, stat_blocks, attacks, conditions, time, answers)
+    for module in _MODULES
     for name, command in vars(module).items()
     if isinstance(command, type) and issubclass(command, TableCommand)
     if command.__module__ == module.__name__ and not name.startswith("_")

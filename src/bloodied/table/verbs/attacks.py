@@ -56,9 +56,7 @@ class Attack(TableCommand, frozen=True):
             own, advantage=own.advantage or self.advantage, disadvantage=own.disadvantage or self.disadvantage
         )
         for at, action in enumerate(self.actions):
-            yield from make_action(
-                attacker, action, modifier, targets, self.commands, bound.optional, at * len(targets)
-            )
+            yield from make_action(attacker, action, modifier, targets, self.commands, bound.optional, at)
 
 
 class Fight(TableCommand, frozen=True):

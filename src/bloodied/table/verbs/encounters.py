@@ -13,7 +13,7 @@ from bloodied.engine.verbs import Boundary
 from bloodied.errors import Invalid, Refused, unknown
 from bloodied.kit import OneOf, YesNo
 from bloodied.table.commands import BoundCommand, Name, TableCommand
-from bloodied.table.names import free_name
+from bloodied.table.names import Newcomer
 from bloodied.table.operations import Edit, ForEach, Plan, Say, SetScene
 from bloodied.table.play import Play
 from bloodied.table.table import PreparedEncounter
@@ -22,23 +22,23 @@ from bloodied.table.turns import with_time_held
 from bloodied.table.verbs.preparing import as_add, in_brief
 from bloodied.table.verbs.roster import leaving
 
+NONE_PREPARED = "No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt."
+
 
 def prepared_named(prepared: dict[str, PreparedEncounter], name: str) -> PreparedEncounter:
     if name.casefold() in prepared:
         return prepared[name.casefold()]
     if not prepared:
-        raise Invalid("No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt.")
+        raise Invalid(NONE_PREPARED)
     raise unknown("encounter", name, [each.name for each in prepared.values()])
 
 
 def _coming_in(play: Play, bound: BoundCommand, encounter: PreparedEncounter) -> Plan:
     if len(play.creatures) + len(encounter.creatures) > limits.CREATURES:
         raise Refused(f"A table holds at most {limits.CREATURES:,} creatures.")
-    taken = set(play.names)
-    for each in encounter.creatures:
-        name = free_name(each.name, each.stem, taken)
-        taken.add(name.casefold())
-        yield from replace(as_add(each), name=name).plan(play, bound)
+    newcomers = [Newcomer(f"{play.entry}.{each.id}", each.name, each.stem) for each in encounter.creatures]
+    for each, newcomer, name in zip(encounter.creatures, newcomers, play.names_for(newcomers), strict=True):
+        yield from replace(as_add(each), name=name, id=newcomer.id).plan(play, bound)
 
 
 def _boundary(play: Play, said: str) -> Plan:
@@ -105,4 +105,4 @@ class Encounters(TableCommand, frozen=True):
         for each in play.prepared.values():
             yield Say(f"{each.name}: {in_brief(each.creatures) if each.creatures else 'nobody'}.")
         if not play.prepared:
-            yield Say("No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt.")
+            yield Say(NONE_PREPARED)

@@ -1,12 +1,13 @@
 """`add`, `set` and `remove` with `in=`, which reach those prepared for an encounter and not the table (E-1)."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
 from bloodied import limits
+from bloodied.engine.creature import added_by
 from bloodied.errors import Refused, listed
 from bloodied.table.commands import BoundCommand, PlannedCommand, SheetsMeant
 from bloodied.table.names import check_name, highest_number
@@ -15,6 +16,7 @@ from bloodied.table.play import Play
 from bloodied.table.table import Prepared
 from bloodied.table.verbs.bestiary import trial
 from bloodied.table.verbs.roster import Add
+from bloodied.table.verbs.setting import Changes
 
 
 def as_add(each: Prepared) -> Add:
@@ -32,7 +34,7 @@ def in_brief(creatures: Sequence[Prepared]) -> str:
 
 def _numbered(model: Prepared, stem: str, first: int | None, count: int, others: Sequence[Prepared]) -> list[Prepared]:
     first = first or highest_number((each.name.casefold() for each in others), stem) + 1
-    return [replace(model, name=f"{stem}{number}", stem=stem) for number in range(first, first + count)]
+    return [replace(model, name=f"{stem}{number}", stem=stem, id="") for number in range(first, first + count)]
 
 
 def _store(play: Play, encounter: str, creatures: Sequence[Prepared]) -> None:
@@ -44,7 +46,8 @@ def _store(play: Play, encounter: str, creatures: Sequence[Prepared]) -> None:
     for each in creatures:
         check_name(each.name, taken)
         taken.add(each.name.casefold())
-    play.prepare(encounter, creatures)
+    numbers = itertools.count(added_by(play.entry, (each.id for each in creatures)) + 1)
+    play.prepare(encounter, (it if it.id else replace(it, id=f"{play.entry}.{next(numbers)}") for it in creatures))
     play.say(f"{play.prepared[encounter.casefold()].name} is prepared with {in_brief(creatures)}.")
 
 
@@ -65,11 +68,7 @@ class Prepare(PlannedCommand, frozen=True):
 
 
 class SetPrepared(PlannedCommand, frozen=True):
-    """`fields` are the sheet's, as they would be typed."""
-
-    fields: tuple[tuple[str, str], ...]
-    settings: tuple[tuple[str, Any], ...]
-    stats: tuple[tuple[str, Any], ...]
+    by_system: Mapping[str, Changes]
     name: str | None = None
     count: int | None = None
 
@@ -78,11 +77,12 @@ class SetPrepared(PlannedCommand, frozen=True):
         yield Edit(partial(self._set, bound.sheets))
 
     def _changed(self, each: Prepared, play: Play) -> Prepared:
+        changes = self.by_system[each.system_id]
         each = replace(
             each,
-            fields=tuple((dict(each.fields) | dict(self.fields)).items()),
-            settings=replace(each.settings, **dict(self.settings)),
-            stats=replace(each.stats, **dict(self.stats)),
+            fields=tuple((dict(each.fields) | dict(changes.own)).items()),
+            settings=replace(each.settings, **dict(changes.settings)),
+            stats=replace(each.stats, **dict(changes.stats)),
         )
         trial(play, add := as_add(each))
         each = replace(each, fields=add.fields)
@@ -91,7 +91,7 @@ class SetPrepared(PlannedCommand, frozen=True):
     def _set(self, meant: SheetsMeant, play: Play) -> None:
         before = play.prepared[meant.encounter.casefold()].creatures
         places = [at for at, each in enumerate(before) if each.name.casefold() in meant.names]
-        creatures = [self._changed(each, play) if at in places else each for at, each in enumerate(before)]
+        creatures = [self._changed(each, play) if each.name.casefold() in meant.names else each for each in before]
         if self.count is not None:
             creatures = _recounted(creatures, places, self.count)
         _store(play, meant.encounter, creatures)
@@ -102,12 +102,14 @@ def _recounted(creatures: list[Prepared], places: list[int], count: int) -> list
     if len({creatures[at].stem or creatures[at].name for at in places}) > 1:
         raise Refused("count= is for one kind of creature, as in: set Orc count=6 in=Crypt.")
     if count <= len(places):
-        return [each for at, each in enumerate(creatures) if at not in places[count:]]
+        gone = set(places[count:])
+        return [each for at, each in enumerate(creatures) if at not in gone]
     at, last = places[-1], creatures[places[-1]]
     if last.stem:
         new = [last, *_numbered(last, last.stem, None, count - len(places), creatures)]
     else:
         new = _numbered(last, last.name, None, count, creatures)
+        new[0] = replace(new[0], id=last.id)
     return [*creatures[:at], *new, *creatures[at + 1 :]]
 
 

@@ -1,4 +1,4 @@
-"""Adding, changing and removing creatures."""
+"""Adding and removing creatures."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -20,9 +20,9 @@ from bloodied.engine.timers import reconcile
 from bloodied.errors import Refused, quoted
 from bloodied.kit import Kind, ListOf, Pair, Text, Whole, Word
 from bloodied.kit.fields import fields_of, parsed, require
-from bloodied.table.commands import STATS, BoundCommand, Name, TableCommand
-from bloodied.table.names import check_name
-from bloodied.table.operations import Apply, Edit, ForEach, Plan
+from bloodied.table.commands import BoundCommand, Name, TableCommand
+from bloodied.table.names import Newcomer, check_name
+from bloodied.table.operations import Edit, ForEach, Plan
 from bloodied.table.play import Play
 from bloodied.table.saved_state import take_up
 
@@ -58,6 +58,8 @@ class Add(TableCommand, frozen=True):
     hp_dice: Dice | None = None
     saved: Creature | None = None
     """What `saved_state` holds. It takes the place of a sheet."""
+    id: str = ""
+    """Given for one that was prepared."""
 
     def with_sheet(self, typed: Mapping[str, str]) -> Self:
         fields = fields_of(system_named(self.system).sheet)
@@ -75,7 +77,10 @@ class Add(TableCommand, frozen=True):
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         first = self.from_ or 1
         names = [f"{self.name}{first + at}" for at in range(self.count)] if self.count else [self.name]
-        if self.count and (taken := [name for name in names if name.casefold() in play.names]):
+        if self.count and not self.from_:
+            numbered = enumerate(names, play.added + 1)
+            names = play.names_for([Newcomer(f"{play.entry}.{at}", name, self.name) for at, name in numbered])
+        elif self.count and (taken := [name for name in names if name.casefold() in play.names]):
             raise Refused(f"There is already a creature called {quoted(taken[-1])}. Give from=N to number on from N.")
         require_room(play, names)
         # Those with rolled HP come one at a time, so that the solver need not list every combination of their rolls.
@@ -84,7 +89,8 @@ class Add(TableCommand, frozen=True):
 
     def _add(self, names: Sequence[str], play: Play, last: bool) -> None:
         for name in names:
-            id = play.next_id
+            # In a script's loop one line may bring the same preparation in twice.
+            id = self.id if self.id and self.id not in play.creatures else play.next_id
             ctx = play.narrator(id, play.options_of(system_named(self.system)), id)
             creature = play.seat(
                 replace(self._newcomer(ctx), id=id, name=name, settings=self.settings, stats=self.stats)
@@ -138,52 +144,3 @@ class Remove(TableCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         return leaving(play, bound.targets, list(play.order.still_to_act(play.scene)), play.order.ids)
-
-
-class Set(TableCommand, frozen=True):
-    """The GM's override. Takes KEY=VALUE for each sheet field or stored fact; max-hp is the sheet's hp."""
-
-    targeted = True
-
-    name: Annotated[str | None, Name("a new name")] = None
-    settings: tuple[tuple[str, Any], ...] = ()
-    changes: tuple[tuple[str, str], ...] = ()
-    stats: tuple[tuple[str, Any], ...] = ()
-
-    def needs_turn_order(self, play: Play) -> bool:
-        return bool(play.scene.round) and "initiative_bonus" in dict(self.stats)
-
-    def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        if self.changes:
-            yield Apply(bound.each(RunCommand(Override(self.changes))), edits_sheets=True)
-        if self.stats:
-            yield Edit(partial(self._change_stats, bound.targets))
-        if self.name or self.settings:
-            asking = tuple(id for id in bound.targets if play.creatures[id].open_question)
-            yield Edit(partial(self._change_name_and_settings, bound.targets), reads=asking)
-
-    def _change_stats(self, ids: Sequence[str], play: Play) -> None:
-        creatures = (play.creatures[id] for id in ids)
-        play.reorder([replace(each, stats=replace(each.stats, **dict(self.stats))) for each in creatures])
-        said = ", ".join(
-            f"{name} to {field.show(value) or 'nothing'}"
-            for name, field in STATS.items()
-            for attribute, value in self.stats
-            if field.attribute == attribute
-        )
-        for id in ids:
-            play.say(f"The GM sets {said}.", id)
-
-    def _change_name_and_settings(self, ids: Sequence[str], play: Play) -> None:
-        for id in ids:
-            creature = play.creatures[id]
-            if self.name:
-                if self.name.casefold() != creature.name.casefold():
-                    check_name(self.name, play.names)
-                play.say(f"Is now called {self.name}.", id)
-                play.change(id, name=self.name, first_name=creature.added_as)
-            play.change(id, settings=replace(creature.settings, **dict(self.settings)))
-            if creature.open_question and creature.asks and not play.creatures[id].asks:
-                play.resume(id)
-        if self.settings:
-            play.say(f"Changed: {', '.join(name for name, _ in self.settings)}.")
