@@ -35,8 +35,13 @@ RESTS = {
 }
 OVERKILL = {"mortal-wounds": 3, "negative-hp": 5}
 """How far under 0 a creature must be to owe a roll."""
+FIGHT_WEIGHTS = {"attack": 14, "action": 2, "ac": 2, "use": 3, "rolled": 2, "beside": 2, "marker": 0.7}
+FIGHT_WEIGHTS |= {"prepare": 2, "arm": 1, "bring": 2, "sweep": 1.5, "clear": 0.5}
+COUNTER = "counter {} Ki 2 refill=turn"
 CONDITIONS = ("Dazed", "Marked")
 NAMES = ("Goblin", "Orc", "Imp", "Kobold", "Wolf", "Rat", "Troll", "Ghoul", "Newt", "Yeti", "Viper", "Lich", "Mule")
+FIGHTING = ("in=", "join", "clear", "before=", "after=", "{} roll", "ac=")
+"""Words that make a command a feature of its own."""
 
 
 def labels(card):
@@ -62,7 +67,7 @@ class Step:
 
     label: int
     text: str
-    """In it, {} stands for the targets and {anchor} for the creature of an `until=`."""
+    """In it, {} stands for the targets and {anchor} for the creature of an `until=`, or for the attacker."""
     targets: tuple = ()
     group: str = ""
     anchor: tuple = ()
@@ -92,7 +97,7 @@ def names_added(step):
 
 
 def fits(card, group):
-    return {"all": True, "party": card.player, "foes": not card.player}.get(
+    return not card.is_marker and {"all": True, "party": card.player, "foes": not card.player}.get(
         group, f"{card.name.rstrip('0123456789').lower()}s" == group and card.name[-1].isdigit()
     )
 
@@ -102,10 +107,15 @@ def standing(campaign):
     view = campaign.view()
     shown = {"round": view.round, "turn": view.turn, "clock": view.clock, "encounter": view.encounter}
     shown["order added"] = [card.name for card in view.creatures]
-    for card in view.creatures:
+    shown["turn order"] = [card.name for card in view.turn_order]
+    for card in view.cards:
         for part in "facts", "view", "sheet", "initiative", "settings", "upcoming":
             shown[f"{card.name}'s {part}"] = getattr(card, part)
         shown[f"{card.name}'s endings"] = view.endings(card)
+    table = campaign.table()
+    for each in table.creatures.values():
+        shown[f"{each.name}'s stat block"], shown[f"what {each.name} has used"] = each.stats, each.used
+    shown["prepared"] = {key: [(it.name, it.stats) for it in each.creatures] for key, each in table.prepared.items()}
     return shown
 
 
@@ -124,11 +134,11 @@ class Sitting:
         return entry
 
     def learn_names(self, steps):
-        adding = [step for step in steps if step.verb == "add" and not step.struck]
+        adding = [step for step in steps if step.verb in ("add", "marker") and not step.struck]
         self.names = {(step.label, at): name for step in adding for at, name in enumerate(names_added(step))}
 
     def cards(self):
-        by_name = {card.name: card for card in self.view.creatures}
+        by_name = {card.name: card for card in self.view.cards}
         return {who: by_name[name] for who, name in self.names.items() if name in by_name}
 
     def spelt(self, step, targets=None):
@@ -162,6 +172,9 @@ class Sitting:
     def answer(self, key):
         name = self.names[key[1]]
         question = self.view[name].question
+        if question.rule in ("T-3", "A-3"):  # The dead are not asked for these, so they must fall alike either way.
+            purpose = f"{question.rule} {question.why}"
+            return f"roll {name} {face(20, self.seed, purpose, 0)}"
         if question.sides:
             faces = (face(sides, *self.counted(*key, at, sides)) for at, sides in enumerate(question.sides))
             return f"roll {name} {','.join(map(str, faces))}"
@@ -196,7 +209,11 @@ class EnteredRight(Sitting):
         return self
 
     def waits_for(self, name):
-        return any(f"as {name}'s turn" in each for card in self.view.creatures for each in self.view.endings(card))
+        return any(f"as {name}'s turn" in each for card in self.view.cards for each in self.view.endings(card))
+
+    def spent(self):
+        """Those to whom a turn might give something back."""
+        return {id for id, each in self.campaign.table().creatures.items() if each.used or each.queue}
 
     def accepts(self, text):
         try:
@@ -223,10 +240,13 @@ class EnteredRight(Sitting):
         try:
             self.do(self.spelt(step, targets), step.label)
         except Refused:
+            if step.anchor in owed and step.verb in ("attack", "initiative"):
+                raise Incomparable from None  # In a replay that roll has been made, and may allow it.
             return
-        if step.verb == "encounter":
+        if step.verb == "encounter" and "join" not in step.text:
             self.given, self.round_with_a_gap, self.turn_unknown = set(), None, False
         self.seen.add("rest" if step.rests else "late add" if step.verb == "add" and self.view.round else step.verb)
+        self.seen.update(each for each in FIGHTING if each in step.text)
         if len(targets) > 1:
             self.seen.add("group" if step.group else "list")
 
@@ -246,10 +266,10 @@ class EnteredRight(Sitting):
                 if len(step.turns) > 1:
                     raise Incomparable
             elif not card:
-                if last and (round != self.view.round or any(map(self.view.endings, self.view.creatures))):
+                if last and (round != self.view.round or any(map(self.view.endings, self.view.cards))):
                     raise Incomparable
                 self.turn_unknown |= last
-            elif last or card["dead"]:
+            elif last or card.dead:
                 self.give_turn(card, round, step.label)
                 self.given.add(turn)
                 self.turn_unknown = False
@@ -263,9 +283,10 @@ class EnteredRight(Sitting):
         if not self.waits_for(card.name) and not labels(card) & set(CONDITIONS):
             self.round_with_a_gap = round
             return
+        had_used = card.id in self.spent()
         self.give_turn(card, round, label)
         now = self.view[card.name]
-        if (card.facts, card.question, card.waiting) != (now.facts, now.question, now.waiting):
+        if (card.facts, card.question, card.waiting) != (now.facts, now.question, now.waiting) or had_used:
             raise Incomparable
 
     def give_turn(self, card, round, label):
@@ -274,15 +295,18 @@ class EnteredRight(Sitting):
             return
         self.do("undo")
         self.seen.add("turn out of order")
+        if (creature := self.campaign.table().creatures[card.id]).tie or creature.owes_initiative:
+            raise Incomparable  # A number would cost it that place, or withdraw that roll.
         if card.initiative is not None:
             self.do(f"initiative {card.name} 99")
         while True:
-            before, awaited = self.view, [each.name for each in self.view.creatures if self.waits_for(each.name)]
+            before, awaited = self.view, [each.name for each in self.view.cards if self.waits_for(each.name)]
+            spent = self.spent()
             self.do("next", label)
             if (self.view.turn, self.view.round) == (card.name, round):
                 break
             was, now = before[self.view.turn], self.view[self.view.turn]
-            changed = (was.facts, was.view, was.waiting) != (now.facts, now.view, now.waiting)
+            changed = (was.facts, was.view, was.waiting) != (now.facts, now.view, now.waiting) or was.id in spent
             if self.view.round > round or changed or now.question or now.name in awaited:
                 raise Incomparable
             self.round_with_a_gap = self.view.round
@@ -301,6 +325,7 @@ class Game:
         self.system, self.seed, self.player = system, seed, Player(system, seed)
         self.random, self.late = self.player.random, Sitting(system, seed, {})
         self.steps, self.numbers, self.before = [], {}, {}
+        self.fights, self.encounter = bool(seed % 2), 1
         self.labels, self.unused_names = iter(range(10**6)), iter([*NAMES, *(f"Z{name.lower()}" for name in NAMES)])
         first, *others = (text.split(" ", 2)[2] for text in self.player.opening())
         self.sheets = [re.sub(r" ?player=\w+", "", sheet) for sheet in others]
@@ -308,6 +333,8 @@ class Game:
             self.enter(Step(next(self.labels), text))
         for who in self.late.cards():
             self.enter(Step(next(self.labels), self.initiative(), (who,)))
+        for text in ("set {} ac=10", self.action("Claw"), self.action("Blast"), COUNTER) * self.fights:
+            self.enter(Step(next(self.labels), text, tuple(self.late.cards()), "all"))
 
     def adding(self, count=0):
         sheet, dice = self.random.choice(self.sheets), self.random.choice(("ask", "auto"))
@@ -315,6 +342,45 @@ class Game:
 
     def initiative(self):
         return f"initiative {{}} {self.random.randint(1, 20)}"
+
+    def action(self, label):
+        random = self.random
+        amount, limit = random.choice(("1d6+2", "2d6", "9", "25")), random.choice(("uses=1", "uses=2", "recharge=4"))
+        if label == "Claw":
+            return f"action {{}} Claw {amount} to-hit={random.randint(0, 12)} times={random.randint(1, 2)}"
+        return f"action {{}} Blast {amount} {random.choice(('save=dex:12 half', 'save=dex:9', 'heals'))} {limit}"
+
+    def fighting(self, label, cards, kind):
+        random, one = self.random, self.random.choice(list(cards))
+        if kind == "prepare":
+            sheet = self.adding(random.choice((0, 2)))
+            return Step(label, f"{sheet} ac=11 in=Crypt{random.randint(max(1, self.encounter - 1), self.encounter)}")
+        if kind == "arm":
+            return Step(label, f"{self.action('Claw').replace('{}', 'all')} in=Crypt{self.encounter}")
+        if kind == "bring":  # Each comes in once, so that a name always means one creature.
+            self.encounter += 1
+            return Step(label, f"encounter {random.choice(('start', 'join'))} Crypt{self.encounter - 1}")
+        if kind == "clear":
+            return Step(label, "encounter end clear")
+        if kind == "marker":
+            return Step(label, f"marker {next(self.unused_names)} initiative={random.randint(1, 20)}")
+        if kind == "sweep" and (
+            dead := tuple(who for who, card in cards.items() if fits(card, "foes") and card["dead"])
+        ):
+            return Step(label, "remove {}", dead, "dead")
+        if kind == "beside":
+            text = f"initiative {{}} {random.choice(('before', 'after'))}={{anchor}}"
+            return Step(label, text, (one,), "", random.choice(list(cards)))
+        text = {
+            "action": random.choice((self.action("Claw"), self.action("Blast"), "action {} Blast off")),
+            "ac": f"set {{}} ac={random.randint(5, 20)} initiative-bonus={random.randint(0, 2)}",
+            "use": random.choice(("use {} Ki", "use {} Ki 2", "use {} Ki", COUNTER, "counter {} Ki 1 refill=day")),
+            "rolled": random.choice(("initiative {} roll", "initiative {} roll", "initiative {} roll together")),
+        }.get(kind)
+        if text:
+            return self.aimed(label, text, cards, one)
+        text = f"attack {{anchor}} {{}} {random.choice(('', 'Claw', 'Blast', 'Blast', 'Claw advantage'))}".strip()
+        return self.aimed(label, text, cards, one, random.choice(list(cards)))
 
     def any_command(self, table):
         """One of the random player's, with its target left open. Who is a player never changes."""
@@ -336,7 +402,11 @@ class Game:
             "spell": 8 * bool(casters),
             "scratch": 6 * bool(casters),
         }
+        weights |= FIGHT_WEIGHTS if self.fights else {}
         kind = kind or random.choices(list(weights), list(weights.values()))[0]
+        if kind in FIGHT_WEIGHTS:
+            return self.fighting(label, cards, kind)
+        cards = {who: card for who, card in cards.items() if not card.is_marker}
         foes = [who for who, card in cards.items() if not card.player]
         if kind == "next":
             return Step(label, random.choice(("next", "next living", "next living")))
@@ -365,7 +435,11 @@ class Game:
             text = self.initiative() if kind == "initiative" else self.any_command(table)
         if "{}" not in text:
             return Step(label, text)
-        how = random.random() / (3 if kind == "rest" else 1)
+        return self.aimed(label, text, cards, one, anchor, 3 if kind == "rest" else 1)
+
+    def aimed(self, label, text, cards, one, anchor=(), in_company=1):
+        random = self.random
+        how = random.random() / in_company
         if how < 0.25:
             kin = [f"{card.name[:-1].lower()}s" for card in cards.values() if card.name[-1].isdigit()]
             group = random.choice(["all", "party", "foes", *kin[:1]])
@@ -375,13 +449,13 @@ class Game:
     def looking_ahead(self, step):
         """Learns whom a `next living` will go past, by trying plain turns and undoing them."""
         late, turns, living = self.late, [], step.text == "next living"
-        dead = {card.name for card in late.view.creatures if card["dead"]}
-        if not living or len(dead) == len(late.view.creatures):
+        dead = {card.name for card in late.view.cards if card.dead}
+        if not living or len(dead) == len(late.view.cards):
             return replace(step, text="next")
-        while not turns or late.view[late.view.turn]["dead"]:
+        while not turns or late.view[late.view.turn].dead:
             late.do("next")
             turns.append(whose_turn(late))
-            if (late.view.turn in dead) != late.view[late.view.turn]["dead"]:
+            if (late.view.turn in dead) != late.view[late.view.turn].dead:
                 living = False  # Its own turn decided whether it was dead.
                 break
         for _ in turns:
@@ -407,9 +481,20 @@ class Game:
     def opening_moves(self):
         """The kinds of command, with None for any. Each game has most features, so that a few games have them all."""
         later = ["next", "next", "condition", "add", "remove", "encounter", "roll", None, None, None]
+        later += ["attack", "attack", "use", "rolled", "beside", "sweep", "bring"] * self.fights
         self.random.shuffle(later)
         casting = ["concentrate", "spell", "scratch", "hit"] * (self.system == "srd5")
-        return ["kill", "hit", "next", "next", "next", "next", *casting, *later]
+        return [
+            *["prepare", "arm", "attack"] * self.fights,
+            "kill",
+            "hit",
+            "next",
+            "next",
+            "next",
+            "next",
+            *casting,
+            *later,
+        ]
 
     def play(self, kinds):
         for kind in kinds:
@@ -434,6 +519,8 @@ class Game:
         random = self.random
         places = [at for at, step in enumerate(self.steps) if at > 1 and not step.struck]
         verb = random.choice(("kill", "kill", "next", "next", "initiative", "add", "damage", "damage", "", ""))
+        if self.fights and random.random() < 0.5:
+            verb = random.choice(("attack", "attack", "action", "set", "use", "add", "remove", "initiative"))
         place = random.choice([at for at in places if self.steps[at].verb == verb] or places)
         old, action = self.steps[place], random.choice(("amend", "amend", "strike", "insert"))
         if old.verb == "encounter" or (old.verb, action) == ("next", "amend"):
@@ -447,10 +534,13 @@ class Game:
         if (old.verb, action) == ("initiative", "amend"):
             return action, place, replace(old, text=self.initiative())
         kind = "next" if old.verb == "next" and random.random() < 0.5 else random.choice(("hit", None, None))
+        kind = old.verb if old.verb in FIGHT_WEIGHTS and random.random() < 0.6 else kind
+        encounter = self.encounter
         new = replace(self.invent(*self.before[old.label], kind), owed=old.owed, answered=old.answered)
-        if new.verb == "encounter" or (old.owed and (new.rests or new.verb == "pass")):
+        self.encounter = encounter
+        if new.verb == "encounter" or new.group == "dead" or (old.owed and (new.rests or new.verb == "pass")):
             raise Incomparable
-        if new.verb in ("next", "add"):
+        if new.verb in ("next", "add", "marker") or old.verb == "marker":
             return "insert", place, replace(new, text="next") if new.verb == "next" else new
         return action, place, replace(new, label=old.label) if action == "amend" else new
 
@@ -458,7 +548,8 @@ class Game:
         """Makes one correction and checks it. Returns its features."""
         late, (action, place, new) = self.late, self.mistake()
         old = self.steps[place]
-        if not new.struck and not new.group and not late.names.keys() >= {*new.targets}:
+        named = {*(() if new.group else new.targets), *filter(None, [new.anchor])}
+        if not new.struck and not late.names.keys() >= named:
             raise Incomparable  # An earlier correction took its target away, so it cannot be typed.
         steps = [*self.steps[:place], new, *self.steps[place + (action != "insert") :]]
         right = EnteredRight(self.system, self.seed, late.decisions).play(steps)

@@ -28,8 +28,8 @@ class CommandRecord(Struct, frozen=True, omit_defaults=True):
     """Those whom a rest passed over because they had an open question."""
     names: dict[str, str] = {}
     """By id, what it called each creature that it added."""
-    ranked_late: tuple[str, ...] = ()
-    """Those whom it gave their first initiative in the middle of a round, by answering an earlier entry's roll."""
+    late_initiatives: tuple[tuple[str, int], ...] = ()
+    """Each initiative roll of an earlier entry that it answered or withdrew: the creature's id, and that entry."""
     elapsed: int = 0
     stopped: bool = False
     """Time was still to pass when it ended."""

@@ -73,7 +73,7 @@ def play_lines(
         turn=turn_change(table, play),
         too_busy=tuple(play.too_busy),
         names=names_given(table, play),
-        ranked_late=tuple(play.ranked_late),
+        late_initiatives=tuple(play.late_initiatives),
         elapsed=elapsed,
         stopped=play.scene.pending is not None,
         went_on=play.went_on,

@@ -17,6 +17,8 @@ from bloodied.language.run import play_line
 from bloodied.table.table import Table
 
 COMMON_FACTS = {"hp", "max-hp", "dead", "conscious", "status"}
+TABLE_RULES = ("T-3", "T-6", "A-1", "A-2", "A-3", "A-4")
+"""The table cites these in every system."""
 PATIENCE = 6
 """This many questions are answered one by one after a command, before the rest are rolled in one go."""
 
@@ -146,7 +148,7 @@ def a_refused_command_changes_nothing(system_id: str, seed: int) -> None:
 
 def notes_cite_the_catalogue(system_id: str, seed: int) -> None:
     with game_of(system_id, seed) as game:
-        known = {"", *(rule.id for rule in rules(system_id).rules)}
+        known = {"", *TABLE_RULES, *(rule.id for rule in rules(system_id).rules)}
         for step in game.steps():
             for note in (note for report in step.reports for note in report.notes):
                 if note.rule not in known:

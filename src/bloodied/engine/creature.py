@@ -192,8 +192,13 @@ class Creature(Struct, frozen=True, omit_defaults=True):
         return "" if self.settings.hidden else self.settings.alias or self.name
 
     @property
+    def initiatives_owed(self) -> list[int]:
+        """The entries that asked for them."""
+        return [job.origin for job in self.queue if is_initiative_roll(job)]
+
+    @property
     def owes_initiative(self) -> bool:
-        return any(map(is_initiative_roll, self.queue))
+        return bool(self.initiatives_owed)
 
     @property
     def open_question(self) -> Question | None:

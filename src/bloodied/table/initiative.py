@@ -19,6 +19,7 @@ def _without_roll(play: Play, id: str) -> Creature:
     """An initiative that it was still to roll is no longer wanted. All that waited behind that roll goes ahead."""
     if (creature := play.creatures[id]).owes_initiative:
         play.followed([id], needed=True)
+        play.late_initiatives += [(id, origin) for origin in creature.initiatives_owed]
         for job in creature.queue:
             if is_initiative_roll(job) and job.step == RollForInitiative():
                 play.dice.take(withdrawn_roll(id, job.origin, play.entry))
@@ -38,12 +39,12 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
     if operation.adds_bonus:
         play.followed(ids, needed=True)
         rolling = RunTableStep(RollForInitiative(shared))
-        play.reorder([rolling.run(play.runner, each, play.now(each)) for each in creatures])
+        play.rank([rolling.run(play.runner, each, play.now(each)) for each in creatures])
         for each in creatures:
             if each.question:
                 play.defer(each, "Its initiative")
         return
-    play.reorder([replace(each, initiative=shared, tie=None) for each in creatures])
+    play.rank([replace(each, initiative=shared, tie=None) for each in creatures])
     for id in ids:
         play.say(f"Initiative {shared}.", id)
 
@@ -61,7 +62,7 @@ def put_beside(ids: Sequence[str], other: str, after: bool, play: Play) -> None:
     at = block.index(neighbour) + after
     block[at:at] = moving
     owner = next((at for at, each in enumerate(block) if not each.tie and each.id not in moved), None)
-    play.reorder(
+    play.rank(
         [
             replace(each, initiative=score, tie=None if at == owner else tie._replace(offset=at - (owner or 0)))
             for at, each in enumerate(block)

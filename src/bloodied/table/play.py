@@ -70,8 +70,8 @@ class Play:
         """The creatures that a rest passed over because they had an open question."""
         self.uneventful: list[Report] = []
         """The lines that say that nothing changed, which a later part of the command may belie."""
-        self.ranked_late: list[str] = []
-        """The creatures that an answer gave their first initiative, in the middle of a round."""
+        self.late_initiatives: list[tuple[str, int]] = []
+        """Each initiative roll of an earlier entry that this one has settled: the creature's id, and that entry."""
 
     def next_entry(self, entry: int) -> Self:
         """A copy in which to play another entry. It keeps what is known of the turn order and of who is active."""
@@ -189,16 +189,15 @@ class Play:
         scene, before = self.scene, self.creatures
         moved = [each for each in creatures if _has_moved(before[each.id], each)] if scene.round else []
         had = self.order.had_turn(scene) if moved else set()
-        first = [each.id for each in moved if before[each.id].initiative is None]
+        first = {each.id: each.initiative for each in moved if before[each.id].initiative is None}
         for each in creatures:
             self.put(each)
         if moved:
-            self.settle_turns(had, first)
+            self.scene = self.order.with_had_turn(scene, had.union(self.order.ahead_of_the_turn(scene, first)))
 
-    def settle_turns(self, had: set[str], newly_ranked: Iterable[str]) -> None:
-        """Just these have had their turn, and any of the newly ranked who are ahead of it."""
-        scores = {id: self.creatures[id].initiative for id in newly_ranked}
-        self.scene = self.order.with_had_turn(self.scene, had.union(self.order.ahead_of_the_turn(self.scene, scores)))
+    def rank(self, creatures: Collection[Creature]) -> None:
+        """The same, for creatures that this entry has given initiatives. A replay holds back any that came later."""
+        self.reorder(creatures)
 
     def change(self, id: str, **changes: Any) -> None:
         self.put(replace(self.creatures[id], **changes))
@@ -278,6 +277,6 @@ class Play:
         """Goes on with the step that was waiting for an answer."""
         creature, runner = self.creatures[id], self.runner
         after = runner.resume(creature) if creature.queue else runner.resume_postponed(creature, self.now(creature))
-        if self.scene.round and creature.initiative is None and after.initiative is not None:
-            self.ranked_late.append(id)
+        settled = set(creature.initiatives_owed) - set(after.initiatives_owed)
+        self.late_initiatives += [(id, origin) for origin in sorted(settled)]
         self.reorder([after])

@@ -91,7 +91,7 @@ def _narrowly(past: Timeline, ids: set[str], replay: Callable[[Following], tuple
 def _replay_of(past: Timeline, stored: Table, dice: CampaignDice, throws: list[Throw], following: Following) -> Replay:
     source = CampaignDice(dice.secret, dict(dice.rolled))
     replay = Replay(past.opening, source, throws, following, past.arrived, past.names(stored))
-    replay.upcoming = {event.number for event in past.events}
+    replay.expect(past.events)
     return replay
 
 
@@ -183,8 +183,8 @@ class Correction:
         throws = [throw for throw in (*first.dice.used, *first.dice.unused()) if throw not in held]
         new = _replay_of(self.past, self.stored, first.source, throws, first.play.following)
         new.dice.fresh, new.dice.displaced = first.dice.fresh, first.dice.displaced
-        new.upcoming.add(self.event.number)
-        for event in *self.past.events[:at], self.event._replace(record=self.record):
+        new.expect([corrected := self.event._replace(record=self.record)])
+        for event in *self.past.events[:at], corrected:
             new.again(event)
         return new
 

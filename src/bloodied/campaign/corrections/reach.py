@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from bloodied.engine.creature import entry_that_added
+from msgspec.structs import replace
+
+from bloodied.engine.creature import Creature, entry_that_added
 from bloodied.table.names import Newcomer, free_names
 from bloodied.table.play import Play
 
@@ -28,6 +30,29 @@ class NarrowPlay(Play):
     """By id, what each creature was called when it was added."""
     upcoming: Collection[int] = ()
     """The numbers of the entries that are still to be played."""
+    late: Mapping[tuple[str, int], int] = {}
+    """For a creature's id and an entry that had it roll initiative, the later entry that settled that roll."""
+    held_back: Mapping[str, tuple[int, int | None]] = {}
+    """By id, an initiative that is rolled but not in force yet, after the number of the entry that brings it in."""
+
+    def rank(self, creatures: Collection[Creature]) -> None:
+        """The order changes when it did at the table, since that decides who had to wait a round (T-1)."""
+        held, ranked = dict(self.held_back), []
+        for each in creatures:
+            was = self.creatures[each.id]
+            held.pop(each.id, None)
+            if (until := self.late.get((each.id, self.entry), 0)) in self.upcoming and not each.queue:
+                if (each.initiative, each.tie) != (was.initiative, was.tie):
+                    held[each.id] = until, each.initiative
+                each = replace(each, initiative=was.initiative, tie=was.tie)
+            ranked.append(each)
+        self.held_back = held
+        self.reorder(ranked)
+
+    def bring_in_initiatives(self) -> None:
+        due = {id: score for id, (until, score) in self.held_back.items() if until not in self.upcoming}
+        self.held_back = {id: each for id, each in self.held_back.items() if id not in due}
+        self.reorder([replace(self.creatures[id], initiative=due[id], tie=None) for id in due if id in self.creatures])
 
     def names_for(self, newcomers: Sequence[Newcomer]) -> list[str]:
         later = (name for id, name in self.given_names.items() if int(entry_that_added(id)) in self.upcoming)

@@ -65,6 +65,7 @@ class Replay:
         self.arrived = set(arrived)
         self.upcoming: set[int] = set()
         """The numbers of the entries that are still to be played."""
+        self.late: dict[tuple[str, int], int] = {}
         self.reports: dict[int, list[Report]] = {}
         self.involved: dict[int, dict[str, Creature]] = {}
         """The creatures in each entry's reports, as it left them. One that it removed is as it was before."""
@@ -72,6 +73,12 @@ class Replay:
         self.turns = ReplayedTurns()
         self.surroundings: list[tuple[int, object]] = [(0, self._surroundings())]
         """Each change to what all creatures share, by entry. If two replays differ here, everyone is reached."""
+
+    def expect(self, events: Iterable[Event]) -> None:
+        """These entries are still to be played."""
+        for number, _, record in events:
+            self.upcoming.add(number)
+            self.late |= dict.fromkeys(record.late_initiatives, number)
 
     def _surroundings(self) -> object:
         return self.play.scene, self.play.options, self.play.order.ids
@@ -88,7 +95,7 @@ class Replay:
         play.stop_after = event.record.elapsed if event.record.stopped else None
         play.busy = list(filter(self._still_owes, event.record.too_busy))
         play.is_the_correction = is_the_correction
-        play.given_names, play.upcoming = self.names, self.upcoming
+        play.given_names, play.upcoming, play.late = self.names, self.upcoming, self.late
         return play
 
     def _carry_out(self, play: NarrowPlay, bound: BoundCommand) -> None:
@@ -98,6 +105,7 @@ class Replay:
 
     def _finish(self, play: NarrowPlay, event: Event, turn: TurnChange | None) -> None:
         play.is_the_correction = False
+        play.bring_in_initiatives()
         if event.record.went_on and play.scene.pending:
             execute(play, [PassTime(0)])
         ids = {report.who for report in play.runner.reports if report.who}
@@ -120,9 +128,6 @@ class Replay:
                 if verb and verb.campaign_only and (verb.is_answer or not play.scene.pending):
                     continue
                 self._carry_out(play, _as_recorded(binder.bind_accepted(line), event.record, turn))
-            # Here the roll was there from the start, but at the table it came too late for this round.
-            if play.scene.round and (late := [id for id in event.record.ranked_late if id in play.creatures]):
-                play.settle_turns(play.order.had_turn(play.scene), late)
             self._finish(play, event, turn)
         except Broken:
             raise
@@ -154,11 +159,12 @@ class Replay:
         dice.overrules = dice.may_spare = False
         turn = turn_change(table, play)
         self._finish(play, event, turn)
-        lines, late = tuple(map(binder.as_meant, event.record.lines)), tuple(play.ranked_late)
-        return replace(event.record, lines=lines, turn=turn, names=names_given(table, play), ranked_late=late)
+        lines, late = tuple(map(binder.as_meant, event.record.lines)), tuple(play.late_initiatives)
+        return replace(event.record, lines=lines, turn=turn, names=names_given(table, play), late_initiatives=late)
 
     def result(self) -> tuple[Table, list[Throw]]:
         """The table as the entries so far have left it, and the throws that nothing needed."""
         play = self.play.next_entry(0)
+        play.bring_in_initiatives()
         void = store_unused(play, self.source, self.dice.unused())
         return play.table, void + self.dice.displaced
