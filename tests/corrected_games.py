@@ -23,6 +23,7 @@ from bloodied import Campaign, Refused
 from bloodied.conformance.games import game_of
 from bloodied.conformance.random_player import Player
 from bloodied.engine.dice_sources import CampaignDice
+from bloodied.engine.runner import Endless
 
 SEEDS = int(os.environ.get("BLOODIED_SEEDS", "5"))
 """Games for each system. For a longer search, run the tests with BLOODIED_SEEDS=500."""
@@ -599,7 +600,7 @@ def check_against_entering_it_right(system, seed, corrections=4):
         return face(request.throw.sides, seed, request.throw.purpose, request.throw.die)
 
     seen = Counter()
-    with patch.object(CampaignDice, "face", own_face), suppress(Incomparable, TooLong):
+    with patch.object(CampaignDice, "face", own_face), suppress(Incomparable, TooLong, Endless):
         game = Game(system, seed)
         game.play(game.opening_moves())
         for _ in range(3 * corrections):

@@ -267,6 +267,7 @@ def test_correcting_equals_having_entered_it_right_and_undo_restores_the_table(s
     wanted |= {"initiative", "next", "next living", "turn out of order", "missed turn", "encounter"}
     wanted |= {"roll left open", "roll answered at once", "roll newly owed"}
     wanted |= {"group", "list", "condition", "remove", "late add"}
+    wanted |= {"attack", "corrected attack", "corrected action", "use", "{} roll", "in=", "join"}
     wanted |= {"rest", "passed over by a rest"} if system in RESTS else set()
     seen, games = Counter(), 0
     while games < SEEDS or (wanted - seen.keys() and games < 60):

@@ -348,3 +348,70 @@ def test_a_roster_exported_before_there_were_more_facts_comes_back():
         campaign.import_roster(FIXTURES / "2-from-0.3.0.csv")
         assert [card["hp"] for card in campaign.view().creatures] == [15, 0, 11, 0]
         assert (campaign["Ann"]["hit-dice"], list(campaign.view().questions)) == (2, ["Cy"])
+
+
+@pytest.fixture
+def numbered_from_1(tmp_path):
+    """Goblin1 and Goblin2 came beside Goblin5, two names are now words of the language, and Ann owes a save."""
+    with Campaign.open(shutil.copy(FIXTURES / "2-from-0.4.0.bloodied", tmp_path)) as campaign:
+        yield campaign
+
+
+BEFORE_FIGHTS = {"Ann": 20, "Goblin5": 7 - 1, "Goblin1": 9 - 4 - 1, "Goblin2": 9 - 1, "Use": 12 - 3, "dead": 6 - 1}
+
+
+def test_a_file_from_before_fights_plays_on_and_is_undone(numbered_from_1):
+    campaign, then = numbered_from_1, json.loads((FIXTURES / "2-from-0.4.0.json").read_bytes())
+    assert holds(json.loads(json.dumps(shown(campaign)["table"])), then["show"])
+    played("", "action Goblin1 Spit 6 save=dex:12", "attack Goblin1 Ann", "roll Ann 10", campaign=campaign)
+    played("", "roll Ann 9", "Use 1", "dead 1", "add Goblin hp=2 count=1", "next", campaign=campaign)
+    # The 9 saves only with the bonus on her old sheet.
+    assert hit_points(campaign) == BEFORE_FIGHTS | {"Ann": 20 - 4, "Use": 8, "dead": 4, "Goblin6": 2}
+    assert campaign.view().turn == "Goblin1"
+    while campaign.view().creatures:
+        campaign.undo()
+    assert campaign.check() == campaign.version
+
+
+@pytest.mark.parametrize(
+    ("correction", "changes"),
+    [
+        ("amend 2 add Ann hp=22 player", {"Ann": 22}),
+        ("amend 3 add Goblin hp=8 count=1 from=5", {"Goblin5": 7}),
+        ("amend 4 add Goblin hp=10 count=2", {"Goblin1": 5, "Goblin2": 9}),
+        ("amend 4 add Goblin hp=9 count=3", {"Goblin6": 8}),
+        ("insert 3 add Goblin hp=4 count=1", {"Goblin3": 3}),
+        ("amend 13 Use 5", {"Use": 7}),
+        ("strike 14", {"dead": 6}),
+    ],
+)
+def test_correcting_a_file_from_before_fights_renames_nobody(numbered_from_1, correction, changes):
+    numbered_from_1.do(correction)
+    assert hit_points(numbered_from_1) == BEFORE_FIGHTS | changes
+    assert moment(numbered_from_1) == (1, "Ann", 0, 0, ["Ann"])
+
+
+@pytest.fixture
+def in_a_fight(tmp_path):
+    """Ann owes a save, with a Tail behind it. Bo owes initiative, with the Breath and his own healing behind that."""
+    with Campaign.open(shutil.copy(FIXTURES / "3-in-a-fight.bloodied", tmp_path)) as campaign:
+        yield campaign
+
+
+def test_a_stored_fight_shows_as_it_did(in_a_fight, every_rule_raises):
+    then = json.loads((FIXTURES / "3-in-a-fight.json").read_bytes())
+    assert holds(json.loads(json.dumps(shown(in_a_fight))), then)
+
+
+def test_a_stored_fight_plays_on_and_is_corrected_and_undone(in_a_fight):
+    campaign = played("", "roll Ann 11", "roll Bo 12", "roll Bo 13", campaign=in_a_fight)
+    assert hit_points(campaign) == {"Ann": 30 - 6 - 3, "Bo": 20 - 5 - 12 + 4, "Orc2": 15, "Drake": 40}
+    assert [card.name for card in campaign.view().turn_order] == ["Lair", "Ann", "Bo", "Drake", "Orc2"]
+    assert [(each.label, each.count) for each in campaign["Drake"].used] == [("Breath", 1), ("Legendary", 2)]
+    campaign.do("amend 6 action Orc Axe 9 slashing to-hit=5 times=2")
+    assert (campaign["Bo"]["hp"], campaign["Bo"].used) == (0, ())  # The Breath now drops him before he heals.
+    campaign.do("encounter join Crypt")
+    assert list(hit_points(campaign))[-3:] == ["Orc3", "Orc4", "Drake2"]
+    while campaign.view().creatures:
+        campaign.undo()
+    assert campaign.check() == campaign.version

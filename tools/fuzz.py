@@ -30,14 +30,16 @@ from unittest.mock import patch
 from urllib.parse import urlencode
 
 import httpx
+from msgspec.structs import replace
 
 import bloodied
 from bloodied import Campaign, ExpectationFailed, Refused
 from bloodied.cli.entry_output import print_entry
 from bloodied.cli.table_output import print_table
+from bloodied.conformance.random_fighter import Fighter
 from bloodied.conformance.random_player import Player
 from bloodied.dice import Dice
-from bloodied.errors import Broken
+from bloodied.errors import Broken, Damaged
 from bloodied.language.completion import complete
 from bloodied.table.verbs import TABLE_VERBS
 from bloodied.web import background_odds, server
@@ -65,6 +67,15 @@ TABLE_COMMANDS = (
     *("undo", "redo", "resume", "resume auto", "abandon", "days 2", "routine Ash", "remove Cedar", "Ash 3", "Ash +2"),
     *("template Imp hp=5", "add Imp count=2", "set Ash name=Oak note=hm", "condition Ash prone until=end:Birch"),
     *("condition Birch held for=2r", "roll Ash 3", "choose Ash yes", "option round-seconds=10", "system srd5"),
+)
+FIGHT_COMMANDS = (
+    *("add Orc like=none hp=2d4 count=2 in=Crypt", "set Orc count=3 ac=12 in=Crypt", "remove Orc1 in=Crypt"),
+    *("action Orc Axe 1d6+1 to-hit=4 times=2 in=Crypt", "counter all Rage 2 in=Crypt", "encounters", "fight rounds=2"),
+    *("encounter start Crypt", "encounter join Crypt", "encounter forget Crypt", "encounter end clear", "remove dead"),
+    *("marker Lair initiative=20 hidden", "action Lair Rocks 2d6 save=dex:12 half", "attack Lair party", "all 30"),
+    *('action Imp "Fire Bolt" 1d10 chance=55% uses=2', "attack Ash Lair", "attack Birch Ash rolls=20,1", "use Lair Ki"),
+    *("set all alias=Shape aim=merciless", "condition all Hexed shown", "initiative all roll", "roll Ash total=-3"),
+    *("initiative Lair before=Ash", "attack Ash dead", "save Ash as=Hero", "set Lair player", "set all ac=", "next"),
 )
 
 
@@ -121,12 +132,16 @@ class Fuzzer:
     def accepts(call):
         try:
             return call() is not False
-        except Broken:
-            raise
         except (Refused, ExpectationFailed) as error:
-            if len(str(error).splitlines()) != 1:
-                raise Fault("The refusal is not one line") from error
+            Fuzzer.judge(error)
             return False
+
+    @staticmethod
+    def judge(refusal):
+        if isinstance(refusal, Broken):
+            raise refusal
+        if len(str(refusal).splitlines()) != 1:
+            raise Fault("The refusal is not one line") from refusal
 
     def odd(self):
         random = self.random
@@ -173,13 +188,22 @@ class Fuzzer:
         """A fresh campaign in each system in turn, with something to make its commands."""
         while True:
             for system in bloodied.system_ids():
-                player = Player(system, self.random.randrange(10**6), small_dice=True)
+                kind = self.random.choice((Player, Fighter))
+                player = kind(system, self.random.randrange(10**6), small_dice=True)
                 path = Path(tempfile.mkdtemp(dir=self.folder)) / "fuzz.bloodied"
                 with Campaign.new(path, system, seed=1) as campaign:
                     with campaign.together():
                         for text in player.opening():
                             campaign.do(text)
                     yield campaign, player
+
+    def played(self, player, table):
+        if not (creatures := {id: each for id, each in table.creatures.items() if not each.is_marker}):
+            return self.random.choice(FIGHT_COMMANDS)
+        if isinstance(player, Fighter) and self.random.random() < 0.4:
+            text = self.random.choice(FIGHT_COMMANDS)
+            return text.replace("like=none", player.opening(2)[1].split(" ", 2)[2].replace("hp=", "note="))
+        return player.command(replace(table, creatures=creatures))
 
     def command(self, campaign, player):
         random, table = self.random, campaign.table()
@@ -188,7 +212,7 @@ class Fuzzer:
             return player.answer(asking[0])
         if not table.creatures or pick > 0.8:
             return random.choice((*TABLE_COMMANDS, f"{random.choice(list(TABLE_VERBS))} Ash 1"))
-        text, entry = player.command(table), random.randint(1, campaign.version)
+        text, entry = self.played(player, table), random.randint(1, campaign.version)
         return (
             random.choice((f"amend {entry} {text}", f"insert {entry} {text}", f"strike {entry}"))
             if pick > 0.65
@@ -229,12 +253,17 @@ class Fuzzer:
 
     def script(self, campaign, player):
         random = self.random
-        lines = [player.command(campaign.table()) for _ in range(3)]
+        lines = [self.played(player, campaign.table()) for _ in range(3)]
         for _ in range(random.randint(0, 2)):
             at, opening = random.randint(0, 2), random.choice(("repeat 2", "if Ash hp>3", "while Ash hp<0 dead=yes"))
-            lines[at : at + 1] = opening, lines[at], "end"
+            otherwise = ["else", "next"] * (opening[:2] == "if" and random.random() < 0.5)
+            opening += " or table foes-up=0" * bool(otherwise)
+            lines[at : at + 1] = opening, lines[at], *otherwise, "end"
         lines += random.sample(("expect Ash hp<99", "refused heal Ash x", "spread-of Ash hp", "# a remark"), 2)
         opening = [f"system {player.system.id}", *(each.text for each in campaign.log())]
+        if isinstance(player, Fighter):
+            opening += "set all ac=10", "action all Claw d2+3 to-hit=4"
+            lines += random.sample(("fight rounds=1", "spread-of table round", "chance-of dead hp<1"), 1)
         return "\n".join([*opening, self.mutated("\n".join([*lines, "chance-of Ash dead=yes"]))])
 
     def scripts(self):
@@ -280,7 +309,7 @@ class Fuzzer:
             for _ in range(20):
                 text = self.rulings()
                 yield text, partial(self.wholly_or_not, campaign, partial(campaign.apply_house_rules, text))
-            text = player.command(campaign.table())
+            text = self.played(player, campaign.table())
             yield text, partial(campaign.do, text)
             yield "writing them out", lambda campaign=campaign: bloodied.check_house_rules(campaign.house_rules())
 
@@ -368,10 +397,19 @@ class Fuzzer:
             with Campaign.open(path) as campaign:
                 self.read_all(campaign)
                 self.accepts(partial(Session(campaign).screens.draw, [Audience(GM), Audience(SHARED)], None))
-                return sum(self.accepts(partial(campaign.do, text)) for text in commands) > 0
+                refusals = [refusal(partial(campaign.do, text)) for text in commands]
+                return not all(refusals) and not any(isinstance(each, Damaged) for each in refusals)
+
+        def refusal(call):
+            try:
+                call()
+            except Refused as error:
+                self.judge(error)
+                return error
+            return None
 
         for campaign, player in self.games():
-            for _ in range(12):
+            for _ in range(20):
                 with suppress(Refused):
                     campaign.do(self.command(campaign, player))
             original = campaign.backup(campaign.path.with_name("original"))
@@ -386,6 +424,7 @@ class Fuzzer:
                     new = self.altered(old)
                     file.execute(f"update {table} set body = ? where rowid = ?", (json.dumps(new), row))
                 commands = self.command(campaign, player), "next", "damage all 3", "pass 1m", "undo", "strike 4"
+                commands += "attack Ash all", "turn all", "encounter start Crypt"
                 yield (player.system.id, table, difference(old, new)), partial(use, path, commands)
 
 

@@ -1,4 +1,4 @@
-"""Makes the file that stands for the current format in tests/formats, and a record of how it showed when made.
+"""Makes the files that stand for the current format in tests/formats, and a record of how each showed when made.
 
 Run it once for a new format version. A released fixture is never made again, so this refuses to overwrite one.
 """
@@ -43,17 +43,53 @@ damage Albert 18
 heal Albert 2
 rest Kara long
 """
+FIGHT = """
+add Ann hp=30 ac=14 initiative-bonus=2 save-bonus=dex:3 player
+add Bo hp=20 ac=12 player
+action Bo "Healing Word" 4 heals uses=2 quick
+counter Ann Luck 3 refill=day
+template Orc hp=15 ac=13 aim=merciless
+action Orc Axe 5 slashing to-hit=5 times=2
+add Orc count=2 in=Crypt
+add Drake hp=40 ac=15 alias=Shape in=Crypt
+action Drake Breath 12 fire save=dex:14 half recharge=5 targets=2 in=Crypt
+action Drake Tail 3 chance=100% in=Crypt
+counter Drake Legendary 3 refill=turn in=Crypt
+encounter start Crypt
+marker Lair initiative=20
+initiative Orc1-2 10
+initiative Drake before=Orc2
+initiative Ann roll
+initiative Ann 15
+next
+attack Orc1 Ann rolls=12,3
+use Ann Luck
+use Drake Legendary 2
+condition Drake Frightened shown
+amend 19 attack Orc1 Bo
+kill Orc1
+remove dead
+initiative Bo roll
+attack Drake party Breath
+attack Drake Ann Tail
+attack Bo Bo Healing
+"""
 
 
 def shown(campaign):
     return {"table": table_json(campaign.view()), "entries": [entry_json(entry) for entry in campaign.log()]}
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, Campaign.new(Path(scratch, "new"), "mortal-wounds", seed=1) as made:
-        for command in EVENING.strip().splitlines():
+def make(name, system, commands):
+    with tempfile.TemporaryDirectory() as scratch, Campaign.new(Path(scratch, "new"), system, seed=1) as made:
+        for command in commands.strip().splitlines():
             made.do(command)
             if command == "days 1":
                 made.do("resume auto")
-        made.backup(FIXTURES / f"{FORMAT}.bloodied")
-        (FIXTURES / f"{FORMAT}.json").write_text(json.dumps(shown(made), ensure_ascii=False) + "\n", "utf-8")
+        made.backup(FIXTURES / f"{name}.bloodied")
+        (FIXTURES / f"{name}.json").write_text(json.dumps(shown(made), ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    make(FORMAT, "mortal-wounds", EVENING)
+    make(f"{FORMAT}-in-a-fight", "srd5", FIGHT)

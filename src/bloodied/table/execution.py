@@ -105,8 +105,11 @@ def execute(play: Play, plan: Plan) -> None:
 
 def _for_each(play: Play, operation: ForEach) -> None:
     action = operation.action
-    passes_most_by = operation.only is None and isinstance(action, Passive)
-    for id in play.active() if passes_most_by else play.followed(operation.only):
+    if operation.only is None and isinstance(action, Passive):
+        ids = play.active() if isinstance(action, Elapse) else play.timed()
+    else:
+        ids = play.followed(operation.only)
+    for id in ids:
         play.act(id, action)
     if isinstance(action, Elapse):
         play.change_scene(clock=play.scene.clock + action.seconds)

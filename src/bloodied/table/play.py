@@ -51,13 +51,14 @@ class Play:
         """Those whose sheets a command has set out to change, in this entry or one before it."""
         self._order: TurnOrder | None = None
         self._maybe_active = set(table.creatures)
+        self._maybe_timed = set(table.creatures)
         self._maybe_bearers = frozenset(id for id, each in table.creatures.items() if each.effects and each.casters)
         self._start(entry)
 
     def _start(self, entry: int) -> None:
         self.entry = entry
         self.creatures = dict(self.creatures)
-        self._maybe_active = set(self._maybe_active)
+        self._maybe_active, self._maybe_timed = set(self._maybe_active), set(self._maybe_timed)
         self._templates_before = self.templates
         self._names: set[str] | None = None
         self._added: int | None = None
@@ -145,6 +146,13 @@ class Play:
         self._maybe_active = {creature.id for creature in active}
         return [creature.id for creature in active]
 
+    def timed(self) -> list[str]:
+        """The same for a mere change of turn, which reaches only those with an effect or a turn to end."""
+        present = (self.creatures[id] for id in self._maybe_timed if id in self.creatures)
+        timed = sorted((each for each in present if each.effects or each.in_turn), key=lambda each: each.place)
+        self._maybe_timed = {creature.id for creature in timed}
+        return [creature.id for creature in timed]
+
     def _is_active(self, creature: Creature) -> bool:
         if creature.timers or creature.effects or creature.queue or creature.in_turn:
             return True
@@ -170,6 +178,7 @@ class Play:
             self._order = None
         self.creatures[creature.id] = creature
         self._maybe_active.add(creature.id)
+        self._maybe_timed.add(creature.id)
         if creature.effects and creature.casters:
             self._maybe_bearers |= {creature.id}
 
@@ -274,9 +283,12 @@ class Play:
         self.put(action.run(self.runner, creature, self.now(creature, clock)))
 
     def resume(self, id: str) -> None:
-        """Goes on with the step that was waiting for an answer."""
+        self.reorder([self.resumed(id)])
+
+    def resumed(self, id: str) -> Creature:
+        """The creature once the step that was waiting for an answer has gone on. It is for `reorder` to put."""
         creature, runner = self.creatures[id], self.runner
         after = runner.resume(creature) if creature.queue else runner.resume_postponed(creature, self.now(creature))
         settled = set(creature.initiatives_owed) - set(after.initiatives_owed)
         self.late_initiatives += [(id, origin) for origin in sorted(settled)]
-        self.reorder([after])
+        return after

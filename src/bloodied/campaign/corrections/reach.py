@@ -81,6 +81,12 @@ class NarrowPlay(Play):
             self._maybe_active &= self.following
         return super().active()
 
+    def timed(self) -> list[str]:
+        if self.following is not None:
+            self._touch_everyone()
+            self._maybe_timed &= self.following
+        return super().timed()
+
     def _touch_everyone(self) -> None:
         if self.is_the_correction:
             raise Reaches(None)

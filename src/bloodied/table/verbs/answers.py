@@ -20,6 +20,7 @@ from bloodied.table.play import Play
 def _open_questions(play: Play, bound: BoundCommand) -> Iterator[tuple[str, Question]]:
     """Each target's name and question. Once the caller has supplied the answer, the creature goes on."""
     asked = [id for id in bound.targets if play.creatures[id].open_question or id not in bound.optional]
+    answered = []
     for id in asked or bound.targets:
         creature = play.creatures[id]
         if not (question := creature.open_question):
@@ -27,7 +28,8 @@ def _open_questions(play: Play, bound: BoundCommand) -> Iterator[tuple[str, Ques
         if play.answering is not None and question.id not in play.answering:
             raise Refused(f"That question is no longer open, so the answer was not used. {creature.name} has another.")
         yield creature.name, question
-        play.resume(id)
+        answered.append(play.resumed(id))
+    play.reorder(answered)
 
 
 def _rolled_bonus(play: Play, roller: str, bonus: Dice) -> int:

@@ -1,5 +1,6 @@
 """Making an action, and playing a whole fight out."""
 
+from collections import Counter
 from functools import partial
 from typing import Annotated
 
@@ -15,8 +16,10 @@ from bloodied.errors import Invalid, Refused
 from bloodied.kit import Text, Whole, YesNo
 from bloodied.table.attacks import ActionCommands, Readiness, make_action, readiness
 from bloodied.table.commands import BoundCommand, TableCommand
-from bloodied.table.operations import ForEach, Plan, PlayOut, Read, Say
+from bloodied.table.operations import ForEach, Plan, PlayOut, Read, Say, amounts_of
 from bloodied.table.play import Play
+
+MOST_DICE = 250 * limits.DICE
 
 
 def _presumed_ready(creature: Creature) -> Readiness:
@@ -38,8 +41,21 @@ class Attack(TableCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         attacker, targets = play.creatures[self.attacker], [play.creatures[id] for id in bound.targets]
+        self._refuse_too_many_dice(targets)
         reading = readiness if play.stops_for_players or not attacker.queue else _presumed_ready
         yield Read(self.attacker, reading, partial(self._made, attacker, targets, bound), bound.targets)
+
+    def _refuse_too_many_dice(self, targets: list[Creature]) -> None:
+        count = 0
+        for system, victims in Counter(each.system_id for each in targets).items():
+            for action in self.actions:
+                command = self.commands[action, system]
+                amounts = amounts_of(command) if action.rolls_to_hit and not isinstance(command, str) else ()
+                count += victims * (1 + sum(len(each.dice.sides) for each in amounts if each.dice))
+        if count > MOST_DICE:
+            raise Refused(
+                f"One attack rolls at most {MOST_DICE:,} dice, and this could take {count:,}. Name fewer targets."
+            )
 
     def _made(self, attacker: Creature, targets: list[Creature], bound: BoundCommand, ready: Readiness) -> Plan:
         if ready.why_not_able:
