@@ -59,7 +59,7 @@ class Incomparable(Exception):
 
 
 class TooLong(Exception):
-    """The corrected game owes too many rolls to go on with."""
+    """The corrected game owes too many rolls to go on with, or one that nobody is left to make."""
 
 
 @dataclass(frozen=True)
@@ -578,6 +578,9 @@ class Game:
             late.settle()
         except Incomparable:
             raise TooLong from None
+        attackers = {step.anchor for step in steps if step.verb == "attack"} - late.cards().keys()
+        if any(key[1] in attackers for key in right.asked.keys() - late.asked.keys()):
+            raise TooLong  # It has left the table, so it cannot be asked for the roll that might have stopped it.
         now, expected = standing(late.campaign), standing(right.campaign)
         assert now == expected, self.story(right, now, expected)
         return seen | ({"changed the table"} if now != was else set())

@@ -170,6 +170,31 @@ def test_a_place_beside_another_survives_an_inserted_add(before):
     assert names.index("Orc") + 1 == names.index("Bo") > names.index("Ann")
 
 
+def test_a_newcomer_does_not_inherit_the_place_beside_one_that_has_left():
+    campaign = table("initiative all 10", "initiative Ann after=Orc", "remove Orc", "add Imp hp=3", "initiative Imp 10")
+    assert order(campaign) == ["Bo", "Ann", "Imp"]
+
+
+def test_a_place_beside_one_that_a_correction_leaves_owing_is_settled_by_the_answer():
+    campaign = table(
+        FIRE, "initiative Ann roll together rolls=7", "initiative Bo before=Ann", "insert 5 attack Orc Ann"
+    )
+    campaign.do("roll Ann 12")
+    assert (campaign["Bo"].initiative, order(campaign)) == (7, ["Bo", "Ann", "Orc"])
+
+
+def test_a_use_comes_back_if_its_only_target_turns_out_to_have_died():
+    campaign = table("action Bo Salve 4 heals uses=1", "action Orc Doom 99 save=dex:12", "attack Orc Ann")
+    played("", "attack Bo Ann Salve", "roll Ann 11", campaign=campaign)
+    assert (campaign["Ann"]["dead"], campaign["Bo"].used) == (True, ())
+
+
+def test_one_that_a_corrected_preparation_brings_in_joins_later_groups():
+    campaign = table("add Rat hp=9 count=2 in=Pit", "encounter start Pit", "foes 1", "rats 2")
+    played("", "amend 4 add Rat hp=9 count=3 in=Pit", "insert 5 add Imp hp=9 in=Pit", campaign=campaign)
+    assert (campaign["Rat3"]["hp"], campaign["Imp"]["hp"]) == (9 - 1 - 2, 9 - 1)
+
+
 CRYPT = ("template Rat hp=9", "action Rat Bite 2", "add Rat count=2 in=Crypt", "add Troll hp=30 in=Crypt")
 WAVES = (*CRYPT, "encounter start Crypt", "Troll 1", "encounter join Crypt", "Rat3 2", "Troll2 3", "attack Rat4 Ann")
 AFTER_WAVES = {"Ann": 28, "Bo": 20, "Orc": 15, "Troll": 29, "Troll2": 27, "Rat1": 9, "Rat2": 9, "Rat3": 7, "Rat4": 9}

@@ -29,7 +29,7 @@ class CommandRecord(Struct, frozen=True, omit_defaults=True):
     names: dict[str, str] = {}
     """By id, what it called each creature that it added."""
     late_initiatives: tuple[tuple[str, int], ...] = ()
-    """Each initiative roll of an earlier entry that it answered or withdrew: the creature's id, and that entry."""
+    """Each initiative roll that it left owing, answered or withdrew: the creature's id, and the entry that asked."""
     elapsed: int = 0
     stopped: bool = False
     """Time was still to pass when it ended."""

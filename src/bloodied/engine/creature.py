@@ -13,7 +13,7 @@ from bloodied.engine.reports import Appearance, Question, Standing
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.strikes import Strike
 from bloodied.engine.timers import Running
-from bloodied.engine.uses import Attacked, Refill, Reset, Spend, Used
+from bloodied.engine.uses import Presumed, Refill, Reset, Spend, Used
 from bloodied.kit import OneOf, Routine, Text, View, YesNo
 
 Count = Annotated[int, Meta(ge=0)]
@@ -75,7 +75,7 @@ class CommandJob(Job, frozen=True, tag="act", omit_defaults=True):
     """If the command comes of an action, the attack roll or the save that stands before it."""
 
 
-TableStep = Spend | Reset | Refill | RollForInitiative | Attacked
+TableStep = Spend | Reset | Refill | RollForInitiative | Presumed
 
 
 class TableJob(Job, frozen=True, tag="table"):

@@ -15,7 +15,7 @@ from bloodied.engine.narrator import Narrator, Paused, Withdrawn
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.runner import Runner
 from bloodied.engine.timers import reconcile
-from bloodied.engine.uses import Attacked
+from bloodied.engine.uses import Presumed
 from bloodied.engine.verbs import role_of
 from bloodied.errors import Broken, Refused
 from bloodied.kit import Context
@@ -35,7 +35,7 @@ def _bears_on_others(job: AnyJob, before: Creature, after: Creature) -> bool:
     """
     system = before.system
     if isinstance(job, TableJob):
-        return isinstance(job.step, Attacked)
+        return isinstance(job.step, Presumed)
     if isinstance(job, CommandJob) and (
         job.command.takes_under(job.options) or role_of(system, job.verb) == "concentration"
     ):
@@ -79,6 +79,8 @@ class TableRunner(Runner):
                 if drew or isinstance(job, TimeJob):  # The fault is in the answer, not in the job.
                     raise
                 what = job.verb if isinstance(job, CommandJob) else "use"
+                if isinstance(job, CommandJob) and job.strike and job.strike.action.limit:  # Its user spent it.
+                    self.too_late.append(job.origin)
                 self.say(creature, job.clock, f"The {what} of entry {job.origin} no longer applies. {error}")
             if _bears_on_others(job, before, creature):
                 self.too_late.append(job.origin)

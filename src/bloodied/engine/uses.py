@@ -66,8 +66,8 @@ class Spend(Struct, frozen=True, tag="spend"):
         return {"used": tuple(sorted(used, key=lambda each: each.key))}
 
 
-class Attacked(Struct, frozen=True, tag="attacked"):
-    """It changes nothing. Behind an open question it marks an attack that the answer may yet prove impossible."""
+class Presumed(Struct, frozen=True, tag="presumed"):
+    """It changes nothing. Behind an open question it marks an entry, such as an attack, that presumed the answer."""
 
     def run(self, ctx: Context[Any], creature: "Creature") -> Changes:
         return {}

@@ -1,6 +1,7 @@
 """Giving initiatives: by number, by dice, or by putting one creature beside another (T-2, T-3)."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from bloodied.dice import Dice
 from bloodied.engine.actions import RunTableStep
 from bloodied.engine.creature import Creature, is_initiative_roll
 from bloodied.engine.initiative import RollForInitiative, withdrawn_roll
+from bloodied.engine.uses import Presumed
 from bloodied.errors import Refused
 from bloodied.table.operations import GiveInitiative
 from bloodied.table.play import Play
@@ -41,6 +43,8 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
         rolling = RunTableStep(RollForInitiative(shared))
         play.rank([rolling.run(play.runner, each, play.now(each)) for each in creatures])
         for each in creatures:
+            if play.entry in play.creatures[each.id].initiatives_owed:
+                play.late_initiatives.append((each.id, play.entry))
             if each.question:
                 play.defer(each, "Its initiative")
         return
@@ -51,8 +55,13 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
 
 def put_beside(ids: Sequence[str], other: str, after: bool, play: Play) -> None:
     """They take the other's number and tie-break. Those that already share both are counted afresh around it."""
-    if play.stops_for_players and (owing := play.creatures[other]).owes_initiative:
-        raise Refused(f"{owing.name} has yet to roll initiative, so there is no place beside it. Answer that first.")
+    if (owing := play.creatures[other]).owes_initiative:
+        if play.stops_for_players:
+            raise Refused(
+                f"{owing.name} has yet to roll initiative, so there is no place beside it. Answer that first."
+            )
+        play.followed([other], needed=True)
+        play.act(other, RunTableStep(Presumed()))  # A correction has left it owing. The answer plays this again.
     moved = set(ids)
     moving = [_without_roll(play, id) for id in ids]
     neighbour = play.creatures[other]
@@ -70,3 +79,18 @@ def put_beside(ids: Sequence[str], other: str, after: bool, play: Play) -> None:
     )
     for id in ids:  # The neighbour is not named to this creature's player, since it may be hidden.
         play.say(f"Goes just {'after' if after else 'before'} {neighbour.name}.", id, gm_only=True)
+
+
+def untie(play: Play, gone: Collection[str]) -> None:
+    """These are about to leave. Whoever has borrowed the place of one borrows the place before it instead.
+
+    That changes no order, and a newcomer that is given the free place does not inherit the ties.
+    """
+    staying = [each for id, each in play.creatures.items() if id not in gone]
+    places = [0, *(each.place for each in staying)]
+    furthest = max((each.tie.offset for each in staying if each.tie), default=0)
+    ties = sorted((each.tie[1:], each.id, each.tie) for each in staying if each.tie)
+    for (place, _), id, tie in ties:
+        if (before := places[bisect_right(places, place) - 1]) != place:
+            furthest = max(furthest, 0) + 1
+            play.change(id, tie=tie._replace(place=before, offset=furthest))

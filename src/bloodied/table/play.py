@@ -72,7 +72,7 @@ class Play:
         self.uneventful: list[Report] = []
         """The lines that say that nothing changed, which a later part of the command may belie."""
         self.late_initiatives: list[tuple[str, int]] = []
-        """Each initiative roll of an earlier entry that this one has settled: the creature's id, and that entry."""
+        """Each initiative roll that this entry left owing, or settled: the creature's id, and the entry that asked."""
 
     def next_entry(self, entry: int) -> Self:
         """A copy in which to play another entry. It keeps what is known of the turn order and of who is active."""

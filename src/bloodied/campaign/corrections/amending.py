@@ -169,6 +169,9 @@ class Correction:
         for event in past.events[at + (not inserts) :]:
             old.again(event)
             new.again(event)
+            # One whose preparation was corrected comes to the table only now.
+            self.arrived += (later := arrivals(old.newcomers, new.newcomers))
+            new.arrived.update(later)
         return old, new
 
     def _keep_names(self, new: Replay, names: dict[str, str]) -> None:
@@ -251,7 +254,8 @@ def _stands_alone(entry: Entry, seen: Entry) -> bool:
 
 def _outcome(table: Table) -> object:
     return table.scene.clock, {
-        id: (each.state, each.timers, each.effects, each.used) for id, each in table.creatures.items()
+        id: (each.state, each.timers, each.effects, each.used, each.initiative, each.tie is None)
+        for id, each in table.creatures.items()
     }
 
 

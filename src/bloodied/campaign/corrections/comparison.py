@@ -16,9 +16,18 @@ from bloodied.engine.reports import Report
 from bloodied.table.table import Table
 
 
-def _same_creature(old: Creature, new: Creature) -> bool:
-    """Apart from what a replay may renumber."""
-    return replace(old, place=new.place, rolled=new.rolled) == new
+def _same_at(old_table: Table, new_table: Table) -> Callable[[Creature, Creature], bool]:
+    """Whether a creature is the same at both, apart from what a replay may renumber."""
+    was, now = ({each.place: id for id, each in table.creatures.items()} for table in (old_table, new_table))
+
+    def same(old: Creature, new: Creature) -> bool:
+        if old.tie and new.tie:
+            if was.get(old.tie.place) != now.get(new.tie.place):
+                return False
+            old = replace(old, tie=old.tie._replace(place=new.tie.place))
+        return replace(old, place=new.place, rolled=new.rolled) == new
+
+    return same
 
 
 def _same_untold(old: Creature, new: Creature) -> bool:
@@ -58,7 +67,9 @@ class Comparison:
     def __init__(self, old: Replay, new: Replay) -> None:
         self.old, self.new = old, new
         (self.old_table, self.old_void), (self.new_table, self.new_void) = old.result(), new.result()
-        self.changed = _differing(self.old_table.creatures, self.new_table.creatures, _same_creature)
+        was, now, same = self.old_table.creatures, self.new_table.creatures, _same_at(self.old_table, self.new_table)
+        tied = (id for id, each in now.items() if each.tie and id in was)
+        self.changed = _differing(was, now, same) | {id for id in tied if not same(was[id], now[id])}
         """The creatures that end up different."""
         self.retold = _differing(_by_creature(old.reports), _by_creature(new.reports)) - {""}
         """The creatures whose story is different, however it ends."""

@@ -42,6 +42,7 @@ class NarrowPlay(Play):
             was = self.creatures[each.id]
             held.pop(each.id, None)
             if (until := self.late.get((each.id, self.entry), 0)) in self.upcoming and not each.queue:
+                self.late_initiatives.append((each.id, self.entry))
                 if (each.initiative, each.tie) != (was.initiative, was.tie):
                     held[each.id] = until, each.initiative
                 each = replace(each, initiative=was.initiative, tie=was.tie)

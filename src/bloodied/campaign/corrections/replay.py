@@ -66,6 +66,8 @@ class Replay:
         self.upcoming: set[int] = set()
         """The numbers of the entries that are still to be played."""
         self.late: dict[tuple[str, int], int] = {}
+        self.newcomers: dict[str, Creature] = {}
+        """Those that the latest entry added."""
         self.reports: dict[int, list[Report]] = {}
         self.involved: dict[int, dict[str, Creature]] = {}
         """The creatures in each entry's reports, as it left them. One that it removed is as it was before."""
@@ -78,7 +80,11 @@ class Replay:
         """These entries are still to be played."""
         for number, _, record in events:
             self.upcoming.add(number)
-            self.late |= dict.fromkeys(record.late_initiatives, number)
+            for roll in record.late_initiatives:
+                if roll[1] == number:
+                    self.late[roll] = 0
+                elif self.late.get(roll) == 0:  # If a correction left it owing again, that did not make it late.
+                    self.late[roll] = number
 
     def _surroundings(self) -> object:
         return self.play.scene, self.play.options, self.play.order.ids
@@ -91,6 +97,7 @@ class Replay:
     def _start(self, event: Event, is_the_correction: bool) -> NarrowPlay:
         self.dice.entry = event.number
         self.upcoming.discard(event.number)
+        self.newcomers = {}
         play = self.play.next_entry(event.number)
         play.stop_after = event.record.elapsed if event.record.stopped else None
         play.busy = list(filter(self._still_owes, event.record.too_busy))
@@ -111,6 +118,7 @@ class Replay:
         ids = {report.who for report in play.runner.reports if report.who}
         self.involved[event.number] = {id: play.creatures.get(id) or self.play.creatures[id] for id in ids}
         self.reports[event.number] = play.runner.reports
+        self.newcomers = {id: play.creatures[id] for id in ids if id not in self.play.creatures}
         self.turns.note(event.number, turn, self.play, play)
         self.play = play
         if (surroundings := self._surroundings()) != self.surroundings[-1][1]:

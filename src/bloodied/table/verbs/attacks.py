@@ -11,7 +11,7 @@ from bloodied import limits
 from bloodied.engine.actions import RunTableStep
 from bloodied.engine.creature import Creature
 from bloodied.engine.stat_blocks import CombatAction
-from bloodied.engine.uses import Attacked
+from bloodied.engine.uses import Presumed
 from bloodied.errors import Invalid, Refused
 from bloodied.kit import Text, Whole, YesNo
 from bloodied.table.attacks import ActionCommands, Readiness, make_action, readiness
@@ -64,7 +64,7 @@ class Attack(TableCommand, frozen=True):
             until = f"a d6 of {first.recharge} or more on its turn" if first.recharge else "the encounter ends"
             raise Refused(f"{attacker.name}'s {first.label} is spent, until {until}.")
         if attacker.queue:
-            yield ForEach(RunTableStep(Attacked()), (attacker.id,))
+            yield ForEach(RunTableStep(Presumed()), (attacker.id,))
         if (self.advantage or self.disadvantage) and all(each.to_hit is None for each in self.actions):
             yield Say("Advantage and disadvantage count only for a roll with to-hit=, so they change nothing here.")
         own = ready.modifier

@@ -21,6 +21,7 @@ from bloodied.errors import Refused, quoted
 from bloodied.kit import Kind, ListOf, Pair, Text, Whole, Word
 from bloodied.kit.fields import fields_of, parsed, require
 from bloodied.table.commands import BoundCommand, Name, TableCommand
+from bloodied.table.initiative import untie
 from bloodied.table.names import Newcomer, check_name
 from bloodied.table.operations import Edit, ForEach, Plan
 from bloodied.table.play import Play
@@ -121,6 +122,7 @@ def _remove(ids: Sequence[str], play: Play) -> None:
         vacated = play.creatures[scene.turn].initiative if scene.turn_begun else scene.vacated
         follower = next((id for id in order.ids[order.places[scene.turn] :] if id not in gone), "")
         scene = replace(scene, turn=follower, turn_begun=False, vacated=vacated)
+    untie(play, gone)
     for id in ids:
         play.say("Leaves the table.", id)
         play.remove(id)
