@@ -174,6 +174,7 @@ class Sitting:
         name = self.names[key[1]]
         question = self.view[name].question
         if question.rule in ("T-3", "A-3"):  # The dead are not asked for these, so they must fall alike either way.
+            self.counted(*key)
             purpose = f"{question.rule} {question.why}"
             return f"roll {name} {face(20, self.seed, purpose, 0)}"
         if question.sides:

@@ -146,6 +146,11 @@ def test_an_attack_is_taken_back_once_its_attacker_is_known_to_have_been_down(dr
     assert hp(campaign) == {"Ann": 0, "Bo": 20, "Orc": 15}
 
 
+def test_the_same_while_that_attack_still_waits_behind_its_targets_question():
+    campaign = table("action Ann Cut 4", FIRE, "attack Orc party", "attack Ann Bo", "roll Ann 11", "roll Bo 12")
+    assert hp(campaign) == {"Ann": 0, "Bo": 20, "Orc": 15}
+
+
 def test_the_same_when_a_number_withdraws_the_roll_that_the_blow_waited_for():
     campaign = table("action Ann Cut 4", "initiative Ann roll", "damage Ann 30", "attack Ann Orc", "initiative Ann 5")
     assert (hp(campaign), campaign["Ann"].initiative) == ({"Ann": 0, "Bo": 20, "Orc": 15}, 5)

@@ -136,7 +136,7 @@ class TableRunner(Runner):
         except Paused as pause:
             return self._asking(creature, job, pause.question, drawn)
         system.remark(ctx, creature.state, state)
-        if state == creature.state and (label := _effect_borne(creature, job)):
+        if state == creature.state and drawn == len(self.dice.used) and (label := _effect_borne(creature, job)):
             ctx.notes = [Note(ctx.notes[-1].rule if ctx.notes else "", f"{label} goes on.")]  # It never ended.
         if not ctx.notes and state != creature.state and (changes := changed_facts(system, creature.state, state)):
             ctx.note("", "{}.", ", ".join(changes))  # The rule did not explain itself.

@@ -10,7 +10,7 @@ from bloodied.engine.actions import RunCommand, RunTableStep
 from bloodied.engine.creature import Creature
 from bloodied.engine.time_actions import ChangeTurn, Elapse
 from bloodied.engine.timers import TURN
-from bloodied.engine.uses import Refill
+from bloodied.engine.uses import Presumed, Refill
 from bloodied.table.operations import ForEach, If, Plan, Say, SetScene
 from bloodied.table.play import Play
 from bloodied.table.table import Scene
@@ -69,6 +69,8 @@ def _skipped_turns(play: Play, ids: Sequence[str], died: Sequence[str]) -> Plan:
     for id in sorted((active | anchors).intersection(ids), key=ids.index):
         yield ForEach(ChangeTurn(id))
         if id in active:
+            if id not in died and play.creatures[id].queue:  # Only the answer will tell whether it was dead.
+                yield ForEach(RunTableStep(Presumed()), (id,))
             yield from _own_turn(id, play) if id in died else [If(id, _is_dead, partial(_own_turn, id))]
         yield ForEach(ChangeTurn())
 

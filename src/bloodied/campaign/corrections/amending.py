@@ -19,6 +19,7 @@ from bloodied.campaign.corrections.timeline import Event, Timeline, timeline, wi
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry, Revision
 from bloodied.campaign.journal import Change, Journal, change_after
 from bloodied.campaign.recording import dice_of, names_given
+from bloodied.engine.creature import CommandJob, Creature
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Report
@@ -253,10 +254,11 @@ def _stands_alone(entry: Entry, seen: Entry) -> bool:
 
 
 def _outcome(table: Table) -> object:
-    return table.scene.clock, {
-        id: (each.state, each.timers, each.effects, each.used, each.initiative, each.tie is None)
-        for id, each in table.creatures.items()
-    }
+    def of(each: Creature) -> object:
+        attacks_to_come = [job for job in each.queue if isinstance(job, CommandJob) and job.strike]
+        return each.state, each.timers, each.effects, each.used, each.initiative, not each.tie, attacks_to_come
+
+    return table.scene.clock, {id: of(each) for id, each in table.creatures.items()}
 
 
 def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, origin: int) -> Change:
