@@ -226,6 +226,8 @@ class EnteredRight(Sitting):
     def command(self, step):
         cards, owed = self.cards(), self.owed()
         targets = [who for who, card in cards.items() if who in step.targets or fits(card, step.group)]
+        if step.text.startswith("encounter start ") and not self.accepts(step.text):
+            step = replace(step, text="encounter start")
         if step.anchor and step.anchor not in cards:
             raise Incomparable
         if step.verb == "remove" and any(self.waits_for(self.names[who]) for who in targets):
@@ -579,9 +581,9 @@ class Game:
             late.settle()
         except Incomparable:
             raise TooLong from None
-        attackers = {step.anchor for step in steps if step.verb == "attack"} - late.cards().keys()
-        if any(key[1] in attackers for key in right.asked.keys() - late.asked.keys()):
-            raise TooLong  # It has left the table, so it cannot be asked for the roll that might have stopped it.
+        leaned_on = {step.anchor for step in steps if "until=" not in step.text} - late.cards().keys()
+        if any(key[1] in leaned_on for key in right.asked.keys() - late.asked.keys()):
+            raise TooLong  # It has left the table, so it cannot be asked for a roll that others depend on.
         now, expected = standing(late.campaign), standing(right.campaign)
         assert now == expected, self.story(right, now, expected)
         return seen | ({"changed the table"} if now != was else set())

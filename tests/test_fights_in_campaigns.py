@@ -200,6 +200,11 @@ def test_one_that_a_corrected_preparation_brings_in_joins_later_groups():
     assert (campaign["Rat3"]["hp"], campaign["Imp"]["hp"]) == (9 - 1 - 2, 9 - 1)
 
 
+def test_an_encounter_still_starts_when_its_preparation_is_struck():
+    campaign = table("add Rat hp=9 in=Pit", "next", "next", "encounter start Pit", "next", "strike 4")
+    assert (campaign.view().round, turns(campaign, 3)) == (1, ["Bo", "Orc", "Ann"])
+
+
 CRYPT = ("template Rat hp=9", "action Rat Bite 2", "add Rat count=2 in=Crypt", "add Troll hp=30 in=Crypt")
 WAVES = (*CRYPT, "encounter start Crypt", "Troll 1", "encounter join Crypt", "Rat3 2", "Troll2 3", "attack Rat4 Ann")
 AFTER_WAVES = {"Ann": 28, "Bo": 20, "Orc": 15, "Troll": 29, "Troll2": 27, "Rat1": 9, "Rat2": 9, "Rat3": 7, "Rat4": 9}
@@ -355,6 +360,27 @@ def test_a_faulty_hook_is_one_line_and_changes_nothing(monkeypatch, hook, fault)
 def test_the_conformance_suite_plays_fights():
     scripts = [odds_checks._random_script(registry.system_named("srd5"), seed).script for seed in (2, 5, 8)]
     assert all(any(f"\n{verb} " in script for script in scripts) for verb in ("action", "attack", "fight"))
+
+
+# Bad input
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("damage Rat1 3", "'Rat1' is prepared for Pit, and is not at the table"),
+        ("action Rat Bite d4", "reach it with in=Pit"),
+        ("set Orc ac=+2", "Write ac without the plus"),
+        ("set Rat hp=+2 in=Pit", "Write hp without the plus"),
+        ("action Orc Cut 2d6 to-hit", "to-hit needs a value"),
+        ("use Orc Axe", "For that action, use attack"),
+        ("template Imp hp=3 in=Pit", "A template is in no encounter"),
+        ("encounter start Pit", "Rat1 cannot come in as its now= says"),
+    ],
+)
+def test_a_refusal_names_its_cause(command, message):
+    with pytest.raises(Refused, match=message):
+        table(AXE, "add Rat hp=2 now=hp:3 count=2 in=Pit", command)
 
 
 # Big tables

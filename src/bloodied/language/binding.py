@@ -18,12 +18,12 @@ from bloodied.language.arguments import pick, read, refuse_others
 from bloodied.language.combat import bind_action, bind_attack, with_actions
 from bloodied.language.help import BY, HALF, HISTORY, IN, SHOWN, UNTIL, more_fields
 from bloodied.language.line import Arg, Line
-from bloodied.language.preparing import prepared_meant, systems_of, template_meant
+from bloodied.language.preparing import only_prepared, prepared_meant, systems_of, template_meant
 from bloodied.language.setting import bind_set, bind_set_prepared, own_fields
 from bloodied.language.shortcuts import starts_with_a_table_verb, unknown_verb
 from bloodied.language.slips import refuse_slips
 from bloodied.language.system_verbs import read_for
-from bloodied.language.targets import Finder, Targets, only_one
+from bloodied.language.targets import Finder, NoSuchCreature, Targets, only_one
 from bloodied.table.commands import (
     DICE_OPTIONS,
     BoundCommand,
@@ -64,8 +64,11 @@ class Binder:
 
     def bind(self, line: Line) -> BoundCommand:
         line = self.spelt_out(line)
-        refuse_slips(self.table, self.finder, line, bool(self.table_verb(line)))
-        return self.bind_accepted(line)
+        try:
+            refuse_slips(self.table, self.finder, line, bool(self.table_verb(line)))
+            return self.bind_accepted(line)
+        except NoSuchCreature as error:
+            raise NoSuchCreature(only_prepared(self.table, error.word) or str(error)) from None
 
     def table_verb(self, line: Line) -> type[TableCommand] | None:
         """The table's own verb of that name, unless it yields to one that the target's system has."""
@@ -125,7 +128,7 @@ class Binder:
 
     def _has_own_in(self, verb: type[TableCommand], args: list[Arg]) -> bool:
         """A sheet's own field called `in` wins, on a line that could give it."""
-        if verb is Add and not args[0].key:
+        if verb in (Add, Template) and not args[0].key:
             said = {arg.key: arg.text.casefold() for arg in args}
             template = self.table.templates.get(said.get("like", args[0].text.casefold()))
             id = said.get("system") or (template.system_id if template else self.table.scene.system_id)
@@ -184,6 +187,8 @@ class Binder:
         if command is Add:
             return bind_add(table, args)
         if command is Template:
+            if any(arg.key == IN.name for arg in args) and not self._has_own_in(command, args):
+                raise Invalid("A template is in no encounter. To prepare creatures from it, use add with in=.")
             return bind_template(table, args)
         if command is Option:
             return self._option(args)

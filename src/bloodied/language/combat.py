@@ -11,7 +11,7 @@ from bloodied.engine.stat_blocks import CombatAction
 from bloodied.errors import Invalid, Misspelt, Refused, listed, nearest, quoted
 from bloodied.kit import Command, Dice, find_effect
 from bloodied.kit.fields import fields_of, parsed
-from bloodied.language.arguments import bare_words, pick, read
+from bloodied.language.arguments import bare_words, pick, read, refuse_others
 from bloodied.language.line import Arg, Line
 from bloodied.language.slips import NOT_TYPES
 from bloodied.language.system_verbs import read_for
@@ -41,8 +41,6 @@ def _refuse_slips(words: Sequence[Arg], command: Command) -> None:
     """Where any word is a type of damage, `heal` or `hlaf` would be taken for one."""
     known = bare_words(fields_of(type(command)).values())
     for word in (arg.text.lower() for arg in words if not (arg.key or arg.literal) and arg.text.lower() not in known):
-        if word in ACTION_FIELDS:
-            raise Invalid(f"{word} needs a value: {word}={ACTION_FIELDS[word].kind.hint}.")
         if meant := "heals" * (word in ("healing", "cure")) or nearest(
             word, [*bare_words(ACTION_FIELDS.values()), "off"], 0.75
         ):
@@ -64,6 +62,9 @@ def bind_action(args: Sequence[Arg], systems: Sequence[AnySystem]) -> GiveAction
             raise Invalid("off takes only the action's name. Put a name of several words in double quotes.")
         return GiveAction(label, off=True)
     given, words = pick(ACTION_FIELDS, rest)
+    refuse_others(
+        [it for it in words if not (it.key or it.literal) and it.text.lower() in ACTION_FIELDS], ACTION_FIELDS
+    )
     if not words:
         raise Invalid(f"The action needs an amount, as in: {EXAMPLE}.")
     if not words[0].key and words[0].text.isalpha() and any(Dice.fits(each.text) for each in words):

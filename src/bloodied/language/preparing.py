@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bloodied.engine.registry import AnySystem, system_named
-from bloodied.errors import Invalid, Refused
+from bloodied.errors import Invalid, Refused, quoted
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
 from bloodied.table.commands import SheetsMeant
@@ -47,6 +47,18 @@ def prepared_meant(table: Table, encounter: str, target: Arg) -> SheetsMeant:
     except Refused as error:
         raise Invalid(f"In {found.name}: {error}") from None
     return SheetsMeant(frozenset(ids), optional, found.name)
+
+
+def only_prepared(table: Table, word: str) -> str:
+    """What to say if a word that means nobody at the table is the name of some who are prepared."""
+    for each in table.prepared.values() if word else ():
+        if any(word.casefold() in (it.name.casefold(), it.stem.casefold()) for it in each.creatures):
+            name = Arg(each.name)
+            return (
+                f"{quoted(word)} is prepared for {each.name}, and is not at the table. "
+                f"action, counter, set and remove reach it with in={name}, and encounter start {name} brings it in."
+            )
+    return ""
 
 
 def template_meant(table: Table, finder: Finder, target: Arg) -> SheetsMeant | None:

@@ -1,7 +1,7 @@
 """Commands that could be carried out as typed, but more likely mean something else. Each is refused."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from bloodied.engine.creature import Creature
@@ -11,7 +11,7 @@ from bloodied.errors import Invalid, listed, nearest, quoted
 from bloodied.kit import Dice, Kind, ListOf, Pair, Parts, Whole
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.arguments import bare_words
-from bloodied.language.line import Line
+from bloodied.language.line import Arg, Line
 from bloodied.language.shortcuts import verb_meant
 from bloodied.language.targets import Finder
 from bloodied.table.table import Table
@@ -34,11 +34,18 @@ def _is_modifier(kind: Kind[Any]) -> bool:
     return isinstance(kind, Whole) and kind.least < 0
 
 
+def _refuse_a_change(arg: Arg, keys: Collection[str]) -> None:
+    if arg.key in keys and _PLUS_A_NUMBER.fullmatch(arg.text):
+        raise Invalid(f"set takes the new value, not a change. Write {arg.key} without the plus.")
+
+
 def _set(table: Table, finder: Finder, line: Line) -> None:
     """`hp=+5` could be 5 more, or 5. A field that may be negative is a modifier, whose sign is only a sign."""
     for arg in line.args[2:]:
         for creature in _targets(table, finder, line) if "+" in arg.text else ():
             stored, sheet = settable(creature.system, creature.state)
+            if arg.key not in stored | sheet:
+                _refuse_a_change(arg, ("ac",))
             if not (field := (stored | sheet).get(arg.key)) or (_is_modifier(field.kind) and arg.key not in _HP):
                 continue
             if re.search(r":\+[0-9]", arg.text):
@@ -123,7 +130,10 @@ def refuse_slips(table: Table, finder: Finder, line: Line, is_the_tables: bool) 
     """`is_the_tables` says whether its verb is one of the table's own."""
     if line.verb == "option":
         _option(line)
-    elif len(line.args) > 2 and not line.args[1].key and all(arg.key != "in" for arg in line.args):
+    elif is_the_tables and any(arg.key == "in" for arg in line.args):  # Its target may not be at the table.
+        for arg in line.args if line.verb == "set" else ():
+            _refuse_a_change(arg, (*_HP, "ac"))
+    elif len(line.args) > 2 and not line.args[1].key:
         if line.verb in _CHECKS:
             _CHECKS[line.verb](table, finder, line)
         elif not is_the_tables and any(_is_hit(each, line.verb) for each in _targets(table, finder, line)):

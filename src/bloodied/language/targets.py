@@ -22,7 +22,9 @@ _RANGE = re.compile(r"(.*?)([0-9]{1,9})-\1?([0-9]{1,9})")
 
 
 class NoSuchCreature(Invalid):
-    pass
+    def __init__(self, message: str, word: str = "") -> None:
+        super().__init__(message)
+        self.word = word
 
 
 class Targets(NamedTuple):
@@ -181,7 +183,8 @@ class Finder:
         if not fits and not key[-1].isdigit():
             fits = [creature for name, creature in self.by_name.items() if _unaccented(name).startswith(key)]
         if not fits:
-            raise NoSuchCreature(str(unknown("creature", word, [each.name for each in self.creatures.values()])))
+            names = [each.name for each in self.creatures.values()]
+            raise NoSuchCreature(str(unknown("creature", word, names)), word)
         if len(fits) > 1:
             names = [creature.name for creature in fits[:12]]
             if len(fits) > 12:

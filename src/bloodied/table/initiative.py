@@ -19,6 +19,7 @@ D20 = Dice.of(1, 20)
 
 def _without_roll(play: Play, id: str) -> Creature:
     """An initiative that it was still to roll is no longer wanted. All that waited behind that roll goes ahead."""
+    play.supersede(id)
     if (creature := play.creatures[id]).owes_initiative:
         play.followed([id], needed=True)
         play.late_initiatives += [(id, origin) for origin in creature.initiatives_owed]
@@ -48,7 +49,7 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
             if each.question:
                 play.defer(each, "Its initiative")
         return
-    play.rank([replace(each, initiative=shared, tie=None) for each in creatures])
+    play.reorder([replace(each, initiative=shared, tie=None) for each in creatures])
     for id in ids:
         play.say(f"Initiative {shared}.", id)
 
@@ -71,7 +72,7 @@ def put_beside(ids: Sequence[str], other: str, after: bool, play: Play) -> None:
     at = block.index(neighbour) + after
     block[at:at] = moving
     owner = next((at for at, each in enumerate(block) if not each.tie and each.id not in moved), None)
-    play.rank(
+    play.reorder(
         [
             replace(each, initiative=score, tie=None if at == owner else tie._replace(offset=at - (owner or 0)))
             for at, each in enumerate(block)

@@ -205,8 +205,11 @@ class Play:
             self.scene = self.order.with_had_turn(scene, had.union(self.order.ahead_of_the_turn(scene, first)))
 
     def rank(self, creatures: Collection[Creature]) -> None:
-        """The same, for creatures that this entry has given initiatives. A replay holds back any that came later."""
+        """The same, for creatures that this entry has had roll initiative. A replay holds back any that came later."""
         self.reorder(creatures)
+
+    def supersede(self, id: str) -> None:
+        """The creature is about to be given an initiative, so any that a replay holds back is out of date."""
 
     def change(self, id: str, **changes: Any) -> None:
         self.put(replace(self.creatures[id], **changes))

@@ -1,12 +1,15 @@
 """Keeps a replay to the creatures that the correction reaches. The rules of all others are not run at all."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Self
 
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature, entry_that_added
+from bloodied.engine.dice_supply import DiceSupply
 from bloodied.table.names import Newcomer, free_names
 from bloodied.table.play import Play
+from bloodied.table.table import Table
 
 
 class Reaches(Exception):
@@ -22,7 +25,6 @@ class NarrowPlay(Play):
     The others keep their names and their places in the order, but their states go stale.
     """
 
-    following: frozenset[str] | None = None
     is_the_correction = False
     """The entry being played is the one that is corrected, so whomever it touches is reached."""
     busy: Collection[str] = ()
@@ -32,23 +34,33 @@ class NarrowPlay(Play):
     """The numbers of the entries that are still to be played."""
     late: Mapping[tuple[str, int], int] = {}
     """For a creature's id and an entry that had it roll initiative, the later entry that settled that roll."""
-    held_back: Mapping[str, tuple[int, int | None]] = {}
-    """By id, an initiative that is rolled but not in force yet, after the number of the entry that brings it in."""
+
+    def __init__(self, table: Table, dice: DiceSupply, following: frozenset[str] | None) -> None:
+        super().__init__(table, dice, 0)
+        self.following = following
+        self.held_back: dict[str, tuple[int, int | None]] = {}
+        """By id, an initiative that is rolled but not in force yet, after the number of the entry that brings it in."""
+
+    def next_entry(self, entry: int) -> Self:
+        following = super().next_entry(entry)
+        following.held_back = dict(self.held_back)
+        return following
 
     def rank(self, creatures: Collection[Creature]) -> None:
         """The order changes when it did at the table, since that decides who had to wait a round (T-1)."""
-        held, ranked = dict(self.held_back), []
-        for each in creatures:
-            was = self.creatures[each.id]
-            held.pop(each.id, None)
-            if (until := self.late.get((each.id, self.entry), 0)) in self.upcoming and not each.queue:
-                self.late_initiatives.append((each.id, self.entry))
-                if (each.initiative, each.tie) != (was.initiative, was.tie):
-                    held[each.id] = until, each.initiative
-                each = replace(each, initiative=was.initiative, tie=was.tie)
-            ranked.append(each)
-        self.held_back = held
-        self.reorder(ranked)
+        self.reorder([self._as_yet(each) for each in creatures])
+
+    def _as_yet(self, rolled: Creature) -> Creature:
+        was, until = self.creatures[rolled.id], self.late.get((rolled.id, self.entry), 0)
+        if until not in self.upcoming or rolled.queue:
+            return rolled
+        self.late_initiatives.append((rolled.id, self.entry))
+        if (rolled.initiative, rolled.tie) != (was.initiative, was.tie):
+            self.held_back[rolled.id] = until, rolled.initiative
+        return replace(rolled, initiative=was.initiative, tie=was.tie)
+
+    def supersede(self, id: str) -> None:
+        self.held_back.pop(id, None)
 
     def bring_in_initiatives(self) -> None:
         due = {id: score for id, (until, score) in self.held_back.items() if until not in self.upcoming}

@@ -30,6 +30,7 @@ from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnChange
 from bloodied.table.verbs import TABLE_VERBS
 from bloodied.table.verbs.attacks import Attack
+from bloodied.table.verbs.encounters import Encounter
 from bloodied.table.verbs.roster import Add
 
 
@@ -37,11 +38,13 @@ def is_answer(line: Line) -> bool:
     return line.verb in TABLE_VERBS and TABLE_VERBS[line.verb].is_answer
 
 
-def _as_recorded(bound: BoundCommand, record: CommandRecord, turn: TurnChange | None) -> BoundCommand:
+def _as_recorded(bound: BoundCommand, record: CommandRecord, turn: TurnChange | None, play: NarrowPlay) -> BoundCommand:
     """The command with its turn, less its faces, and as the release that first played it understood it."""
     command = bound.command
     if isinstance(command, Add) and record.version < FIRST_TO_NUMBER_ON:
         command = replace(command, from_=command.from_ or 1)
+    if isinstance(command, Encounter) and command.edge == "start" and command.name.casefold() not in play.prepared:
+        command = replace(command, name="")  # Nobody is left to come in, but the encounter did start.
     chance_alone = DiceOptions(chance=bound.dice_options.chance)
     may_lengthen = record.version >= FIRST_TO_LENGTHEN_RESTS
     return replace(bound, command=command, dice_options=chance_alone, turn=turn, may_lengthen=may_lengthen)
@@ -59,8 +62,7 @@ class Replay:
     ) -> None:
         self.source = source
         self.dice = DiceSupply(source, [*(throw for each in table.creatures.values() for throw in each.kept), *throws])
-        self.play = NarrowPlay(table, self.dice, 0)
-        self.play.following = following
+        self.play = NarrowPlay(table, self.dice, following)
         self.names = dict(names)
         self.arrived = set(arrived)
         self.upcoming: set[int] = set()
@@ -135,7 +137,7 @@ class Replay:
                 verb = TABLE_VERBS.get(line.verb)
                 if verb and verb.campaign_only and (verb.is_answer or not play.scene.pending):
                     continue
-                self._carry_out(play, _as_recorded(binder.bind_accepted(line), event.record, turn))
+                self._carry_out(play, _as_recorded(binder.bind_accepted(line), event.record, turn, play))
             self._finish(play, event, turn)
         except Broken:
             raise
@@ -167,7 +169,9 @@ class Replay:
         dice.overrules = dice.may_spare = False
         turn = turn_change(table, play)
         self._finish(play, event, turn)
-        lines, late = tuple(map(binder.as_meant, event.record.lines)), tuple(play.late_initiatives)
+        lines = tuple(map(binder.as_meant, event.record.lines))
+        # A roll that only the correction leaves owing kept nobody waiting at the table.
+        late = tuple(roll for roll in play.late_initiatives if roll[1] != event.number or roll in self.late)
         return replace(event.record, lines=lines, turn=turn, names=names_given(table, play), late_initiatives=late)
 
     def result(self) -> tuple[Table, list[Throw]]:

@@ -17,7 +17,7 @@ from bloodied.engine.reports import Report
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.time_actions import EndEffectsBy, Reanchor
 from bloodied.engine.timers import reconcile
-from bloodied.errors import Refused, quoted
+from bloodied.errors import Broken, Refused, quoted
 from bloodied.kit import Kind, ListOf, Pair, Text, Whole, Word
 from bloodied.kit.fields import fields_of, parsed, require
 from bloodied.table.commands import BoundCommand, Name, TableCommand
@@ -101,9 +101,17 @@ class Add(TableCommand, frozen=True):
             if self.saved:
                 take_up(play, id, self.saved)
             if self.now:
-                play.act(id, RunCommand(Override(self.now)))
+                self._hurt(play, creature)
         if self.like and last:  # Not among a creature's own lines, which its player reads.
             play.say(f"From the template {self.like}.")
+
+    def _hurt(self, play: Play, creature: Creature) -> None:
+        try:
+            play.act(creature.id, RunCommand(Override(self.now)))
+        except Refused as error:
+            if self.id and not isinstance(error, Broken):  # The line that said now= was typed long before.
+                raise type(error)(f"{creature.name} cannot come in as its now= says. {error}") from None
+            raise
 
     def _newcomer(self, ctx: Narrator) -> Creature:
         if saved := self.saved:

@@ -149,7 +149,9 @@ class Use(TableCommand, frozen=True):
             elif optional:
                 shares.append(Target(id, None, optional, objection=missing("It", "counter", self.label, counters)))
             else:
-                raise Refused(missing(play.creatures[id].name, "counter", self.label, counters))
+                creature = play.creatures[id]
+                hint = " For that action, use attack." * bool(find_effect(creature.stats.actions, self.label))
+                raise Refused(missing(creature.name, "counter", self.label, counters) + hint)
         if not any(each.action for each in shares):
             raise Refused(f"None of them has a counter called {quoted(self.label)}.")
         yield Apply(tuple(shares))
