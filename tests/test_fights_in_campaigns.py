@@ -61,6 +61,10 @@ def test_a_player_is_asked_for_initiative(answer, initiative):
     assert (campaign["Ann"].initiative, campaign["Ann"]["hp"], campaign.view().questions) == (initiative, 27, {})
 
 
+def test_an_open_initiative_question_keeps_the_bonus_that_it_named():
+    assert table("initiative Ann roll", "set Ann initiative-bonus=2", "roll Ann 9")["Ann"].initiative == 9
+
+
 def test_an_initiative_roll_that_must_wait_says_so():
     assert "waits behind" in str(table(FIRE, "attack Orc Ann").do("initiative Ann roll"))
 

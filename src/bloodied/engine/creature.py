@@ -1,7 +1,7 @@
 """A creature at the table: its system's state, and what is waiting to happen to it."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, TypeGuard
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -108,7 +108,7 @@ class PostponedRoll(Struct, frozen=True):
     overdue: bool = False
 
 
-def is_initiative_roll(job: AnyJob) -> TypeGuard[TableJob]:
+def is_initiative_roll(job: AnyJob) -> bool:
     return isinstance(job, TableJob) and isinstance(job.step, RollForInitiative)
 
 

@@ -33,12 +33,13 @@ def withdrawn_roll(who: str, origin: int, entry: int) -> Throw:
 
 
 class RollForInitiative(Struct, frozen=True, tag="initiative"):
-    """`face` is given if one die serves several."""
+    """`face` is given if one die serves several. The bonus is fixed now, so that an open question does not change."""
 
+    bonus: int
     face: int | None = None
 
     def run(self, ctx: Context[Any], creature: "Creature") -> Changes:
-        terms = (("bonus", creature.stats.initiative_bonus), *initiative_modifier(creature))
+        terms = (("bonus", self.bonus), *initiative_modifier(creature))
         if self.face is None:
             return {"initiative": ctx.d20_total("T-3", "Initiative", terms), "tie": None}
         score = self.face + sum(value for _, value in terms)

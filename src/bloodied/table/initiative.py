@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bloodied.dice import Dice
 from bloodied.engine.actions import RunTableStep
-from bloodied.engine.creature import Creature, is_initiative_roll
+from bloodied.engine.creature import Creature, TableJob, is_initiative_roll
 from bloodied.engine.initiative import RollForInitiative, withdrawn_roll
 from bloodied.engine.uses import Presumed
 from bloodied.errors import Refused
@@ -24,7 +24,7 @@ def _without_roll(play: Play, id: str) -> Creature:
         play.followed([id], needed=True)
         play.late_initiatives += [(id, origin) for origin in creature.initiatives_owed]
         for job in creature.queue:
-            if is_initiative_roll(job) and job.step == RollForInitiative():
+            if isinstance(job, TableJob) and isinstance(job.step, RollForInitiative) and job.step.face is None:
                 play.dice.take(withdrawn_roll(id, job.origin, play.entry))
         play.change(id, queue=tuple(job for job in creature.queue if not is_initiative_roll(job)))
         if is_initiative_roll(creature.queue[0]):
@@ -41,8 +41,8 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
     creatures = [_without_roll(play, id) for id in ids]
     if operation.adds_bonus:
         play.followed(ids, needed=True)
-        rolling = RunTableStep(RollForInitiative(shared))
-        play.rank([rolling.run(play.runner, each, play.now(each)) for each in creatures])
+        rolls = ((RunTableStep(RollForInitiative(each.stats.initiative_bonus, shared)), each) for each in creatures)
+        play.rank([roll.run(play.runner, each, play.now(each)) for roll, each in rolls])
         for each in creatures:
             if play.entry in play.creatures[each.id].initiatives_owed:
                 play.late_initiatives.append((each.id, play.entry))
