@@ -323,13 +323,13 @@ def whose_turn(sitting):
 
 
 class Game:
-    """The game as the GM enters it, with its corrections."""
+    """The game as the GM enters it, with its corrections. With `fights` it has actions, markers and preparations."""
 
-    def __init__(self, system, seed):
+    def __init__(self, system, seed, fights=False):
         self.system, self.seed, self.player = system, seed, Player(system, seed)
         self.random, self.late = self.player.random, Sitting(system, seed, {})
         self.steps, self.numbers, self.before = [], {}, {}
-        self.fights, self.encounter = bool(seed % 2), 1
+        self.fights, self.encounter = fights, 1
         self.labels, self.unused_names = iter(range(10**6)), iter([*NAMES, *(f"Z{name.lower()}" for name in NAMES)])
         first, *others = (text.split(" ", 2)[2] for text in self.player.opening())
         self.sheets = [re.sub(r" ?player=\w+", "", sheet) for sheet in others]
@@ -599,7 +599,7 @@ class Game:
         )
 
 
-def check_against_entering_it_right(system, seed, corrections=4):
+def check_against_entering_it_right(system, seed, corrections=4, fights=False):
     """Counts the corrections that were compared, by the features of their games."""
 
     def own_face(_, request):
@@ -607,7 +607,7 @@ def check_against_entering_it_right(system, seed, corrections=4):
 
     seen = Counter()
     with patch.object(CampaignDice, "face", own_face), suppress(Incomparable, TooLong, Endless):
-        game = Game(system, seed)
+        game = Game(system, seed, fights)
         game.play(game.opening_moves())
         for _ in range(3 * corrections):
             if seen["compared"] == corrections:

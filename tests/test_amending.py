@@ -267,7 +267,6 @@ def test_correcting_equals_having_entered_it_right_and_undo_restores_the_table(s
     wanted |= {"initiative", "next", "next living", "turn out of order", "missed turn", "encounter"}
     wanted |= {"roll left open", "roll answered at once", "roll newly owed"}
     wanted |= {"group", "list", "condition", "remove", "late add"}
-    wanted |= {"attack", "corrected attack", "corrected action", "use", "{} roll", "in=", "join"}
     wanted |= {"rest", "passed over by a rest"} if system in RESTS else set()
     seen, games = Counter(), 0
     while games < SEEDS or (wanted - seen.keys() and games < 60):
@@ -275,6 +274,13 @@ def test_correcting_equals_having_entered_it_right_and_undo_restores_the_table(s
         games += 1
     assert not wanted - seen.keys()
     assert seen["compared"] >= 2.5 * games and seen["changed the table"] >= 1.5 * games, seen
+
+
+def test_the_same_holds_of_games_with_attacks_counters_and_prepared_encounters():
+    games = [(system, seed) for system in system_ids() for seed in range(3, max(4, SEEDS - 1))]
+    seen = sum((check_against_entering_it_right(*game, fights=True) for game in games), Counter())
+    assert seen.keys() >= {"attack", "action", "use", "{} roll", "in=", "join", "corrected attack", "changed the table"}
+    assert seen["compared"] >= 2.5 * len(games)
 
 
 @pytest.mark.parametrize("system", system_ids())

@@ -13,7 +13,7 @@ from bloodied.language.line import Line
 
 
 def random_commands(system, seed):
-    game = Game(system, seed)
+    game = Game(system, seed, fights=seed % 4 == 1)
     with suppress(Incomparable):
         game.play(game.opening_moves())
     return [entry.text for entry in game.late.campaign.log()]

@@ -167,7 +167,7 @@ class ScriptWriter:
         text = player.first_that_makes_sense(table, lambda: self._any_command(table))
         if random.random() < 0.08 and not text.startswith(("add ", "option ", "initiative ", "remove ")):
             text += f" rolls={random.choice((1, 2, 2, 15))}"
-        if random.random() < 0.1 and "chance=" not in text:
+        if random.random() < 0.1 and "chance=" not in text and not text.startswith("action "):
             text += f" chance={random.choice((0, 35, 50))}%"
         return text
 
