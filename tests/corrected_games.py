@@ -292,6 +292,8 @@ class EnteredRight(Sitting):
         now = self.view[card.name]
         if (card.facts, card.question, card.waiting) != (now.facts, now.question, now.waiting) or had_used:
             raise Incomparable
+        if card.view.reminders != now.view.reminders:
+            raise Incomparable
 
     def give_turn(self, card, round, label):
         self.do("next", label)

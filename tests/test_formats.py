@@ -350,6 +350,15 @@ def test_a_roster_exported_before_there_were_more_facts_comes_back():
         assert (campaign["Ann"]["hit-dice"], list(campaign.view().questions)) == (2, ["Cy"])
 
 
+def test_a_creature_that_is_not_of_the_version_that_it_says_is_damage(tmp_path):
+    with Campaign.new(path := tmp_path / "game", "srd5") as campaign:
+        campaign.do("add Orc hp=9")
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute("UPDATE versions SET body = json_remove(body, '$.version') WHERE slot = 'creature 1.1'")
+    with Campaign.open(path) as campaign, pytest.raises(FileProblem, match="damaged"):
+        campaign.do("Orc 1")
+
+
 @pytest.fixture
 def numbered_from_1(tmp_path):
     """Goblin1 and Goblin2 came beside Goblin5, two names are now words of the language, and Ann owes a save."""

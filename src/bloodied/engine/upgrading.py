@@ -22,7 +22,10 @@ def upgraded(creature: Creature, system: AnySystem) -> Creature:
     commands = tuple(StoredCommand(job.verb, job.command) for job in waiting.values())
     stored = StoredCreature(creature.state, dict(creature.timers), creature.routine, commands)
     for upgrade in system.upgrades[creature.version - 1 :]:
-        upgrade(stored)
+        try:
+            upgrade(stored)
+        except (LookupError, AttributeError, ValueError) as error:  # A plug-in's are guarded, so this one is ours.
+            raise msgspec.ValidationError(f"it is no creature of {system.id} version {creature.version}") from error
     # The upgrades may have left anything in these fields.
     stored = msgspec.json.decode(msgspec.json.encode(stored), type=StoredCreature)
     if len(stored.commands) != len(waiting):
