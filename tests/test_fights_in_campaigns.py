@@ -155,6 +155,11 @@ def test_the_same_while_that_attack_still_waits_behind_its_targets_question():
     assert hp(campaign) == {"Ann": 0, "Bo": 20, "Orc": 15}
 
 
+def test_the_same_when_that_attack_has_hit_and_its_target_owes_a_roll_for_the_hit():
+    campaign = table("action Ann Cut 4", FIRE, "concentrate Bo Bless", "attack Orc Ann", "attack Ann Bo", "roll Ann 11")
+    assert (hp(campaign), campaign.view().questions) == ({"Ann": 0, "Bo": 20, "Orc": 15}, {})
+
+
 def test_the_same_when_a_number_withdraws_the_roll_that_the_blow_waited_for():
     campaign = table("action Ann Cut 4", "initiative Ann roll", "damage Ann 30", "attack Ann Orc", "initiative Ann 5")
     assert (hp(campaign), campaign["Ann"].initiative) == ({"Ann": 0, "Bo": 20, "Orc": 15}, 5)

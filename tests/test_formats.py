@@ -352,7 +352,7 @@ def test_a_roster_exported_before_there_were_more_facts_comes_back():
 
 def test_a_creature_that_is_not_of_the_version_that_it_says_is_damage(tmp_path):
     with Campaign.new(path := tmp_path / "game", "srd5") as campaign:
-        campaign.do("add Orc hp=9")
+        campaign.do("add Orc hp=9 hit-dice=2d8")
     with closing(sqlite3.connect(path)) as file, file:
         file.execute("UPDATE versions SET body = json_remove(body, '$.version') WHERE slot = 'creature 1.1'")
     with Campaign.open(path) as campaign, pytest.raises(FileProblem, match="damaged"):

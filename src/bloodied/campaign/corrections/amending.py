@@ -255,8 +255,8 @@ def _stands_alone(entry: Entry, seen: Entry) -> bool:
 
 def _outcome(table: Table) -> object:
     def of(each: Creature) -> object:
-        attacks_to_come = [job for job in each.queue if isinstance(job, CommandJob) and job.strike]
-        return each.state, each.timers, each.effects, each.used, each.initiative, not each.tie, attacks_to_come
+        waiting = [job for job in each.queue if isinstance(job, CommandJob)]
+        return each.state, each.timers, each.effects, each.used, each.initiative, not each.tie, waiting
 
     return table.scene.clock, {id: of(each) for id, each in table.creatures.items()}
 
