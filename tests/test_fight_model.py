@@ -223,7 +223,7 @@ def test_exact_odds_equal_every_face_of_every_die(systems, seed):
     assert [shares(answer) for answer in odds.answers] == played.answers, played.script
 
 
-@pytest.mark.parametrize("budget", [0, 1000], ids=["sampled", "exact"])
+@pytest.mark.parametrize("budget", [0, 10_000], ids=["sampled", "exact"])
 def test_one_placed_beside_another_with_no_initiative_keeps_its_turn_if_it_rolls_lower(budget):
     """It is the Orc's turn when both roll. Ann wins a tie, so she is behind it in 190 of the 400 cases (T-1, F-1)."""
     lines = ["system srd5", "add Ann hp=5 player", "add Orc hp=5", "action all Hit 1", "initiative Ann after=Orc"]

@@ -8,6 +8,7 @@ import pytest
 from playing import played
 from toy_systems import Dispel, Effect, Sheet, State, damage, dispel, gain, grant, register, toy
 
+import bloodied
 from bloodied import Campaign, Refused, run_script
 from bloodied.conformance import odds_checks
 from bloodied.engine import registry
@@ -410,3 +411,18 @@ def test_a_crowd_is_not_sorted_or_looked_over_once_for_each_of_its_members(comma
 def test_an_attack_with_too_many_dice_is_refused_before_any_is_rolled():
     with pytest.raises(Refused, match="at most 50,000 dice, and this could take 52,260"):
         table("add Rat hp=2 ac=1 count=13", "action Orc Big 200d6 to-hit=1 times=20", "attack Orc Rats")
+
+
+def test_a_lone_newcomer_is_numbered_on_from_the_others_of_its_kind():
+    script = "system srd5\nadd Wolf hp=5 count=2\nadd Wolf hp=9 in=Den\nencounter start Den"
+    assert [card.name for card in bloodied.run_script(script).creatures] == ["Wolf1", "Wolf2", "Wolf3"]
+
+
+def test_a_new_name_behind_an_alias_is_not_told_to_its_player():
+    campaign = bloodied.Campaign("srd5")
+    campaign.add("Cora", hp=9, player=True, alias="Mask")
+    renaming = campaign.set("Cora", name="Nora")
+    assert "Nora" in str(renaming)
+    assert "Nora" not in repr(campaign.player_view("Nora"))
+    assert "Dora" in str(campaign.amend(renaming.number, "set Cora name=Dora"))
+    assert "Dora" not in repr(campaign.player_view("Dora"))

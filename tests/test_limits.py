@@ -46,7 +46,7 @@ def test_the_page_gives_each_figure_of_the_code_in_its_row():
         SCRIPT_BYTES NESTING SCRIPT_COMMANDS; LOOP_PASSES; CASES BUDGET SAMPLES;
         UPLOAD_BYTES UNPACKED_BYTES CREATURES COLUMNS CELLS; SHEET_LINES SHEET_WIDTH; REQUEST_BYTES;
         GM_REQUESTS PLAYER_REQUESTS; SOCKETS PROPOSALS; AT_ONCE PATIENCE; CREATURE_DAYS; STEPS STEPS_EACH;
-        TIMES; FIGHTERS ROUNDS; ENCOUNTERS COUNT
+        TIMES ATTACK_DICE; FIGHTERS ROUNDS; ENCOUNTERS COUNT
     """
     values = vars(background_odds) | vars(limits)
     assert figures == [[values[name] for name in row.split()] for row in expected.split(";")]

@@ -8,7 +8,7 @@ from bloodied.campaign.format import changed_slots, decode, encode, with_slots
 from bloodied.conformance.faults import Fault
 from bloodied.conformance.games import game_of
 from bloodied.engine.dice_sources import CampaignDice
-from bloodied.engine.registry import rules
+from bloodied.engine.registry import TABLE_RULES, catalogue_of, rules
 from bloodied.engine.verbs import command_for
 from bloodied.errors import Broken, Refused
 from bloodied.kit import DAY, HOUR, MINUTE
@@ -17,8 +17,6 @@ from bloodied.language.run import play_line
 from bloodied.table.table import Table
 
 COMMON_FACTS = {"hp", "max-hp", "dead", "conscious", "status"}
-TABLE_RULES = ("T-3", "T-6", "A-1", "A-2", "A-3", "A-4")
-"""The table cites these in every system."""
 PATIENCE = 6
 """This many questions are answered one by one after a command, before the rest are rolled in one go."""
 
@@ -148,7 +146,7 @@ def a_refused_command_changes_nothing(system_id: str, seed: int) -> None:
 
 def notes_cite_the_catalogue(system_id: str, seed: int) -> None:
     with game_of(system_id, seed) as game:
-        known = {"", *TABLE_RULES, *(rule.id for rule in rules(system_id).rules)}
+        known = {"", *(rule.id for rule in (*catalogue_of(TABLE_RULES).rules, *rules(system_id).rules))}
         for step in game.steps():
             for note in (note for report in step.reports for note in report.notes):
                 if note.rule not in known:

@@ -48,8 +48,8 @@ def play_out(play: Play, fight: PlayOut, execute: Execute) -> None:
     if tactics.is_over(play.creatures):
         play.say("There is no fight, as one side has nobody up.")
         return
-    conditions = {id: tactics.condition_of(each) for id, each in play.creatures.items()}
-    tactics.require_ready(play.creatures, conditions, fight.commands)
+    fitness = {id: tactics.fitness_of(each) for id, each in play.creatures.items()}
+    tactics.require_ready(play.creatures, fitness, fight.commands)
     source, play.dice.source = play.dice.source, TakingOffers(play.dice.source)
     if unranked := tuple(id for id, each in play.creatures.items() if each.initiative is None):
         execute(play, [GiveInitiative(unranked)])

@@ -58,14 +58,19 @@ def free_names(
     highest: dict[str, int] = {}
     for each in (each for each in newcomers if each.id not in names):
         name, kind = each.name, each.kind.casefold()
-        if each.stem or name.casefold() in taken or name.casefold() in reserved:
-            if kind not in highest:
-                highest[kind] = highest_number(taken, kind)
+        if kind not in highest:
+            highest[kind] = highest_number(taken, kind)
+        if (
+            each.stem
+            or name.casefold() in taken
+            or name.casefold() in reserved
+            or (highest[kind] and name == each.kind)
+        ):
             number = max(highest[kind] + 1, int(name[len(each.stem) :]) if each.stem else 2)
             while f"{kind}{number}" in taken or f"{kind}{number}" in reserved:
                 number += 1
             name, highest[kind] = f"{each.kind}{number}", number
-        elif kind in highest:
+        else:
             highest[kind] = max(highest[kind], number_in(name.casefold(), kind))
         names[each.id] = name
         taken.add(name.casefold())

@@ -106,32 +106,30 @@ def is_over(creatures: Mapping[str, Creature]) -> bool:
     return not all(any(map(is_up, members(creatures, side))) for side in ("party", "foes"))
 
 
-class Condition(NamedTuple):
+class Fitness(NamedTuple):
     """All that F-5 needs of a creature's state."""
 
     plight: str
     own_ac: int | None
 
 
-def condition_of(creature: Creature) -> Condition:
+def fitness_of(creature: Creature) -> Fitness:
     system, state = creature.system, creature.state
-    return Condition(system.plight(state), system.exposure(state).ac)
+    return Fitness(system.plight(state), system.exposure(state).ac)
 
 
 def some_of(names: Sequence[str]) -> str:
     return listed(names if len(names) <= 12 else [*names[:10], f"{len(names) - 10} more"])
 
 
-def require_ready(
-    creatures: Mapping[str, Creature], conditions: Mapping[str, Condition], commands: ActionCommands
-) -> None:
-    """F-5. `conditions` are by id, and the creatures' own states are not read."""
-    living = [each for id, each in creatures.items() if side_of(each) and conditions[id].plight != "dead"]
-    idle = [it for it in living if conditions[it.id].plight == "up" and aim_of(it) != "none" and not it.stats.actions]
+def require_ready(creatures: Mapping[str, Creature], fitness: Mapping[str, Fitness], commands: ActionCommands) -> None:
+    """F-5. `fitness` is by id, and the creatures' own states are not read."""
+    living = [each for id, each in creatures.items() if side_of(each) and fitness[id].plight != "dead"]
+    idle = [it for it in living if fitness[it.id].plight == "up" and aim_of(it) != "none" and not it.stats.actions]
     uses = {(action, aim_for(each, action).side): each for each in living for action in actions_in_a_fight(each)}
     rolled_against = {side for action, side in uses if action.to_hit is not None}
     exposed = (each for each in living if side_of(each) in rolled_against)
-    no_ac = [each for each in exposed if armor_class(each.stats.ac, conditions[each.id].own_ac) is None]
+    no_ac = [each for each in exposed if armor_class(each.stats.ac, fitness[each.id].own_ac) is None]
     problems = []
     if idle:
         example = f'action "{idle[0].name}"' if " " in idle[0].name else f"action {idle[0].name}"

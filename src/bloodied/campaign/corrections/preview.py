@@ -36,7 +36,7 @@ def _how_changed(before: Creature | None, after: Creature | None) -> Iterator[st
         yield f"Also {', '.join(changes)}."
     if changes := _changed_fields(before.state.sheet, after.state.sheet, skip=STANDING):
         yield f"On its sheet, {', '.join(changes)}."
-    if before.name != after.name:
+    if before.name != after.name and not after.settings.alias:
         yield f"Is now called {after.name}, not {before.name}."
     if before.initiative != after.initiative:
         yield f"Initiative {_shown(before.initiative)} → {_shown(after.initiative)}."
@@ -82,6 +82,8 @@ def _for_the_gm(before: Creature | None, after: Creature | None) -> Iterator[str
         yield f"{after.name} is {'hidden from' if after.settings.hidden else 'shown to'} the players."
     elif before and after and (changes := _changed_fields(before.settings, after.settings)):
         yield f"{after.name}: {', '.join(changes)}."
+    if before and after and before.name != after.name and after.settings.alias:
+        yield f"{before.name} is now called {after.name}."
 
 
 def about_the_departed(departed: Iterable[tuple[int, Creature, Creature]]) -> Iterator[str]:

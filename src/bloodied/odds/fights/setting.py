@@ -71,12 +71,12 @@ def drop_slot(layouts: Layouts, id: str) -> int:
 
 def _require_ready(solver: "Interpreter[G]", operation: PlayOut, layout: Layout, group: G) -> None:
     """Each creature is taken at its fittest in any outcome, and without its own ac if it lacks that in any."""
-    conditions = {}
+    fitness = {}
     for id in layout.roster:
-        found = solver.values_in(group, tactics.condition_of, id, layout)
+        found = solver.values_in(group, tactics.fitness_of, id, layout)
         plight = min((each.plight for each in found), key=["up", "stable", "dying", "dead"].index)
-        conditions[id] = tactics.Condition(plight, None if any(each.own_ac is None for each in found) else 0)
-    tactics.require_ready(layout.table.creatures, conditions, operation.commands)
+        fitness[id] = tactics.Fitness(plight, None if any(each.own_ac is None for each in found) else 0)
+    tactics.require_ready(layout.table.creatures, fitness, operation.commands)
 
 
 def _afterwards(layouts: Layouts, fight: Fight, rounds: int) -> Layout:

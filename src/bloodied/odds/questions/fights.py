@@ -165,9 +165,9 @@ def _require_two_sides(table: Table, encounter: str | None) -> None:
         raise Refused(f"No foe is alive at the table. Add some, or {advice}.")
     if not foes:
         raise Refused(f"{encounter} has no foes. Add some, as in: add Orc count=4 in={encounter}.")
-    conditions = {id: tactics.condition_of(each) for id, each in table.creatures.items()}
+    fitness = {id: tactics.fitness_of(each) for id, each in table.creatures.items()}
     try:
-        tactics.require_ready(table.creatures, conditions, with_actions(table, Fight()).commands)
+        tactics.require_ready(table.creatures, fitness, with_actions(table, Fight()).commands)
     except Invalid as error:
         raise Invalid(f"{error} For those who are prepared, add in={encounter}." if encounter else str(error)) from None
     for name, side in ("The party has", party), ("The foes have", foes):

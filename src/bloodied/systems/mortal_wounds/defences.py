@@ -80,11 +80,12 @@ def reduce_energy(traits: Traits, energy: str, amount: int, rows: list[Row]) -> 
 
 
 @lru_cache(maxsize=4096)
-def defend(traits: Traits, hit: Damage, options: Options) -> DefendedHit:
+def defend(traits: Traits, hit: Damage, options: Options, continuous: bool) -> DefendedHit:
+    """Continuous damage goes on even if its type has since been taken off the list, or time could not pass."""
     rows: list[Row] = []
     by_type: dict[str, int] = {}
     for part in hit.amount:
-        if part.type not in options.damage_types:
+        if not continuous and part.type not in options.damage_types:
             raise unknown("damage type", part.type, options.damage_types)
         rule = "MW-4" if part.type in PHYSICAL else "MW-6"
         rows.append((rule, part.amount.total, " ".join([part.type, *part.marks]), ""))

@@ -45,7 +45,7 @@ def take_nonlethal(ctx: Ctx, you: State, amount: int) -> tuple[State, int]:
 
 
 def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State:
-    rows, lethal, absorbed, stopped, weakness = defend(you.traits, hit, ctx.options)
+    rows, lethal, absorbed, stopped, weakness = defend(you.traits, hit, ctx.options, continuous)
     if you.dead_for_good:
         return you
     before = you

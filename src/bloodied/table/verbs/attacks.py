@@ -19,8 +19,6 @@ from bloodied.table.commands import BoundCommand, TableCommand
 from bloodied.table.operations import ForEach, Plan, PlayOut, Read, Say, amounts_of
 from bloodied.table.play import Play
 
-MOST_DICE = 250 * limits.DICE
-
 
 def _presumed_ready(creature: Creature) -> Readiness:
     """A correction has left it owing a roll, so how it stood is not known. The answer plays this entry again."""
@@ -52,10 +50,8 @@ class Attack(TableCommand, frozen=True):
                 command = self.commands[action, system]
                 amounts = amounts_of(command) if action.rolls_to_hit and not isinstance(command, str) else ()
                 count += victims * (1 + sum(len(each.dice.sides) for each in amounts if each.dice))
-        if count > MOST_DICE:
-            raise Refused(
-                f"One attack rolls at most {MOST_DICE:,} dice, and this could take {count:,}. Name fewer targets."
-            )
+        if count > (most := limits.ATTACK_DICE):
+            raise Refused(f"One attack rolls at most {most:,} dice, and this could take {count:,}. Name fewer targets.")
 
     def _made(self, attacker: Creature, targets: list[Creature], bound: BoundCommand, ready: Readiness) -> Plan:
         if ready.why_not_able:

@@ -63,7 +63,7 @@ def _rename(ids: Sequence[str], name: str, play: Play) -> None:
         creature = play.creatures[id]
         if name.casefold() != creature.name.casefold():
             check_name(name, play.names)
-        play.say(f"Is now called {name}.", id)
+        play.say(f"Is now called {name}.", id, gm_only=bool(creature.settings.alias))
         play.change(id, name=name, first_name=creature.added_as)
 
 
