@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from bloodied import Campaign
 from bloodied.web import background_odds
@@ -66,14 +67,22 @@ def test_a_sheets_own_field_is_offered_once_and_a_script_verb_never(table):
     assert "fight [" not in table.get("/help").text and table.get("/complete?text=fig").json() == {"offers": []}
 
 
+def without_entry_numbers(table):
+    """The id of one who is prepared starts with the number of the entry that prepared it."""
+    prepared = {
+        key: [replace(it, id=it.id.partition(".")[2]) for it in each.creatures] for key, each in table.prepared.items()
+    }
+    return replace(table, prepared=prepared)
+
+
 def test_a_form_does_what_typing_does(table):
     with Campaign.open(table.path) as campaign:
         for verb, target, values, typed in FORMS:
             campaign.do(typed)
-            expected = campaign.table()
+            expected = without_entry_numbers(campaign.table())
             campaign.undo()
             response = table.post("/forms", verb=verb, targets=[campaign[target].id] if target else [], values=values)
-            assert (response.status_code, campaign.table()) == (200, expected), typed
+            assert (response.status_code, without_entry_numbers(campaign.table())) == (200, expected), typed
             campaign.undo()
 
 

@@ -22,7 +22,7 @@ def _text(value: Given) -> str:
     return ",".join(map(spell, value or ()))
 
 
-def compose(verb: str, name: Target | None, *values: Value, **keys: Given) -> Line:
+def compose(verb: str, name: Target | None, /, *values: Value, **keys: Given) -> Line:
     """`for_="3r"` is `for=3r`, and `con_mod=2` is `con-mod=2`."""
     named = [] if name is None else [Arg(plain(_text(name)), literal=" " in name)]
     keyed = [

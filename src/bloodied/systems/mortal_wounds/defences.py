@@ -96,7 +96,7 @@ def defend(traits: Traits, hit: Damage, options: Options, continuous: bool) -> D
     energies = [
         reduce_energy(traits, energy, amount, rows)
         for energy, amount in by_type.items()
-        if amount and energy in options.energy_types
+        if amount and energy not in PHYSICAL and energy != "bleed"
     ]
     return DefendedHit(
         rows,
