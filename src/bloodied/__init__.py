@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from bloodied.language.house_rules import check_house_rules
     from bloodied.language.house_rules_writing import starter_house_rules
     from bloodied.odds.questions.blows import Blow
-    from bloodied.odds.questions.fights import FightOdds
+    from bloodied.odds.questions.fight_results import FightOdds
     from bloodied.odds.questions.prospects import Prospects
     from bloodied.odds.questions.sweeps import Sweep
     from bloodied.odds.results import Chance, Odds
@@ -36,7 +36,7 @@ _LATER = {
     "charts": ("plot",),
     "odds.results": ("Chance", "Odds"),
     "odds.questions.blows": ("Blow",),
-    "odds.questions.fights": ("FightOdds",),
+    "odds.questions.fight_results": ("FightOdds",),
     "odds.questions.prospects": ("Prospects",),
     "odds.questions.sweeps": ("Sweep",),
 }

@@ -21,7 +21,7 @@ from bloodied.kit import DAY, HOUR, Value
 from bloodied.kit.system import spell
 from bloodied.odds.json_output import Result
 from bloodied.odds.questions.blows import Blow
-from bloodied.odds.questions.fights import Fighter, FightOdds
+from bloodied.odds.questions.fight_results import Fighter, FightOdds
 from bloodied.odds.questions.prospects import Prospects
 from bloodied.odds.questions.sweeps import Sweep
 from bloodied.odds.results import Answer, Chance, Odds, percent

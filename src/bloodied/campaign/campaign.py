@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from bloodied.campaign.reports.recap import Recap
     from bloodied.campaign.script_odds import How
     from bloodied.odds.questions.blows import Blow
-    from bloodied.odds.questions.fights import FightOdds
+    from bloodied.odds.questions.fight_results import FightOdds
     from bloodied.odds.questions.prospects import Prospects
     from bloodied.odds.questions.sweeps import Sweep
     from bloodied.odds.results import Odds

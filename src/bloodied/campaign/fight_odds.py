@@ -5,8 +5,9 @@ from functools import partial
 
 from bloodied.campaign.script_odds import How, effort_of, without_and_with
 from bloodied.kit import Value
+from bloodied.odds.questions.fight_results import FightOdds
 from bloodied.odds.questions.fight_sweeps import sweep_fight, under_options
-from bloodied.odds.questions.fights import BUDGET, FightOdds, fight_odds
+from bloodied.odds.questions.fights import BUDGET, fight_odds
 from bloodied.odds.questions.sweeps import Sweep
 from bloodied.table.table import Table
 

@@ -11,7 +11,7 @@ from bloodied.kit import Value, Whole
 from bloodied.kit.fields import Field
 from bloodied.language.script import QUESTIONS, Statement
 from bloodied.odds.program import compiled
-from bloodied.odds.questions.fights import FightOdds
+from bloodied.odds.questions.fight_results import FightOdds
 from bloodied.odds.questions.sweeps import Case, Sweep, sweep
 from bloodied.odds.results import Odds
 from bloodied.odds.solving import Effort, Progress, solve

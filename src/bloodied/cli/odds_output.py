@@ -13,7 +13,7 @@ from bloodied.kit import Value
 from bloodied.kit.system import spell
 from bloodied.odds.json_output import Result
 from bloodied.odds.questions.blows import Blow
-from bloodied.odds.questions.fights import FightOdds
+from bloodied.odds.questions.fight_results import FightOdds
 from bloodied.odds.questions.prospects import Fate, Prospects
 from bloodied.odds.questions.sweeps import Sweep
 from bloodied.odds.results import Answer, Chance, Odds, percent

@@ -19,7 +19,8 @@ from bloodied.odds.exact_waits import Refusal, after_waiting
 from bloodied.odds.fights.exact import ExactFight
 from bloodied.odds.fights.exact_orders import with_any_order
 from bloodied.odds.fights.setting import Fight
-from bloodied.odds.interpreter import Groups, Interpreter
+from bloodied.odds.groups import Groups
+from bloodied.odds.interpreter import Interpreter
 from bloodied.odds.layouts import Layout
 from bloodied.odds.program import Branch, Do, Loop, Program, Repeat
 from bloodied.odds.states import States

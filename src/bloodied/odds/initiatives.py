@@ -5,37 +5,25 @@ command that needs the turn order first has them settled into layouts.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
 from bloodied.engine.initiative import initiative_modifier
 from bloodied.kit import Dice
+from bloodied.odds.groups import G, Grouping
 from bloodied.odds.layouts import Layout, Layouts, Open, TurnState
 from bloodied.table.initiative import D20
 from bloodied.table.operations import GiveInitiative
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnOrder
 
-if TYPE_CHECKING:
-    from bloodied.odds.interpreter import Interpreter
-
-G = TypeVar("G")
 ZERO = 1 << 24
 """What a slot holds for an initiative of 0. Its numbers cannot be negative."""
 
 
-def score_slot(layouts: Layouts, id: str) -> int:
-    return layouts.slots[f"initiative {id}"]
-
-
-def turn_slot(layouts: Layouts) -> int:
-    return layouts.slots["turn"]
-
-
 def open_slots(layouts: Layouts, layout: Layout) -> list[int]:
     """In the order that `scores_and_turn` takes their numbers."""
-    return [*(score_slot(layouts, id) for id in layout.open.scores), *[turn_slot(layouts)] * layout.open.turn]
+    return [*(layouts.score_slot(id) for id in layout.open.scores), *[layouts.turn_slot()] * layout.open.turn]
 
 
 def turn_state(table: Table) -> TurnState:
@@ -59,7 +47,7 @@ def table_with(table: Table, scores: Mapping[str, int], turn: TurnState | None) 
     return replace(table, creatures=creatures, scene=TurnOrder(creatures.values()).with_had_turn(scene, set(turn.had)))
 
 
-def settled(solver: "Interpreter[G]", layout: Layout, group: G) -> Iterator[tuple[Layout, G]]:
+def settled(solver: Grouping[G], layout: Layout, group: G) -> Iterator[tuple[Layout, G]]:
     """The outcomes under layouts that have nothing open."""
     layouts, slots = solver.layouts, open_slots(solver.layouts, layout)
     for numbers, part in solver.by_numbers(group, slots):
@@ -67,12 +55,12 @@ def settled(solver: "Interpreter[G]", layout: Layout, group: G) -> Iterator[tupl
         yield layouts.of(table, layout, Open()), solver.assign(part, slots, Dice())
 
 
-def with_turn_open(solver: "Interpreter[G]", layout: Layout, group: G) -> tuple[Layout, G]:
+def with_turn_open(solver: Grouping[G], layout: Layout, group: G) -> tuple[Layout, G]:
     """If a round is under way, moves who has had a turn from the scene to its slot."""
     if layout.open.turn or not layout.table.scene.round:
         return layout, group
     layouts = solver.layouts
-    group = solver.assign(group, [turn_slot(layouts)], Dice(flat=layouts.turns[turn_state(layout.table)]))
+    group = solver.assign(group, [layouts.turn_slot()], Dice(flat=layouts.turns[turn_state(layout.table)]))
     return layouts.of(layout.table, layout, layout.open._replace(turn=True)), group
 
 
@@ -85,12 +73,12 @@ def with_scores(
     return layouts.of(replace(table, creatures=creatures), layout, layout.open._replace(scores=scores))
 
 
-def given(solver: "Interpreter[G]", operation: GiveInitiative, layout: Layout, group: G) -> tuple[Layout, G]:
+def given(solver: Grouping[G], operation: GiveInitiative, layout: Layout, group: G) -> tuple[Layout, G]:
     """It leaves the scene as it is, so it is for when no round is under way, or a fight is about to see to that."""
     layouts, ids, dice = solver.layouts, operation.ids, operation.dice
     if dice and not dice.terms:
         return with_scores(layouts, layout, ids, dice.flat, ()), group
-    slots = [score_slot(layouts, id) for id in ids]
+    slots = [layouts.score_slot(id) for id in ids]
     for at, sharing in enumerate([slots] if dice else [[slot] for slot in slots], 1):
         group = solver.assign(group, sharing, dice or D20, more=0 if dice else len(slots) - at)
     for id, slot in zip(ids, slots, strict=True):

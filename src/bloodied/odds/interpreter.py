@@ -1,34 +1,32 @@
 """Carries out a program's instructions, and their operations, on many outcomes at once. It knows no verb.
 
-Outcomes that share a layout are moved together, as a group. What a group is, and the few ways that it can be split and
-moved, is left to the two subclasses: the exact solver and the sampler. An empty group is None.
+Outcomes that share a layout are moved together, as a group. The few ways to move one are left to the two subclasses:
+the exact solver and the sampler.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import reduce
 from math import lcm
-from typing import Generic, TypeVar, assert_never
+from typing import assert_never
 
 from bloodied import limits
 from bloodied.engine.actions import Action
-from bloodied.engine.creature import Creature
 from bloodied.engine.runner import Endless
 from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.errors import Broken, Invalid, Refused
-from bloodied.kit import DAY, Dice, Value
+from bloodied.kit import DAY
 from bloodied.language.script import at_line
 from bloodied.odds.assumptions import StartAgain
 from bloodied.odds.concentration import end_lapsed, until_a_caster_acts
 from bloodied.odds.dependencies import Dependencies, Slice
 from bloodied.odds.edits import EditTransition
 from bloodied.odds.fights.setting import Fight, play_out
+from bloodied.odds.groups import G, Grouping, Groups
 from bloodied.odds.initiatives import given, settled
 from bloodied.odds.layouts import Layout, Layouts
 from bloodied.odds.program import (
     Branch,
     ChanceOf,
-    Conditional,
     Do,
     Expect,
     Instruction,
@@ -38,7 +36,7 @@ from bloodied.odds.program import (
     SpreadOf,
 )
 from bloodied.odds.states import SheetChanged
-from bloodied.odds.steps import FollowedApply, Reader, Steps, Tally, Test
+from bloodied.odds.steps import FollowedApply, Reader, Steps
 from bloodied.odds.transitions import Wait
 from bloodied.probability.budget import Budget, OverBudget
 from bloodied.probability.memo import Memo
@@ -59,11 +57,6 @@ from bloodied.table.operations import (
 )
 from bloodied.table.table import Table
 
-G = TypeVar("G")
-K = TypeVar("K")
-H = TypeVar("H", bound=Hashable)
-Groups = dict[Layout, G]
-
 
 class _NeedsTheTable(Exception):
     """Only a real table can say what comes of this command, or take back the part of it that is done."""
@@ -74,7 +67,7 @@ def _subjects(operation: ForEach, layout: Layout) -> Iterable[str]:
     return layout.states if operation.only is None else filter(layout.states.__contains__, operation.only)
 
 
-class Interpreter(Generic[G]):
+class Interpreter(Grouping[G]):
     """It counts outcomes under keys: an instruction that was skipped or failed, or a question's place and answer."""
 
     def __init__(self, dependencies: Dependencies, followed: Slice, budget: Budget) -> None:
@@ -93,42 +86,12 @@ class Interpreter(Generic[G]):
         """Whether the turn order can make a difference after the present command."""
         self._matters: Memo[Instruction, bool] = Memo(lambda instruction: dependencies.matters(instruction, followed))
 
-    def join(self, first: G, second: G) -> G:
-        raise NotImplementedError
-
-    def by_chance(self, group: G, percent: int) -> tuple[G | None, G | None]:
-        """The part in which something happens that has this chance, and the rest."""
-        raise NotImplementedError
-
-    def by_slot(self, group: G, test: Test) -> tuple[G | None, G | None]:
-        """The part in which the test holds, and the rest."""
-        raise NotImplementedError
-
-    def by_count(self, group: G, tests: Sequence[Test]) -> Iterable[tuple[int, G]]:
-        """The parts in which each number of the tests hold."""
-        raise NotImplementedError
-
-    def by_numbers(self, group: G, slots: Sequence[int]) -> Iterable[tuple[tuple[int, ...], G]]:
-        """The parts that have the same numbers in all of those slots."""
-        raise NotImplementedError
-
-    def assign(self, group: G, slots: Sequence[int], dice: Dice, more: int = 0) -> G:
-        """Rolls the dice once, and puts their total in each slot. `more` such rolls are to follow."""
-        raise NotImplementedError
-
-    def add(self, group: G, slot: int, amount: int) -> G:
-        raise NotImplementedError
-
     def roll_for_a_fight(self, ids: tuple[str, ...], layout: Layout, group: G) -> tuple[Layout, G]:
         """F-1."""
         return given(self, GiveInitiative(ids), layout, group)
 
     def fight(self, fight: Fight, group: G) -> dict[int, G]:
         """Plays its turns. The outcomes are by how many rounds began."""
-        raise NotImplementedError
-
-    def numbers_in(self, group: G, slot: int) -> Iterable[int]:
-        """The states that one creature has in any of the outcomes."""
         raise NotImplementedError
 
     def apply(self, group: G, applying: FollowedApply) -> tuple[G | None, G | None]:
@@ -145,13 +108,6 @@ class Interpreter(Generic[G]):
 
     def loop(self, loop: Loop, groups: Groups[G]) -> Groups[G]:
         """Outcomes that never leave it are dropped, and counted under the loop."""
-        raise NotImplementedError
-
-    def count(self, key: Hashable, group: G) -> None:
-        raise NotImplementedError
-
-    def count_values(self, place: int, group: G, slot: int, read: Callable[[int], Value]) -> None:
-        """Counts each outcome under `(place, value)`."""
         raise NotImplementedError
 
     def starting_numbers(self, table: Table) -> tuple[Layout, dict[int, int]]:
@@ -213,52 +169,6 @@ class Interpreter(Generic[G]):
         for _ in range(repeat.times):
             groups = self.block(repeat.body, groups)
         return groups
-
-    def gather(self, groups: dict[K, G], more: Iterable[tuple[K, G | None]]) -> dict[K, G]:
-        for key, group in more:
-            if group is not None:
-                groups[key] = self.join(groups[key], group) if key in groups else group
-        return groups
-
-    def joined(self, groups: Iterable[G]) -> G:
-        """There must be at least one."""
-        return reduce(self.join, groups)
-
-    def by_test(self, group: G, test: Test | Tally) -> tuple[G | None, G | None]:
-        if isinstance(test, Test):
-            return self.by_slot(group, test)
-        parts = self.gather({}, ((test.holds(count), part) for count, part in self.by_count(group, test.tests)))
-        return parts.get(True), parts.get(False)
-
-    def values_in(self, group: G, read: Callable[[Creature], H], id: str, layout: Layout) -> list[H]:
-        """What the function gives for that creature in any of the outcomes."""
-        values = self.steps.measures[read, layout.states[id]]
-        return list(dict.fromkeys(values[number] for number in sorted(self.numbers_in(group, self.layouts.slots[id]))))
-
-    def by_value(self, group: G, read: Callable[[Creature], H], id: str, layout: Layout) -> dict[H, G]:
-        *values, last = self.values_in(group, read, id, layout)
-        parts: dict[H, G] = {}
-        for value in values:
-            part, rest = self.by_slot(group, self.steps.equal_to(read, value, id, layout))
-            assert part is not None and rest is not None
-            parts[value], group = part, rest
-        return parts | {last: group}
-
-    def split(self, conditional: Conditional, groups: Groups[G]) -> tuple[Groups[G], Groups[G]]:
-        """The outcomes in which its condition holds, and the rest."""
-        holding: Groups[G] = {}
-        failing: Groups[G] = {}
-        for layout, group in groups.items():
-            undecided = {layout: group}
-            for tests in self.steps.tests[conditional, layout]:
-                passed = undecided.pop(layout, None)
-                for test in tests:
-                    if passed is not None:
-                        passed, failed = self.by_test(passed, test)
-                        self.gather(undecided, [(layout, failed)])
-                self.gather(holding, [(layout, passed)])
-            failing |= undecided
-        return holding, failing
 
     def _command(self, do: Do, groups: Groups[G]) -> Groups[G]:
         after: list[tuple[Layout, G | None]] = []

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from bloodied.kit import Value
 from bloodied.odds.questions.blows import Blow
-from bloodied.odds.questions.fights import Fighter, FightOdds
+from bloodied.odds.questions.fight_results import Fighter, FightOdds
 from bloodied.odds.questions.prospects import Course, Fate, Prospects
 from bloodied.odds.questions.sweeps import Case, Sweep
 from bloodied.odds.results import Answer, Chance, Odds

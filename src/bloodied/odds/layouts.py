@@ -56,13 +56,24 @@ class Layouts:
         self.turns: Numbers[TurnState] = Numbers()
         self.numbering = Numbering()
         self.slots: Numbers[str] = Numbers()
-        """Each followed creature's place among the numbers that make up an outcome."""
+        """The place of each number that makes up an outcome. A followed creature's state goes by its id."""
         self._layouts: dict[Any, Layout] = {}
         self._descriptions: Numbers[Any] = Numbers()
         self._with_scene: dict[tuple[Layout, Scene], Layout] = {}
 
     def __len__(self) -> int:
         return len(self._layouts)
+
+    def score_slot(self, id: str) -> int:
+        return self.slots[f"initiative {id}"]
+
+    def turn_slot(self) -> int:
+        """It holds a number from `turns`."""
+        return self.slots["turn"]
+
+    def drop_slot(self, id: str) -> int:
+        """It holds 1 once that creature has been other than up after a turn."""
+        return self.slots[f"dropped {id}"]
 
     def follows(self, id: str) -> bool:
         return self.followed is None or id in self.followed

@@ -21,7 +21,8 @@ from bloodied.odds.dependencies import Dependencies
 from bloodied.odds.edits import EditTransition
 from bloodied.odds.fights.sampled import SampledFight
 from bloodied.odds.fights.setting import Fight
-from bloodied.odds.interpreter import Groups, Interpreter
+from bloodied.odds.groups import Groups
+from bloodied.odds.interpreter import Interpreter
 from bloodied.odds.program import Loop, Program
 from bloodied.odds.steps import FollowedApply, FollowedTarget, Test
 from bloodied.odds.transitions import Wait

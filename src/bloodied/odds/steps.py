@@ -17,7 +17,6 @@ from bloodied.language.targets import NoSuchCreature
 from bloodied.odds.assumptions import StartAgain
 from bloodied.odds.dependencies import Dependencies
 from bloodied.odds.edits import EditTransition
-from bloodied.odds.fights.setting import drop_slot
 from bloodied.odds.layouts import Layout, Layouts, Open
 from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, Dropped, ExpectRefusal, Measured, SpreadOf
 from bloodied.odds.states import States
@@ -212,7 +211,7 @@ class Steps:
                 self.layouts.slots[subject.who], self.measures[subject.measure, layout.states[subject.who]].__getitem__
             )
         if isinstance(subject, Dropped):
-            return Reader(drop_slot(self.layouts, subject.who), bool)
+            return Reader(self.layouts.drop_slot(subject.who), bool)
         return Reader(self.layouts.slots[subject.who], layout.states[subject.who].reader(subject.name))
 
     def _transitions(self, id: str, layout: Layout, timed: bool) -> CreatureTransitions:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from bloodied.engine.initiative import initiative_modifier
 from bloodied.kit import Dice
-from bloodied.odds.initiatives import ZERO, score_slot, with_scores
+from bloodied.odds.initiatives import ZERO, with_scores
 from bloodied.odds.layouts import Layout
 from bloodied.probability.budget import TABLE
 from bloodied.probability.weights import Row, scaled
@@ -62,7 +62,7 @@ def with_any_order(solver: "Exact", layout: Layout, group: Row, rolling: int) ->
             row = scaled(part, ways, 20**rolling)
             for place, id in enumerate(order):
                 row = solver.add(
-                    solver.assign(row, [slot := score_slot(solver.layouts, id)], Dice()), slot, ZERO - place
+                    solver.assign(row, [slot := solver.layouts.score_slot(id)], Dice()), slot, ZERO - place
                 )
             rows.append(row)
     return with_scores(solver.layouts, layout, ids, None, ids), solver.joined(rows)

@@ -7,7 +7,7 @@ import numpy as np
 from bloodied.engine.creature import Creature
 from bloodied.odds.fights.runs import NOBODY
 from bloodied.odds.fights.setting import Fight
-from bloodied.odds.initiatives import ZERO, score_slot, turn_slot, turn_state
+from bloodied.odds.initiatives import ZERO, turn_state
 from bloodied.odds.layouts import TurnState
 from bloodied.probability.arrays import Ints
 
@@ -25,7 +25,7 @@ class Orders:
         for index, each in enumerate(creatures):
             is_open = each.id in layout.open.scores
             scores[:, index] = (
-                sampler.numbers[score_slot(layouts, each.id)].take(group) - ZERO if is_open else each.initiative or 0
+                sampler.numbers[layouts.score_slot(each.id)].take(group) - ZERO if is_open else each.initiative or 0
             )
         by_tie = np.array(sorted(range(count), key=lambda index: creatures[index].tie_break))
         self.ranks = by_tie.argsort() - scores * count
@@ -33,7 +33,7 @@ class Orders:
         self.who = by_tie.take(np.sort(self.ranks, 1).T % count)
         self.had = np.zeros(scores.shape, bool)
         if layout.open.turn:
-            self.before = sampler.numbers[turn_slot(layouts)].take(group)
+            self.before = sampler.numbers[layouts.turn_slot()].take(group)
         else:
             self.before = np.full(
                 len(group), layouts.turns[turn_state(layout.table) if layout.table.scene.round else TurnState()]
@@ -58,4 +58,4 @@ class Orders:
             run = alike[0]
             turn = turns.listed[before[run]] if last_turn[run] == NOBODY else TurnState(self.ids[last_turn[run]])
             turn = turn._replace(had=frozenset(self.ids[index] for index in had[run].nonzero()[0]))
-            self.sampler.numbers[turn_slot(self.sampler.layouts)][self.group.take(alike)] = turns[turn]
+            self.sampler.numbers[self.sampler.layouts.turn_slot()][self.group.take(alike)] = turns[turn]

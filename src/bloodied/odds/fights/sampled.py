@@ -17,7 +17,7 @@ from bloodied.odds.concentration import BearsEffectBy
 from bloodied.odds.fights.moves import Moves
 from bloodied.odds.fights.orders import Orders
 from bloodied.odds.fights.runs import NOBODY, SIDES, Runs
-from bloodied.odds.fights.setting import Fight, drop_slot
+from bloodied.odds.fights.setting import Fight
 from bloodied.odds.fights.states import Bools, StateArrays
 from bloodied.probability.arrays import Ints, distinct
 from bloodied.table import tactics
@@ -199,7 +199,7 @@ class SampledFight:
         for index, (id, slot) in enumerate(zip(self.ids, self.slots, strict=True)):
             sampler.numbers[slot][group] = numbers[:, index]
             if self.fight.operation.notes_drops:
-                sampler.numbers[drop_slot(sampler.layouts, id)][group] = self.dropped[index :: len(self.ids)]
+                sampler.numbers[sampler.layouts.drop_slot(id)][group] = self.dropped[index :: len(self.ids)]
         if self.fight.keeps_order:
             orders.keep(self.last_turn, began)
         return dict(sampler.split_by(group, began))

@@ -64,11 +64,6 @@ class Fight(NamedTuple):
         return limits.ROUNDS if self.operation.rounds is None else self.operation.rounds
 
 
-def drop_slot(layouts: Layouts, id: str) -> int:
-    """It holds 1 once that creature has been other than up after a turn."""
-    return layouts.slots[f"dropped {id}"]
-
-
 def _require_ready(solver: "Interpreter[G]", operation: PlayOut, layout: Layout, group: G) -> None:
     """Each creature is taken at its fittest in any outcome, and without its own ac if it lacks that in any."""
     fitness = {}

@@ -16,7 +16,8 @@ from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
 from bloodied.odds.program import FIRST_ENTRY
-from bloodied.odds.questions.fights import FightOdds, fight_odds
+from bloodied.odds.questions.fight_results import FightOdds
+from bloodied.odds.questions.fights import fight_odds
 from bloodied.odds.questions.sweeps import Sweep, each_case
 from bloodied.odds.solving import Effort
 from bloodied.table.commands import BoundCommand

@@ -20,7 +20,7 @@ from bloodied.odds.solving import Effort, solve
 from bloodied.table.table import Table
 
 if TYPE_CHECKING:
-    from bloodied.odds.questions.fights import FightOdds
+    from bloodied.odds.questions.fight_results import FightOdds
 
 
 class Case(Struct, frozen=True):
