@@ -236,7 +236,7 @@ def test_the_program_plots(name, start):
         ("saves.txt --plot odds.gif", ".png"),
         ("saves.txt --blow 3", "--blow"),
         ("saves.txt --vary hp", "what to vary"),
-        ("saves.txt --vary Kara.hp=5..1", "cases"),
+        ("saves.txt --vary Kara.hp=5..1", "not a range from low to high"),
         ("saves.txt --vary Kara.hp=1,2 --campaign game", "empty table"),
         ("game Kara --csv", "not for one creature"),
         ("missing.txt", "missing.txt"),

@@ -51,7 +51,7 @@ def test_an_export_comes_back_whole_without_its_markers(original):
 
 def test_edited_cells_win_and_an_edited_limit_starts_full(original):
     troll = imported(original.export().replace("recharge=5", "uses=2").replace("merciless", ""))["Troll"]
-    assert (troll.stats.aim, troll.uses_left(troll.stats.actions[1])) == (None, 2)
+    assert (troll.stats.aim, troll.uses_left(troll.stats.actions[1].label)) == (None, 2)
     assert [each.label for each in troll.used] == ["off"]
 
 

@@ -38,7 +38,14 @@ _drawing = Lock()  # The style is global.
 
 
 def lines(
-    title: str, across: str, up: str, series: Series, axes: Axes, shares: bool = True, drawstyle: str = "default"
+    title: str,
+    across: str,
+    up: str,
+    series: Series,
+    axes: Axes,
+    shares: bool = True,
+    drawstyle: str = "default",
+    from_zero: bool = False,
 ) -> None:
     looks = zip(cycle(COLOURS), cycle(("-", "--", "-.", ":")), cycle("os^Dv*P"))
     drawn = [
@@ -59,6 +66,8 @@ def lines(
     axes.grid(axis="y", alpha=0.3)
     if not any(isinstance(x, str) for xs, _ in series.values() for x in xs):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if from_zero:  # Or the noise between two sampled means would look like a slope.
+        axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
     if shares:
         axes.set_ylim(bottom=0, top=min(1, max(0.01, axes.get_ylim()[1])))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -132,9 +141,12 @@ def _sweep(sweep: Sweep) -> list[Panel]:
                 points.setdefault(", ".join(others), []).append((int(x) if numeric else x, figure))
         series: Series = {label: ([x for x, _ in each], [y for _, y in each]) for label, each in points.items()}
         up = "Probability" if first.chance else "Mean"
+        from_zero = not first.chance and all(y > 0 for _, ys in series.values() for y in ys)
         if series:
             title = first.question + sampled
-            panels.append(partial(lines, title, sweep.keys[along], up, series, shares=bool(first.chance)))
+            panels.append(
+                partial(lines, title, sweep.keys[along], up, series, shares=bool(first.chance), from_zero=from_zero)
+            )
     return panels
 
 

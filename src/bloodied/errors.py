@@ -21,6 +21,10 @@ class Misspelt(Invalid):
     """A word is unknown, and the message suggests the one that was meant."""
 
 
+class NotThere(Invalid, LookupError):
+    """A name was looked up in a result that does not have it."""
+
+
 class Ambiguous(Invalid):
     """A target fits more than one creature."""
 

@@ -201,7 +201,7 @@ def test_a_name_behind_an_alias_changes_nothing_that_players_receive(play_both):
         kill foes
     """
     seen = play_both("srd5", setup, steps)
-    assert "Stranger hits with Claw" in seen and "Wind" in seen
+    assert "Stranger hits." in seen and "Claw" not in seen and "Wind" in seen
 
 
 def test_a_hidden_attacker_and_the_prepared_are_not_told_of(play_both):

@@ -11,19 +11,15 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings, appearance
 from bloodied.engine.initiative import TieBreak
 from bloodied.engine.reports import Appearance, Question
-from bloodied.engine.stat_blocks import CombatAction, StatBlock
+from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.timers import Running, idle_steps
 from bloodied.engine.unhealed import why_not_healing
 from bloodied.engine.uses import Used
 from bloodied.engine.verbs import typed_verbs, verbs_of
-from bloodied.errors import Invalid, listed, unknown
-from bloodied.kit import DAY, HOUR, MINUTE, Counter, Tag, Value, View, changed_fields, counted, signed
+from bloodied.errors import NotThere, listed, unknown
+from bloodied.kit import DAY, HOUR, MINUTE, Counter, Tag, Value, View, changed_fields, counted, find_effect, signed
 from bloodied.table.table import PreparedEncounter, Scene, Table
 from bloodied.table.turn_order import in_turn_order
-
-
-class NotThere(Invalid, LookupError):
-    pass
 
 
 class Card(Struct, frozen=True):
@@ -77,8 +73,10 @@ class Card(Struct, frozen=True):
     def name_for_players(self) -> str:
         return self.settings.alias or self.name
 
-    def uses_left(self, action: CombatAction) -> int | None:
-        """None if it is not limited."""
+    def uses_left(self, label: str) -> int | None:
+        """Of the action with that label. It is None if that is not limited."""
+        if not (action := find_effect(self.stats.actions, label)):
+            raise NotThere(str(unknown("action", label, [each.label for each in self.stats.actions])))
         return Used.of(action).left(self.used) if action.limit else None
 
     @property
@@ -91,7 +89,7 @@ class Card(Struct, frozen=True):
         said = [f"Players know it as {self.settings.alias}."] * bool(self.settings.alias)
         said += [f"{', '.join(figures).capitalize()}."] * bool(figures)
         for each in stats.actions:
-            said.append(f"{each.label}: {each}" + f" ({self.uses_left(each)} left)" * bool(each.limit) + ".")
+            said.append(f"{each.label}: {each}" + f" ({self.uses_left(each.label)} left)" * bool(each.limit) + ".")
         return said
 
     def offers(self, verb: str) -> bool:

@@ -65,7 +65,7 @@ def card_json(card: Card) -> Json:
         "initiative": card.initiative,
         "alias": card.settings.alias or None,
         **stats_json(card.stats),
-        "actions": [action_json(each) | {"left": card.uses_left(each)} for each in card.stats.actions],
+        "actions": [action_json(each) | {"left": card.uses_left(each.label)} for each in card.stats.actions],
         "facts": card.facts,
         "sheet": card.sheet,
         "view": to_builtins(card.view),

@@ -92,8 +92,9 @@ def odds(campaign: Campaign, words: Sequence[Arg]) -> None:
     if not words:
         raise Invalid("Say of what, as in: odds fight, or odds Kara.")
     target, *rest = words
-    if target.text.lower() == "fight" and not Finder(campaign.table().creatures).is_name(target.text):
-        print_result(campaign.fight_odds(_phrase(rest)))
+    table, is_fight = campaign.table(), target.text.lower() == "fight"
+    if (is_fight or _phrase(words).casefold() in table.prepared) and not Finder(table.creatures).is_name(target.text):
+        print_result(campaign.fight_odds(_phrase(rest if is_fight else words)))
         return
     if rest and not rest[0].key:
         print_result(campaign.blow(target.text, Line(tuple(rest))))

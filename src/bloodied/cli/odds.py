@@ -75,14 +75,10 @@ def odds(file: Path, name: str | None, **options: Any) -> None:
         raise click.UsageError("--fight takes the campaign as its FILE, and goes with neither --blow nor --campaign.")
     if options["blow"] and not name:
         raise click.UsageError("--blow needs a campaign and a creature's name.")
-    if (
-        (options["vary"] or options["csv"] or options["campaign"])
-        if name
-        else (options["vary"] and options["campaign"])
-    ):
-        raise click.UsageError(
-            "--vary, --csv and --campaign are not for one creature, and --vary starts from an empty table."
-        )
+    if name and (options["vary"] or options["csv"] or options["campaign"]):
+        raise click.UsageError("--vary, --csv and --campaign are not for one creature.")
+    if options["vary"] and options["campaign"]:
+        raise click.UsageError("With a script, --vary starts from an empty table, so it cannot go with --campaign.")
     if options["compare"] and (not options["house_rules"] or options["vary"] or options["campaign"]):
         raise click.UsageError("--compare needs --house-rules, and goes with neither --vary nor --campaign.")
     if name and options["house_rules"]:

@@ -68,6 +68,9 @@ class Runner:
         """An attack roll is the attacker's, and a save is the target's own."""
         target, own_dice = Defender.of(creature.system, creature.state), not strike.action.rolls_to_hit
 
+        if creature.dead and not strike.action.heals:
+            self.say(creature, job.clock, "It is already dead.", gm_only=True)
+
         def rule(ctx: Context[Any]) -> Outcome:
             if own_dice:
                 ctx.note("A-1", "{}", in_words(strike, ""))
@@ -76,6 +79,8 @@ class Runner:
         creature, outcome = self.decide(creature, job, rule, own_dice)
         if outcome and outcome.verb:
             self.say(creature, job.clock, in_words(strike, outcome.verb), rule="A-1")
+        if outcome and strike.secret_name:
+            self.say(creature, job.clock, f"That is {strike.secret_name}'s {strike.action.label}.", gm_only=True)
         if not outcome or not outcome.command:
             return creature
         return self.submit(creature, replace(job, command=outcome.command, strike=None))

@@ -29,6 +29,11 @@ class ByAbility(Pair[int]):
         return ability, number
 
 
+class Recharge(Whole):
+    def parse(self, text: str) -> int:
+        return super().parse(text.removesuffix("-6"))  # As a stat block prints it: 5-6.
+
+
 class CombatAction(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """What `action` gives. `words` are for the victim's own hit or healing, which each system reads in its own way."""
 
@@ -43,7 +48,7 @@ class CombatAction(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     times: Annotated[int, Whole("how often in a turn; 0 keeps it for use by hand", 0, limits.TIMES)] = 1
     targets: Annotated[int, Whole("how many it picks in a fight", 1, limits.FIGHTERS)] = 1
     uses: Annotated[int | None, Whole("how often in an encounter", least=1)] = None
-    recharge: Annotated[int | None, Whole("one use, which returns on a d6 of this or more", 1, 6)] = None
+    recharge: Annotated[int | None, Recharge("one use, which returns on a d6 of this or more", 1, 6)] = None
 
     def __post_init__(self) -> None:
         if [self.to_hit is not None, self.chance is not None, self.save is not None, self.heals].count(True) > 1:
@@ -64,6 +69,10 @@ class CombatAction(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     def rolls_to_hit(self) -> bool:
         """Its damage is then rolled for each target that it hits, and not once for all."""
         return self.to_hit is not None or self.chance is not None
+
+    @property
+    def always_hits(self) -> bool:
+        return not (self.rolls_to_hit or self.save or self.heals)
 
     def __str__(self) -> str:
         """As it would be typed after its label."""

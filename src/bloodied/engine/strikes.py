@@ -27,6 +27,9 @@ class Strike(Struct, frozen=True, omit_defaults=True):
     nth: int = 1
     """Its place among one command's attacks on this target. A correction finds its dice by this."""
 
+    secret_name: str = ""
+    """The attacker's own name, if it is hidden or has an alias."""
+
     def numbered(self, why: str) -> str:
         return f"{why} {self.nth}" if self.nth > 1 else why
 
@@ -127,7 +130,7 @@ def resolve(ctx: Context[Any], strike: Strike, command: Command, target: Defende
 
 
 def in_words(strike: Strike, verb: str) -> str:
-    """For the target's player. The label of a hidden attacker's action could give it away."""
-    if not strike.attacker:
-        return f"Something unseen {verb or 'acts'}."
+    """For the target's player. An action's label could give away an attacker that is hidden or has an alias."""
+    if strike.secret_name or not strike.attacker:
+        return f"{strike.attacker or 'Something unseen'} {verb or 'acts'}."
     return f"{strike.attacker} {f'{verb} with' if verb else 'uses'} {strike.action.label}."

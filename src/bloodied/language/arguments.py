@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from bloodied import limits
-from bloodied.errors import Invalid, nearest, quoted, unknown
-from bloodied.kit import ListOf, OneOf, Text
+from bloodied.errors import Invalid, Misspelt, nearest, quoted, unknown
+from bloodied.kit import Dice, ListOf, OneOf, Text, Whole
 from bloodied.kit.fields import Field, fields_of, parsed, require
 from bloodied.language.line import Arg
 
@@ -51,7 +51,12 @@ def pick(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, st
 def refuse_others(others: Sequence[Arg], fields: Mapping[str, Field], also: Iterable[str] = ()) -> None:
     for arg in others:
         if arg.key:
+            longer = [name for name in (*fields, *also) if len(arg.key) > 2 and name.startswith(arg.key)]
+            if len(longer) == 1 and longer != [arg.key]:
+                raise Misspelt(f"Unknown field {quoted(arg.key)}. Did you mean {quoted(longer[0])}?")
             raise unknown("field", arg.key, [*fields, *also])
+        if arg.text.lower() in also and arg.text.lower() not in fields:
+            raise Invalid(f"{arg.text.lower()} needs a value, after an = with no spaces.")
         if arg.text.lower() in fields:
             raise Invalid(f"{arg.text.lower()} needs a value: {arg.text.lower()}={fields[arg.text.lower()].kind.hint}.")
         if bare := bare_words(fields.values()):
@@ -92,11 +97,13 @@ def read(struct: type[S], args: Sequence[Arg], also: Collection[str] = ()) -> S:
     values = parsed(fields, given)
     words = [arg.text for arg in others]
     last_positional = next((field for field in reversed(fields.values()) if field.kind.positional), None)
+    last_kind = last_positional and last_positional.kind
     for field in fields.values():
         if words and field.kind.positional and field.name not in given:
             values[field.attribute] = field.kind.take(words)
-            if isinstance(field.kind, Text) and field is last_positional:
-                _refuse_unquoted(values[field.attribute], words, bare_words(fields.values()))
+            if isinstance(field.kind, Text) and (field is last_positional or isinstance(last_kind, Whole)):
+                more = words if field is last_positional else list(takewhile(lambda word: not Dice.fits(word), words))
+                _refuse_unquoted(values[field.attribute], more, bare_words(fields.values()))
     refuse_others([Arg(word) for word in words], fields)
     require(fields, values)
     return struct(**values)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from bloodied import limits
 from bloodied.dice import Dice
 from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Anchor, Creature
@@ -150,6 +151,8 @@ class Binder:
         if not self.table.systems:
             raise Invalid(f"Unknown command {quoted(target.text)}. Choose a rule system first, with: system ID.")
         if target.text.casefold() in self.finder.by_name or (target.text[-1:].isdigit() and rest):
+            if rest[1:] and (rest[0].text.lower() in TABLE_VERBS or rest[0].text.lower() in self.system_verbs):
+                raise Invalid(f"A command starts with its verb: {Line((rest[0], target, *rest[1:]))}"[: limits.TEXT])
             raise Invalid(f"A command starts with its verb, as in: damage {target} 5.")
         raise self._unknown_verb(str(target))
 

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.stat_blocks import CombatAction
-from bloodied.errors import Invalid, Misspelt, Refused, listed, nearest, quoted
+from bloodied.engine.verbs import command_for
+from bloodied.errors import Invalid, Refused, listed
 from bloodied.kit import Command, Dice, find_effect
 from bloodied.kit.fields import fields_of, parsed
 from bloodied.language.arguments import bare_words, pick, read, refuse_others
+from bloodied.language.combat_slips import refuse_slips_in_an_action, refuse_slips_in_an_attack
 from bloodied.language.line import Arg, Line
-from bloodied.language.slips import NOT_TYPES
 from bloodied.language.system_verbs import read_for
 from bloodied.language.targets import Finder, Targets, only_one
 from bloodied.table import tactics
@@ -37,20 +38,6 @@ def _commands(actions: Iterable[CombatAction], victims: Iterable[Creature]) -> A
     return {(action, system.id): _command(action, system) for action in set(actions) for system in systems}
 
 
-def _refuse_slips(words: Sequence[Arg], command: Command) -> None:
-    """Where any word is a type of damage, `heal` or `hlaf` would be taken for one."""
-    known = bare_words(fields_of(type(command)).values())
-    for word in (arg.text.lower() for arg in words if not (arg.key or arg.literal) and arg.text.lower() not in known):
-        if meant := "heals" * (word in ("healing", "cure")) or nearest(
-            word, [*bare_words(ACTION_FIELDS.values()), "off"], 0.75
-        ):
-            raise Misspelt(f"{quoted(word)} is not a type of damage. Did you mean {quoted(meant)}?")
-        if word in NOT_TYPES:
-            raise Invalid(f"{quoted(word)} is not a type of damage, and means nothing in an action.")
-    if words[0].text.startswith("+"):
-        raise Invalid(f"Write the amount with no plus. For a bonus to hit, write to-hit={words[0].text}.")
-
-
 def bind_action(args: Sequence[Arg], systems: Sequence[AnySystem]) -> GiveAction:
     """`systems` are those of its likely victims, the likeliest first. Any one of them must make sense of its words."""
     if not args or args[0].key or (Dice.fits(args[0].text) and not args[0].literal):
@@ -67,14 +54,14 @@ def bind_action(args: Sequence[Arg], systems: Sequence[AnySystem]) -> GiveAction
     )
     if not words:
         raise Invalid(f"The action needs an amount, as in: {EXAMPLE}.")
-    if not words[0].key and words[0].text.isalpha() and any(Dice.fits(each.text) for each in words):
-        raise Invalid(f'Put a name of several words in double quotes: "{label} {words[0].text}".')
+    hits = (command_for(system, "healing" if "heals" in given else "hit") for system in systems)
+    refuse_slips_in_an_action(
+        label, words, given, {it for each in hits if each for it in bare_words(fields_of(each).values())}
+    )
     action = CombatAction(label, own["hit"].parse(str(Line(tuple(words)))), **parsed(ACTION_FIELDS, given))
     readings = [_command(action, system) for system in systems]
-    command = next((each for each in readings if not isinstance(each, str)), None)
-    if command is None:
+    if all(isinstance(each, str) for each in readings):
         raise Invalid(str(readings[0]) if readings else "Choose a rule system first, with: system ID.")
-    _refuse_slips(words, command)
     return GiveAction(label, action=action)
 
 
@@ -92,12 +79,11 @@ def bind_attack(
 ) -> tuple[Attack, Targets]:
     attacker = table.creatures[only_one(attackers, named)]
     if not args or args[0].key:
-        raise Invalid(f"Name the attacker and then the target, as in: attack {named} Cora.")
-    if Dice.fits(args[0].text) and not args[0].ids and not finder.is_name(args[0].text):
-        raise Invalid(f"attack takes an attacker and a target. To deal that much, write: damage {named} {args[0]}")
-    targets = finder.targets(args[0])
+        raise Invalid(f"Name the attacker and then the target: attack {Arg(attacker.name)} TARGET")
     flags, others = pick({name: each for name, each in fields_of(Attack).items() if each.kind.is_flag}, args[1:])
     label = " ".join(arg.text for arg in others if not arg.key)
+    refuse_slips_in_an_attack(finder, attacker, args[0], label)
+    targets = finder.targets(args[0])
     keyed = [*(arg for arg in others if arg.key), *(Arg(text, name) for name, text in flags.items())]
     attack = read(Attack, [Arg(args[0].text, "target"), *keyed], DICE_OPTIONS)
     label = label or attack.label

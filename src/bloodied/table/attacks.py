@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bloodied.engine.actions import RunCommand, RunTableStep
 from bloodied.engine.creature import Creature, TableJob
 from bloodied.engine.stat_blocks import CombatAction
@@ -50,8 +52,8 @@ def spending(action: CombatAction) -> RunTableStep:
     return RunTableStep(Spend(Used.of(action)))
 
 
-def strike_on(target: Creature, action: CombatAction, modifier: Modifier, attacker: str = "", nth: int = 1) -> Strike:
-    return Strike(action, modifier, target.stats.ac, target.stats.save_bonus, attacker, nth)
+def strike_on(target: Creature, action: CombatAction, modifier: Modifier) -> Strike:
+    return Strike(action, modifier, target.stats.ac, target.stats.save_bonus)
 
 
 def make_action(
@@ -64,13 +66,14 @@ def make_action(
     earlier: int = 0,
 ) -> Plan:
     """`earlier` is how many attacks the command has made on each target, any of whom those may have killed."""
-    shares, read = [], []
+    shares, read, seen_as = [], [], attacker.name_for_players
+    secret = "" if seen_as == attacker.name else attacker.name
     for target in targets:
         may_pass = earlier > 0 or target.id in optional
         if isinstance(command := commands[action, target.system_id], str):
             shares.append(Target(target.id, None, may_pass, objection=command))
             continue
-        strike = strike_on(target, action, modifier, attacker.name_for_players, earlier + 1)
+        strike = replace(strike_on(target, action, modifier), attacker=seen_as, secret_name=secret, nth=earlier + 1)
         shares.append(Target(target.id, RunCommand(command, strike=strike), may_pass))
         read.append(command)
     yield Apply(tuple(shares), amounts_of(read[0]) if read and not action.rolls_to_hit else (), earlier > 0)

@@ -5,6 +5,7 @@ These are all of its decisions. The table, the exact solver and the sampler each
 
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
+from string import digits
 from typing import NamedTuple
 
 from bloodied import limits
@@ -122,6 +123,13 @@ def some_of(names: Sequence[str]) -> str:
     return listed(names if len(names) <= 12 else [*names[:10], f"{len(names) - 10} more"])
 
 
+def _as_a_target(creatures: Sequence[Creature]) -> str:
+    """The first of them as it would be typed, or `Goblins` if the next is another Goblin."""
+    first, *others = (each.name.rstrip(digits) for each in creatures[:2])
+    name = f"{first}s" if others == [first] else creatures[0].name
+    return f'"{name}"' if " " in name else name
+
+
 def require_ready(creatures: Mapping[str, Creature], fitness: Mapping[str, Fitness], commands: ActionCommands) -> None:
     """F-5. `fitness` is by id, and the creatures' own states are not read."""
     living = [each for id, each in creatures.items() if side_of(each) and fitness[id].plight != "dead"]
@@ -132,7 +140,7 @@ def require_ready(creatures: Mapping[str, Creature], fitness: Mapping[str, Fitne
     no_ac = [each for each in exposed if armor_class(each.stats.ac, fitness[each.id].own_ac) is None]
     problems = []
     if idle:
-        example = f'action "{idle[0].name}"' if " " in idle[0].name else f"action {idle[0].name}"
+        example = f"action {_as_a_target(idle)}"
         problems.append(
             f"Nothing to fight with: {some_of([each.name for each in idle])}. "
             f"Give each an action, as in: {example} Strike 1d8+3 to-hit=5. For a bystander, set aim=none."

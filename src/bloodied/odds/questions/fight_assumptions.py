@@ -49,6 +49,10 @@ def assumptions_of(table: Table, encounter: str | None, rounds: int) -> Iterator
     yield "Each creature uses only its actions: it heals an ally who is down if it can, and then attacks."
     yield f"The party attacks {_AIMS['weakest']}, and the foes {_AIMS['random']}."
     yield from (f"The target of {names} is {aim}." for names, aim in _grouped(living, _unusual_aim))
+    sure = _grouped(
+        living, lambda each: ", ".join(it.label for it in tactics.actions_in_a_fight(each) if it.always_hits)
+    )
+    yield from (f"For {names}, these always hit: {labels}." for names, labels in sure)
     yield "Everyone is within reach of everyone. Nobody flees, and nobody gives first aid."
     yield "Left out for all: movement, morale, reactions, and any spell or legendary action not given as an action."
     left_out = _grouped(living, lambda each: ", ".join(left_out_of(each)))

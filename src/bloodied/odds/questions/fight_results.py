@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bloodied.errors import NotThere, unknown
 from bloodied.kit import Value
 from bloodied.odds.results import Answer, Chance, percent
 
@@ -39,7 +40,10 @@ class FightOdds(Struct, frozen=True):
     rounds: dict[Value, Chance]
 
     def __getitem__(self, name: str) -> Fighter:
-        return {each.name.casefold(): each for each in self.creatures}[name.casefold()]
+        for each in self.creatures:
+            if each.name.casefold() == name.casefold():
+                return each
+        raise NotThere(str(unknown("creature", name, [each.name for each in self.creatures])))
 
     @property
     def title(self) -> str:

@@ -69,17 +69,19 @@ def _require_two_sides(table: Table, encounter: str | None) -> None:
         raise Refused(
             "There is no party, or none of it is alive. Add its members with player, as in: add Cora hp=20 player."
         )
-    if not foes and not encounter:
+    if not foes and encounter:
+        raise Refused(f"{encounter} has no foes. Add some, as in: add Orc count=4 {Arg(encounter, 'in')}.")
+    if not foes:
         names = [each.name for each in table.prepared.values()]
         advice = f"name a prepared encounter: {listed(names[:12], 'or')}" if names else "prepare an encounter with in="
         raise Refused(f"No foe is alive at the table. Add some, or {advice}.")
-    if not foes:
-        raise Refused(f"{encounter} has no foes. Add some, as in: add Orc count=4 in={encounter}.")
     fitness = {id: tactics.fitness_of(each) for id, each in table.creatures.items()}
     try:
         tactics.require_ready(table.creatures, fitness, with_actions(table, Fight()).commands)
     except Invalid as error:
-        raise Invalid(f"{error} For those who are prepared, add in={encounter}." if encounter else str(error)) from None
+        if not encounter:
+            raise
+        raise Invalid(f"{error} For those who are prepared, add {Arg(encounter, 'in')}.") from None
     for name, side in ("The party has", party), ("The foes have", foes):
         if not any(map(tactics.is_up, side)):
             raise Refused(f"{name} nobody up, so there is no fight to give odds for.")

@@ -52,6 +52,8 @@ def parse_variation(text: str) -> tuple[str, Iterable[Value]]:
     if not equals or not values:
         raise Invalid(f"{quoted(text)} does not say what to vary. Write KEY=A,B,C or NAME.FIELD=10..18.")
     if span := re.fullmatch(r"(-?[0-9]{1,9})\.\.(-?[0-9]{1,9})(?:\.\.([1-9][0-9]{0,8}))?", values):
+        if int(span[1]) > int(span[2]):
+            raise Invalid(f"{quoted(values)} is not a range from low to high.")
         return key, range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
     return key, [value.strip() for value in values.split("|" if "|" in values else ",")]
 
@@ -86,6 +88,8 @@ def each_case(
     vary: Mapping[str, Iterable[Value]], solve_case: Callable[[Mapping[str, str]], "Odds | FightOdds"]
 ) -> Sweep:
     """`solve_case` is given one value for each key."""
+    if not isinstance(vary, Mapping) or any(isinstance(values, Value) for values in vary.values()):
+        raise Invalid('What to vary is a list of values for each key, as in: {"Goblin.count": [4, 6, 8]}.')
     choices = {key: [spell(value) for value in islice(values, limits.CASES + 1)] for key, values in vary.items()}
     if not 0 < prod(map(len, choices.values())) <= limits.CASES:
         raise Invalid(f"A comparison has 1 to {limits.CASES} cases.")

@@ -19,7 +19,7 @@ from bloodied.table.play import Play
 from bloodied.table.table import PreparedEncounter
 from bloodied.table.turn_order import restarted
 from bloodied.table.turns import with_time_held
-from bloodied.table.verbs.preparing import as_add, in_brief
+from bloodied.table.verbs.preparing import as_add, in_brief, in_full
 from bloodied.table.verbs.roster import leaving
 
 NONE_PREPARED = "No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt."
@@ -97,11 +97,15 @@ def _forget(name: str, play: Play) -> None:
 
 
 class Encounters(TableCommand, frozen=True):
-    """Lists the prepared encounters. It makes no entry."""
+    """Lists the prepared encounters, or shows one in full. It makes no entry."""
 
     yields_to_systems = only_looks = True
+    name: Annotated[str, Name("the one to show", positional=True)] = ""
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
+        if self.name:
+            yield from map(Say, list(in_full(prepared_named(play.prepared, self.name).creatures)) or ["Nobody."])
+            return
         for each in play.prepared.values():
             yield Say(f"{each.name}: {in_brief(each.creatures) if each.creatures else 'nobody'}.")
         if not play.prepared:

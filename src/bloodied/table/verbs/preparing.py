@@ -1,19 +1,21 @@
 """`add`, `set` and `remove` with `in=`, which reach those prepared for an encounter and not the table (E-1)."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.creature import added_by
-from bloodied.errors import Refused, listed
+from bloodied.errors import Refused, listed, nearest
+from bloodied.kit import changed_fields
 from bloodied.table.commands import BoundCommand, PlannedCommand, SheetsMeant
 from bloodied.table.names import check_name, highest_number
 from bloodied.table.operations import Edit, Plan
 from bloodied.table.play import Play
 from bloodied.table.table import Prepared
+from bloodied.table.tactics import some_of
 from bloodied.table.verbs.bestiary import trial
 from bloodied.table.verbs.roster import Add
 from bloodied.table.verbs.setting import Changes
@@ -30,6 +32,18 @@ def in_brief(creatures: Sequence[Prepared]) -> str:
     for each in creatures:
         kinds.setdefault((each.stem, "" if each.stem else each.name), []).append(each.name)
     return listed(f"{len(names)} × {stem}" if len(names) > 1 else names[0] for (stem, _), names in kinds.items())
+
+
+def in_full(creatures: Sequence[Prepared]) -> Iterator[str]:
+    """A line for all that are alike, and one for each of their actions and counters."""
+    alike: dict[Prepared, list[Prepared]] = {}
+    for each in creatures:
+        alike.setdefault(replace(each, name=each.stem or each.name, id=""), []).append(each)
+    for kind, members in alike.items():
+        fields = dict(kind.fields) | changed_fields(kind.stats) | changed_fields(kind.settings)
+        yield f"{some_of([each.name for each in members])}: {', '.join(map('='.join, fields.items()))}."
+        yield from (f"- {each.label}: {each}." for each in kind.stats.actions)
+        yield from (f"- {each.label}: {each.most}." for each in kind.stats.counters)
 
 
 def _numbered(model: Prepared, stem: str, first: int | None, count: int, others: Sequence[Prepared]) -> list[Prepared]:
@@ -64,7 +78,10 @@ class Prepare(PlannedCommand, frozen=True):
         trial(play, add)
         model = Prepared(add.name, add.system, add.fields, add.stats, add.settings, add.now)
         new = _numbered(model, add.name, add.from_, add.count, others) if add.count else [model]
+        like = "" if known else nearest(self.encounter, (each.name for each in play.prepared.values()), 0.75)
         _store(play, self.encounter, [*others, *new])
+        if like:
+            play.say(f"That is a new encounter. If you meant {like}, undo.")
 
 
 class SetPrepared(PlannedCommand, frozen=True):

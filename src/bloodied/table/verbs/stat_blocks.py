@@ -13,7 +13,7 @@ from bloodied.engine.uses import Reset, Spend, Used
 from bloodied.errors import Invalid, Refused, listed, quoted
 from bloodied.kit import OneOf, Text, Whole, YesNo, find_effect
 from bloodied.table.commands import BoundCommand, TableCommand
-from bloodied.table.operations import Apply, Edit, ForEach, Plan, Target
+from bloodied.table.operations import Apply, Edit, ForEach, Plan, Say, Target
 from bloodied.table.play import Play
 from bloodied.table.table import SheetTemplate
 
@@ -72,6 +72,8 @@ def _change_each(bound: BoundCommand, change: Callable[[str, StatBlock], StatBlo
     whose = listed(changed) if len(changed) <= 12 else f"{len(changed):,} creatures"
     where = "" if not sheets else f", in {sheets.encounter}" if sheets.encounter else ", the template"
     play.say(f"{whose}{where}: {said}.")
+    if sheets and not sheets.encounter:
+        play.say("Those that were already added or prepared from it are not changed.")
 
 
 class _Giving(TableCommand, frozen=True):
@@ -113,7 +115,11 @@ class GiveAction(_Giving, frozen=True):
         return "action"
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        return self._planned(play, bound, self.action, str(self.action))
+        yield from self._planned(play, bound, action := self.action, str(action))
+        if action and action.always_hits:
+            yield Say("It always hits. For an attack roll add to-hit=, or else chance= or save=.")
+        if action and action.times > 1 and (action.limit or action.heals):
+            yield Say("One that is limited, or heals, is made only once in a turn, whatever its times=.")
 
 
 class Counter(_Giving, frozen=True):
