@@ -1,7 +1,6 @@
 """Tables for sampling. Each answers for an array of keys at once, and calls Python only for a key that is new."""
 
 from array import array
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable
 from itertools import accumulate
@@ -123,7 +122,7 @@ class Cells:
         """Where each of the `outcomes` ends on a number line. Those of the nth cell share out n to n + 1 by chance."""
         self.guide = array("q")
         """For each of `_GUIDE` equal parts of each listed cell's stretch of that line, where its outcomes begin."""
-        self.draws = 0
+        self.listed = self.draws = 0
         self.visits: Counter[int] = Counter()
         self.too_costly: dict[int, int] = {}
         """For each cell that could not be listed, how many runs of its rule were allowed."""
@@ -147,10 +146,9 @@ class Cells:
         if len(row) == 1:
             (self.results[cell],) = row
             return
-        place, first = len(self.guide) // _GUIDE, len(self.outcomes)
+        place, self.listed = self.listed, self.listed + 1
         self.results[cell] = _LISTED - place
         self.bounds.extend([place + so_far / over for so_far in accumulate(row.values())])
-        self.guide.extend([bisect_right(self.bounds, place + part / _GUIDE, first) for part in range(_GUIDE)])
         self.outcomes.extend(row)
 
     def _list_where_worth_it(self, cells: Ints, mind_the_time: Callable[[], None]) -> None:
@@ -197,6 +195,8 @@ class Cells:
     def _draw_listed(self, places: Ints, random: np.random.Generator) -> Ints:
         """The guide leads to the right outcome or just short of it, which is much quicker than a search."""
         bounds, draws = np.frombuffer(self.bounds), places + random.random(len(places)) * _ALMOST_ONE
+        new_parts = np.arange(len(self.guide), self.listed * _GUIDE) / _GUIDE
+        self.guide.frombytes(bounds.searchsorted(new_parts, "right").astype(np.int64).tobytes())
         at = np.frombuffer(self.guide, np.int64).take((draws * _GUIDE).astype(np.int64))
         at += bounds.take(at) <= draws
         further = (bounds.take(at) <= draws).nonzero()[0]
