@@ -158,10 +158,14 @@ class Cells:
             if average < _LEAST_WORTH_LISTING or cell in self.too_costly:
                 count = self.visits[cell] = self.visits[cell] + count
             if (rule_runs := max(count, average)) >= max(_LEAST_WORTH_LISTING, 4 * self.too_costly.get(cell, 0)):
-                self._roll(cell)  # Most rules need no dice, and one run then tells all.
+                # Where a rule needs no dice, one run tells all. That is likely if its last cell needed none.
+                transition = self.cells[cell][0]
+                if transition.was_certain:
+                    self._roll(cell)
                 if self.results[cell] == _UNKNOWN:
                     mind_the_time()
                     self._list(cell, rule_runs)
+                transition.was_certain = self.results[cell] >= REFUSED
 
     def _roll(self, cell: int) -> int:
         if self.results[cell] != _UNKNOWN:

@@ -22,6 +22,8 @@ class Transition(Memo[K, Row]):
 
     effort = 3 * RULE
     """What finding one outcome costs."""
+    was_certain = True
+    """The start that the sampler last worked out had only one outcome."""
 
     def __init__(self, budget: Budget) -> None:
         super().__init__(self._row)
