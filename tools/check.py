@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 HAS_OWN_BROWSER = """
 import os, playwright.sync_api
 with playwright.sync_api.sync_playwright() as driver:
@@ -31,7 +31,7 @@ def ensure_browser():
     if shutil.which("apt-get") and os.geteuid() == 0:
         os.environ["DEBIAN_FRONTEND"] = "noninteractive"
         run("apt-get", "update", "-qq", folder="")
-        run("apt-get", "install", "-qq", "--no-install-recommends", "chromium", "fonts-dejavu-core", folder="")
+        run("apt-get", "install", "-qq", "--no-install-recommends", BROWSERS[0], "fonts-dejavu-core", folder="")
     else:
         run("playwright", "install", "chromium")
 

@@ -12,7 +12,8 @@ from playwright.sync_api import expect, sync_playwright
 from bloodied import Campaign
 
 BLOODIED = shutil.which("bloodied", path=Path(sys.executable).parent)
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The first draws no windows or tabs of its own, which takes a third off the time of these tests.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
 
