@@ -203,3 +203,40 @@ def test_the_chance_of_each_order_is_that_of_every_roll():
         for roll in product(*scores.values())
     ]
     assert ways_for_each_order(scores) == {each: orders.count(each) for each in permutations(scores) if each in orders}
+
+
+@pytest.mark.parametrize(
+    ("lines", "name", "chance"),
+    [
+        ("encounter start Crypt; encounter end clear; encounter start Crypt; encounter join Crypt", "Imp2", 1),
+        ("encounter start; encounter join Crypt", "Imp1", 1),
+        ("next; encounter join Crypt", "Imp1", 1),
+        ("next chance=25%; encounter join Crypt", "Imp1", Fraction(1, 4)),
+        ("encounter start Crypt; repeat 3; encounter join Crypt; end", "Imp4", 1),
+        ("repeat 2; repeat 2; add Imp hp=1 count=1; end; end", "Imp4", 1),
+        ("while table foes-up<3; add Imp hp=1 count=1; end", "Imp3", 1),
+        ("if Ann dead=yes; encounter forget Crypt; else; encounter start Crypt; end", "Imp1", 1),
+        ("encounter start Crypt; encounter join Crypt chance=25%", "Imp2", Fraction(1, 4)),
+    ],
+)
+def test_a_script_can_name_any_newcomer_but_not_one_who_never_comes(lines, name, chance):
+    setting_up = "\n".join(["system srd5", *ANN, *CRYPT, *lines.split("; ")])
+    odds = bloodied.solve_script(f"{setting_up}\nkill {name}\nchance-of table foes-dead=1")
+    assert odds.answers[0].chance.fraction == chance
+    with pytest.raises(Refused, match="Unknown creature 'Imp555'"):
+        bloodied.solve_script(f"{setting_up}\nkill Imp555\nchance-of table foes-dead=1")
+
+
+@pytest.mark.parametrize("budget", [0, 10_000], ids=["sampled", "exact"])
+def test_reinforcements_join_a_fight_that_a_script_began(budget):
+    lines = [
+        "system srd5",
+        *ANN,
+        "add Post hp=9",
+        "action Post Nudge 0",
+        *CRYPT,
+        "fight rounds=1",
+        "encounter join Crypt",
+    ]
+    odds = bloodied.solve_script("\n".join([*lines, "chance-of table foes-up=2"]), budget=budget, samples=50)
+    assert odds.answers[0].chance.probability == 1

@@ -9,32 +9,19 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Creature
-from bloodied.engine.dice_supply import DiceRequest, DiceSource, DiceSupply
 from bloodied.errors import Broken, Invalid, Refused
 from bloodied.kit import Value
 from bloodied.language.comparisons import Condition, SceneFact
 from bloodied.language.script import at_line
-from bloodied.language.targets import NoSuchCreature
-from bloodied.odds.program import (
-    FIRST_ENTRY,
-    Asked,
-    Conditional,
-    Do,
-    ExpectRefusal,
-    Instruction,
-    Program,
-    SpreadOf,
-    walk,
-)
+from bloodied.odds.dry_runs import SameFace, dry_run
+from bloodied.odds.program import Asked, Conditional, Do, ExpectRefusal, Instruction, Program, SpreadOf
 from bloodied.odds.states import Signature
+from bloodied.odds.unknown_names import refuse_unknown_names
 from bloodied.table.commands import BoundCommand
 from bloodied.table.execution import carry_out, execute
 from bloodied.table.footprints import Footprint, add_changes_of_turn
-from bloodied.table.operations import Apply, Edit, Operation
-from bloodied.table.play import Play
+from bloodied.table.operations import Apply, Edit, If, Operation, PlayOut, SetScene
 from bloodied.table.table import Table
-from bloodied.table.turn_order import restarted
 
 Ids = frozenset[str]
 
@@ -43,24 +30,8 @@ class _RosterMayVary(Exception):
     pass
 
 
-class _SameFace(DiceSource):
-    """Every die shows its highest face, or its lowest."""
-
-    def __init__(self, highest: bool) -> None:
-        self.highest = highest
-        self.rolled = False
-
-    def face(self, request: DiceRequest) -> int:
-        self.rolled = True
-        return request.throw.sides if self.highest else 1
-
-
 def _signatures(table: Table, ids: Iterable[str]) -> dict[str, Signature]:
     return {id: Signature.of(table.creatures[id].system, table.creatures[id].state) for id in ids}
-
-
-def _play(table: Table, do: Do, source: DiceSource | None = None) -> Play:
-    return Play(table, DiceSupply(source or _SameFace(highest=True)), FIRST_ENTRY + do.line)
 
 
 class Survey:
@@ -88,7 +59,7 @@ class Survey:
             self._block(program, frozenset(), nested=False)
         except _RosterMayVary:
             self.roster_may_vary = True
-            _refuse_unknown_names([each for each in walk(program) if type(each) is Do], table)
+            refuse_unknown_names(program, table)
         add_changes_of_turn([footprint for _, footprint in self.commands.values()], self.creatures)
 
     def _block(self, program: Program, guards: Ids, nested: bool) -> None:
@@ -120,7 +91,7 @@ class Survey:
             return
         certain = not nested and bound.dice_options.chance == 100
         try:
-            plan = bound.plan(_play(self.table, do))
+            plan = bound.plan(dry_run(self.table, do))
         except Refused as error:
             if isinstance(do, ExpectRefusal):
                 return
@@ -135,13 +106,13 @@ class Survey:
 
     def _edit(self, do: Do, bound: BoundCommand) -> None:
         """If it rolls dice, it must add the same kinds of creature with its highest faces and with its lowest."""
-        source = _SameFace(highest=True)
-        play = _play(self.table, do, source)
+        source = SameFace(highest=True)
+        play = dry_run(self.table, do, source)
         try:
             carry_out(play, bound)
             added = _signatures(play.table, play.creatures.keys() - self.table.creatures.keys())
             if source.rolled:
-                carry_out(other := _play(self.table, do, _SameFace(highest=False)), bound)
+                carry_out(other := dry_run(self.table, do, SameFace(highest=False)), bound)
                 if _signatures(other.table, added) != added:
                     raise _RosterMayVary
         except Refused as error:
@@ -154,46 +125,18 @@ class Survey:
         self.creatures |= self.table.creatures
 
     def _follow_changes(self, do: Do, bound: BoundCommand, plan: list[Operation], certain: bool) -> None:
+        if any(isinstance(each, SetScene | If | PlayOut) for each in plan):
+            # Turns are not followed here, so from now on an encounter may be under way for others to join.
+            self.table = replace(self.table, scene=replace(self.table.scene, encounter=True))
         applies = [each for each in plan if isinstance(each, Apply)]
         if any(isinstance(each, Edit) for each in plan):
             if applies or not certain or any(isinstance(each, Edit) and each.reads for each in plan):
                 raise _RosterMayVary
             self._edit(do, bound)
         elif edits := [each for each in applies if each.edits_sheets]:
-            play = _play(self.table, do)
+            play = dry_run(self.table, do)
             with suppress(Refused):
                 execute(play, edits)
             ids = {target.id for each in edits for target in each.targets}
             if _signatures(play.table, ids) != _signatures(self.table, ids):
                 raise _RosterMayVary
-
-
-def _refuse_unknown_names(commands: list[Do], table: Table) -> None:
-    """A creature may be missing in some outcomes, but a name that no line ever gives is a typo.
-
-    Each edit is played at a table of everyone so far, where a creature that leaves or is renamed also stays as it was.
-    """
-    everyone: dict[str, Creature] = {}
-
-    def with_everyone(table: Table) -> Table:
-        new = [each for each in table.creatures.values() if each.name not in everyone]
-        everyone.update((each.name, replace(each, id=each.name)) for each in new)
-        return replace(table, scene=restarted(table.scene), creatures=dict(everyone))
-
-    table = with_everyone(table)
-    for do in commands:
-        for highest in True, False:
-            with suppress(Refused):
-                play = _play(table, do, _SameFace(highest))
-                if edits := [each for each in do.bind(table).plan(play) if isinstance(each, Edit)]:
-                    execute(play, edits)
-                    table = with_everyone(play.table)
-                break
-    for do in commands:
-        try:
-            do.bind(table)
-        except NoSuchCreature:
-            with at_line(do.line):
-                raise
-        except Refused:
-            continue
