@@ -187,9 +187,13 @@ class Creature(Struct, frozen=True, omit_defaults=True):
         return self.tie or TieBreak(-self.stats.initiative_bonus, self.place)
 
     @property
+    def known_as(self) -> str:
+        return self.settings.alias or self.name
+
+    @property
     def name_for_players(self) -> str:
         """It is empty if the creature is hidden."""
-        return "" if self.settings.hidden else self.settings.alias or self.name
+        return "" if self.settings.hidden else self.known_as
 
     @property
     def initiatives_owed(self) -> list[int]:

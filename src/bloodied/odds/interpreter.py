@@ -284,11 +284,7 @@ class Interpreter(Grouping[G]):
     def _by_highest(self, do: Do, operation: Measure, layout: Layout, group: G) -> dict[int, G]:
         """Splits the outcomes by their highest measure. A creature that is not followed is assumed to measure 0."""
         steps, measure, ids = self.steps, operation.measure, [id for id in operation.ids if id in layout.states]
-        found = {
-            (steps.measures[measure, layout.states[id]][number], id)
-            for id in ids
-            for number in self.numbers_in(group, self.layouts.slots[id])
-        }
+        found = [(value, id) for id in ids for value in self.values_in(group, measure, id, layout)]
         parts: dict[int, G] = {}
         rest: G | None = group
         for value, id in sorted(found, reverse=True):

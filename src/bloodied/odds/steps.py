@@ -166,11 +166,9 @@ class Steps:
         return Memo(lambda number: compare(read(number), value))
 
     def _members(self, count: Headcount, layout: Layout) -> list[Test]:
-        comparing = (
-            self._comparisons[layout.states[id], "plight", eq, count.plight, False] for id in count.ids(layout.table)
-        )
         return [
-            Test(self.layouts.slots[id], holds) for id, holds in zip(count.ids(layout.table), comparing, strict=True)
+            Test(self.layouts.slots[id], self._comparisons[layout.states[id], "plight", eq, count.plight, False])
+            for id in count.ids(layout.table)
         ]
 
     def anyone_up(self, side: str, layout: Layout) -> Tally:

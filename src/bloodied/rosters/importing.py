@@ -8,8 +8,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from bloodied import limits
-from bloodied.engine.dice_sources import SeededDice
-from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.registry import AnySystem, installed, system_named
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import Invalid, Refused, harmless, quoted, unknown
@@ -84,7 +82,7 @@ class Importer:
         self.roster = roster
         self.values = values
         self.binder = Binder(table)
-        self.play = Play(table, DiceSupply(SeededDice(0)), 0)
+        self.play = Play.scratch(table)
         self.here = {creature.name.casefold() for creature in table.creatures.values()}
         self.seen: dict[str, str] = {}
         self.added: dict[str, str] = {}

@@ -20,7 +20,7 @@ Execute = Callable[[Play, Plan], None]
 def _targets(play: Play, attacker: Creature, action: CombatAction) -> list[Creature]:
     aim = tactics.aim_for(attacker, action)
     side = tactics.members(play.creatures, aim.side)
-    if not any(map(tactics.is_up, side)):
+    if not tactics.anyone_up(side):
         return []
     left = aim.candidates({each.id: aim.priority(each) for each in side}, action.targets)
     if len(left) > action.targets:
@@ -67,6 +67,6 @@ def play_out(play: Play, fight: PlayOut, execute: Execute) -> None:
         except Refused as error:
             raise tactics.refused_in_a_fight(str(error)) from None
     play.dice.source = source
-    standing = [side for side in ("party", "foes") if any(map(tactics.is_up, tactics.members(play.creatures, side)))]
+    standing = [side for side in ("party", "foes") if tactics.anyone_up(tactics.members(play.creatures, side))]
     who = {0: "Nobody is", 1: f"Only the {''.join(standing)} are", 2: "Both sides are"}[len(standing)]
     play.say(f"{who} still up{f', in round {play.scene.round}' * bool(play.scene.round)}.")

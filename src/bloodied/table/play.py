@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bloodied.engine.actions import Action
 from bloodied.engine.creature import Creature, Job, added_by
+from bloodied.engine.dice_sources import SeededDice
 from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.registry import AnySystem
@@ -73,6 +74,11 @@ class Play:
         """The lines that say that nothing changed, which a later part of the command may belie."""
         self.late_initiatives: list[tuple[str, int]] = []
         """Each initiative roll that this entry left owing, or settled: the creature's id, and the entry that asked."""
+
+    @staticmethod
+    def scratch(table: Table, entry: int = 0) -> "Play":
+        """For trying something out that will not be saved. Its dice fall the same way every time."""
+        return Play(table, DiceSupply(SeededDice(0)), entry)
 
     def next_entry(self, entry: int) -> Self:
         """A copy in which to play another entry. It keeps what is known of the turn order and of who is active."""

@@ -3,7 +3,7 @@
 These are all of its decisions. The table, the exact solver and the sampler each go round the turns and ask them.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from string import digits
 from typing import NamedTuple
@@ -20,6 +20,10 @@ NEVER_ENDS = f"The fight has not ended after {limits.ROUNDS:,} rounds. Give roun
 
 def is_up(creature: Creature) -> bool:
     return creature.system.plight(creature.state) == "up"
+
+
+def anyone_up(creatures: Iterable[Creature]) -> bool:
+    return any(map(is_up, creatures))
 
 
 def side_of(creature: Creature) -> str:
@@ -104,7 +108,7 @@ def actions_in_a_fight(creature: Creature) -> list[CombatAction]:
 
 
 def is_over(creatures: Mapping[str, Creature]) -> bool:
-    return not all(any(map(is_up, members(creatures, side))) for side in ("party", "foes"))
+    return not all(anyone_up(members(creatures, side)) for side in ("party", "foes"))
 
 
 class Fitness(NamedTuple):

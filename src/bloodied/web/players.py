@@ -26,10 +26,6 @@ GONE = "That character is no longer at the table."
 NOT_YOURS = "This link can only answer your own character's rolls, and propose damage or healing for it."
 
 
-def _known_as(creature: Creature) -> str:
-    return creature.settings.alias or creature.name
-
-
 def _own_command(table: Table, who: str, line: Line) -> tuple[Line, BoundCommand]:
     """Binds a player's line at a table with only their character on it, so that no error can mention another.
 
@@ -38,7 +34,7 @@ def _own_command(table: Table, who: str, line: Line) -> tuple[Line, BoundCommand
     if who not in table.creatures or not table.creatures[who].player:
         raise HTTPException(403, NOT_YOURS)
     own = table.creatures[who]
-    alone = {who: replace(own, name=_known_as(own))}
+    alone = {who: replace(own, name=own.known_as)}
     binder = Binder(Table(table.scene, table.options, alone), Finder(alone, {own.name.casefold(): who}))
     line = as_answer(binder.table, line)
     try:
@@ -54,7 +50,7 @@ def _own_command(table: Table, who: str, line: Line) -> tuple[Line, BoundCommand
 
 
 def _told(entry: Entry, own: Creature) -> dict[str, Any]:
-    return {"explanation": list(explanation([replace(it, name=_known_as(own)) for it in own_reports(entry, own.id)]))}
+    return {"explanation": list(explanation([replace(it, name=own.known_as) for it in own_reports(entry, own.id)]))}
 
 
 def _command(
@@ -80,7 +76,7 @@ def _command(
     try:
         return _told(campaign.do(answer, id=request, question=question), creature)
     except Refused as error:  # The real table words its refusals for the GM.
-        error.args = (re.sub(rf"(?<!\w){re.escape(creature.name)}(?!\w)", lambda _: _known_as(creature), str(error)),)
+        error.args = (re.sub(rf"(?<!\w){re.escape(creature.name)}(?!\w)", lambda _: creature.known_as, str(error)),)
         raise
 
 

@@ -7,8 +7,6 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.creature import Creature
-from bloodied.engine.dice_sources import SeededDice
-from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.facts import present_values, settable
 from bloodied.engine.registry import system_ids
 from bloodied.kit import Value, Whole, changed_fields
@@ -27,13 +25,12 @@ from bloodied.table.play import Play
 from bloodied.table.table import Table
 from bloodied.table.verbs.roster import Add
 
-
-def _play(table: Table) -> Play:
-    return Play(table, DiceSupply(SeededDice(0)), FIRST_ENTRY - 1)
+_ENTRY = FIRST_ENTRY - 1
+"""The ids of those that a variation adds come of this, so they cannot clash with an encounter's newcomers."""
 
 
 def _after(table: Table, *args: Arg) -> Table:
-    carry_out(play := _play(table), Binder(table).bind(Line(args)))
+    carry_out(play := Play.scratch(table, _ENTRY), Binder(table).bind(Line(args)))
     return play.table
 
 
@@ -57,7 +54,7 @@ def _recounted(table: Table, creatures: Sequence[Creature], text: str) -> Table:
     count, living = Whole(least=0, most=limits.FIGHTERS).parse(text), [each for each in creatures if not each.dead]
     for each in living[count:]:
         table = _after(table, Arg("remove"), _naming(each))
-    last, play = creatures[-1], _play(table)
+    last, play = creatures[-1], Play.scratch(table, _ENTRY)
     like = Add("", system=last.system_id, stats=last.stats).with_sheet(changed_fields(last.state.sheet))
     for _ in range(len(living), count):
         id = play.next_id

@@ -8,8 +8,6 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.dice_sources import SeededDice
-from bloodied.engine.dice_supply import DiceSupply
 from bloodied.errors import Invalid, Refused, listed
 from bloodied.language.combat import with_actions
 from bloodied.language.comparisons import Comparison, Condition, Headcount, SceneFact, fact_named
@@ -37,14 +35,10 @@ BUDGET = 150_000
 _DEAD = -1
 
 
-def _play(table: Table) -> Play:
-    return Play(table, DiceSupply(SeededDice(0)), FIRST_ENTRY)
-
-
 def _without(table: Table, ids: Sequence[str]) -> Table:
     if not ids:
         return table
-    play = _play(table)
+    play = Play.scratch(table, FIRST_ENTRY)
     execute(play, leaving(play, ids, list(play.order.still_to_act(play.scene)), play.order.ids))
     return play.table
 
@@ -52,7 +46,7 @@ def _without(table: Table, ids: Sequence[str]) -> Table:
 def _without_the_dead(table: Table) -> Table:
     """One stays if it could rise, or if anything goes by its turn."""
     anchors = {it.anchor.who for each in table.creatures.values() for it in each.effects if it.anchor and not each.dead}
-    play = _play(replace(table, creatures={id: replace(it, effects=()) for id, it in table.creatures.items()}))
+    play = Play.scratch(replace(table, creatures={id: replace(it, effects=()) for id, it in table.creatures.items()}))
     staying = anchors.union(play.active(), [table.scene.turn])
     return _without(table, [id for id, each in table.creatures.items() if each.dead and id not in staying])
 
@@ -83,7 +77,7 @@ def _require_two_sides(table: Table, encounter: str | None) -> None:
             raise
         raise Invalid(f"{error} For those who are prepared, add {Arg(encounter, 'in')}.") from None
     for name, side in ("The party has", party), ("The foes have", foes):
-        if not any(map(tactics.is_up, side)):
+        if not tactics.anyone_up(side):
             raise Refused(f"{name} nobody up, so there is no fight to give odds for.")
         fighters = [each for each in side if not each.dead and tactics.aim_of(each) != "none"]
         if fighters and all(it.heals for each in fighters for it in tactics.actions_in_a_fight(each)):
@@ -132,7 +126,7 @@ def fight_odds(table: Table, encounter: str | None, effort: Effort) -> FightOdds
     table = _without_the_dead(_party_alone(table) if prepared else table)
     refuse_a_crowd(len(table.creatures) + (len(prepared.creatures) if prepared else 0))
     name, opening = prepared.name if prepared else None, [Encounter("start", prepared.name)] if prepared else []
-    play = _play(table)  # The newcomers get the same ids here as in the solver.
+    play = Play.scratch(table, FIRST_ENTRY)  # The newcomers get the same ids here as in the solver.
     for command in opening:
         carry_out(play, BoundCommand(command))
     _require_two_sides(play.table, name)

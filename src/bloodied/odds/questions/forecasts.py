@@ -8,8 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
-from bloodied.engine.dice_sources import SeededDice
-from bloodied.engine.dice_supply import DiceSupply
 from bloodied.engine.facts import facts_of
 from bloodied.engine.time_actions import next_instant
 from bloodied.errors import Refused
@@ -68,9 +66,7 @@ def _never_settles(table: Table, creature: Creature) -> bool:
     if not creature.system.failing(creature.state):
         return False
     left_alone = {creature.id: replace(creature, queue=(), question=None)}
-    play = Play(
-        replace(table, scene=replace(table.scene, pending=None), creatures=left_alone), DiceSupply(SeededDice(0)), 0
-    )
+    play = Play.scratch(replace(table, scene=replace(table.scene, pending=None), creatures=left_alone))
     with suppress(Refused):
         execute(play, [PassTime(HOUR)])
     it = play.creatures[creature.id]

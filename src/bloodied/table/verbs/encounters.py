@@ -5,7 +5,6 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from bloodied import limits
 from bloodied.engine.actions import RunCommand, RunTableStep
 from bloodied.engine.time_actions import ChangeTurn
 from bloodied.engine.uses import Refill
@@ -20,7 +19,7 @@ from bloodied.table.table import PreparedEncounter
 from bloodied.table.turn_order import restarted
 from bloodied.table.turns import with_time_held
 from bloodied.table.verbs.preparing import as_add, in_brief, in_full
-from bloodied.table.verbs.roster import leaving
+from bloodied.table.verbs.roster import leaving, require_room
 
 NONE_PREPARED = "No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt."
 
@@ -34,8 +33,7 @@ def prepared_named(prepared: dict[str, PreparedEncounter], name: str) -> Prepare
 
 
 def _coming_in(play: Play, bound: BoundCommand, encounter: PreparedEncounter) -> Plan:
-    if len(play.creatures) + len(encounter.creatures) > limits.CREATURES:
-        raise Refused(f"A table holds at most {limits.CREATURES:,} creatures.")
+    require_room(play, len(encounter.creatures))
     newcomers = [Newcomer(f"{play.entry}.{each.id}", each.name, each.stem) for each in encounter.creatures]
     for each, newcomer, name in zip(encounter.creatures, newcomers, play.names_for(newcomers), strict=True):
         yield from replace(as_add(each), name=name, id=newcomer.id).plan(play, bound)

@@ -33,10 +33,9 @@ class Verbatim(Kind[str]):
         return text
 
 
-def require_room(play: Play, names: Sequence[str]) -> None:
-    if len(play.creatures) + len(names) > limits.CREATURES:
+def require_room(play: Play, newcomers: int) -> None:
+    if len(play.creatures) + newcomers > limits.CREATURES:
         raise Refused(f"A table holds at most {limits.CREATURES:,} creatures.")
-    check_name(names[0], play.names)
 
 
 class Add(TableCommand, frozen=True):
@@ -83,7 +82,8 @@ class Add(TableCommand, frozen=True):
             names = play.names_for([Newcomer(f"{play.entry}.{at}", name, self.name) for at, name in numbered])
         elif self.count and (taken := [name for name in names if name.casefold() in play.names]):
             raise Refused(f"There is already a creature called {quoted(taken[-1])}. Give from=N to number on from N.")
-        require_room(play, names)
+        require_room(play, len(names))
+        check_name(names[0], play.names)
         # Those with rolled HP come one at a time, so that the solver need not list every combination of their rolls.
         for batch in [[name] for name in names] if self.hp_dice else [names]:
             yield Edit(partial(self._add, batch, last=batch[-1] == names[-1]))

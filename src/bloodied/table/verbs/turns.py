@@ -12,6 +12,7 @@ from bloodied.errors import Invalid, Refused
 from bloodied.kit import DiceToRoll, Text, Whole, YesNo
 from bloodied.table.commands import BoundCommand, Name, TableCommand
 from bloodied.table.initiative import D20, put_beside
+from bloodied.table.names import check_name
 from bloodied.table.operations import Edit, GiveInitiative, Plan
 from bloodied.table.play import Play
 from bloodied.table.turns import as_it_went, next_turn, turns_to_reach_everyone
@@ -59,7 +60,8 @@ class Marker(TableCommand, frozen=True):
         return bool(play.scene.round)
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        require_room(play, [self.name])
+        require_room(play, 1)
+        check_name(self.name, play.names)
         yield Edit(self._add)
 
     def _add(self, play: Play) -> None:
