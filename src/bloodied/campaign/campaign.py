@@ -157,6 +157,7 @@ class Campaign(CampaignFile, CommandMethods):
         values: Mapping[str, Given] | None = None,
         sheet: str = "",
         encoding: str = "",
+        skip_bad: bool = False,
         dry_run: bool = False,
     ) -> "Roster":
         """Imports a `Path`, a file's bytes or pasted text, as one entry. A `dry_run` only returns the preview."""
@@ -165,7 +166,7 @@ class Campaign(CampaignFile, CommandMethods):
 
         data = read_bytes(roster, limits.UPLOAD_BYTES) if isinstance(roster, Path) else roster
         for_all = {arg.key.lower(): arg.text for arg in compose("", None, **(values or {})).args[1:]}
-        read = read_roster(self.table(), data, templates, columns or {}, for_all, sheet, encoding)
+        read = read_roster(self.table(), data, templates, columns or {}, for_all, sheet, encoding, skip_bad)
         if not dry_run:
             if read.problems:
                 raise Invalid(" ".join([*read.problems, "Nothing was imported."]))

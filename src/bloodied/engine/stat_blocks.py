@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bloodied import limits
 from bloodied.errors import Invalid, Misspelt, quoted
-from bloodied.kit import ListOf, OneOf, Pair, Percent, Whole, YesNo, changed_fields
+from bloodied.kit import ListOf, OneOf, Pair, Percent, Text, Whole, YesNo, changed_fields
 
 AIMS = ("weakest", "random", "merciless", "none")
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -95,6 +95,7 @@ class StatBlock(Struct, frozen=True, omit_defaults=True):
     aim: Annotated[str | None, OneOf("whom it attacks in a fight; the party weakest, and foes random", *AIMS)] = None
     actions: tuple[CombatAction, ...] = ()
     counters: tuple[NamedCounter, ...] = ()
+    not_run: Annotated[tuple[str, ...], ListOf("what it has that is left to the GM, such as spells", Text())] = ()
 
     def __post_init__(self) -> None:
         if len(self.save_bonus) > len(dict(self.save_bonus)):

@@ -53,6 +53,8 @@ class Row(NamedTuple):
     where: str
     cells: dict[str, str]
     problem: str = ""
+    left_out: tuple[str, ...] = ()
+    """What its file has that bears on hit points, and that no cell holds."""
 
 
 class Sheet(NamedTuple):

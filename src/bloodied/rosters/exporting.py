@@ -13,7 +13,7 @@ from bloodied.engine.timers import reconcile
 from bloodied.errors import Refused
 from bloodied.kit import changed_fields
 from bloodied.kit.system import spell
-from bloodied.rosters.action_lists import list_cells
+from bloodied.language.action_lists import list_cells
 from bloodied.rosters.meanings import CURRENT, Meanings
 from bloodied.table.saved_state import COLUMN, detached, packed
 from bloodied.table.table import Table

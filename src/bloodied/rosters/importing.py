@@ -14,10 +14,10 @@ from bloodied.errors import Invalid, Refused, harmless, quoted, unknown
 from bloodied.files import decoded
 from bloodied.kit import Whole, YesNo
 from bloodied.kit.fields import fields_of
+from bloodied.language.action_lists import ACTIONS, COUNTERS, read_lists, still_used
 from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.rosters import other_tools, spreadsheets, workbooks
-from bloodied.rosters.action_lists import ACTIONS, COUNTERS, read_lists, still_used
 from bloodied.rosters.columns import YES_NO, Row, Sheet, armor_class, check_size, hit_points, squashed, whole
 from bloodied.rosters.defences import defences
 from bloodied.rosters.exporting import is_as_new, standing_cells
@@ -252,6 +252,7 @@ def read_roster(
     values: Mapping[str, str],
     sheet_name: str,
     encoding: str,
+    skip_bad: bool,
 ) -> Roster:
     meanings = Meanings(installed()[0], mapping)
     for name in values:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, unknown
 from bloodied.kit.fields import fields_of
-from bloodied.rosters.action_lists import ACTIONS, COUNTERS
+from bloodied.language.action_lists import ACTIONS, COUNTERS
 from bloodied.rosters.columns import NAMES, SYNONYMS, YES_NO, Sheet, squashed
 from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.saved_state import COLUMN

@@ -16,6 +16,7 @@ from bloodied.systems.srd5 import (
     hit_dice,
     hits,
     maximum,
+    readings,
     recovery,
     resting,
     sheet,
@@ -72,10 +73,5 @@ system = System(
     modifier=combat.modifier,
     exposure=combat.exposure,
     critical=combat.critical,
-    readings={
-        "con": Reading("con-mod", creation.modifier),
-        "5e-resist": Reading("resist"),
-        "5e-immune": Reading("immune"),
-        "5e-vulnerable": Reading("vulnerable"),
-    },
+    readings=readings.READINGS,
 )

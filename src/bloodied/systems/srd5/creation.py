@@ -3,17 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bloodied.kit import Invalid, Whole, overwritten, replace, with_effect
+from bloodied.kit import Invalid, overwritten, replace, with_effect
 from bloodied.systems.srd5.consequences import end_effect, with_new_maximum
 from bloodied.systems.srd5.creature import MOST_EXHAUSTION, ActiveEffect, State
 from bloodied.systems.srd5.healing import awake, failures_kept
 from bloodied.systems.srd5.hit_dice import with_count
 from bloodied.systems.srd5.sheet import Ctx, Sheet
-
-
-def modifier(score: str) -> str:
-    """An ability score's modifier, for a roster that gives the score."""
-    return str((Whole(least=0).parse(score) - 10) // 2)
 
 
 def create(ctx: Ctx, sheet: Sheet) -> State:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from bloodied.kit import HOUR, BaseSheet, Context, Dice, Duration, Frozen, Invalid, Lasting, ListOf, OneOf, Whole, YesNo
+from bloodied.systems.srd5.challenge import Challenge
 from bloodied.systems.srd5.kinds import Against, Defence, HitDice, Relentless, SaveBonus, TypeOrAll, YesOrMost
 
 Defences = tuple[Defence, ...]
@@ -55,6 +56,8 @@ class Sheet(BaseSheet, frozen=True, omit_defaults=True):
     concentration_advantage: Annotated[bool, YesNo("it has advantage on saves to keep concentrating")] = False
     evasion: Annotated[bool, YesNo("a Dexterity save for half damage means none, and a failed one half")] = False
     swarm: Annotated[bool, YesNo("it regains no HP, and gains no temporary HP")] = False
+    cr: Annotated[str | None, Challenge("a monster's challenge rating, for the XP of a fight")] = None
+    xp: Annotated[int | None, Whole("the XP that it is worth, if not the usual for its cr", least=0)] = None
 
     def __post_init__(self) -> None:
         if len(self.save_bonus) > len(dict(self.save_bonus)):
