@@ -91,6 +91,16 @@ class Importer:
         self.systems = table.systems
         """Those at the table and in the roster. An action may be meant for a victim of any of them."""
 
+    def _fifth_edition(self, system: AnySystem, name: str, given: dict[str, str]) -> None:
+        for key in [key for key in given if key.startswith("5e-") and key in system.readings]:
+            field, text = system.readings[key].field, given.pop(key)
+            if field in ("resist", "immune", "vulnerable"):
+                entries, clauses = defences(text)
+                self.roster.unexpressed += [f"{name}, {field}: {clause}" for clause in clauses]
+                text = ",".join(entries)
+            given.setdefault(field, text)
+            self.used.add(key)
+
     def _fields(self, system: AnySystem, name: str, given: Mapping[str, str]) -> dict[str, str]:
         known = (STATS if self.roster.templates else STATS | SETTINGS) | fields_of(system.sheet)
         fields = {}
@@ -101,10 +111,6 @@ class Importer:
                 # Numbers that went on from those at the table would add them all again at each import.
                 fields |= {key: whole(text), "from": "1"} if text else {}
             elif (reading := system.readings.get(key)) and reading.field not in given:
-                if key.startswith("5e-"):
-                    entries, clauses = defences(text)
-                    self.roster.unexpressed += [f"{name}, {reading.field}: {clause}" for clause in clauses]
-                    text = ",".join(entries)
                 fields[reading.field] = reading.convert(whole(text))
             else:
                 continue
@@ -177,6 +183,7 @@ class Importer:
     def _line(self, name: str, given: dict[str, str]) -> Line:
         system = system_named(given.get("system") or self.table.scene.system_id)
         _split_hit_points(given)
+        self._fifth_edition(system, name, given)
         fields, lists = self._fields(system, name, given), self._lists(system, given)
         more = {
             LISTS: packed(lists) if lists.actions_and_counters else "",
@@ -216,6 +223,7 @@ class Importer:
                 self.added[bound.command.saved.name if bound.command.saved else name] = f".{self.play.added}"
                 self.roster.has_players |= next(reversed(self.play.creatures.values())).player
         if is_new:
+            self.roster.unexpressed += [f"{name}, {each}" for each in row.left_out]
             self.roster.new.append(name)
             self.roster.lines.append(line)
         else:

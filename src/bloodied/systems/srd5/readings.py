@@ -8,9 +8,10 @@ def modifier(score: str) -> str:
     return str((Whole(least=0).parse(score) - 10) // 2)
 
 
-READINGS = {
-    "con": Reading("con-mod", modifier),
-    "5e-resist": Reading("resist"),
-    "5e-immune": Reading("immune"),
-    "5e-vulnerable": Reading("vulnerable"),
-}
+_AS_TYPED = """
+    resist immune vulnerable absorb threshold hit-dice level cr xp save-bonus initiative-bonus regeneration
+    regeneration-stopped-by regenerates-at-zero relentless relentless-rage undead-fortitude lucky save-advantage
+    concentration-advantage evasion swarm not-run action-list counter-list
+    current-successes current-failures current-stable current-exhaustion current-hit-dice current-drained
+"""
+READINGS = {"con": Reading("con-mod", modifier)} | {f"5e-{field}": Reading(field) for field in _AS_TYPED.split()}
