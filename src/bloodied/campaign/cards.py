@@ -90,7 +90,7 @@ class Card(Struct, frozen=True):
         said += [f"{', '.join(figures).capitalize()}."] * bool(figures)
         for each in stats.actions:
             said.append(f"{each.label}: {each}" + f" ({self.uses_left(each.label)} left)" * bool(each.limit) + ".")
-        return said
+        return said + stats.not_run_in_words
 
     def offers(self, verb: str) -> bool:
         return self.verbs is None or verb in self.verbs

@@ -112,6 +112,7 @@ def fight_lines(odds: FightOdds) -> list[str]:
         styled(f"The round that it ends in (mean {odds.answers[-1].mean:.1f})", bold=True),
         *(f"{label:>7} {bar(share)} {percent(share, 1):>6}" for label, share in odds.rounds_in_brief),
         "",
+        *([styled(odds.rating.text)] if odds.rating else []),
         odds.how,
         *assumption_lines(odds.assumptions)[1:],
     ]

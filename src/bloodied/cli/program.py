@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from bloodied import ExpectationFailed, Refused
-from bloodied.cli import backup_commands, campaign_commands, import_commands, odds, rules, serve_command
+from bloodied.cli import backup_commands, bestiary, campaign_commands, import_commands, odds, rules, serve_command
 from bloodied.cli.output import complain
 from bloodied.cli.serve_command import serve
 from bloodied.errors import unforeseen
@@ -56,7 +56,7 @@ def main(context: click.Context, /, **options: Any) -> None:
 
 
 main.params += [each for each in serve.params if isinstance(each, click.Option)]
-for module in campaign_commands, serve_command, odds, rules, import_commands, backup_commands:
+for module in campaign_commands, serve_command, odds, bestiary, rules, import_commands, backup_commands:
     for call in module.CALLS:
         main.add_command(call)
 

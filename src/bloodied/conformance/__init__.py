@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from bloodied.conformance import checks, odds_checks, promise_checks
+from bloodied.conformance import bestiary_checks, checks, odds_checks, promise_checks
 
 __all__ = ["CHECKS", "check"]
 
@@ -18,6 +18,7 @@ CHECKS: tuple[Callable[[str, int], None], ...] = (
     promise_checks.time_is_never_refused_if_so_declared,
     promise_checks.only_set_changes_sides_if_so_declared,
     promise_checks.only_part_promises_hold,
+    bestiary_checks.every_monster_can_be_added_and_can_fight,
     odds_checks.exact_odds_equal_real_play,
     odds_checks.sampled_odds_agree_with_real_play,
 )

@@ -64,6 +64,9 @@ def _inspect(system: System[Any]) -> None:
         raise broken(system.id, f"its catalogue cannot be read: {error}") from error
     if system.sample and not system.sample.is_file():
         raise broken(system.id, f"its sample {system.sample} is missing.")
+    for bestiary in system.bestiaries:
+        if not bestiary.file.is_file():
+            raise broken(system.id, f"its bestiary {bestiary.file} is missing.")
     for struct in system.sheet, system.options, system.routine, *(verb.command for verb in system.verbs):
         fields_of(struct)
     system.options()
@@ -72,7 +75,7 @@ def _inspect(system: System[Any]) -> None:
 
 def guarded(system: System[Any]) -> System[Any]:
     _inspect(system)
-    effects = system.effects
+    effects, rating = system.effects, system.xp_budgets
 
     def guard(function: Callable[..., Any], returns: type = object) -> Guarded:
         return Guarded(system.id, function, returns)
@@ -107,4 +110,6 @@ def guarded(system: System[Any]) -> System[Any]:
         exposure=guard(system.exposure, Exposure),
         critical=system.critical and guard(system.critical, Command),
         readings={key: each._replace(convert=guard(each.convert)) for key, each in system.readings.items()},
+        bestiaries=tuple(each._replace(applies=guard(each.applies)) for each in system.bestiaries),
+        xp_budgets=rating and rating._replace(xp=guard(rating.xp), budgets=guard(rating.budgets)),
     )

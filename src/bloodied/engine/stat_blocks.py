@@ -111,6 +111,10 @@ class StatBlock(Struct, frozen=True, omit_defaults=True):
         return [*self.actions, *self.counters]
 
     @property
+    def not_run_in_words(self) -> list[str]:
+        return [f"Not run: {', '.join(self.not_run)}."] if self.not_run else []
+
+    @property
     def has_limits(self) -> bool:
         """Whether it has anything that can be used up."""
         return bool(self.counters) or any(each.limit for each in self.actions)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bloodied.dice import Dice
 from bloodied.errors import Invalid, Refused, listed, nearest, quoted, unknown
+from bloodied.kit.bestiaries import Bestiary, XpBudgets
 from bloodied.kit.checks import Check, at_least, at_most
 from bloodied.kit.combat import Exposure, Modifier, RollKind, doubled
 from bloodied.kit.commands import Aid, Command, Heal, Kill, Revive, Turn, kill
@@ -36,6 +37,7 @@ __all__ = [
     "Aid",
     "Amount",
     "BaseSheet",
+    "Bestiary",
     "Check",
     "Command",
     "Context",
@@ -87,6 +89,7 @@ __all__ = [
     "View",
     "Whole",
     "Word",
+    "XpBudgets",
     "YesNo",
     "ahead",
     "at_least",

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bloodied.errors import Invalid
+from bloodied.kit.bestiaries import Bestiary, XpBudgets
 from bloodied.kit.combat import Exposure, Modifier, RollKind, exposure
 from bloodied.kit.commands import Command
 from bloodied.kit.context import Context
@@ -211,6 +212,10 @@ class System(Generic[S]):
     """How to import roster columns. A key is an ability such as `con`, `5e-resist`, `5e-immune` or `5e-vulnerable`."""
     sample: Path | None = None
     """A script that sets up a fight to try."""
+    bestiaries: tuple[Bestiary, ...] = ()
+    """The monsters that `add` knows by name."""
+    xp_budgets: XpBudgets | None = None
+    """How its book rates a fight. The odds of a fight give that rating too."""
 
     @property
     def version(self) -> int:

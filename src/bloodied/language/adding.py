@@ -7,26 +7,18 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Settings
 from bloodied.engine.registry import system_named
 from bloodied.engine.stat_blocks import StatBlock
-from bloodied.errors import Invalid, quoted, unknown
-from bloodied.kit import DiceToRoll
+from bloodied.errors import Invalid, listed, quoted
+from bloodied.kit import Dice, DiceToRoll
 from bloodied.kit.fields import Field, fields_of, parsed
 from bloodied.language.arguments import cleared, pick, refuse_others
 from bloodied.language.line import Arg
+from bloodied.language.monsters import Monsters
+from bloodied.language.templates import Found, TemplateFinder
 from bloodied.table.commands import DICE_OPTIONS, SETTINGS, STATS
 from bloodied.table.saved_state import LISTS, unpacked, unpacked_lists
 from bloodied.table.table import SheetTemplate, Table
 from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.roster import Add
-
-
-def _template_for(table: Table, command: Add) -> SheetTemplate | None:
-    templates = table.templates
-    if not command.like:
-        found = templates.get(command.name.casefold())
-        return found if found and command.system in ("", found.system_id) else None
-    if command.like.casefold() != "none" and command.like.casefold() not in templates:
-        raise unknown("template", command.like, [each.name for each in templates.values()])
-    return templates.get(command.like.casefold()) if command.like.casefold() != "none" else None
 
 
 def pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, str], list[Arg]]:
@@ -37,29 +29,30 @@ def pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[s
 
 
 def bind_template(table: Table, args: Sequence[Arg]) -> Template:
-    trial = bind_add(table, [*args, Arg("none", "like")] if args else args)
+    is_a_copy = any(arg.key == "like" for arg in args)
+    trial = bind_add(table, [*args, Arg("none", "like")] if args and not is_a_copy else args)
     fields = fields_of(system_named(trial.system).sheet)
-    given, others = pick_sheet(fields, [arg for arg in args[1:] if arg.key not in ("system", LISTS)])
+    others = pick_sheet(fields, [arg for arg in args[1:] if arg.key not in ("system", "like", LISTS)])[1]
     refuse_others(pick(STATS, others)[1], fields | STATS)
-    return Template(trial.name, tuple(given.items()), trial)
+    return Template(trial.name, trial=trial)
 
 
 def bind_add(table: Table, args: Sequence[Arg]) -> Add:
     if not args or args[0].key:
         raise Invalid("The name comes first, as in: add Kara hp=20 player.")
-    own = fields_of(Add)
-    given, others = pick(own, [Arg(args[0].text, "name"), *args[1:]])
+    own, finder = fields_of(Add), TemplateFinder(table, args)
+    name, *args = finder.with_whole_name(args)
+    given, others = pick(own, [Arg(name.text, "name"), *(arg for arg in args if arg.text or arg.key != "like")])
     command = Add(**parsed(own, given))
     if command.saved_state:
         saved = unpacked(command.saved_state)
-        command = replace(command, system=saved.system_id, like="", saved=saved)
+        command = replace(command, system=saved.system_id, saved=saved)
         return _with_common_fields(command, saved.stats, others, own)
-    template = _template_for(table, command)
-    system_id = template.system_id if template else command.system or table.scene.system_id
-    if not system_id:
+    found = finder.find(command.name)
+    template = found.template if found else SheetTemplate("", finder.monsters.system.id, ())
+    if not template.system_id:
         raise Invalid("Choose a rule system first, with: system ID.")
-    system = system_named(system_id)
-    fields = fields_of(system.sheet)
+    fields = fields_of(system_named(template.system_id).sheet)
     given, others = pick_sheet(fields, others)
     if stray := [
         arg.text
@@ -67,9 +60,28 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
         if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))
     ]:
         raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin count=6 hp=7.")
-    command = replace(command, system=system.id, like=template.name if template else "")
-    command = _with_common_fields(command, template.stats if template else StatBlock(), others, fields | own)
-    return command.with_sheet(dict(template.fields if template else ()) | given)
+    command = replace(command, system=template.system_id, source=found.source if found else "")
+    command = _with_common_fields(command, template.stats, others, fields | own)
+    if not found and finder.by_name and "player" not in given:
+        _refuse_unknown_monster(finder.monsters, command.name, given)
+    return command.with_sheet(dict(template.fields) | given | (_rolled(found, given) if command.roll_hp else {}))
+
+
+def _refuse_unknown_monster(monsters: Monsters, name: str, given: Mapping[str, str]) -> None:
+    """If the fields given do not make a sheet, the name was likely meant for a monster's."""
+    missing = [
+        f"{key}=" for key, each in fields_of(monsters.system.sheet).items() if each.required and key not in given
+    ]
+    if missing and monsters.bestiaries:
+        error = monsters.unknown(name)
+        raise type(error)(f"{error} For a creature of your own, give {listed(missing)}.")
+
+
+def _rolled(found: Found | None, given: Mapping[str, str]) -> dict[str, str]:
+    """The field that `roll-hp` stands for."""
+    if "hp" in given or not found or not Dice.parse(found.hp_dice or "0").terms:
+        raise Invalid("roll-hp is for a monster that has dice for its HP. For any other, write them, as in: hp=2d8+2.")
+    return {"hp": found.hp_dice}
 
 
 def _with_common_fields(command: Add, stats: StatBlock, args: Sequence[Arg], known: Mapping[str, Field]) -> Add:

@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.facts import settable
-from bloodied.engine.registry import system_ids
+from bloodied.engine.registry import system_ids, system_named
 from bloodied.errors import Refused
 from bloodied.kit import Dice, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import IN, Usage, usage_for, usages
 from bloodied.language.line import Arg
+from bloodied.language.monsters import Monsters
 from bloodied.language.targets import NAMING_KEYS, Finder
 from bloodied.table.commands import DICE_OPTIONS
 from bloodied.table.names import DEAD, GROUPS
@@ -66,6 +67,11 @@ def _templates(table: Table) -> Iterator[tuple[str, str]]:
     return ((str(Arg(each.name)), "a template") for each in table.templates.values())
 
 
+def _monsters(table: Table) -> Iterator[tuple[str, str]]:
+    for row in Monsters(table, system_named(table.scene.system_id)).rows():
+        yield _word(row.name), row.about
+
+
 def _labels(usage: Usage, creature: Creature, words: int) -> list[tuple[str, str]]:
     """Its actions or its counters, if after so many words one of those comes next."""
     if (usage.command, words) in ((Attack, 3), (GiveAction, 2)):
@@ -103,8 +109,10 @@ def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str
     names_one = usage.verb == "encounter" and len(words) == 2 and words[1].lower() != "end"
     if names_one or (key == IN.name and IN in usage.fields):
         return ((_word(each.name), "a prepared encounter") for each in table.prepared.values())
-    if (usage.verb in ("add", "forget") and len(words) == 1) or key == "like":
+    if usage.verb == "forget" and len(words) == 1:
         return _templates(table)
+    if (usage.verb == "add" and len(words) == 1) or key == "like":
+        return [*_monsters(table), *_templates(table)]
     if "system" in (usage.verb, key):
         return ((id, "") for id in system_ids())
     creature = _first_target(table, words[1]) if usage.targeted else None

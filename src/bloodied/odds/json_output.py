@@ -54,6 +54,8 @@ def _fight(odds: FightOdds) -> Json:
     document = {
         name: getattr(odds, name) for name in ("encounter", "method", "seconds", "samples", "seed", "assumptions")
     }
+    rating = odds.rating
+    document |= {"xp": rating and rating.xp, "rating": rating and rating.name, "budgets": rating and rating.budgets}
     return document | chances | {"creatures": list(map(_fighter, odds.creatures)), "rounds": _spread(odds.rounds)}
 
 

@@ -9,7 +9,7 @@ from bloodied.language.help import HALF, IN
 from bloodied.language.line import Arg, Line, plain
 from bloodied.table.table import Table
 from bloodied.table.verbs.stat_blocks import GiveAction
-from bloodied.web.forms import EDITS, WHO, leader, targets_of, usage_of
+from bloodied.web.forms import EDITS, SHOWN, WHO, leader, targets_of, usage_of
 
 
 def _naming(creatures: Sequence[Creature], key: str = "") -> Arg:
@@ -26,6 +26,8 @@ def line_for(table: Table, verb: str, ids: Sequence[str], half: Sequence[str], f
         args.append(Arg(who))
     if verb == "add" and values.get("system") == table.scene.system_id and not table.templates:
         del values["system"]
+    if (shown := values.pop(SHOWN, "")) and not values.get("like"):
+        values["like"] = shown
     for field in usage.fields:
         if isinstance(field.kind, Parts):
             args += [Arg(word) for word in f"{values.pop(field.name, '')} {values.pop('type', '')}".split()]

@@ -13,6 +13,7 @@ from bloodied.kit import Parts, Tables, YesNo
 from bloodied.kit.fields import Field, fields_of
 from bloodied.language.help import BY, HALF, IN, UNTIL, Usage, usage_for, usages
 from bloodied.language.line import Arg
+from bloodied.language.monsters import HP_DICE, Monsters, template_of
 from bloodied.language.preparing import prepared_meant
 from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.concentration import is_not_concentrating
@@ -27,6 +28,8 @@ EDITS = ("set", "option", "routine")
 """The forms that show present values. A page sends only those that were changed, so none of them is required."""
 WHO = "who"
 """The control that names those who are prepared for an encounter. They have no ids, so they cannot be selected."""
+SHOWN = "shown-monster"
+"""The control that names the monster whose figures the add form shows, so that changing its HP does not lose it."""
 FOR_A_MARKER = ("name", "hidden", "alias", "note", "initiative-bonus")
 
 
@@ -174,6 +177,9 @@ def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) 
     """The controls of the add form. They show the template's values, since a field that is left alone gets those."""
     template = table.templates.get(like.casefold())
     system = system_named(system_id or (template.system_id if template else table.scene.system_id))
+    monsters = Monsters(table, system)
+    if monster := None if template else monsters.find(like):
+        template = template_of(monster)
     sheet = fields_of(system.sheet)
     if not template or template.system_id != system.id:
         template = SheetTemplate("", system.id, ())
@@ -181,10 +187,13 @@ def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) 
     first = {name: (own | sheet)[name] for name in ("name", "count", "player", "minion", "hidden")}
     who = controls(table, None, first, given)
     rest = controls(table, None, {name: field for name, field in sheet.items() if name not in first}, given)
-    if templates := [each.name for each in table.templates.values()][: limits.COUNT]:
+    if templates := monsters.names()[: limits.COUNT]:
         who[0] = who[0]._replace(offers=templates)
-        who.append(Control("like", "a template to start from; else the one with its name", offers=templates))
+        who.append(Control("like", own["like"].kind.help, offers=templates))
         rest = [each._replace(required=False) for each in rest]
+    if monster:
+        who.append(Control(SHOWN, monster.about, monster.name, choices=[monster.name], required=True, title="Monster"))
+        who += controls(table, None, {"roll-hp": own["roll-hp"]}) if HP_DICE in monster.cells else []
     who.append(Control("system", "its rules", system.id, choices=system_ids(), required=True))
     if IN.name not in sheet:
         names = [each.name for each in table.prepared.values()]

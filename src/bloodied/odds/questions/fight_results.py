@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from bloodied.errors import NotThere, unknown
 from bloodied.kit import Value
+from bloodied.odds.questions.fight_ratings import Rating
 from bloodied.odds.results import Answer, Chance, percent
 
 
@@ -38,6 +39,8 @@ class FightOdds(Struct, frozen=True):
     """Both sides still have someone up after the last round."""
     creatures: tuple[Fighter, ...]
     rounds: dict[Value, Chance]
+    rating: Rating | None
+    """What the system's book makes of the fight, for comparison."""
 
     def __getitem__(self, name: str) -> Fighter:
         for each in self.creatures:

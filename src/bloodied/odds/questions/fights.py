@@ -15,6 +15,7 @@ from bloodied.language.line import Arg
 from bloodied.odds.program import FIRST_ENTRY, ChanceOf, Do, Dropped, Measured, Program, SpreadOf
 from bloodied.odds.questions.asking import do
 from bloodied.odds.questions.fight_assumptions import assumptions_of, left_out_of
+from bloodied.odds.questions.fight_ratings import rating_of
 from bloodied.odds.questions.fight_results import Fighter, FightOdds
 from bloodied.odds.results import Answer, Odds
 from bloodied.odds.solving import Effort, solve
@@ -140,4 +141,5 @@ def fight_odds(table: Table, encounter: str | None, effort: Effort) -> FightOdds
     creatures = tuple(_fighter(*each, odds) for each in zip(fighters, spreads[::2], spreads[1::2], strict=True))
     assumptions = tuple(assumptions_of(play.table, name, ROUNDS))
     how = odds.method, odds.seconds, odds.samples, odds.seed
-    return FightOdds(name, *how, assumptions, wins, falls, dies, undecided, creatures, rounds.spread)
+    chances = wins, falls, dies, undecided
+    return FightOdds(name, *how, assumptions, *chances, creatures, rounds.spread, rating_of(fighters))

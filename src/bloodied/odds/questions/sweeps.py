@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from bloodied import limits
+from bloodied.engine.registry import installed
 from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.kit import Value
 from bloodied.kit.system import spell
 from bloodied.language.line import Arg, Line
 from bloodied.language.script import Statement, with_options
+from bloodied.language.templates import BY_NAME, name_words
 from bloodied.odds.program import Do, compiled, walk
 from bloodied.odds.results import Odds
 from bloodied.odds.solving import Effort, solve
@@ -43,7 +45,11 @@ class Sweep(Struct, frozen=True):
     def rows(self) -> list[list[str]]:
         """A header, and a line for each case."""
         header = [*self.keys, *(each.question for each in self.cases[0].odds.answers), "method"]
-        return [header, *([*case.values, *case.odds.summaries] for case in self.cases)]
+        rows = [header, *([*case.values, *case.odds.summaries] for case in self.cases)]
+        if any(ratings := [getattr(case.odds, "rating", None) for case in self.cases]):
+            for row, cell in zip(rows, ["XP", *(each.in_brief if each else "" for each in ratings)], strict=True):
+                row.insert(-1, cell)
+        return rows
 
 
 def parse_variation(text: str) -> tuple[str, Iterable[Value]]:
@@ -60,7 +66,13 @@ def parse_variation(text: str) -> tuple[str, Iterable[Value]]:
 
 def _with(line: Line, key: str, value: str) -> Line:
     others = [arg for arg in line.args[2:] if arg.key != key and (arg.key or arg.text.lower() != key)]
-    return Line((*line.args[:2], *others, Arg(value, key)))
+    # A monster that is given other HP must stay that monster.
+    by_name = [BY_NAME] * (key == "hp" and not any(arg.key in ("hp", "like") for arg in line.args))
+    return Line((*line.args[:2], *others, Arg(value, key), *by_name))
+
+
+def _name_added(line: Line) -> str:
+    return " ".join(name_words(line.args[1:], installed()[0])) if line.verb == "add" and line.args[1:] else ""
 
 
 def _varied(statements: Sequence[Statement], name: str, key: str, value: str) -> list[Statement]:
@@ -71,7 +83,7 @@ def _varied(statements: Sequence[Statement], name: str, key: str, value: str) ->
         args = statement.line.args
         if not name and verb == "option":
             return Line(tuple(Arg(value, arg.key) if arg.key.rpartition(".")[2] == key else arg for arg in args))
-        adds_it = verb == "add" and len(args) > 1 and args[1].text.casefold() == name.casefold()
+        adds_it = _name_added(statement.line).casefold() == name.casefold()
         return _with(statement.line, key, value) if name and adds_it else statement.line
 
     return [
@@ -105,7 +117,7 @@ def each_case(
 
 def sweep(statements: list[Statement], table: Table, vary: Mapping[str, Iterable[Value]], effort: Effort) -> Sweep:
     lines = [each.words for each in walk(compiled(statements)) if type(each) is Do and each.words]
-    added = [line.args[1].text for line in lines if line.verb == "add" and line.args[1:]]
+    added = list(filter(None, map(_name_added, lines)))
     for name, _, _ in (key.rpartition(".") for key in vary):
         if name and name.casefold() not in map(str.casefold, added):
             raise unknown("name on an add line", name, added)

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from bloodied.kit import Dispel, Heal, Kill, Reading, Revive, System, Turn, Verb, stop_resting
+from bloodied.kit import Dispel, Heal, Kill, Revive, System, Turn, Verb, stop_resting
 from bloodied.systems.srd5 import (
+    bestiaries,
     card,
     combat,
     commands,
     concentration,
     creation,
     creature,
+    difficulty,
     dying,
     effects,
     healing,
@@ -74,4 +76,6 @@ system = System(
     exposure=combat.exposure,
     critical=combat.critical,
     readings=readings.READINGS,
+    bestiaries=bestiaries.BESTIARIES,
+    xp_budgets=difficulty.XP_BUDGETS,
 )

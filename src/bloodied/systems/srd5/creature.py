@@ -91,7 +91,7 @@ class State(Frozen, frozen=True, omit_defaults=True):
 
     @property
     def level(self) -> int:
-        return len(self.sheet.all_dice) if self.sheet.level is None else self.sheet.level
+        return self.sheet.level_or_dice
 
     @property
     def status(self) -> str:

@@ -73,6 +73,10 @@ class Sheet(BaseSheet, frozen=True, omit_defaults=True):
         return tuple(sorted(self.hit_dice.sides, reverse=True)) if self.hit_dice else ()
 
     @property
+    def level_or_dice(self) -> int:
+        return len(self.all_dice) if self.level is None else self.level
+
+    @property
     def con_save(self) -> int:
         """S5-10."""
         return dict(self.save_bonus).get("con", self.con_mod)

@@ -36,7 +36,7 @@ class Template(TableCommand, frozen=True):
     """Puts a sheet in the bestiary, for `add` to start from. Takes KEY=VALUE as `add` does."""
 
     name: Annotated[str, Name("what it is called", positional=True)]
-    fields: tuple[tuple[str, str], ...] = ()
+    like: Annotated[str, Name("a template or monster to start from")] = ""
     trial: Add | None = None
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
@@ -48,7 +48,8 @@ class Template(TableCommand, frozen=True):
         stats, old = self.trial.stats, play.templates.get(self.name.casefold())
         if old and not (stats.actions or stats.counters):  # This line could not have given them again.
             stats = replace(stats, actions=old.stats.actions, counters=old.stats.counters)
-        _keep(play, SheetTemplate(self.name, self.trial.system, self.fields, stats))
+        _keep(play, SheetTemplate(self.name, self.trial.system, self.trial.fields, stats))
+        self.trial.tell_source(play)
 
 
 class Save(TableCommand, frozen=True):

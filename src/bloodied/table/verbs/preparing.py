@@ -80,6 +80,7 @@ class Prepare(PlannedCommand, frozen=True):
         new = _numbered(model, add.name, add.from_, add.count, others) if add.count else [model]
         like = "" if known else nearest(self.encounter, (each.name for each in play.prepared.values()), 0.75)
         _store(play, self.encounter, [*others, *new])
+        add.tell_source(play)
         if like:
             play.say(f"That is a new encounter. If you meant {like}, undo.")
 

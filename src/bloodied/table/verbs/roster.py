@@ -18,7 +18,7 @@ from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.time_actions import EndEffectsBy, Reanchor
 from bloodied.engine.timers import reconcile
 from bloodied.errors import Broken, Refused, quoted
-from bloodied.kit import Kind, ListOf, Pair, Text, Whole, Word
+from bloodied.kit import Kind, ListOf, Pair, Text, Whole, Word, YesNo
 from bloodied.kit.fields import fields_of, parsed, require
 from bloodied.table.commands import BoundCommand, Name, TableCommand
 from bloodied.table.initiative import untie
@@ -39,13 +39,17 @@ def require_room(play: Play, newcomers: int) -> None:
 
 
 class Add(TableCommand, frozen=True):
-    """Adds a creature. Takes KEY=VALUE for each field of its sheet; hp may be dice, rolled for each."""
+    """Adds a creature. Takes KEY=VALUE for each field of its sheet; hp may be dice, rolled for each.
+
+    A template, or a monster of the bestiary, needs only its name.
+    """
 
     name: Annotated[str, Name("what it is called", positional=True)]
     count: Annotated[int | None, Whole("adds this many, numbered", 1, limits.COUNT)] = None
     from_: Annotated[int | None, Whole("the first number; else they go on from the highest", 1)] = None
     system: Annotated[str, Word("its rule system, if not the chosen one")] = ""
-    like: Annotated[str, Name("the template to start from, or none; else the one with its name")] = ""
+    like: Annotated[str, Name("the template or monster to start from, or none; else the one with its name")] = ""
+    roll_hp: Annotated[bool, YesNo("rolls a monster's HP, in place of the printed figure")] = False
     now: Annotated[
         tuple[tuple[str, str], ...], ListOf("stored facts, if it arrives hurt: hp:4", Pair(Text()), 1000)
     ] = ()
@@ -58,6 +62,8 @@ class Add(TableCommand, frozen=True):
     hp_dice: Dice | None = None
     saved: Creature | None = None
     """What `saved_state` holds. It takes the place of a sheet."""
+    source: str = ""
+    """What it starts from, in words, such as "the template Orc"."""
     id: str = ""
     """Given for one that was prepared."""
 
@@ -102,8 +108,13 @@ class Add(TableCommand, frozen=True):
                 take_up(play, id, self.saved)
             if self.now:
                 self._hurt(play, creature)
-        if self.like and last:  # Not among a creature's own lines, which its player reads.
-            play.say(f"From the template {self.like}.")
+        if last:
+            self.tell_source(play)
+
+    def tell_source(self, play: Play) -> None:
+        """It is not among a creature's own lines, which its player reads."""
+        if self.source:
+            play.say(" ".join([f"From {self.source}.", *self.stats.not_run_in_words]))
 
     def _hurt(self, play: Play, creature: Creature) -> None:
         try:

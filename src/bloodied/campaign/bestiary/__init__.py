@@ -1,0 +1,1 @@
+"""Looking monsters up: those that the systems ship, and a campaign's own templates."""

@@ -1,0 +1,77 @@
+"""What an `add` starts from: the campaign's own template, or else a monster that the system ships."""
+
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from bloodied.engine.registry import AnySystem, system_named
+from bloodied.errors import nearest
+from bloodied.kit.fields import fields_of
+from bloodied.language.arguments import bare_words
+from bloodied.language.line import Arg
+from bloodied.language.monsters import HP_DICE, Monsters, template_of
+from bloodied.table.commands import SETTINGS
+from bloodied.table.table import SheetTemplate, Table
+from bloodied.table.verbs.roster import Add
+
+BY_NAME = Arg("", "like")
+"""An empty `like=` asks for the monster with the creature's name, even beside `hp=`."""
+_MOST_WORDS = 8
+
+
+class Found(NamedTuple):
+    """`source` names it for the GM."""
+
+    template: SheetTemplate
+    source: str
+    hp_dice: str
+
+
+def _first_words(args: Sequence[Arg]) -> list[str]:
+    return [arg.text for arg in takewhile(lambda arg: not (arg.key or arg.literal), args[:_MOST_WORDS])]
+
+
+def name_words(args: Sequence[Arg], systems: Iterable[AnySystem]) -> list[str]:
+    """The words at the start of an `add` that can only be its name, since they are like no flag."""
+    sheets = (field for system in systems for field in fields_of(system.sheet).values())
+    flags = bare_words([*fields_of(Add).values(), *SETTINGS.values(), *sheets])
+    return [args[0].text, *takewhile(lambda word: not nearest(word, flags, 0.8), _first_words(args)[1:])]
+
+
+class TemplateFinder:
+    """For one line. If that gives `hp`, a monster comes in only through `like`: the GM may mean another Troll."""
+
+    def __init__(self, table: Table, args: Sequence[Arg]) -> None:
+        said = {arg.key: arg.text for arg in args}
+        self.table, self.like, self.system_id = table, said.get("like", ""), said.get("system", "").lower()
+        self.by_name = not self.like and ("like" in said or "hp" not in said)
+        self.monsters = Monsters(table, system_named(self.system_id or table.scene.system_id))
+
+    def _called(self, name: str) -> Found | None:
+        own = self.table.templates.get(name.casefold())
+        if own and (self.like or self.system_id in ("", own.system_id)):
+            return Found(own, f"the template {own.name}", dict(own.fields).get("hp", ""))
+        if (self.like or self.by_name) and (row := self.monsters.find(name)):
+            return Found(template_of(row), f"the {row.bestiary.name} bestiary's {row.name}", row.cells.get(HP_DICE, ""))
+        return None
+
+    def find(self, name: str) -> Found | None:
+        if self.like.casefold() == "none":
+            return None
+        if (found := self._called(self.like or name)) or not self.like:
+            return found
+        raise self.monsters.unknown(self.like)
+
+    def with_whole_name(self, args: Sequence[Arg]) -> list[Arg]:
+        """A known name, such as Giant Rat, needs no quotes. It may even end in a flag, as Goblin Minion does."""
+        if len(words := _first_words(args)) < 2:
+            return list(args)
+        least = len(name_words(args, [self.monsters.system]))
+        names = {length: " ".join(words[:length]) for length in range(least, len(words) + 1)}
+        length = next((length for length, name in names.items() if self.by_name and self._called(name)), least)
+        name = names[length]
+        if length == 1 or name.casefold() in self.table.templates or self.monsters.in_any_bestiary(name):
+            return [Arg(name), *args[length:]]
+        if self.by_name and not any(map(str.isdigit, name)) and self.monsters.suggestion(name):
+            raise self.monsters.unknown(name)
+        return list(args)
