@@ -32,6 +32,7 @@ def bind_template(table: Table, args: Sequence[Arg]) -> Template:
     is_a_copy = any(arg.key == "like" for arg in args)
     trial = bind_add(table, [*args, Arg("none", "like")] if args and not is_a_copy else args)
     fields = fields_of(system_named(trial.system).sheet)
+    args = TemplateFinder(table, args).with_whole_names(args) if is_a_copy else args
     others = pick_sheet(fields, [arg for arg in args[1:] if arg.key not in ("system", "like", LISTS)])[1]
     refuse_others(pick(STATS, others)[1], fields | STATS)
     return Template(trial.name, trial=trial)
@@ -41,7 +42,7 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
     if not args or args[0].key:
         raise Invalid("The name comes first, as in: add Kara hp=20 player.")
     own, finder = fields_of(Add), TemplateFinder(table, args)
-    name, *args = finder.with_whole_name(args)
+    name, *args = finder.with_whole_names(args)
     given, others = pick(own, [Arg(name.text, "name"), *(arg for arg in args if arg.text or arg.key != "like")])
     command = Add(**parsed(own, given))
     if command.saved_state:
@@ -74,7 +75,7 @@ def _refuse_unknown_monster(monsters: Monsters, name: str, given: Mapping[str, s
     ]
     if missing and monsters.bestiaries:
         error = monsters.unknown(name)
-        raise type(error)(f"{error} For a creature of your own, give {listed(missing)}.")
+        raise type(error)(f"{error} For a creature of your own, give {listed(missing)}, or a monster as like=.")
 
 
 def _rolled(found: Found | None, given: Mapping[str, str]) -> dict[str, str]:

@@ -62,16 +62,26 @@ class TemplateFinder:
             return found
         raise self.monsters.unknown(self.like)
 
-    def with_whole_name(self, args: Sequence[Arg]) -> list[Arg]:
-        """A known name, such as Giant Rat, needs no quotes. It may even end in a flag, as Goblin Minion does."""
+    def _is_known(self, name: str) -> bool:
+        return name.casefold() in self.table.templates or bool(self.monsters.in_any_bestiary(name))
+
+    def _with_whole_name(self, args: Sequence[Arg], is_looked_up: bool) -> list[Arg]:
+        """The name comes first. It may even end in a flag, as Goblin Minion does."""
         if len(words := _first_words(args)) < 2:
             return list(args)
         least = len(name_words(args, [self.monsters.system]))
         names = {length: " ".join(words[:length]) for length in range(least, len(words) + 1)}
-        length = next((length for length, name in names.items() if self.by_name and self._called(name)), least)
-        name = names[length]
-        if length == 1 or name.casefold() in self.table.templates or self.monsters.in_any_bestiary(name):
-            return [Arg(name), *args[length:]]
-        if self.by_name and not any(map(str.isdigit, name)) and self.monsters.suggestion(name):
+        length = next((length for length, name in names.items() if is_looked_up and self._called(name)), least)
+        if length == 1 or self._is_known(name := names[length]):
+            return [Arg(names[length]), *args[length:]]
+        if is_looked_up and not any(map(str.isdigit, name)) and self.monsters.suggestion(name):
             raise self.monsters.unknown(name)
         return list(args)
+
+    def with_whole_names(self, args: Sequence[Arg]) -> list[Arg]:
+        """A known name, such as Giant Rat, needs no quotes, at the start or after `like=`."""
+        args = self._with_whole_name(args, self.by_name)
+        for at in [at for at, arg in enumerate(args) if arg.key == "like" and arg.text and not arg.literal][:1]:
+            like, *rest = self._with_whole_name([Arg(self.like), *args[at + 1 :]], is_looked_up=True)
+            self.like, args[at:] = like.text, [Arg(like.text, "like"), *rest]
+        return args

@@ -20,6 +20,7 @@ def left_out_of(creature: Creature) -> Iterator[str]:
     yield from (f"its action {each.label}" for each in creature.stats.actions if each not in used)
     yield from (f"its counter {each.label}" for each in creature.stats.counters)
     yield from (f"its condition {each.label}" for each in creature.effects if not each.has_mechanics)
+    yield from creature.stats.not_run
 
 
 def _grouped(creatures: Sequence[Creature], about: Callable[[Creature], str]) -> Iterator[tuple[str, str]]:

@@ -88,6 +88,8 @@ class Add(TableCommand, frozen=True):
             names = play.names_for([Newcomer(f"{play.entry}.{at}", name, self.name) for at, name in numbered])
         elif self.count and (taken := [name for name in names if name.casefold() in play.names]):
             raise Refused(f"There is already a creature called {quoted(taken[-1])}. Give from=N to number on from N.")
+        elif self.source and not self.count and self.name.casefold() in play.names:
+            raise Refused(f"There is already a creature called {quoted(self.name)}. For one more, give count=1.")
         require_room(play, len(names))
         check_name(names[0], play.names)
         # Those with rolled HP come one at a time, so that the solver need not list every combination of their rolls.
