@@ -13,12 +13,10 @@ from bloodied.cli import parameters
 from bloodied.cli.confirming import at_a_terminal, confirmed, saying_if_saved
 from bloodied.cli.output import complain, harmless, say
 from bloodied.files import read_bytes, read_text, refuse_to_replace, write_bytes, write_new
+from bloodied.kit import counted
 
 JSON_EXPORT = re.compile(rb'{"format":[0-9]+,"system":"[^"]*","clock":')
-WAYS_ON = (
-    "Nothing was imported. --set FIELD=VALUE fills every gap; "
-    "--map COLUMN=FIELD reads a column, and --map COLUMN= drops one."
-)
+WAYS_ON = "--set FIELD=VALUE fills every gap; --map COLUMN=FIELD reads a column, and --map COLUMN= drops one."
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -60,6 +58,8 @@ yes = click.option("--yes", is_flag=True, help="Do not ask first.")
 )
 @click.option("--sheet", default="", metavar="NAME", help="Which sheet of a workbook.")
 @parameters.encoding
+@click.option("--skip-bad", is_flag=True, help="Import the good rows, and list the others. --templates always does.")
+@click.option("--all", "everything", is_flag=True, help="Preview every row, and all that is left out.")
 @dry_run
 @yes
 def import_(
@@ -70,17 +70,21 @@ def import_(
     values: dict[str, str],
     sheet: str,
     encoding: str,
+    skip_bad: bool,
+    everything: bool,
     dry_run: bool,
     yes: bool,
 ) -> None:
-    """Add the creatures in a spreadsheet, or in 5e SRD, Improved Initiative or Foundry JSON."""
+    """Add the creatures in a spreadsheet, or in another program's JSON or XML."""
     data = read_bytes(roster, limits.UPLOAD_BYTES)
 
     def agrees(preview: "bloodied.Roster") -> bool:
-        say("\n".join(preview.summary()))
+        say("\n".join(preview.preview(everything)))
+        if preview.is_cut_short and not everything:
+            say("That is not all. --all previews every row, and all that is left out.")
         if preview.problems:
             complain("\n".join(preview.problems))
-            raise Refused(WAYS_ON)
+            raise Refused(f"Nothing was imported. {'--skip-bad skips bad rows; ' * preview.can_skip}{WAYS_ON}")
         return bool(preview.new) and _agreed(f"Import {preview.what}?", dry_run, yes)
 
     with Campaign.open(file) as campaign, saying_if_saved(campaign):
@@ -92,9 +96,11 @@ def import_(
             values=values,
             sheet=sheet,
             encoding=encoding,
+            skip_bad=skip_bad,
         )
         if done := confirmed(previewable(campaign, lambda dry_run: read(dry_run=dry_run)), agrees):
-            say(f"Imported {done.what}.")
+            skipped = f", and skipped {counted(len(done.skipped), 'bad row')}" if done.skipped else ""
+            say(f"Imported {done.what}{skipped}.")
 
 
 def _check_out(out: Path, whole: bool, force: bool) -> None:

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class Reading(NamedTuple):
-    """The column's text, after `convert`, fills this sheet field. Declare one only where the conversion is exact."""
+    """The column's text, after `convert`, fills this field. Declare one only where the conversion is exact.
+
+    A key `5e-FIELD` says that the field means what it does in fifth edition, so that it is taken from stat blocks.
+    """
 
     field: str
     convert: Callable[[str], str] = str

@@ -1,33 +1,97 @@
 """Fifth-edition resistances, immunities and vulnerabilities, from the prose of a stat block."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
+from bloodied.rosters.cells import is_empty
+
+DEFENCES = ("resist", "immune", "vulnerable")
 TYPES = "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder"
 _PHYSICAL = "bludgeoning|piercing|slashing"
-_METALS = {"silvered": "/silver", "adamantine": "/adamantine", None: ""}
-_NONMAGICAL = re.compile(
-    rf"(?P<others>(?:(?:{TYPES}), )*?)(?P<types>(?:(?:{_PHYSICAL}),? (?:and )?){{1,3}})(?:damage )?"
-    r"from non-?magical (?:weapons|attacks)"
-    r"(?: (?:that aren't|that are not|not made with) (?P<metal>silvered|adamantine)(?: weapons)?)?"
+_TYPE = rf"(?:{TYPES}|untyped|all)\b"
+_ITEM = re.compile(r"(?:\([^()]*\)|(?! and | & )[^,|])+")
+_NONMAGICAL = r"non[- ]?magic(?:al)?"
+_TYPES_AMID_WORDS = re.compile(
+    rf"(?P<before>{_NONMAGICAL} )?(?P<types>{_TYPE}(?:(?: ?/ ?| or | ){_TYPE})*)(?: damage)?(?P<after>.*)"
 )
-_PLAIN = re.compile(rf"(?:(?:{TYPES})(?:/[a-z]+)*(?:,? and |, ?|$))+")
+_TAGS = re.compile(r"(?:/[a-z][a-z-]*)+")
+_METAL = r"(?:silver(?:ed)?|adamantine)"
+_ORDINARY_WEAPONS = re.compile(
+    rf" \(?(?:from |by |that is )?{_NONMAGICAL}(?: weapons?| attacks?| weapon attacks| sources| damage)?"
+    rf"(?: (?:that aren't|that are not|that isn't|not made with|not) {_METAL}(?: or {_METAL})?(?: weapons?)?)?\)?"
+)
+_CONDITIONAL = re.compile(r"(?:except|but|unless|only|while|when|if|from|that)\b")
+
+
+class _Item(NamedTuple):
+    """What lies between two commas. `tags` get past the defence, and are None if it cannot be expressed."""
+
+    start: int
+    end: int
+    types: list[str]
+    tags: str | None = ""
+
+    @property
+    def is_plain_physical(self) -> bool:
+        return self.tags == "" and all(each in _PHYSICAL for each in self.types)
+
+
+def _texts(clause: str) -> Iterator[tuple[int, int, str]]:
+    for found in _ITEM.finditer(clause):
+        text = re.sub(r"^(?:and|&) ", "", found[0].strip(" .").lower())
+        if not is_empty(text):
+            yield found.start() + found[0].lower().index(text), found.end(), text
+
+
+def _items(clause: str) -> list[_Item]:
+    """Words about weapons are for the physical types next to them. Any others may be for the whole list."""
+    items: list[_Item] = []
+    carried: str | None = ""  # By a word in front, as in: nonmagical piercing and slashing.
+
+    def qualify(tags: str | None, physical: bool) -> None:
+        run = takewhile(lambda each: each.is_plain_physical if physical else each.tags == "", reversed(items))
+        at = len(items) - len(list(run))
+        items[at:] = [each._replace(tags=tags) for each in items[at:]]
+
+    for start, end, text in _texts(clause):
+        if _CONDITIONAL.match(text):
+            return [_Item(0, len(clause), [], None)]
+        if not (found := _TYPES_AMID_WORDS.fullmatch(text)):
+            items.append(_Item(start, end, [], None))
+            carried = None if re.search(rf"\b(?:{_PHYSICAL})$", text) else ""
+            continue
+        item, after = _Item(start, end, re.findall(_TYPE, found["types"])), found["after"]
+        physical = item.is_plain_physical
+        carried = "/magical" if found["before"] else carried if physical else ""
+        if not after or _TAGS.fullmatch(after):
+            items.append(item._replace(tags=after or carried))
+        elif re.match(r" (?:except|but)\b", after):
+            return [_Item(0, len(clause), [], None)]
+        elif physical and _ORDINARY_WEAPONS.fullmatch(after):
+            items.append(item._replace(tags=""))
+            qualify("/magical" + "".join(f"/{it}" for it in ("silver", "adamantine") if it in after), physical)
+        else:
+            items.append(item)
+            qualify(None, physical and after.startswith((" from", " (from")))
+    return items
 
 
 def defences(prose: str) -> tuple[list[str], list[str]]:
-    """Gives the defences, and the clauses that could not be read as any.
+    """Gives the defences, and the words that could not be read as any, such as conditions.
 
     A defence is written like `slashing/magical/silver`: the type of damage, and then the tags that get past it.
     """
     entries, unexpressed = [], []
-    for clause in filter(None, (each.strip(" .") for each in prose.split(";"))):
-        if _PLAIN.fullmatch(clause.lower()):
-            entries += re.findall(rf"(?:{TYPES})(?:/[a-z]+)*", clause.lower())
-        elif found := _NONMAGICAL.fullmatch(clause.lower()):
-            entries += re.findall(TYPES, found["others"])
-            entries += [f"{kind}/magical{_METALS[found['metal']]}" for kind in re.findall(TYPES, found["types"])]
-        else:
-            unexpressed.append(clause)
-    return entries, unexpressed
+    for clause in as_prose([each.strip() for each in prose.split(";")]).split(";"):
+        for expressed, items in groupby(_items(clause), lambda each: each.tags is not None):
+            run = list(items)
+            if expressed:
+                entries += [f"{kind}{each.tags}" for each in run for kind in each.types]
+            else:
+                unexpressed.append(clause[run[0].start : run[-1].end].strip(" ."))
+    return list(dict.fromkeys(entries)), unexpressed
 
 
 def as_prose(items: list[str]) -> str:

@@ -14,7 +14,8 @@ from bloodied.errors import Refused
 from bloodied.kit import changed_fields
 from bloodied.kit.system import spell
 from bloodied.language.action_lists import list_cells
-from bloodied.rosters.meanings import CURRENT, Meanings
+from bloodied.rosters.columns import CURRENT
+from bloodied.rosters.meanings import Meanings
 from bloodied.table.saved_state import COLUMN, detached, packed
 from bloodied.table.table import Table
 

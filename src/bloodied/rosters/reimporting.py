@@ -12,9 +12,9 @@ from bloodied.engine.timers import reconcile
 from bloodied.errors import Invalid
 from bloodied.kit import changed_fields
 from bloodied.language.line import plain
-from bloodied.rosters.columns import whole
+from bloodied.rosters.cells import whole
+from bloodied.rosters.columns import CURRENT
 from bloodied.rosters.exporting import standing_cells
-from bloodied.rosters.meanings import CURRENT
 from bloodied.table.play import Play
 from bloodied.table.saved_state import COLUMN
 

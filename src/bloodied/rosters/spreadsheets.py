@@ -78,7 +78,8 @@ def _sheet(format: str, unit: str, lines: Lines, known: Known) -> Sheet:
     headings = _headings(f"{unit} {top_number}", written, known)
     rows = [_row(f"{unit} {number}", headings, cells) for number, cells in filled[top + 1 :] if cells != written]
     used = {heading for row in rows for heading in row.cells}
-    return Sheet(format, [new for new, old in zip(headings, written, strict=False) if old or new in used], rows)
+    kept = [new for new, old in zip(headings, written, strict=False) if old or new in used]
+    return Sheet(format, kept, rows, typed_by_hand=True)
 
 
 def _split(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:

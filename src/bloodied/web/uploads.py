@@ -12,7 +12,9 @@ from bloodied.campaign.confirmation import previewable
 from bloodied.errors import Invalid
 from bloodied.files import decoded
 from bloodied.kit.fields import fields_of
+from bloodied.rosters.columns import SCORES
 from bloodied.rosters.preview import Roster
+from bloodied.rosters.values import HEADINGS, described
 from bloodied.table.commands import STATS
 from bloodied.web import forms
 from bloodied.web.previews import previewed
@@ -58,15 +60,18 @@ def _import(campaign: Campaign, values: dict[str, str]) -> dict[str, Any]:
         values=for_all,
         sheet=values.get("sheet", ""),
         encoding=values.get("encoding", ""),
+        skip_bad=values.get("skip-bad") == "yes",
     )
     return previewed(
         previewable(campaign, lambda dry_run: read(dry_run=dry_run)),
         values.get("confirm", ""),
-        lambda roster: _roster_preview(campaign, roster, columns, for_all),
+        lambda roster: _roster_preview(campaign, roster, columns, for_all, values.get("everything") == "yes"),
     )
 
 
-def _roster_preview(campaign: Campaign, roster: Roster, columns: dict[str, str], for_all: dict[str, str]) -> str:
+def _roster_preview(
+    campaign: Campaign, roster: Roster, columns: dict[str, str], for_all: dict[str, str], everything: bool
+) -> str:
     table = campaign.table()
     fields = fields_of(table.systems[0].sheet)
     unfilled = {name: field for name, field in fields.items() if name not in ("player", *roster.columns.values())}
@@ -79,8 +84,13 @@ def _roster_preview(campaign: Campaign, roster: Roster, columns: dict[str, str],
         )
         for each in forms.controls(table, None, unfilled)
     ]
-    mappable = list(dict.fromkeys(["name", "current-hp", *fields, *STATS, "alias"]))
-    return macro("exchange", "roster_preview", roster, mappable, columns, controls)
+    scores = [each for each in SCORES.values() if table.systems[0].readings]
+    modifiers = [f"{each}-mod" for each in scores]
+    mappable = ["name", "current-hp", "current-temp", *fields, *scores, *modifiers, "initiative", *STATS, "alias"]
+    rows = {name: described(values) for name, values in roster.shown(everything).items()}
+    headings = [heading for heading in HEADINGS if any(heading in row for row in rows.values())]
+    shown = macro("exchange", "roster_values", roster, headings, rows, everything)
+    return shown + macro("exchange", "roster_choices", roster, list(dict.fromkeys(mappable)), columns, controls)
 
 
 @routes.add("POST", "/import")

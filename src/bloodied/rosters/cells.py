@@ -1,0 +1,106 @@
+"""What people write in a cell, beside the plain value that `add` takes."""
+
+import re
+from typing import NamedTuple
+
+from bloodied.errors import Invalid, quoted
+from bloodied.kit import Whole, YesNo
+from bloodied.rosters.columns import SCORES
+
+YES_NO = {"y": "yes", "x": "yes", "1": "yes", "✓": "yes", "n": "no", "0": "no"}
+_NOTHING = {"na", "n/a", "n.a.", "<na>", "none", "null", "nil", "nan", "-", "--", "---", "—"}
+_DATE = re.compile(r"\d+-[^\W\d]{3,}\.?|[^\W\d]{3,}-\d+|\d+([-/.])\d+\1\d+( .*)?")
+_NUMBER = r"(?:[+-] ?)?[0-9]{1,7}(?:[.,]00?)?"
+_ONE_OR_TWO = re.compile(rf"({_NUMBER})(?:(?: ?[(\[/] ?| (?=[+-]))({_NUMBER}) ?[)\]]?)?|[(\[] ?({_NUMBER}) ?[)\]]")
+_ABILITY = "|".join([*SCORES, *SCORES.values()])
+_SAVE = re.compile(
+    rf"\b({_ABILITY})\b[ .:=(]{{0,3}}({_NUMBER})(?![\d.]?\d)\)?|(?<!\w)([+-][0-9]{{1,7}}) ({_ABILITY})\b", re.IGNORECASE
+)
+
+
+def is_empty(text: str) -> bool:
+    """Whether it is one of the ways in which people and programs write that there is no value."""
+    return not text or text.lower() in _NOTHING
+
+
+def whole(text: str) -> str:
+    """`12.0` is 12. `1,200` and `1.200` are left to be refused, as each could be either."""
+    return re.sub(r"^([+-]?\d+)[.,]00?(%?)$", r"\1\2", text)
+
+
+def as_typed(kind: object, cell: str) -> str:
+    if isinstance(kind, YesNo):
+        return YES_NO.get(whole(cell).lower(), cell)
+    return whole(cell) if isinstance(kind, Whole) else cell
+
+
+class HitPoints(NamedTuple):
+    most: str
+    current: str
+    bracket: str
+
+
+def hit_points(text: str) -> HitPoints:
+    """Reads `20`, `12/20` or `45 (6d8+18)`."""
+    bracket = ""
+    if found := re.search(r"(?<=\d) ?(?:hp ?)?\(([^()]*)\)$| ?hp$", text, re.IGNORECASE):
+        text, bracket = text[: found.start()], found[1] or ""
+    if _DATE.fullmatch(text):
+        raise Invalid(
+            f"hp: {quoted(text)} is a date. A spreadsheet turns 12/20 into one, so format that column as text."
+        )
+    if pair := re.fullmatch(r"([+-]?[\d.,]+)(?: ?/ ?| of )(\d.*)", text):
+        return HitPoints(whole(pair[2]), whole(pair[1]), bracket.strip())
+    return HitPoints(whole(re.sub(r" ?([+-]) ?", r"\1", text)), "", bracket.strip())
+
+
+def armor_class(text: str) -> tuple[str, str]:
+    """The first number of `15 (natural armor)` or `12, 15 with mage armor`, and the note after it."""
+    found = re.fullmatch(r"(?:AC ?)?(-?[0-9]{1,7})(?:[.,]00?)?((?: ?[(\[/;*]|, | (?![+-]|plus)).*)?", text)
+    if not found or re.fullmatch(r"\d+/\d+/\d{4}.*", text):  # That is a date.
+        raise Invalid(f"ac: {quoted(text)} is not a whole number.")
+    return found[1], (found[2] or "").strip(" ,;/")
+
+
+class Numbers(NamedTuple):
+    """A score or an initiative, which has no sign, and a modifier, which has."""
+
+    plain: int | None
+    modifier: int | None
+    modifier_leads: bool = False
+
+
+def _value(number: str) -> int:
+    return int(whole(number.replace(" ", "")))
+
+
+def numbers(text: str) -> Numbers | None:
+    """Reads `14`, `+2`, `(+2)`, `14 (+2)` or `+2 (14)`."""
+    found = _ONE_OR_TWO.fullmatch(text.replace("—", "-").replace("\uff0b", "+"))
+    if not found:
+        return None
+    first, second = found[1] or found[3], found[2]
+    if first[0] not in "+-":
+        if second and second[0] not in "+-" and "/" in text:  # 14/16 is more likely a score that has been lowered.
+            return None
+        return Numbers(_value(first), _value(second) if second else None)
+    if second and second[0] in "+-":
+        return None
+    return Numbers(_value(second) if second else None, _value(first), modifier_leads=True)
+
+
+def bonus(field: str, text: str) -> str:
+    """The number in a column that holds modifiers, where it needs no sign."""
+    if not (found := numbers(text)):
+        raise Invalid(f"{field}: {quoted(text)} is not a whole number.")
+    return str(found.plain if found.modifier is None else found.modifier)
+
+
+def saving_throws(text: str) -> tuple[dict[str, int], str]:
+    """The bonuses in `Dex +6, Constitution +13` or `dex:6,con:13`, and whatever else it says."""
+    bonuses = {}
+    for name, number, leading, named_last in _SAVE.findall(text):
+        ability = (name or named_last).lower()
+        bonuses[SCORES.get(ability, ability)] = _value(number or leading)
+    rest = _SAVE.sub("", text).strip(" ,;./") if bonuses else text
+    return bonuses, "" if rest == "and" else rest
