@@ -305,3 +305,24 @@ def test_an_encounter_is_prepared_started_fought_and_cleared_with_the_mouse(serv
 
     screen.submit("/encounters", {"clear": True})
     assert [card.name for card in campaign.view().cards] == ["Ann", "Bo"]
+
+
+def test_a_monster_is_added_by_name_and_stays_that_monster_with_other_hp(serve):
+    screen = Screen(serve, "srd5")
+    screen.gm.get_by_role("button", name="Add", exact=True).click()
+    screen.dialog.locator("[name=name]").fill("Ogre")
+    expect(screen.dialog.locator("[name=hp]")).to_have_value("59")
+    screen.dialog.locator("[name=hp]").fill("70")
+    screen.gm.keyboard.press("Enter")
+    expect(screen.dialog).to_be_hidden()
+    assert (screen.campaign["Ogre"]["hp"], screen.campaign["Ogre"].stats.ac) == (70, 11)
+
+    screen.gm.get_by_role("button", name="Add", exact=True).click()
+    screen.gm.keyboard.type("Cat")
+    expect(screen.dialog.locator("[name=hp]")).to_have_value("2")
+    screen.gm.keyboard.type("riona")
+    expect(screen.dialog.locator("[name=hp]")).to_have_value("")
+    screen.dialog.locator("[name=hp]").fill("30")
+    screen.gm.keyboard.press("Enter")
+    expect(screen.dialog).to_be_hidden()
+    assert screen.campaign["Catriona"].sheet == {"hp": "30"}

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from bloodied.engine.bestiaries import rows_of
+from bloodied.engine.bestiaries import all_rows
 from bloodied.engine.registry import system_named
 from bloodied.errors import Refused
 from bloodied.language.binding import Binder
@@ -21,7 +21,7 @@ def every_monster_can_be_added_and_can_fight(system_id: str, seed: int) -> None:
 @cache  # No seed makes a difference to it.
 def _add_each(system_id: str) -> None:
     system, table = system_named(system_id), Table(Scene(system_id))
-    for row in (row for bestiary in system.bestiaries for row in rows_of(system, bestiary)):
+    for row in all_rows(system):
         line = Line((Arg("add"), Arg(row.name, literal=True), Arg(row.full_name, "like")))
         try:
             carry_out(play := Play.scratch(table), Binder(table).bind(line))

@@ -67,6 +67,10 @@ def rows_of(system: AnySystem, bestiary: Bestiary) -> tuple[MonsterRow, ...]:
     return tuple(rows)
 
 
+def all_rows(system: AnySystem) -> list[MonsterRow]:
+    return [row for bestiary in system.bestiaries for row in rows_of(system, bestiary)]
+
+
 @cache
 def _by_name(system: AnySystem, bestiary: Bestiary) -> dict[str, MonsterRow]:
     found: dict[str, MonsterRow] = {}

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from bloodied import limits
 from bloodied.campaign.bestiary.monster import Monster, of_row, of_template
-from bloodied.engine.bestiaries import MonsterRow, name_key, rows_of
+from bloodied.engine.bestiaries import MonsterRow, all_rows, name_key, rows_of
+from bloodied.engine.plug_ins import is_plug_in
 from bloodied.engine.registry import installed, system_named
-from bloodied.errors import Invalid, Misspelt, nearest, quoted
+from bloodied.errors import Broken, Invalid, Misspelt, nearest, quoted, warn
 from bloodied.kit import Text
 from bloodied.language.line import plain
 from bloodied.language.monsters import Monsters
@@ -31,6 +32,7 @@ class _Entry(NamedTuple):
     kinds: list[str]
     cr: Fraction | None
     make: Callable[[], Monster]
+    bestiary: str = ""
 
     def fits(self, word: str) -> bool:
         """Wolf is in Werewolf, but rat is not in aberration."""
@@ -38,7 +40,7 @@ class _Entry(NamedTuple):
         return in_a_name or self.is_called(word) or any(each.startswith(word) for each in self.kinds)
 
     def is_called(self, words: str) -> bool:
-        return name_key(words) in map(name_key, self.names)
+        return name_key(words) in (name_key(name + ending) for name in self.names for ending in ("", self.bestiary))
 
 
 def _rating(text: str) -> Fraction | None:
@@ -49,7 +51,8 @@ def _rating(text: str) -> Fraction | None:
 
 def _of_row(row: MonsterRow) -> _Entry:
     kinds = [*row.cells.get("size", "").split(), *re.split(r"[\s,]+", row.cells.get("kind", "")), row.bestiary.name]
-    return _Entry(row.names, list(map(name_key, kinds)), _rating(row.cells.get("cr", "")), partial(of_row, row))
+    cr = _rating(row.cells.get("cr", ""))
+    return _Entry(row.names, list(map(name_key, kinds)), cr, partial(of_row, row), row.bestiary.name)
 
 
 def _of_template(template: SheetTemplate) -> _Entry:
@@ -103,10 +106,18 @@ def _require_some(entries: Iterable[_Entry], whose: str) -> list[_Entry]:
     return found
 
 
+def _rows_of_sound_systems() -> Iterator[MonsterRow]:
+    """A plug-in's faulty file must not stop a search of the others."""
+    for system in installed()[0]:
+        try:
+            yield from [row for row in all_rows(system) if not is_plug_in(system) or of_row(row)]
+        except Broken as error:
+            warn(str(error))
+
+
 def bestiary(words: str = "", *, system: str = "") -> list[Monster]:
     """Searches the monsters that a system ships, or with none those of every system."""
-    systems = [system_named(system)] if system else installed()[0]
-    rows = (row for each in systems for book in each.bestiaries for row in rows_of(each, book))
+    rows = all_rows(system_named(system)) if system else _rows_of_sound_systems()
     return _search(_require_some(map(_of_row, rows), f"The system {system} ships"), _checked(words))
 
 
