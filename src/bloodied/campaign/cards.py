@@ -85,6 +85,7 @@ class Card(Struct, frozen=True):
         stats = self.stats
         figures = [f"initiative {signed(stats.initiative_bonus)}"] * bool(stats.initiative_bonus)
         figures += [f"{ability} save {signed(bonus)}" for ability, bonus in stats.save_bonus]
+        figures += [f"saves {text.replace(',', ', ')}" for name, text in self.sheet.items() if name == "save-bonus"]
         figures += [f"aim {stats.aim}"] * bool(stats.aim)
         said = [f"Players know it as {self.settings.alias}."] * bool(self.settings.alias)
         said += [f"{', '.join(figures).capitalize()}."] * bool(figures)

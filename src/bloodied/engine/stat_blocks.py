@@ -1,5 +1,6 @@
 """What a creature fights with. It is the same in every system, and nothing that befalls the creature changes it."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -112,7 +113,12 @@ class StatBlock(Struct, frozen=True, omit_defaults=True):
 
     @property
     def not_run_in_words(self) -> list[str]:
-        return [f"Not run: {', '.join(self.not_run)}."] if self.not_run else []
+        """A sentence for each kind that a bracket names, so that a caster's "(spell)" is said only once."""
+        kinds: dict[str, list[str]] = {}
+        for each in self.not_run:
+            name, kind = re.split(r"(?= \(\w+\)$)|$", each, maxsplit=1)
+            kinds.setdefault(kind, []).append(name)
+        return [f"Not run{kind}: {', '.join(names)}." for kind, names in sorted(kinds.items())]
 
     @property
     def has_limits(self) -> bool:
