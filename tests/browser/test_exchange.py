@@ -64,3 +64,23 @@ def test_house_rules_are_edited_previewed_and_applied(serve):
     expect(gm.locator("dialog")).to_be_hidden()
     table.campaign.pass_time("1d")
     assert table.campaign["Albert"]["hp"] == 7
+
+
+def test_the_values_are_previewed_in_a_table_and_bad_rows_can_be_skipped(serve):
+    table = serve("srd5")
+    gm = table.gm()
+    open_from_menu(gm, "Import and export")
+    rows = [f"Orc {at},15 (2d8+6),13,16 (+3),cold" for at in range(12)]
+    pasted = ["Name,HP,AC,Con,Resistances", *rows, "<b>Imp</b>,9,,,", "Shade,varies,,,"]
+    gm.get_by_label("Or rows pasted").fill("\n".join(pasted))
+    gm.get_by_role("button", name="Preview", exact=True).click()
+    expect(gm.locator("dialog")).to_contain_text("Skipping the bad rows would import 13 creatures.")
+    gm.get_by_label("Skip bad rows").check()
+    values = gm.get_by_role("region", name="The values that were read").locator("tbody tr")
+    expect(values.first.get_by_role("cell")).to_have_text(["15", "13", "+3", "2d8", "resists cold"])
+    expect(values).to_have_count(8)
+    gm.get_by_label("Show every row").check()
+    expect(values.last.get_by_role("rowheader")).to_have_text("<b>Imp</b>")
+    assert serious_faults(gm) == []
+    gm.get_by_role("button", name="Import 13 creatures").click()
+    expect(gm.locator(".card", has_text="Orc 11")).to_contain_text("15/15")

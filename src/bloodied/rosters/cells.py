@@ -1,6 +1,8 @@
 """What people write in a cell, beside the plain value that `add` takes."""
 
 import re
+from collections.abc import Mapping
+from decimal import Decimal
 from typing import NamedTuple
 
 from bloodied.errors import Invalid, quoted
@@ -24,7 +26,9 @@ def is_empty(text: str) -> bool:
 
 
 def whole(text: str) -> str:
-    """`12.0` is 12. `1,200` and `1.200` are left to be refused, as each could be either."""
+    """`12.0` and `1.2E+01` are 12. `1,200` and `1.200` are left to be refused, as each could be either."""
+    if re.fullmatch(r"[+-]?[0-9](?:\.[0-9]{1,15})?[eE]\+?0?[0-4]", text) and (number := Decimal(text)) == int(number):
+        return "+" * text.startswith("+") + str(int(number))
     return re.sub(r"^([+-]?\d+)[.,]00?(%?)$", r"\1\2", text)
 
 
@@ -56,7 +60,7 @@ def hit_points(text: str) -> HitPoints:
 
 def armor_class(text: str) -> tuple[str, str]:
     """The first number of `15 (natural armor)` or `12, 15 with mage armor`, and the note after it."""
-    found = re.fullmatch(r"(?:AC ?)?(-?[0-9]{1,7})(?:[.,]00?)?((?: ?[(\[/;*]|, | (?![+-]|plus)).*)?", text)
+    found = re.fullmatch(r"(?:AC ?)?(-?[0-9]{1,7})(?:[.,]00?)?((?: ?[(\[/;*]|, | (?![+-]|plus)).*)?", whole(text))
     if not found or re.fullmatch(r"\d+/\d+/\d{4}.*", text):  # That is a date.
         raise Invalid(f"ac: {quoted(text)} is not a whole number.")
     return found[1], (found[2] or "").strip(" ,;/")
@@ -76,7 +80,7 @@ def _value(number: str) -> int:
 
 def numbers(text: str) -> Numbers | None:
     """Reads `14`, `+2`, `(+2)`, `14 (+2)` or `+2 (14)`."""
-    found = _ONE_OR_TWO.fullmatch(text.replace("—", "-").replace("\uff0b", "+"))
+    found = _ONE_OR_TWO.fullmatch(whole(text).replace("—", "-").replace("\uff0b", "+"))
     if not found:
         return None
     first, second = found[1] or found[3], found[2]
@@ -94,6 +98,10 @@ def bonus(field: str, text: str) -> str:
     if not (found := numbers(text)):
         raise Invalid(f"{field}: {quoted(text)} is not a whole number.")
     return str(found.plain if found.modifier is None else found.modifier)
+
+
+def pairs(bonuses: Mapping[str, int]) -> str:
+    return ",".join(f"{ability}:{bonus}" for ability, bonus in bonuses.items())
 
 
 def saving_throws(text: str) -> tuple[dict[str, int], str]:

@@ -13,7 +13,7 @@ from bloodied.language.action_lists import still_used
 from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.rosters.columns import CURRENT
-from bloodied.rosters.converting import Converted
+from bloodied.rosters.converted import Converted
 from bloodied.rosters.exporting import is_as_new, standing_cells
 from bloodied.rosters.reimporting import afresh, arrives_whole, as_edited
 from bloodied.rosters.standing import keep_dying, standing

@@ -84,7 +84,9 @@ def defences(prose: str) -> tuple[list[str], list[str]]:
     A defence is written like `slashing/magical/silver`: the type of damage, and then the tags that get past it.
     """
     entries, unexpressed = [], []
-    for clause in as_prose([each.strip() for each in prose.split(";")]).split(";"):
+    prose = as_prose([each.strip() for each in prose.split(";")])
+    # Some people write semicolons for all the commas, so as not to upset a CSV file.
+    for clause in re.sub(r"(?i)\b(bludgeoning); (piercing); (?=slashing )", r"\1, \2, ", prose).split(";"):
         for expressed, items in groupby(_items(clause), lambda each: each.tags is not None):
             run = list(items)
             if expressed:

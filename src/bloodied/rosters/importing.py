@@ -9,7 +9,7 @@ from bloodied.files import decoded
 from bloodied.kit.fields import fields_of
 from bloodied.rosters import formats, signs, spreadsheets, workbooks
 from bloodied.rosters.columns import Sheet, check_size
-from bloodied.rosters.converting import Context
+from bloodied.rosters.converted import Context
 from bloodied.rosters.meanings import Meanings
 from bloodied.rosters.preview import Roster
 from bloodied.rosters.trials import Trials

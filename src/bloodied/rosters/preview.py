@@ -1,6 +1,6 @@
 """What a GM should know of a roster before saying yes to it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -37,6 +37,13 @@ def _grouped(groups: Mapping[str, list[str]], between: str, most: int | None) ->
     """A line for each thing that is said, with those that it is said of."""
     lines = [f"{_some(names, most and 4)}{between}{said}" for said, names in islice(groups.items(), most)]
     return lines + [f"…and {len(groups) - len(lines):,} more."] * (len(groups) > len(lines))
+
+
+def _rarest_first(left_out: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """So that a hundred lines about one column do not crowd out the one about another."""
+    kinds = {thing: thing.partition(" ")[0] for thing in left_out}
+    counts = Counter(kinds.values())
+    return {thing: left_out[thing] for thing in sorted(left_out, key=lambda thing: counts[kinds[thing]])}
 
 
 def _told(rows: Iterable[BadRow], most: int | None) -> list[str]:
@@ -134,7 +141,8 @@ class Roster:
         names = most and MOST_NAMES
         sections = [Section(each) for each in self._columns()]
         if self.left_out:
-            sections.append(Section("Could not be expressed, so left out:", _grouped(self.left_out, ", ", most)))
+            lines = _grouped(_rarest_first(self.left_out), ", ", most)
+            sections.append(Section("Could not be expressed, so left out:", lines))
         if self.skipped:
             sections.append(Section(f"Skipped {counted(len(self.skipped), 'bad row')}:", _told(self.skipped, most)))
         if self.already:

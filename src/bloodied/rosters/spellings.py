@@ -23,6 +23,7 @@ NAMES = (
     "pcname",
 )
 """The headings of a column of names, the surest first."""
+HIT_DIE = "5e-hit-die"
 ACTIONS_IN_PROSE, TRAITS_IN_PROSE, LEGENDARY_IN_PROSE = PROSE = "5e-actions", "5e-traits", "5e-legendary-actions"
 
 
@@ -70,7 +71,8 @@ FALLBACKS = _by_spelling(dict(_of_abilities())) | _by_spelling(
         "current-stable": "stable stabilized stabilised",
         "current-exhaustion": "exhaustion exhaustionlevel exhaustionlevels",
         "current-hit-dice": "hitdiceleft hitdiceremaining remaininghitdice hitdicecurrent hdleft hdremaining",
-        "5e-hit-dice": "totalhitdice hitdicetotal maxhitdice hitdie hd hpdice hitpointsroll hproll hpformula",
+        "5e-hit-dice": "totalhitdice hitdicetotal maxhitdice hd hpdice hitpointsroll hproll hpformula",
+        HIT_DIE: "hitdie hitdietype hitdicetype hitdiesize",
         "5e-level": "lvl lv characterlevel totallevel classlevel classandlevel",
         "5e-cr": "challengerating challenge",
         "5e-xp": "exp experience experiencepoints xpvalue",

@@ -1,27 +1,28 @@
 """How hurt a creature is as it arrives, from the cells that say so."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from bloodied.engine.facts import Override, override
 from bloodied.engine.narrator import Narrator
-from bloodied.errors import Invalid, quoted
-from bloodied.kit import Fact, Whole
+from bloodied.errors import Invalid, Refused, quoted
+from bloodied.kit import Fact, Whole, YesNo
 from bloodied.rosters.cells import as_typed
-from bloodied.rosters.columns import CURRENT, FIFTH
-from bloodied.rosters.converting import Converted
+from bloodied.rosters.columns import CURRENT
+from bloodied.rosters.converted import Converted
 from bloodied.table.play import Play
 
 
 def keep_dying(row: Converted) -> None:
     """One that has begun its death saves makes them, though in fifth edition a foe otherwise dies at 0 HP."""
-    cells = {fact: text.lower() for fact, (_, text) in row.current.items()}
-    has_begun = any(
-        cells.get(fact, "0") not in ("0", "0.0", "no", "false") for fact in ("successes", "failures", "stable")
-    )
-    is_said = "system" in row.row or row.fields.get("player", "no").lower() in ("yes", "true")
-    if has_begun and not is_said and FIFTH + "current-failures" in row.system.readings and "death-saves" in row.known:
-        row.fields.setdefault("death-saves", "yes")
+    saves = (row.current[fact][1] for fact in ("successes", "failures", "stable") if fact in row.current)
+    has_begun = any(as_typed(YesNo(), text).lower() not in ("no", "false") for text in saves)
+    is_down = re.fullmatch(r"0|-[0-9]+", row.given.get("current-hp", ""))
+    is_a_player = row.fields.get("player", "").lower() in ("yes", "true")
+    if has_begun and is_down and row.is_fifth("current-failures") and not (is_a_player or row.is_exported):
+        row.take("death-saves", "yes", implied=True)
 
 
 def _within_range(row: Converted, fact: Fact, text: str, most: int) -> str:
@@ -52,15 +53,15 @@ def standing(play: Play, row: Converted, new: Any, rolls_hp: bool) -> dict[str, 
                 raise Invalid(f"{CURRENT}{name}: {quoted(text)} is not one value. Take out the comma.")
             if name != "hp" and row.is_optional(key):
                 after({name: text})
-            elif row.is_optional(key) and key in row.filled:
+            elif row.is_optional(key):
                 Whole().parse(text)
             now[name] = text
     if rolls_hp:  # Its maximum is not known yet.
         return now
     if "hp" in now:
-        # Other facts may lower the maximum. Those of a dying creature could kill a whole one, which does no harm here.
-        most = after({name: text for name, text in now.items() if name not in ("hp", "dead")}).max_hp
-        now["hp"] = _within_range(row, facts["hp"], now["hp"], most)
+        with suppress(Refused):  # Other facts may change the maximum. Any that are wrong are refused with the row.
+            most = after({name: text for name, text in now.items() if name != "hp"}).max_hp
+            now["hp"] = _within_range(row, facts["hp"], now["hp"], most)
     if optional := [name for name in now if name != "hp" and row.is_optional(row.current[name][0])]:
         state = after(now)
         for name in optional:

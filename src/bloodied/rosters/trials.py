@@ -13,7 +13,8 @@ from bloodied.language.line import Line
 from bloodied.rosters import commands
 from bloodied.rosters.cells import is_empty, whole
 from bloodied.rosters.columns import CURRENT, FIFTH, Row, squashed
-from bloodied.rosters.converting import Context, Converted
+from bloodied.rosters.converted import Context, Converted
+from bloodied.rosters.converting import convert
 from bloodied.rosters.preview import BadRow, Roster
 from bloodied.table.execution import carry_out
 from bloodied.table.play import Play
@@ -77,7 +78,7 @@ class Trials:
         system = saved.system if saved else system_named(system_id or self.table.scene.system_id)
         converted = Converted(system, cells, self.context)
         try:
-            converted.convert()
+            convert(converted)
             if roster.templates:
                 is_new = self._template(name, converted)
             else:
@@ -135,14 +136,15 @@ class Trials:
 
     def _added(self, line: Line) -> Creature:
         """The last of the creatures that the line adds."""
-        creatures, before = self.play.creatures, len(self.play.creatures)
+        play, scene, before = self.play, self.play.scene, len(self.play.creatures)
         try:
-            carry_out(self.play, self.binder.bind(line))
+            carry_out(play, self.binder.bind(line))
         except Refused:
-            for id in list(islice(reversed(creatures), len(creatures) - before)):
-                self.play.remove(id)
+            for id in list(islice(reversed(play.creatures), len(play.creatures) - before)):
+                play.remove(id)
+            play.scene = scene
             raise
-        return next(reversed(self.play.creatures.values()))
+        return next(reversed(play.creatures.values()))
 
     def finish(self) -> None:
         """Lists all that the good rows had no use for: a whole column once, and any other cell with its creature."""

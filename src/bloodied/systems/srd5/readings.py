@@ -4,6 +4,8 @@ import re
 
 from bloodied.kit import Reading, Whole
 
+_DECIMALS = {".5": "1/2", ".25": "1/4", ".125": "1/8", ".13": "1/8"}
+"""A cell with two decimals shows an eighth as 0.13."""
 _MONTHS = {"jan": 1, "ene": 1, "gen": 1, "feb": 2, "fév": 2, "fev": 2, "apr": 4, "avr": 4, "abr": 4}
 _MONTHS |= {"aug": 8, "aoû": 8, "ago": 8}
 _DATES = (
@@ -41,7 +43,7 @@ def challenge(text: str) -> str:
     text = re.sub(r"^cr ?", "", text.lower()).partition("(")[0].strip().replace(" / ", "/")
     if decimal := re.fullmatch(r"([0-9]{0,2})[.,]([0-9]{1,4})", text):
         rating = f"{decimal[1]}.{decimal[2].rstrip('0')}".rstrip(".")
-        return "1/8" if rating == "0.13" else rating  # As a cell with two decimals shows it.
+        return _DECIMALS.get(rating.removeprefix("0"), rating)
     for date in filter(None, (re.fullmatch(each, text) for each in _DATES)):
         low, high = sorted(int(part) if part.isdecimal() else _MONTHS.get(part[:3], 0) for part in date.groups())
         if low == 1 and high in (2, 4, 8):
