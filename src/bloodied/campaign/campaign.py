@@ -214,7 +214,8 @@ class Campaign(CampaignFile, CommandMethods):
         """
         from bloodied.campaign.reports.recap import recap
 
-        whole = recap(self._journal, self.view(), int(span) if str(span).isdecimal() and len(str(span)) < 20 else span)
+        span = int(span) if str(span).isdecimal() and len(str(span)) < 20 else span
+        whole = recap(self._journal, self.view(), span, with_hidden=gm)
         return whole if gm else recap_for_players(whole)
 
     def party_sheet(self, *, gm: bool = False) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -110,10 +111,9 @@ def _appearance(journal: Journal, number: int, report: Report) -> Appearance:
 
 
 def _tallies(
-    journal: Journal, view: TableView, stretch: list[Played], latest: dict[str, tuple[int, Report]]
+    journal: Journal, stretch: list[Played], name_now: Callable[[str], str], appearance_now: Callable[[str], Appearance]
 ) -> list[Tally]:
     """A tally for each creature that was hurt, healed or left unhealed, the party first."""
-    cards = {card.id: card for card in view.creatures}
     tallies: dict[str, Tally] = {}
     last: dict[str, tuple[int, Report]] = {}
     for played in stretch:
@@ -121,22 +121,21 @@ def _tallies(
             who = report.who
             last[who] = played.number, report
             if report.after:
-                name = cards[who].name if who in cards else latest[who][1].name
-                tallies.setdefault(who, Tally(name, report.after)).add(report)
+                tallies.setdefault(who, Tally(name_now(who), report.after)).add(report)
     told = {who: tally for who, tally in tallies.items() if tally.touched or tally.unhealed}
     for who, tally in told.items():
-        then = _appearance(journal, *last[who])
-        now = cards[who].appearance if who in cards else _appearance(journal, *latest[who])
+        then, now = _appearance(journal, *last[who]), appearance_now(who)
         tally.shown = replace(now, looks=then.looks or now.looks, lasting=then.lasting)
     return sorted(told.values(), key=lambda each: not each.shown.player)
 
 
-def recap(journal: Journal, view: TableView, span: str | int) -> Recap:
-    """The GM's version. `span` is a word of `SPANS`, or the number of the first entry."""
+def recap(journal: Journal, view: TableView, span: str | int, *, with_hidden: bool) -> Recap:
+    """It has every creature's figures. `span` is a word of `SPANS`, or the number of the first entry."""
     if not isinstance(span, int) and span not in SPANS:
         raise Invalid(f"A recap is of {listed(SPANS, 'or')}, or starts at an entry's number.")
     latest: dict[str, tuple[int, Report]] = {}
     clock_after: dict[int, int] = {}
+    cards = {card.id: card for card in view.cards}
 
     def latest_first() -> Iterator[Played]:
         """Yields the commands. As it goes, it notes each creature's last report and the clock at each command's end."""
@@ -147,10 +146,15 @@ def recap(journal: Journal, view: TableView, span: str | int) -> Recap:
             clock_after[played.number], clock = clock, played.entry.clock
             yield played
 
-    chosen = spans.since(latest_first(), span) if isinstance(span, int) else _CHOOSE[span](latest_first())
+    @cache
+    def now(who: str) -> Appearance:
+        return cards[who].appearance if who in cards else _appearance(journal, *latest[who])
+
+    commands = latest_first() if with_hidden else spans.without(latest_first(), lambda who: now(who).hidden)
+    chosen = spans.since(commands, span) if isinstance(span, int) else _CHOOSE[span](commands)
     title, stretch = SPANS.get(str(span), f"Since entry {span}"), list(chosen)[::-1]
     if not stretch:
         return Recap(title, None, view.clock, view.clock, [])
     first, last, ended = stretch[0].entry, stretch[-1].entry, clock_after[stretch[-1].number]
-    tallies = _tallies(journal, view, stretch, latest)
+    tallies = _tallies(journal, stretch, lambda who: cards[who].name if who in cards else latest[who][1].name, now)
     return Recap(title, (first.number, last.number), min(ended, first.clock), ended, tallies)

@@ -1,6 +1,6 @@
 """Chooses the commands that a recap covers. Each function takes them and returns them with the latest first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from bloodied.campaign.reports.history import Played
@@ -46,6 +46,15 @@ def _with_pauses(latest_first: Iterable[Played]) -> Iterator[tuple[Played, bool]
     for played in latest_first:
         pause = _takes_long(played) or (pause and played.record.stopped and not _says(played, "next"))
         yield played, pause
+
+
+def without(latest_first: Iterable[Played], is_hidden: Callable[[str], bool]) -> Iterator[Played]:
+    """The commands as if the hidden creatures had never been there, so that these cannot move a span's ends."""
+    for played in latest_first:
+        reports = [each for each in played.reports if each.who and not is_hidden(each.who)]
+        passes_time = _says(played, "days") or (played.record.elapsed and not _says(played, "next"))
+        if reports or passes_time or _says(played, "encounter", "start") or _says(played, "encounter", "end"):
+            yield played._replace(reports=reports)
 
 
 def _is_a_fight(stretch: list[Played], harm_is_enough: bool) -> bool:
