@@ -8,6 +8,9 @@ from pathlib import Path
 class Refused(Exception):
     """A command was not carried out, and nothing changed."""
 
+    code = "refused"
+    """For programs to branch on. Messages may be reworded, but codes stay as docs/bots.md lists them."""
+
     def __str__(self) -> str:
         """One line, even if it repeats a name from a file or a path that holds a line break."""
         return " ".join(super().__str__().splitlines())
@@ -16,33 +19,103 @@ class Refused(Exception):
 class Invalid(Refused):
     """The input makes no sense, however the table stands: a typo, or a value out of range."""
 
+    code = "invalid"
+
 
 class Misspelt(Invalid):
     """A word is unknown, and the message suggests the one that was meant."""
+
+    code = "misspelt"
+
+
+class NoSuchCreature(Invalid):
+    """No creature goes by that `word`."""
+
+    code = "no-such-creature"
+
+    def __init__(self, message: str, word: str = "") -> None:
+        super().__init__(message)
+        self.word = word
 
 
 class NotThere(Invalid, LookupError):
     """A name was looked up in a result that does not have it."""
 
+    code = "not-found"
+
 
 class Ambiguous(Invalid):
     """A target fits more than one creature."""
+
+    code = "ambiguous"
 
 
 class Broken(Invalid):
     """A plug-in is at fault, not the command."""
 
+    code = "broken-plug-in"
+
+
+class NothingAsked(Refused):
+    """An answer was given, but no question is open."""
+
+    code = "nothing-asked"
+
+
+class StaleQuestion(Refused):
+    """An answer was meant for a question that has been answered, and another is open."""
+
+    code = "stale-question"
+
+
+class NotAllowed(Refused):
+    """It is not for a player to do, or to see."""
+
+    code = "not-allowed"
+
+
+class Gone(Refused):
+    """A player's character has left the table, or is no longer a player's."""
+
+    code = "gone"
+
+
+class Busy(Refused):
+    """The same request may succeed in a moment."""
+
+    code = "busy"
+
 
 class FileProblem(Refused):
     """A file could not be read or written."""
+
+    code = "file-problem"
 
 
 class Damaged(FileProblem):
     """A file is not a whole campaign."""
 
 
+class Unforeseen(Refused):
+    """It stands in for an error that nothing foresaw, where a traceback would be of no use or would tell secrets."""
+
+    code = "fault"
+
+
 class ExpectationFailed(Exception):
     """A script's `expect` or `refused` line did not hold."""
+
+    code = "expectation-failed"
+
+
+def bare_copy(error: Refused, message: str = "") -> Refused:
+    """An error with the same code that holds only a message: no cause, no traceback and no attributes."""
+    kind: type[Refused] = next(each for each in type(error).__mro__ if each.__module__ == __name__)
+    return kind(message or str(error))
+
+
+def error_json(error: Refused | ExpectationFailed) -> dict[str, str]:
+    return {"error": str(error), "code": error.code}
 
 
 def harmless(text: str) -> str:

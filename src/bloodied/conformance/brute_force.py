@@ -14,13 +14,12 @@ from typing import Any, NamedTuple, Self, TypeVar
 from bloodied.engine.creature import Creature, entry_that_added
 from bloodied.engine.dice_supply import DiceRequest, DiceSource
 from bloodied.engine.facts import facts_of
-from bloodied.errors import Broken, ExpectationFailed, Invalid, Refused
+from bloodied.errors import Broken, ExpectationFailed, Invalid, NoSuchCreature, Refused
 from bloodied.kit import Value
 from bloodied.language.comparisons import bind_condition, bind_spread, failing
 from bloodied.language.line import Line
 from bloodied.language.run import play_line
 from bloodied.language.script import Statement, parse_script
-from bloodied.language.targets import NoSuchCreature
 from bloodied.table.table import Scene, Table
 
 K = TypeVar("K")

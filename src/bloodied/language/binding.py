@@ -12,7 +12,7 @@ from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Anchor, Creature
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.verbs import accepted_verbs, command_for
-from bloodied.errors import Invalid, Misspelt, Refused, quoted
+from bloodied.errors import Invalid, Misspelt, NoSuchCreature, Refused, quoted
 from bloodied.kit.fields import Field, fields_of, parsed
 from bloodied.language.adding import bind_add, bind_template
 from bloodied.language.arguments import pick, read, refuse_others
@@ -24,7 +24,7 @@ from bloodied.language.setting import bind_set, bind_set_prepared, own_fields
 from bloodied.language.shortcuts import starts_with_a_table_verb, unknown_verb
 from bloodied.language.slips import refuse_slips
 from bloodied.language.system_verbs import read_for
-from bloodied.language.targets import Finder, NoSuchCreature, Targets, only_one
+from bloodied.language.targets import Finder, Targets, only_one
 from bloodied.table.commands import (
     DICE_OPTIONS,
     BoundCommand,

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from bloodied import limits
-from bloodied.errors import Ambiguous, Invalid, Refused, listed, quoted, unknown
+from bloodied.errors import Ambiguous, Invalid, NoSuchCreature, Refused, listed, quoted, unknown
 from bloodied.language.line import Arg, Line
 from bloodied.table.names import DEAD, GROUPS
 from bloodied.table.verbs import TABLE_VERBS
@@ -19,12 +19,6 @@ NAMING_KEYS = ("half", "until", "by", "before", "after")
 """The keys whose values are targets."""
 _NUMBERED = re.compile(r"(.*?) ?([0-9]{1,9})")
 _RANGE = re.compile(r"(.*?)([0-9]{1,9})-\1?([0-9]{1,9})")
-
-
-class NoSuchCreature(Invalid):
-    def __init__(self, message: str, word: str = "") -> None:
-        super().__init__(message)
-        self.word = word
 
 
 class Targets(NamedTuple):

@@ -9,11 +9,10 @@ from bloodied.engine.actions import Action
 from bloodied.engine.creature import Creature, Job
 from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.engine.time_actions import Elapse
-from bloodied.errors import Broken, Invalid, Refused
+from bloodied.errors import Broken, Invalid, NoSuchCreature, Refused
 from bloodied.kit import Amount, Value
 from bloodied.language.comparisons import Comparison, Headcount, SceneFact
 from bloodied.language.script import at_line
-from bloodied.language.targets import NoSuchCreature
 from bloodied.odds.assumptions import StartAgain
 from bloodied.odds.dependencies import Dependencies
 from bloodied.odds.edits import EditTransition

@@ -6,9 +6,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bloodied.engine.creature import Creature
-from bloodied.errors import Refused
+from bloodied.errors import NoSuchCreature, Refused
 from bloodied.language.script import at_line
-from bloodied.language.targets import NoSuchCreature
 from bloodied.odds.dry_runs import SameFace, dry_run
 from bloodied.odds.program import Do, Loop, Program, Repeat
 from bloodied.table.execution import execute

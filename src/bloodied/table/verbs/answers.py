@@ -10,7 +10,7 @@ from bloodied import limits
 from bloodied.dice import Dice
 from bloodied.engine.dice_supply import RollAnswer
 from bloodied.engine.reports import Question
-from bloodied.errors import Invalid, Refused
+from bloodied.errors import Invalid, NothingAsked, Refused, StaleQuestion
 from bloodied.kit import DiceToRoll, ListOf, OneOf, Text, Whole
 from bloodied.table.commands import BoundCommand, Face, TableCommand
 from bloodied.table.operations import Edit, Plan
@@ -24,9 +24,11 @@ def _open_questions(play: Play, bound: BoundCommand) -> Iterator[tuple[str, Ques
     for id in asked or bound.targets:
         creature = play.creatures[id]
         if not (question := creature.open_question):
-            raise Refused(f"{creature.name} has no open question.")
+            raise NothingAsked(f"{creature.name} has no open question.")
         if play.answering is not None and question.id not in play.answering:
-            raise Refused(f"That question is no longer open, so the answer was not used. {creature.name} has another.")
+            raise StaleQuestion(
+                f"That question is no longer open, so the answer was not used. {creature.name} has another."
+            )
         yield creature.name, question
         answered.append(play.resumed(id))
     play.reorder(answered)
