@@ -3,10 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from bloodied.campaign.audience import PlayerView
 from bloodied.campaign.campaign import Campaign
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.command_methods import compose
 from bloodied.campaign.entries import Entry
+from bloodied.campaign.proposals import Proposal
+from bloodied.campaign.reply import Reply
 from bloodied.campaign.scripts import run_script
 from bloodied.engine.catalogue import Catalogue, Rule
 from bloodied.engine.registry import rules, system_ids
@@ -14,6 +17,7 @@ from bloodied.engine.reports import Question
 from bloodied.errors import Ambiguous, ExpectationFailed, FileProblem, Invalid, Refused
 
 if TYPE_CHECKING:
+    from bloodied.campaign.player import Player
     from bloodied.campaign.reports.recap import Recap
     from bloodied.campaign.script_odds import compare_house_rules, solve_script, sweep_script
     from bloodied.charts import plot
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 
 # These load on first use, so that a single command starts quickly.
 _LATER = {
+    "campaign.player": ("Player",),
     "campaign.reports.recap": ("Recap",),
     "campaign.script_odds": ("compare_house_rules", "solve_script", "sweep_script"),
     "language.house_rules": ("check_house_rules",),
@@ -62,10 +67,14 @@ __all__ = [
     "FileProblem",
     "Invalid",
     "Odds",
+    "Player",
+    "PlayerView",
+    "Proposal",
     "Prospects",
     "Question",
     "Recap",
     "Refused",
+    "Reply",
     "Roster",
     "Rule",
     "Sweep",

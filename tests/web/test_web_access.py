@@ -99,7 +99,7 @@ def test_a_key_lapses_with_its_character(table, command):
     table.do(command)
     assert_dismissed(phone)
     assert [table.get(path, cora).status_code for path in ("/", "/api/table")] == [401, 401]
-    assert table.send("Cora 1", cora).status_code == 403
+    assert table.send("Cora 1", cora).status_code == 401
 
 
 def test_revoking_closes_sockets_and_outlasts_a_restart(table, serve_here):

@@ -50,7 +50,7 @@ def test_bad_input_is_an_error_that_changes_nothing(table):
     for body in bodies:
         for key, statuses in ("gm", {400}), (table.player("Cora"), {400, 403}):
             response = table.request("POST", "/api/commands", key, content=body)
-            assert response.status_code in statuses and list(response.json()) == ["error"], body[:40]
+            assert response.status_code in statuses and list(response.json()) == ["error", "code"], body[:40]
     assert [table.get(path).status_code for path in ("/api/log?last=0", "/api/no", "/api/commands")] == [400, 404, 405]
     assert table.path.read_bytes() == before
 
@@ -104,9 +104,9 @@ def test_a_proposal_waits_for_the_gm_and_counts_once(table, approve):
     dov = table.player("Dov")
     assert table.do("Dov 2", dov, id="a") == table.do("Dov 2", dov, id="a")
     assert table.facts("Dov")["hp"] == 26
-    (proposal,) = table.host.session.proposals.of(table.id_of("Dov"))
+    (proposal,) = table.get("/api/proposals").json()["proposals"]
     for _ in range(2):
-        assert table.post("/proposals", proposal=proposal.id, approve=approve).status_code == 200
+        assert table.post("/proposals", proposal=proposal["id"], approve=approve).status_code == 200
     assert table.facts("Dov", dov)["hp"] == (24 if approve else 26)
 
 
@@ -127,5 +127,5 @@ def test_an_unforeseen_fault_is_told_to_the_gm_alone_and_screens_say_so(table, m
     to_gm, to_others = table.get("/api/table"), table.get("/api/table", table.shared)
     assert (to_gm.status_code, to_others.status_code) == (500, 500)
     assert "ZeroDivisionError" in to_gm.json()["error"]
-    assert to_others.json() == {"error": "The GM's table has a problem."}
+    assert to_others.json() == {"error": "The GM's table has a problem.", "code": "fault"}
     assert "has a problem" in table.socket(table.shared, "/api/updates").recv(30)

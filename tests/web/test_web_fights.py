@@ -48,7 +48,11 @@ def test_a_marker_is_on_every_screen_and_has_no_odds(table):
     for address in f"/panel?ids={lair}", f"/panel?ids={lair}+{cora}", "/initiative", "/days", "/complete?text=L":
         assert table.get(address).status_code == 200
     assert fields(table, f"/form?verb=set&ids={lair}") == ["name", "hidden", "alias", "note", "initiative-bonus"]
-    assert table.post("/api/odds", name="Lair").json() == {"error": "Lair is a marker, so it has no odds."}
+    refusal = table.post("/api/odds", name="Lair").json()
+    assert refusal == {
+        "error": "Lair is a marker, so it has no odds.",
+        "code": "invalid",
+    }
 
 
 def test_the_turn_is_marked_on_one_of_those_who_share_an_alias(table):

@@ -12,9 +12,12 @@ from msgspec.structs import replace
 
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
+from bloodied.campaign.proposals import OwnProposal
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.timers import Running
+from bloodied.errors import NoSuchCreature, quoted
 from bloodied.kit import Value, View, changed_fields
+from bloodied.language.line import plain
 from bloodied.table.turn_order import TurnOrder
 
 if TYPE_CHECKING:
@@ -50,6 +53,7 @@ class PlayerView(Struct, frozen=True):
     turn: str | None
     creatures: tuple[SeenCreature, ...]
     story: tuple[tuple[Note, ...], ...] = ()
+    proposals: tuple[OwnProposal, ...] = ()
 
     @property
     def own(self) -> SeenCreature | None:
@@ -127,6 +131,20 @@ def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] =
     return PlayerView(
         round, visible[turn].name_for_players if turn in visible else None, seen, _story(latest_first, who)
     )
+
+
+def clock_for_players(table: TableView) -> int:
+    """A new round moves the clock, but not for them while only hidden creatures have had a turn in it."""
+    is_behind = 0 < player_view(table).round < table.round
+    return max(0, table.clock - is_behind * table.scene.rulings.round_seconds)
+
+
+def character_named(table: TableView, name: str) -> Card:
+    """A bot may repeat the error, so it suggests no name, and is the same for a hidden foe as for nobody."""
+    for card in table.creatures:
+        if card.player and card.name.casefold() == plain(name).casefold():
+            return card
+    raise NoSuchCreature(f"No player's character is called {quoted(name)}.")
 
 
 def party(table: TableView) -> list[Card]:

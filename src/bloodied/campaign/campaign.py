@@ -5,16 +5,29 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
+from msgspec import structs
+
 from bloodied import limits
-from bloodied.campaign.audience import PlayerView, party, player_view, recap_for_players
+from bloodied.campaign import proposals
+from bloodied.campaign.audience import (
+    PlayerView,
+    character_named,
+    clock_for_players,
+    party,
+    player_view,
+    recap_for_players,
+)
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.command_methods import CommandMethods, Given, QuestionIds, compose
 from bloodied.campaign.confirmation import fingerprint, require_as_previewed
 from bloodied.campaign.entries import Entry, Heading
 from bloodied.campaign.file import CampaignFile
 from bloodied.campaign.format import decode, stored_view
+from bloodied.campaign.gm_replies import reply_unless_a_command
 from bloodied.campaign.journal import Change
+from bloodied.campaign.proposals import Proposal
 from bloodied.campaign.recording import play_lines
+from bloodied.campaign.reply import Reply, entry_reply
 from bloodied.engine.creature import entry_that_added
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid
@@ -30,6 +43,7 @@ from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
 
 if TYPE_CHECKING:
+    from bloodied.campaign.player import Player
     from bloodied.campaign.reports.recap import Recap
     from bloodied.campaign.script_odds import How
     from bloodied.odds.questions.blows import Blow
@@ -59,8 +73,7 @@ class Campaign(CampaignFile, CommandMethods):
         line = Line.parse(command) if isinstance(command, str) else command
         if line.verb in CORRECTIONS:
             return self.correct(line, id=id, dry_run=dry_run)
-        if line.verb in TABLE_VERBS and TABLE_VERBS[line.verb].only_looks and Binder(self.table()).table_verb(line):
-            dry_run = True
+        dry_run = dry_run or self.only_looks(line)
         with self.unchanging() if dry_run else self.together():
             if id is not None and (earlier := self.entry_for(id)):
                 return earlier
@@ -68,6 +81,47 @@ class Campaign(CampaignFile, CommandMethods):
             if not dry_run:
                 self._journal.record(change, id)
         return change[0]
+
+    def reply(
+        self, text: str | Line, *, id: str | None = None, dry_run: bool = False, question: QuestionIds = None
+    ) -> Reply:
+        """Answers any line of the GM's: a lookup such as `odds fight`, `approve ID`, or whatever `do` takes."""
+        line = Line.parse(text) if isinstance(text, str) else text
+        return reply_unless_a_command(self, line, dry_run) or entry_reply(
+            self.do(line, id=id, dry_run=dry_run, question=question)
+        )
+
+    def player(self, name: str | None = None) -> "Player":
+        """What the player of that character may do and see, or with no name the shared screen."""
+        from bloodied.campaign.player import Player
+
+        if name is None:
+            return Player(self)
+        with self._store.reading():
+            card = character_named(self.view(), name)
+            return Player(self, card.id, self.stamp(card))
+
+    def proposals(self) -> list[Proposal]:
+        """The damage and healing that players have proposed, and that waits for the GM."""
+        with self._store.reading():
+            return proposals.waiting(self, self.view())
+
+    def approve(self, id: str) -> Entry:
+        """Carries out the proposal with that id."""
+        return proposals.approve(self, id)
+
+    def decline(self, id: str) -> None:
+        proposals.decline(self, id)
+
+    def only_looks(self, line: Line) -> bool:
+        """Whether it is one of the table's verbs that make no entry."""
+        verb = TABLE_VERBS.get(line.verb)
+        return bool(verb and verb.only_looks and Binder(self.table()).table_verb(line))
+
+    def try_at(self, table: Table, line: Line, question: str | None) -> None:
+        """Plays a line at another table and saves nothing, to see whether it is refused there."""
+        with self._store.reading():
+            play_lines(self._journal, str(line), [line], None if question is None else [question], table)
 
     def _change(self, line: Line, answering: Collection[str] | None = None) -> Change:
         if line.verb in ("undo", "redo"):
@@ -129,7 +183,9 @@ class Campaign(CampaignFile, CommandMethods):
 
     def seen_from(self, table: TableView, who: str) -> PlayerView:
         with self._store.reading():
-            return player_view(table, who, map(self._journal.entry, self._store.changed_by(f"creature {who}", 200)))
+            seen = player_view(table, who, map(self._journal.entry, self._store.changed_by(f"creature {who}", 200)))
+            own = next((card for card in table.creatures if card.id == who), None)
+            return structs.replace(seen, proposals=proposals.made_by(self, own)) if own else seen
 
     def stamp(self, card: Card) -> str:
         """A value that tells this creature from another that gets the same id after a restore or a correction."""
@@ -223,7 +279,9 @@ class Campaign(CampaignFile, CommandMethods):
         from bloodied.campaign.reports.markdown import party_sheet
 
         view = self.view()
-        return party_sheet([card for card in view.creatures if card.player] if gm else party(view), view.clock, gm)
+        if gm:
+            return party_sheet([card for card in view.creatures if card.player], view.clock, gm)
+        return party_sheet(party(view), clock_for_players(view), gm)
 
     def prospects(self, name: str, *, bonus: int = 0, potion: str = "2d4+2") -> "Prospects":
         """What becomes of a creature if left alone, and with each kind of help that its system names."""

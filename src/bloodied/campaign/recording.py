@@ -54,10 +54,14 @@ def bind_in_a_campaign(binder: Binder, line: Line) -> BoundCommand:
 
 
 def play_lines(
-    journal: Journal, text: str, lines: Sequence[Line], answering: Collection[str] | None = None
+    journal: Journal,
+    text: str,
+    lines: Sequence[Line],
+    answering: Collection[str] | None = None,
+    table: Table | None = None,
 ) -> tuple[Change, Play]:
     """The lines make one entry. Each is bound to the table as it stood before any of them."""
-    table = journal.table()
+    table = table or journal.table()
     source, binder = dice_of(journal, table), Binder(table)
     dice = DiceSupply(source, (throw for creature in table.creatures.values() for throw in creature.kept))
     dice.entry = journal.store.last_number() + 1

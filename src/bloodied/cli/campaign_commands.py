@@ -1,17 +1,23 @@
 """The calls that make, play and read a campaign, and `run`."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 import bloodied
 from bloodied import Campaign, Entry, limits
+from bloodied.campaign.gm_replies import reply_unless_a_command
 from bloodied.campaign.json_output import entry_json, table_json
 from bloodied.cli import parameters
 from bloodied.cli.confirming import saying_if_saved
 from bloodied.cli.entry_output import print_entry
-from bloodied.cli.output import print_json, print_json_list, say
+from bloodied.cli.output import complain, print_json, print_json_list, say
+from bloodied.cli.reply_output import print_reply
 from bloodied.cli.table_output import print_table
+from bloodied.errors import Refused, error_json
 from bloodied.files import read_text
 from bloodied.language.line import Line
 
@@ -43,6 +49,17 @@ class CommandWords(click.Command):
         return super().parse_args(ctx, ["--help" if word == "-h" else word for word in args])
 
 
+@contextmanager
+def _errors_as_json(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        if not as_json:
+            raise
+        complain(json.dumps(error_json(error)))
+        raise click.exceptions.Exit(2) from None
+
+
 @click.command(cls=CommandWords, context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @parameters.campaign_file
 @click.argument("command", nargs=-1, required=True, shell_complete=parameters.command_words)
@@ -53,15 +70,14 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, question: str | None
     """Carry out one command, and explain it."""
     if option := next((word for word in command if word.startswith("--")), None):
         raise click.NoSuchOption(option)
-    line = Line.from_shell(command)
-    with Campaign.open(file) as campaign, saying_if_saved(campaign):
-        if line.verb in ("show", "log", "odds", "recap", "rules", "help", "encounters") and not as_json:
-            from bloodied.cli.lookups import look_up
-
-            if look_up(campaign, line):
+    with _errors_as_json(as_json):
+        line = Line.from_shell(command)
+        with Campaign.open(file) as campaign, saying_if_saved(campaign):
+            if reply := reply_unless_a_command(campaign, line, dry_run):
+                print_json(reply.json()) if as_json else print_reply(reply)
                 return
-        entry = campaign.do(line, dry_run=dry_run, question=question)
-        print_json(entry_json(entry)) if as_json else print_entry(entry)
+            entry = campaign.do(line, dry_run=dry_run, question=question)
+            print_json(entry_json(entry)) if as_json else print_entry(entry)
     if dry_run and not as_json:
         say("A dry run: nothing was saved.")
 

@@ -13,10 +13,12 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.shortcuts import confirm
 
 from bloodied import Campaign, Entry, FileProblem, Refused, home
+from bloodied.campaign.gm_replies import reply_unless_a_command
+from bloodied.campaign.lookups import LOOKUPS, VERDICTS
 from bloodied.cli.confirming import confirmed, saying_if_saved
 from bloodied.cli.entry_output import print_entry
-from bloodied.cli.lookups import LOOKUPS, look_up
 from bloodied.cli.output import complain, harmless, say
+from bloodied.cli.reply_output import print_reply
 from bloodied.cli.table_output import print_table
 from bloodied.language.completion import complete
 from bloodied.language.help import CORRECTIONS
@@ -37,9 +39,10 @@ class Commands(Completer):
             return
         for offer in offers:
             yield Completion(harmless(offer.text), -offer.replaces, display_meta=harmless(offer.about))
-        for word, handler in LOOKUPS.items():
+        lookups = {word: each.__doc__ for word, each in LOOKUPS.items()}
+        for word, about in (lookups | VERDICTS | {"quit": "Leaves. Everything is already saved."}).items():
             if word.startswith(text.lower()):
-                yield Completion(word, -len(text), display_meta=handler.__doc__)
+                yield Completion(word, -len(text), display_meta=about)
 
 
 class Prompt:
@@ -73,8 +76,12 @@ class Prompt:
         campaign, verb = self.campaign, line.verb
         if verb == "show" and len(line.args) == 1:
             self.show(None)
-        elif look_up(campaign, line):
-            return
+        elif verb in ("quit", "exit"):
+            raise EOFError
+        elif reply := reply_unless_a_command(campaign, line):
+            print_reply(reply)
+            if isinstance(reply.value, Entry):
+                self._show_after(reply.value)
         elif verb in CORRECTIONS and sys.stdin.isatty():
             if entry := confirmed(lambda seen: campaign.correct(line, dry_run=not seen, previewed=seen), _agrees):
                 self._show_after(entry)

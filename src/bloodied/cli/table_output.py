@@ -1,13 +1,12 @@
 """The table, drawn from the neutral view."""
 
 from bloodied import Card, TableView
-from bloodied.campaign.cards import clock_face
+from bloodied.campaign.reports.table_text import NOBODY, card_sentences, heading, prepared_sentences
 from bloodied.cli.entry_output import how_to_answer
 from bloodied.cli.output import TONES, styled
 from bloodied.cli.wrapping import print_lines
 from bloodied.engine.reports import sentences
-from bloodied.kit import Counter, Meter, Region, spell_time
-from bloodied.table.verbs.preparing import in_brief
+from bloodied.kit import Counter, Meter, Region
 
 BAR = 14
 
@@ -57,10 +56,7 @@ def details(table: TableView, card: Card) -> list[str]:
     lines = body_lines(view.regions) if view.regions else []
     if len(view.meters) > 1:
         lines.append(styled(", ".join(f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])))
-    said = (*card.stats_in_words, *view.reminders, *card.why_not_healing, *table.endings(card))
-    lines += [styled(text) for text in said]
-    lines += [styled(f"In {spell_time(seconds)}: {what}.") for what, seconds in card.upcoming if seconds]
-    return lines + ([styled(f"Note: {card.settings.note}")] if card.settings.note else [])
+    return lines + [styled(text) for text in card_sentences(table, card)]
 
 
 def standing(card: Card) -> tuple[str, list[str]]:
@@ -98,12 +94,7 @@ def print_table(table: TableView, in_full: set[str] | None = None) -> None:
 
     Otherwise the prepared encounters are listed too.
     """
-    heading = [table.system, clock_face(table.clock)]
-    if table.round:
-        heading.append(f"round {table.round}")
-    if table.time_kept:
-        heading.append(f"{spell_time(table.time_kept)} still to pass")
-    lines, fallen = [styled(" · ".join(filter(None, heading)), dim=True)], []
+    lines, fallen = [styled(heading(table), dim=True)], []
     width = max((len(card.name) for card in table.cards), default=0)
     for card in table.turn_order:
         brief = in_full is not None and card.name not in in_full
@@ -114,7 +105,7 @@ def print_table(table: TableView, in_full: set[str] | None = None) -> None:
     if fallen:
         lines.append(styled(f"      Dead: {', '.join(fallen)}", dim=True))
     if not table.cards:
-        lines.append("Nobody is at the table yet. Use add.")
+        lines.append(f"{NOBODY} Use add.")
     if in_full is None:
-        lines += [styled(f"Prepared for {it.name}: {in_brief(it.creatures) or 'nobody'}.") for it in table.prepared]
+        lines += map(styled, prepared_sentences(table))
     print_lines(lines, indent=8)

@@ -42,14 +42,14 @@ def starts_with_a_table_verb(finder: Finder, line: Line) -> bool:
     return not (verb.yields_to_systems and finder.is_name(line.verb) and Dice.fits(amount)) or finder.is_name(amount)
 
 
-def _is_faces(arg: Arg) -> bool:
+def is_faces(arg: Arg) -> bool:
     return not arg.key and bool(re.fullmatch(r"[0-9]{1,9}(,[0-9]{1,9})*", arg.text))
 
 
 def refuse_if_an_answer(table: Table, line: Line) -> None:
     """`Dov 14` is a hit, but while Dov owes a d20 it may as well be its face."""
     finder = Finder(table.creatures)
-    if len(line.args) != 2 or line.args[0].key or not _is_faces(line.args[1]) or starts_with_a_table_verb(finder, line):
+    if len(line.args) != 2 or line.args[0].key or not is_faces(line.args[1]) or starts_with_a_table_verb(finder, line):
         return
     target, number = line.args[0], line.args[1].text
     try:
@@ -70,7 +70,7 @@ def as_answer(table: Table, line: Line) -> Line:
     """While only one roll is owed, `14`, `14 bonus=2` and `roll 14` answer it."""
     refuse_if_an_answer(table, line)
     words = line.args[1:] if line.verb == "roll" else line.args
-    if not words or not _is_faces(words[0]) or not all(word.key for word in words[1:]):
+    if not words or not is_faces(words[0]) or not all(word.key for word in words[1:]):
         return line
     owing = [each for each in table.creatures.values() if each.open_question and each.open_question.sides]
     return Line((Arg("roll"), Arg(owing[0].name, ids=(owing[0].id,)), *words)) if len(owing) == 1 else line

@@ -11,12 +11,13 @@ from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bloodied import limits
 from bloodied.kit import DAY
 from bloodied.web.session import Host
+from bloodied.web.statuses import error_response
 
 NO_KEY = "This browser has no key for the table, or its link has been revoked. Ask the GM for a new link."
 _SCREEN = re.compile(r"/screen/[0-9a-f]{12}(?=/)")
@@ -118,9 +119,7 @@ class Gate:
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close", "code": 1008})
                 return
-            plain = scope["path"] == "/"
-            response = (PlainTextResponse if plain else JSONResponse)(
-                error.detail if plain else {"error": error.detail}, error.status_code
-            )
+            is_page = scope["path"] == "/"
+            response = PlainTextResponse(error.detail, error.status_code) if is_page else error_response(error)
         with suppress(CancelledError):  # Ctrl-C cancels requests, and uvicorn would print a traceback for each.
             await (response or self.app)(scope, receive, send_with_headers)

@@ -5,12 +5,17 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from bloodied import limits
+from bloodied import Campaign, limits
+from bloodied.campaign.gm_replies import start_reply, verdict_reply
 from bloodied.campaign.json_output import entry_json
+from bloodied.campaign.lookups import Solve
+from bloodied.campaign.player import at_own_table
+from bloodied.campaign.player_commands import NOT_YOURS, VERBS
+from bloodied.campaign.reply import Reply, entry_reply
+from bloodied.errors import NotAllowed
 from bloodied.kit import Whole
 from bloodied.language.line import Line
 from bloodied.language.targets import Finder
@@ -20,7 +25,6 @@ from bloodied.web.broadcast import Client
 from bloodied.web.filled_forms import line_for
 from bloodied.web.forms import EDITS
 from bloodied.web.links import Viewer
-from bloodied.web.players import GONE, NOT_YOURS, player_command
 from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
 from bloodied.web.screens import Audience
 from bloodied.web.session import Session
@@ -48,6 +52,11 @@ class Filled(Struct):
     question: str | None = None
 
 
+class Verdict(Struct):
+    id: str
+    approve: bool
+
+
 class OddsWanted(Struct):
     script: str = ""
     vary: list[str] = []
@@ -60,48 +69,69 @@ class OddsWanted(Struct):
     """True for the fight under way, or a prepared encounter's name."""
 
 
-def own_id(viewer: Viewer, id: RequestId) -> str | None:
-    """Each viewer has ids of their own, so that guessing one cannot fetch another's result."""
-    return None if id in (None, "") else f"{viewer.slot} {id}"
+def gms_id(id: RequestId) -> str | None:
+    """The GM's ids are kept apart from the players'."""
+    return None if id in (None, "") else f"gm {id}"
 
 
-def carry_out(session: Session, viewer: Viewer, line: Line, sent: Typed | Filled) -> dict[str, Any]:
-    request, dry_run = own_id(viewer, sent.id), isinstance(sent, Typed) and sent.dry_run
-    if viewer.role == "gm":
-        return entry_json(session.campaign.do(line, id=request, dry_run=dry_run, question=sent.question))
-    if dry_run:
-        raise HTTPException(403, NOT_YOURS)
-    return player_command(session.campaign, session.proposals, viewer, line, request, sent.question)
+def _text_of(id: RequestId) -> str | None:
+    return None if id is None else str(id)
 
 
 @routes.add("GET", "/api/table", players=True)
 async def table(request: Request) -> dict[str, Any]:
     session = session_of(request)
-    document = await in_thread(lambda: session.screens.document(request.state.viewer, session.campaign.view()))
-    if document is None:
-        raise HTTPException(401, GONE)
-    return document
+    return await in_thread(lambda: session.screens.document(request.state.viewer, session.campaign.view()))
+
+
+def _gms_command(campaign: Campaign, line: Line, sent: Typed | Filled, dry_run: bool = False) -> Reply:
+    return entry_reply(campaign.do(line, id=gms_id(sent.id), dry_run=dry_run, question=sent.question))
+
+
+def _start_command(campaign: Campaign, viewer: Viewer, typed: Typed) -> Reply | Solve:
+    line = Line.parse(typed.text)
+    if viewer.role == "gm":
+        return start_reply(campaign, line, typed.dry_run) or _gms_command(campaign, line, typed, typed.dry_run)
+    if typed.dry_run:
+        raise NotAllowed("Only the GM may make a dry run.")
+    return viewer.player(campaign).reply(line, id=_text_of(typed.id), question=typed.question)
 
 
 @routes.add("POST", "/api/commands", players=True)
 async def command(request: Request) -> dict[str, Any]:
     typed = await body_of(request, Typed)
-    return await in_thread(carry_out, session_of(request), request.state.viewer, Line.parse(typed.text), typed)
+    reply = await in_thread(_start_command, session_of(request).campaign, request.state.viewer, typed)
+    return (await while_wanted(request, background_odds.elsewhere(reply)) if callable(reply) else reply).json()
+
+
+def _send_form(campaign: Campaign, viewer: Viewer, filled: Filled) -> dict[str, Any]:
+    if viewer.role == "gm":
+        if filled.verb in EDITS and not filled.values:
+            return {}
+        line = line_for(campaign.table(), filled.verb, filled.targets, filled.half, filled.values)
+        return _gms_command(campaign, line, filled).json()
+    if filled.verb not in VERBS:
+        raise NotAllowed(NOT_YOURS)
+    player = viewer.player(campaign)
+    line = at_own_table(player, lambda table, own: line_for(table, filled.verb, [own.id], [], filled.values))
+    return player.do(line, id=_text_of(filled.id), question=filled.question).json()
 
 
 @routes.add("POST", "/forms", players=True)
 async def form(request: Request) -> dict[str, Any]:
-    filled, session, viewer = await body_of(request, Filled), session_of(request), request.state.viewer
-    if viewer.role != "gm":
-        if not viewer.who or filled.verb not in ("roll", "choose", "damage", "heal"):
-            raise HTTPException(403, NOT_YOURS)
-        filled.targets, filled.half = [viewer.who], []
-    if filled.verb in EDITS and not filled.values:
-        return {}
-    line = await in_thread(
-        lambda: line_for(session.campaign.table(), filled.verb, filled.targets, filled.half, filled.values)
-    )
-    return await in_thread(carry_out, session, viewer, line, filled)
+    filled = await body_of(request, Filled)
+    return await in_thread(_send_form, session_of(request).campaign, request.state.viewer, filled)
+
+
+@routes.add("GET", "/api/proposals")
+async def proposals(request: Request) -> dict[str, Any]:
+    return {"proposals": await in_thread(session_of(request).campaign.proposals)}
+
+
+@routes.add("POST", "/api/proposals")
+async def settle(request: Request) -> dict[str, Any]:
+    verdict = await body_of(request, Verdict)
+    return (await in_thread(verdict_reply, session_of(request).campaign, verdict.id, verdict.approve)).json()
 
 
 @routes.add("GET", "/api/log")

@@ -15,7 +15,7 @@ from bloodied.campaign.format import encode
 from bloodied.campaign.integrity import SYMPTOMS
 from bloodied.campaign.reports.recap import Recap
 from bloodied.campaign.script_odds import solve_from, sweep_from
-from bloodied.errors import ExpectationFailed, Invalid, Refused
+from bloodied.errors import Busy, ExpectationFailed, Invalid, Refused, bare_copy
 from bloodied.odds.json_output import Result
 from bloodied.odds.questions.asking import alone
 from bloodied.odds.questions.blows import blow
@@ -32,7 +32,7 @@ _running: set[object] = set()
 
 async def elsewhere(function: Callable[..., T], *arguments: Any) -> T:
     if len(_running) >= AT_ONCE:
-        raise Refused("Other odds are still being worked out. Try again in a moment.")
+        raise Busy("Other odds are still being worked out. Try again in a moment.")
     _running.add(token := object())
     try:
         call = sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"
@@ -63,8 +63,10 @@ def serve() -> None:
     function, arguments = pickle.load(sys.stdin.buffer)
     try:
         result = function(*arguments)
-    except (Refused, ExpectationFailed) as error:
-        result = Refused(str(error))
+    except Refused as error:
+        result = bare_copy(error)
+    except ExpectationFailed as error:
+        result = error
     except SYMPTOMS as error:  # The parent can tell whether its campaign file is to blame.
         result = ValueError(f"{type(error).__name__}: {error}")
     sys.stdout.buffer.write(pickle.dumps(result))

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from starlette.concurrency import run_in_threadpool
 
+from bloodied.errors import error_json
 from bloodied.web.screens import Audience, Screens, encoded, trouble
 
 POLL = 0.04
@@ -65,7 +66,7 @@ class Hub:
                 version, messages = await run_in_threadpool(screens.draw, audiences, None if poked else version)
             except Exception as error:  # Were this task to end, every screen would go stale without a word.
                 version = None
-                messages = {each: encoded({"error": trouble(each.viewer, error)}) for each in audiences}
+                messages = {each: encoded(error_json(trouble(each.viewer, error))) for each in audiences}
             for client in clients if messages else ():
                 client.offer(messages[client.audience])
             screens.odds.catch_up()

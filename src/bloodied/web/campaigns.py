@@ -109,11 +109,7 @@ async def choose_address(request: Request) -> dict[str, str]:
 @routes.add("POST", "/links")
 async def revoke(request: Request) -> dict[str, str]:
     slot, session = (await body_of(request, Revocation)).slot, session_of(request)
-    slots = session.links.player_slots if slot == "players" else [slot]
-    for client in session.hub.clients:
-        if client.audience.viewer.slot in slots:
-            client.dismiss()
-    session.links.revoke(slots)
+    session.revoke(session.links.player_slots if slot == "players" else [slot])
     if slot == GM.slot:
         request.state.host.announce(request.state.host)
         return {"go": f"/?key={session.links.key(GM)}"}

@@ -12,9 +12,8 @@ from bloodied.campaign.reports.day_summaries import Day, accounts
 from bloodied.campaign.reports.recap import SPANS, Recap
 from bloodied.kit import Whole
 from bloodied.web import background_odds, forms
-from bloodied.web.api import RequestId, own_id
+from bloodied.web.api import RequestId, gms_id
 from bloodied.web.filled_forms import line_for
-from bloodied.web.links import GM
 from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro, page
 from bloodied.web.requests import Routes, body_of, download, in_thread, session_of, while_wanted
@@ -59,7 +58,7 @@ async def correction_form(request: Request) -> str:
 async def correct(request: Request) -> dict[str, Any]:
     wanted, campaign = await body_of(request, Correction), session_of(request).campaign
     line = correction(wanted.action, wanted.entry, None if wanted.action == "strike" else wanted.text)
-    id = own_id(GM, wanted.id)
+    id = gms_id(wanted.id)
     return await in_thread(
         previewed,
         lambda seen: campaign.correct(line, id=id if seen else None, dry_run=not seen, previewed=seen),
@@ -81,7 +80,7 @@ async def days_form(request: Request) -> str:
 
 def _let_days_pass(campaign: Campaign, values: dict[str, str]) -> Entry:
     """Saves the changed routines, and then passes the days. The form names a changed field `CREATURE-ID FIELD`."""
-    request = own_id(GM, values.get("id"))
+    request = gms_id(values.get("id"))
     with campaign.together():
         if request and (earlier := campaign.entry_for(request)):
             return earlier

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from bloodied import Campaign, Card, home
+from bloodied import Campaign, Card, Player, home
 from bloodied.errors import FileProblem
 
 
@@ -22,6 +22,10 @@ class Viewer(NamedTuple):
     @property
     def slot(self) -> str:
         return self.who or self.role
+
+    def player(self, campaign: Campaign) -> Player:
+        """All that a viewer other than the GM may do and see."""
+        return Player(campaign, self.who, self.stamp)
 
     def __str__(self) -> str:
         return f"{self.slot} {self.stamp}".strip()
@@ -60,6 +64,9 @@ class Links:
                 with suppress(OSError):  # The link then works until the table is closed.
                     self._save()
             return self._keys[str(viewer)]
+
+    def has_key(self, viewer: Viewer) -> bool:
+        return str(viewer) in self._keys
 
     def ticket(self, viewer: Viewer) -> str:
         """Makes a token that can be exchanged for the key once, so that the browser's history never holds the key."""

@@ -4,13 +4,14 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from bloodied import Campaign, Card, limits
 from bloodied.campaign.cards import card_of
+from bloodied.campaign.gm_replies import verdict_reply
+from bloodied.campaign.player import at_own_table
 from bloodied.engine.registry import TABLE_RULES, find_rule, installed, rulebook
-from bloodied.errors import Refused
+from bloodied.errors import NotThere, Refused
 from bloodied.kit import Whole
 from bloodied.language.completion import complete
 from bloodied.language.help import Usage, system_usages, usages
@@ -24,7 +25,6 @@ from bloodied.web.api import OddsWanted, odds_call
 from bloodied.web.campaigns import campaigns_page
 from bloodied.web.filled_forms import line_for
 from bloodied.web.links import Viewer
-from bloodied.web.players import GONE
 from bloodied.web.rendering import macro, page
 from bloodied.web.requests import Routes, body_of, in_thread, session_of, while_wanted
 from bloodied.web.session import Session
@@ -54,16 +54,13 @@ def _screen(session: Session, viewer: Viewer) -> str:
     campaign = session.campaign
     view = campaign.view()
     parts = session.screens.parts(viewer, view)
-    if parts is None:
-        raise HTTPException(401, GONE)
     if viewer.role == "gm":
         title = campaign.path.stem if campaign.path else "Sample"
         return page("gm", parts=parts, title=title, unplayable=_why_unplayable(campaign))
     picks: tuple[str, list[str]] = "", []
     if viewer.who:
         with suppress(Refused):  # A campaign whose system is missing can still be read.
-            table = campaign.table()
-            picks = forms.quick_picks(table, table.creatures[viewer.who])
+            picks = at_own_table(viewer.player(campaign), forms.quick_picks)
     return page("player", parts=parts, picks=picks)
 
 
@@ -174,7 +171,8 @@ async def log(request: Request) -> str:
 @routes.add("POST", "/proposals")
 async def settle(request: Request) -> dict[str, Any]:
     verdict = await body_of(request, Verdict)
-    await in_thread(session_of(request).proposals.settle, verdict.proposal, bool(verdict.approve))
+    with suppress(NotThere):  # Another of the GM's screens has just settled it.
+        await in_thread(verdict_reply, session_of(request).campaign, verdict.proposal, bool(verdict.approve))
     return {}
 
 

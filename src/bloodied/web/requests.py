@@ -13,13 +13,15 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from bloodied import limits
-from bloodied.errors import Invalid, Refused
+from bloodied.errors import ExpectationFailed, Invalid, NotAllowed, Refused
 from bloodied.web.access import NO_KEY
 from bloodied.web.screens import trouble
 from bloodied.web.session import Session
+from bloodied.web.statuses import json_response
 
 T = TypeVar("T")
 Endpoint = Callable[[Request], Awaitable[Any]]
+EXPECTED = (Refused, ExpectationFailed, HTTPException, ClientDisconnect)
 
 
 class Routes(list[Route]):
@@ -29,10 +31,10 @@ class Routes(list[Route]):
         def register(endpoint: Endpoint) -> Endpoint:
             async def respond(request: Request) -> Response:
                 if not players and request.state.viewer.role != "gm":
-                    raise HTTPException(403, "Only the GM may do that.")
+                    raise NotAllowed("Only the GM may do that.")
                 try:
                     result = await endpoint(request)
-                except (Refused, HTTPException, ClientDisconnect):
+                except EXPECTED:
                     raise
                 except Exception as error:
                     session = session_of(request)
@@ -40,7 +42,7 @@ class Routes(list[Route]):
                         raise damage from error
                     if os.environ.get("BLOODIED_TRACEBACK"):
                         raise
-                    return json_response({"error": trouble(request.state.viewer, error)}, 500)
+                    raise trouble(request.state.viewer, error) from None
                 if method == "POST":
                     request.state.session.hub.poke()
                 if isinstance(result, Response):
@@ -51,10 +53,6 @@ class Routes(list[Route]):
             return endpoint
 
         return register
-
-
-def json_response(document: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(document), status, media_type="application/json")
 
 
 def download(name: str, text: str) -> Response:

@@ -10,37 +10,35 @@ from pathlib import Path
 import ifaddr
 import uvicorn
 from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from bloodied import Campaign, FileProblem, Refused
-from bloodied.web import api, campaigns, encounters, history, pages, uploads
+from bloodied.web import api, campaigns, encounters, history, keys, pages, uploads
 from bloodied.web.access import Gate
-from bloodied.web.requests import json_response
+from bloodied.web.requests import EXPECTED
 from bloodied.web.screens import trouble
 from bloodied.web.session import Host
+from bloodied.web.statuses import error_response
 
 USUAL_PORT = 8420
 
 
 def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return json_response({"error": error.detail}, error.status_code)
     if isinstance(error, FileProblem):
-        return json_response({"error": trouble(request.state.viewer, error)}, 503)
-    return json_response({"error": str(error)}, 400)
+        error = trouble(request.state.viewer, error)
+    return error_response(error)
 
 
 def application(host: Host) -> ASGIApp:
     sockets = [WebSocketRoute(path, api.updates) for path in ("/updates", "/api/updates")]
     static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    modules = api, pages, encounters, history, uploads, campaigns
+    modules = api, keys, pages, encounters, history, uploads, campaigns
     routes = [*(route for module in modules for route in module.routes), *sockets, static]
-    handlers = dict.fromkeys((Refused, HTTPException, ClientDisconnect), _explain)
+    handlers = dict.fromkeys(EXPECTED, _explain)
     return Gate(Starlette(routes=routes, exception_handlers=handlers), host)
 
 

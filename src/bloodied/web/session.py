@@ -10,7 +10,6 @@ from bloodied.errors import Refused
 from bloodied.web.background_odds import CardOdds
 from bloodied.web.broadcast import Hub
 from bloodied.web.links import GM, SHARED, Links, Viewer
-from bloodied.web.proposals import Proposals
 from bloodied.web.screens import Screens
 
 
@@ -23,12 +22,15 @@ class Session:
         self.hub = Hub(lambda: self.screens)
 
     @cached_property
-    def proposals(self) -> Proposals:
-        return Proposals(self.campaign)
-
-    @cached_property
     def screens(self) -> Screens:
-        return Screens(self.campaign, self.proposals, CardOdds(self.campaign, self.hub.poke))
+        return Screens(self.campaign, CardOdds(self.campaign, self.hub.poke))
+
+    def revoke(self, slots: list[str]) -> None:
+        """Ends those links, and closes their sockets."""
+        for client in self.hub.clients:
+            if client.audience.viewer.slot in slots:
+                client.dismiss()
+        self.links.revoke(slots)
 
     @property
     def is_open(self) -> bool:

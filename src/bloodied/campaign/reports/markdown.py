@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bloodied.campaign.cards import Card, clock_face
-from bloodied.kit import listed, spell_time
+from bloodied.kit import View, listed, spell_time
 from bloodied.language.reference import paragraphs, table
 
 if TYPE_CHECKING:
@@ -59,18 +59,18 @@ def recap_markdown(recap: "Recap") -> str:
     return paragraphs(*blocks) + "\n"
 
 
-def _state(card: Card) -> Iterator[str]:
-    view = card.view
+def state_in_words(view: View) -> Iterator[str]:
+    """Every figure on a card but its hit points."""
     yield from (f"{mark.at} {mark.label}" for mark in (view.meters[0].extra, view.meters[0].shaded) if mark)
     yield from (f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])
     yield from (f"{counter.label} {counter.value} of {counter.most}" for counter in view.counters)
     yield from (f"{part.name} {part.value}/{part.most}" for part in view.regions if part.value < part.most)
-    yield from (tag.text for tag in view.tags if tag.text not in view.lasting)
 
 
 def _party_row(card: Card) -> list[str]:
     standing, lasting = _standing(card["hp"], card["max-hp"], card["status"]), "; ".join(card.view.lasting)
-    return [f"**{_as_text(card.name)}**", standing, _as_text(", ".join(_state(card))), _as_text(lasting)]
+    state = [*state_in_words(card.view), *(tag.text for tag in card.view.tags if tag.text not in card.view.lasting)]
+    return [f"**{_as_text(card.name)}**", standing, _as_text(", ".join(state)), _as_text(lasting)]
 
 
 def party_sheet(cards: list[Card], clock: int, gm: bool) -> str:

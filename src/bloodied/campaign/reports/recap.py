@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cache
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.format import decode
 from bloodied.campaign.journal import Journal
+from bloodied.campaign.json_output import Json
 from bloodied.campaign.reports import spans
 from bloodied.campaign.reports.history import Played, in_force
 from bloodied.campaign.reports.markdown import recap_markdown
@@ -99,6 +100,21 @@ class Recap:
 
     def markdown(self) -> str:
         return recap_markdown(self)
+
+
+def _tally_json(tally: Tally) -> Json:
+    figures = {name: getattr(tally, name) for name in ("name", "damage", "healed", "falls", "died")}
+    end = {"hp": tally.end.hp, "max-hp": tally.end.max_hp, "status": tally.end.status}
+    return figures | end | {"stopped": dict(tally.stopped)}
+
+
+def recap_json(recap: Recap) -> Json:
+    """It holds the figures that the Markdown does, and no others."""
+    return {
+        "title": recap.title,
+        "creatures": list(map(_tally_json, recap.creatures)),
+        "others": list(map(asdict, recap.others)),
+    }
 
 
 def _appearance(journal: Journal, number: int, report: Report) -> Appearance:

@@ -82,10 +82,17 @@ function submission(form, button) {
 // The link is fetched, not visited, so that the browser's history gets only the address that it leads to.
 const follow = (link) => fetch(link, { headers: { Accept: "text/html" } }).then(({ url }) => location.replace(url));
 
+function showLookup({ lookup, explanation }) {
+  show('<div class="row heading"><h2 id="dialog-title"></h2><button class="quiet" data-close aria-label="Close">✕</button></div><div class="lookup" tabindex="0" role="document"></div>');
+  dialog.querySelector("h2").textContent = lookup[0].toUpperCase() + lookup.slice(1);
+  dialog.querySelector(".lookup").textContent = explanation.join("\n");
+}
+
 function finish(form, reply) {
   if (reply.go) follow(reply.go);
   else if (reply.dialog) show(reply.dialog);
   else if (reply.result) form.querySelector(".result").innerHTML = reply.result;
+  else if (reply.lookup) showLookup(reply);
   else if (dialog.contains(form)) dialog.close();
 }
 
