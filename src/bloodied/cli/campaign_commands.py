@@ -15,8 +15,6 @@ from bloodied.cli import parameters
 from bloodied.cli.confirming import saying_if_saved
 from bloodied.cli.entry_output import print_entry
 from bloodied.cli.output import complain, print_json, print_json_list, say
-from bloodied.cli.reply_output import print_reply
-from bloodied.cli.table_output import print_table
 from bloodied.errors import Refused, error_json
 from bloodied.files import read_text
 from bloodied.language.line import Line
@@ -74,6 +72,8 @@ def do(file: Path, command: tuple[str, ...], dry_run: bool, question: str | None
         line = Line.from_shell(command)
         with Campaign.open(file) as campaign, saying_if_saved(campaign):
             if reply := reply_unless_a_command(campaign, line, dry_run):
+                from bloodied.cli.reply_output import print_reply
+
                 print_json(reply.json()) if as_json else print_reply(reply)
                 return
             entry = campaign.do(line, dry_run=dry_run, question=question)
@@ -104,6 +104,8 @@ def play(file: Path | None, sample: str | None) -> None:
 @parameters.as_json
 def show(file: Path, as_json: bool) -> None:
     """Show the table now."""
+    from bloodied.cli.table_output import print_table
+
     with Campaign.open(file) as campaign:
         table = campaign.view()
     print_json(table_json(table)) if as_json else print_table(table)
@@ -157,6 +159,8 @@ def party(file: Path, gm: bool) -> None:
 @parameters.as_json
 def run(script: Path, seed: int | None, house_rules: str, strict: bool, as_json: bool) -> None:
     """Play a script in memory."""
+    from bloodied.cli.table_output import print_table
+
     entries: list[Entry] = []
     text = read_text(script, limits.SCRIPT_BYTES)
     table = bloodied.run_script(
