@@ -198,7 +198,8 @@ def test_the_gm_settles_each_proposal_once():
     first, second, third = campaign.proposals()
     assert first.id in campaign.reply("proposals").text
     assert refusal(campaign.reply, f"approve {first.id}", dry_run=True).code == "invalid"
-    campaign.reply(f"approve {first.id}"), campaign.reply(f"decline {second.id}")
+    for text in f"approve {first.id}", f"decline {second.id}":
+        assert campaign.reply(text, id=text) == campaign.reply(text, id=text)
     assert {refusal(settle, first.id).code for settle in (campaign.approve, campaign.decline)} == {"not-found"}
     assert campaign["Dov"]["hp"] == 20
     assert dov.reply("proposals").text == "damage 9: declined\nheal 2: waiting"

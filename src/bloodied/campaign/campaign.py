@@ -87,7 +87,7 @@ class Campaign(CampaignFile, CommandMethods):
     ) -> Reply:
         """Answers any line of the GM's: a lookup such as `odds fight`, `approve ID`, or whatever `do` takes."""
         line = Line.parse(text) if isinstance(text, str) else text
-        return reply_unless_a_command(self, line, dry_run) or entry_reply(
+        return reply_unless_a_command(self, line, dry_run, id) or entry_reply(
             self.do(line, id=id, dry_run=dry_run, question=question)
         )
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bloodied.campaign import proposals
 from bloodied.campaign.lookups import LOOKUPS, VERDICTS, Solve, first_word, is_a_quick_form, phrase
 from bloodied.campaign.reply import Reply, entry_reply
 from bloodied.errors import Invalid, Refused
@@ -14,10 +15,10 @@ if TYPE_CHECKING:
     from bloodied.campaign.campaign import Campaign
 
 
-def verdict_reply(campaign: "Campaign", id: str, approve: bool) -> Reply:
+def verdict_reply(campaign: "Campaign", id: str, approve: bool, request: str | None = None) -> Reply:
     if approve:
-        return entry_reply(campaign.approve(id))
-    campaign.decline(id)
+        return entry_reply(proposals.approve(campaign, id, request))
+    proposals.decline(campaign, id, request)
     return Reply("Declined.")
 
 
@@ -30,7 +31,7 @@ def _is_a_command(campaign: "Campaign", line: Line) -> bool:
     return False
 
 
-def start_reply(campaign: "Campaign", line: Line, dry_run: bool = False) -> Reply | Solve | None:
+def start_reply(campaign: "Campaign", line: Line, dry_run: bool = False, id: str | None = None) -> Reply | Solve | None:
     """None if the line is for `Campaign.do`."""
     if campaign.only_looks(line):
         return replace(entry_reply(campaign.do(line)), lookup=line.verb, value=None)
@@ -44,11 +45,13 @@ def start_reply(campaign: "Campaign", line: Line, dry_run: bool = False) -> Repl
         raise Invalid(f"{word} has no dry run.")
     if not line.args[1:]:
         raise Invalid(f"{word} needs the id of a proposal. See: proposals.")
-    return verdict_reply(campaign, phrase(line.args[1:]).lower(), word == "approve")
+    return verdict_reply(campaign, phrase(line.args[1:]).lower(), word == "approve", id)
 
 
-def reply_unless_a_command(campaign: "Campaign", line: Line, dry_run: bool = False) -> Reply | None:
+def reply_unless_a_command(
+    campaign: "Campaign", line: Line, dry_run: bool = False, id: str | None = None
+) -> Reply | None:
     """The same, with any odds worked out here and now."""
     with campaign.explaining_damage():
-        reply = start_reply(campaign, line, dry_run)
+        reply = start_reply(campaign, line, dry_run, id)
         return reply() if callable(reply) else reply

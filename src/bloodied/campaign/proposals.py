@@ -47,6 +47,8 @@ class _Stored(Struct, frozen=True):
     line: Line
     status: Status = "waiting"
     stamp: str = ""
+    settled_by: str | None = None
+    """The id of the GM's request, so that it can be repeated."""
 
     def is_by(self, who: str, stamp: str) -> bool:
         return self.who == who and self.stamp in ("", stamp)
@@ -104,19 +106,23 @@ def _waiting_one(campaign: "Campaign", id: str) -> tuple[str, _Stored]:
     return names[id], next(each for each in _all(campaign) if each.id == id)
 
 
-def _mark(campaign: "Campaign", proposal: _Stored, status: Status) -> None:
-    _save(campaign, [replace(each, status=status) if each == proposal else each for each in _all(campaign)])
+def _mark(campaign: "Campaign", proposal: _Stored, status: Status, request: str | None) -> None:
+    settled = replace(proposal, status=status, settled_by=request)
+    _save(campaign, [settled if each == proposal else each for each in _all(campaign)])
 
 
-def approve(campaign: "Campaign", id: str) -> Entry:
+def approve(campaign: "Campaign", id: str, request: str | None = None) -> Entry:
     with campaign.together():
+        if request and (earlier := campaign.entry_for(request)):
+            return earlier
         name, proposal = _waiting_one(campaign, id)
         verb, *rest = proposal.line.args
-        entry = campaign.do(Line((verb, Arg(name, ids=(proposal.who,)), *rest)))
-        _mark(campaign, proposal, "approved")
+        entry = campaign.do(Line((verb, Arg(name, ids=(proposal.who,)), *rest)), id=request)
+        _mark(campaign, proposal, "approved", request)
     return entry
 
 
-def decline(campaign: "Campaign", id: str) -> None:
+def decline(campaign: "Campaign", id: str, request: str | None = None) -> None:
     with campaign.together():
-        _mark(campaign, _waiting_one(campaign, id)[1], "declined")
+        if not (request and any(each.settled_by == request for each in _all(campaign))):
+            _mark(campaign, _waiting_one(campaign, id)[1], "declined", request)

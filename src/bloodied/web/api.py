@@ -91,7 +91,8 @@ def _gms_command(campaign: Campaign, line: Line, sent: Typed | Filled, dry_run: 
 def _start_command(campaign: Campaign, viewer: Viewer, typed: Typed) -> Reply | Solve:
     line = Line.parse(typed.text)
     if viewer.role == "gm":
-        return start_reply(campaign, line, typed.dry_run) or _gms_command(campaign, line, typed, typed.dry_run)
+        started = start_reply(campaign, line, typed.dry_run, gms_id(typed.id))
+        return started or _gms_command(campaign, line, typed, typed.dry_run)
     if typed.dry_run:
         raise NotAllowed("Only the GM may make a dry run.")
     return viewer.player(campaign).reply(line, id=_text_of(typed.id), question=typed.question)
