@@ -73,7 +73,7 @@ def read_initiative(row: Converted, modifiers: Mapping[str, int]) -> None:
                 row.used.remove("initiative")
             if rolled is not None and not row.context.templates:
                 row.initiative = Whole().parse(str(rolled))
-    if row.is_fifth("initiative-bonus") and modifiers.get("dex"):
+    if row.is_fifth("initiative-bonus") and "dex" in modifiers:
         row.take("initiative-bonus", str(modifiers["dex"]), implied=True)
 
 
