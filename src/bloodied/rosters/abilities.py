@@ -8,6 +8,8 @@ from bloodied.rosters import cells
 from bloodied.rosters.columns import SCORES
 from bloodied.rosters.converted import Converted
 
+LEAST_PROFICIENCY = 2
+
 
 def _without_score(row: Converted, ability: str) -> None:
     """A modifier is never taken for the score. The GM's value for all rows may stand in."""
@@ -77,16 +79,24 @@ def read_initiative(row: Converted, modifiers: Mapping[str, int]) -> None:
         row.take("initiative-bonus", str(modifiers["dex"]), implied=True)
 
 
+def _save_columns(row: Converted, modifiers: Mapping[str, int]) -> dict[str, int]:
+    """Some rosters have 0 for a save with no proficiency. That shows where no proficiency bonus could make it 0."""
+    saves = {}
+    for ability in SCORES.values():
+        if text := row.given.get(key := f"{ability}-save"):
+            with row.reading(key, text):
+                saves[ability] = Whole().parse(cells.bonus(key, text))
+    zeros = [ability for ability in saves if cells.whole(row.given[f"{ability}-save"]) == "0"]
+    if any(modifiers[ability] > -LEAST_PROFICIENCY for ability in zeros if modifiers.get(ability)):
+        return {ability: bonus for ability, bonus in saves.items() if ability not in zeros}
+    return saves
+
+
 def read_saves(row: Converted, modifiers: Mapping[str, int]) -> None:
     """A save that has no bonus of its own has its ability's modifier, which for Con the sheet holds already."""
     if not row.is_fifth("save-bonus"):
         return
     bonuses = {ability: modifier for ability, modifier in modifiers.items() if modifier and ability != "con"}
-    for ability in SCORES.values():
-        if text := row.given.get(key := f"{ability}-save"):
-            with row.reading(key, text):
-                bonuses[ability] = Whole().parse(cells.bonus(key, text))
-    if bonuses:
-        stated = row.known["save-bonus"].parse(row.fields.get("save-bonus", ""))
-        bonuses |= dict(stated)
+    if bonuses := bonuses | _save_columns(row, modifiers):
+        bonuses |= dict(row.known["save-bonus"].parse(row.fields.get("save-bonus", "")))
         row.fields["save-bonus"] = cells.pairs({name: bonuses[name] for name in SCORES.values() if name in bonuses})

@@ -14,9 +14,10 @@ _TYPE = rf"(?:{TYPES}|untyped|all)\b"
 _ITEM = re.compile(r"(?:\([^()]*\)|(?! and | & )[^,|])+")
 _NONMAGICAL = r"non[- ]?magic(?:al)?"
 _TYPES_AMID_WORDS = re.compile(
-    rf"(?P<before>{_NONMAGICAL} )?(?P<types>{_TYPE}(?:(?: ?/ ?| or | ){_TYPE})*)(?: damage)?(?P<after>.*)"
+    rf"(?P<before>{_NONMAGICAL} )?(?P<types>{_TYPE}(?:(?: or | ){_TYPE})*)(?: damage)?(?P<after>.*)"
 )
-_TAGS = re.compile(r"(?:/[a-z][a-z-]*)+")
+_TAG = r"/(?:magical|silver|adamantine)\b"
+_SLASH_AS_COMMA = re.compile(rf"(?i)\b({TYPES})( ?)(?!{_TAG})/")
 _METAL = r"(?:silver(?:ed)?|adamantine)"
 _ORDINARY_WEAPONS = re.compile(
     rf" \(?(?:from |by |that is )?{_NONMAGICAL}(?: weapons?| attacks?| weapon attacks| sources| damage)?"
@@ -39,8 +40,8 @@ class _Item(NamedTuple):
 
 
 def _texts(clause: str) -> Iterator[tuple[int, int, str]]:
-    for found in _ITEM.finditer(clause):
-        text = re.sub(r"^(?:and|&) ", "", found[0].strip(" .").lower())
+    for found in _ITEM.finditer(_SLASH_AS_COMMA.sub(r"\1\2,", clause)):
+        text = re.sub(r"^(?:and|&) ", "", found[0].strip(" ./").lower())
         if not is_empty(text):
             yield found.start() + found[0].lower().index(text), found.end(), text
 
@@ -65,7 +66,7 @@ def _items(clause: str) -> list[_Item]:
         item, after = _Item(start, end, re.findall(_TYPE, found["types"])), found["after"]
         physical = item.is_plain_physical
         carried = "/magical" if found["before"] else carried if physical else ""
-        if not after or _TAGS.fullmatch(after):
+        if not after or re.fullmatch(rf"{_TAG}(?:/[a-z]+)*", after):
             items.append(item._replace(tags=after or carried))
         elif re.match(r" (?:except|but)\b", after):
             return [_Item(0, len(clause), [], None)]

@@ -75,7 +75,7 @@ FALLBACKS = _by_spelling(dict(_of_abilities())) | _by_spelling(
         HIT_DIE: "hitdie hitdietype hitdicetype hitdiesize",
         "5e-level": "lvl lv characterlevel totallevel classlevel classandlevel",
         "5e-cr": "challengerating challenge",
-        "5e-xp": "exp experience experiencepoints xpvalue",
+        "5e-xp": "exp experience experiencepoints xpvalue challengexp",
         "5e-save-bonus": "savingthrows savingthrow savthrows saves",
         "5e-resist": "damageresistance dmgresistances resistances resistance resists resistant resistantto",
         "5e-immune": "damageimmunity dmgimmunities immunities immunity immuneto",
