@@ -79,12 +79,18 @@ def test_campaigns_that_differ_only_in_secrets_answer_a_player_alike(name):
     for line in WITH_SECRETS.strip().splitlines():
         for campaign in campaigns[: 1 if line.startswith("*") else 2]:
             campaign.do(line.lstrip("* "))
-        for text in "show", "recap", "recap all", "party":
-            assert outcome(campaigns[0].player(), text) == outcome(campaigns[1].player(), text), (line, text)
+        assert outcome(campaigns[0].player(), "show") == outcome(campaigns[1].player(), "show"), line
+        for text in "recap", "recap all", "party":  # The players' versions, which the GM passes on.
+            assert campaigns[0].reply(text) == campaigns[1].reply(text), (line, text)
     first, second = (campaign.player(name) for campaign in campaigns)
     for text in LINES:
         assert outcome(first, text) == outcome(second, text), text
     assert campaigns[1]["Cora"]["successes"] == (2 if name else 0)
+
+
+@pytest.mark.parametrize("text", ["recap", "party", "odds me", "bestiary troll"])
+def test_a_player_cannot_ask_for_more_than_their_screen_shows(text):
+    assert refusal(played(*FIGHT).player("Cora").reply, text).code == "not-allowed"
 
 
 def test_asking_for_a_player_tells_nothing_of_who_else_is_there():

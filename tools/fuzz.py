@@ -353,7 +353,7 @@ class Fuzzer:
             return response.is_success
 
         random = self.random
-        modules = server.api, server.pages, server.history, server.uploads, server.campaigns
+        modules = server.api, server.pages, server.history, server.uploads, server.campaigns, server.keys
         routes = [(min(each.methods), each.path) for module in modules for each in module.routes]
         routes += [("POST", "/api/commands"), ("POST", "/forms"), ("GET", "/static/")] * 3
         for campaign, player in self.games():

@@ -17,6 +17,8 @@ from bloodied.engine.reports import Question
 from bloodied.errors import Ambiguous, ExpectationFailed, FileProblem, Invalid, Refused
 
 if TYPE_CHECKING:
+    from bloodied.campaign.bestiary.monster import Monster
+    from bloodied.campaign.bestiary.search import bestiary
     from bloodied.campaign.player import Player
     from bloodied.campaign.reports.recap import Recap
     from bloodied.campaign.script_odds import compare_house_rules, solve_script, sweep_script
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
 
 # These load on first use, so that a single command starts quickly.
 _LATER = {
+    "campaign.bestiary.monster": ("Monster",),
+    "campaign.bestiary.search": ("bestiary",),
     "campaign.player": ("Player",),
     "campaign.reports.recap": ("Recap",),
     "campaign.script_odds": ("compare_house_rules", "solve_script", "sweep_script"),
@@ -66,6 +70,7 @@ __all__ = [
     "FightOdds",
     "FileProblem",
     "Invalid",
+    "Monster",
     "Odds",
     "Player",
     "PlayerView",
@@ -79,6 +84,7 @@ __all__ = [
     "Rule",
     "Sweep",
     "TableView",
+    "bestiary",
     "check_house_rules",
     "compare_house_rules",
     "compose",

@@ -43,6 +43,7 @@ from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
 
 if TYPE_CHECKING:
+    from bloodied.campaign.bestiary.monster import Monster
     from bloodied.campaign.player import Player
     from bloodied.campaign.reports.recap import Recap
     from bloodied.campaign.script_odds import How
@@ -203,6 +204,12 @@ class Campaign(CampaignFile, CommandMethods):
     def log_from(self, number: int) -> list[Entry]:
         with self._store.reading():
             return self.log(max(0, self.version - number + 1))
+
+    def bestiary(self, words: str = "") -> "list[Monster]":
+        """Searches what `add` can start from here, by name, kind and challenge rating."""
+        from bloodied.campaign.bestiary.search import bestiary_at
+
+        return bestiary_at(self.table(), words)
 
     def import_roster(
         self,

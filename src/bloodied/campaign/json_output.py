@@ -124,4 +124,5 @@ def _seen_json(seen: SeenCreature) -> Json:
 
 
 def player_json(view: PlayerView) -> Json:
-    return {"round": view.round, "turn": view.turn, "creatures": list(map(_seen_json, view.creatures))}
+    document = {"round": view.round, "turn": view.turn, "creatures": list(map(_seen_json, view.creatures))}
+    return document | ({"proposals": to_builtins(view.proposals)} if view.proposals else {})

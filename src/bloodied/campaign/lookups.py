@@ -25,7 +25,6 @@ from bloodied.table.names import GROUPS
 
 if TYPE_CHECKING:
     from bloodied.campaign.campaign import Campaign
-    from bloodied.campaign.reports.recap import Recap
     from bloodied.odds.questions.blows import Blow
     from bloodied.odds.questions.fight_results import FightOdds
     from bloodied.odds.questions.prospects import Prospects
@@ -63,12 +62,6 @@ def is_a_quick_form(line: Line, names: Iterable[str]) -> bool:
 def phrase(words: Sequence[Arg]) -> str:
     """Joins words that make one name or number, whether or not they were put in quotes."""
     return " ".join(str(word) if word.key else word.text for word in words)
-
-
-def recap_reply(summary: "Recap") -> Reply:
-    from bloodied.campaign.reports.recap import recap_json
-
-    return Reply(summary.markdown(), recap_json(summary), markdown=True)
 
 
 def rules_reply(usual: AnySystem, systems: Sequence[AnySystem], id: str) -> Reply:
@@ -133,9 +126,12 @@ def odds(campaign: "Campaign", words: Sequence[Arg]) -> Solve:
 @lookup
 def recap(campaign: "Campaign", words: Sequence[Arg]) -> Reply:
     """Sums up the last fight for the players. Or: recap evening, recap days, recap ENTRY. Add gm for the GM's."""
+    from bloodied.campaign.reports.recap import recap_json
+
     given = phrase(words).lower().split()
     span = [word for word in given if word != "gm"]
-    return recap_reply(campaign.recap(" ".join(span) or "fight", gm="gm" in given))
+    summary = campaign.recap(" ".join(span) or "fight", gm="gm" in given)
+    return Reply(summary.markdown(), recap_json(summary), markdown=True)
 
 
 @lookup
@@ -152,6 +148,15 @@ def proposals(campaign: "Campaign", _: Sequence[Arg]) -> Reply:
     waiting = campaign.proposals()
     text = "\n".join(f"{each} (approve {each.id}, or decline {each.id})" for each in waiting)
     return Reply(text or "No proposal is waiting.", {"proposals": to_builtins(waiting)})
+
+
+@lookup
+def bestiary(campaign: "Campaign", words: Sequence[Arg]) -> Reply:
+    """Searches the monsters and templates. Or: bestiary troll, bestiary undead cr 1-3."""
+    from bloodied.campaign.bestiary.monster import monsters_json, monsters_text
+
+    found = campaign.bestiary(phrase(words))
+    return Reply(monsters_text(found, phrase(words)), monsters_json(found))
 
 
 @lookup

@@ -99,7 +99,7 @@ class Player:
         with campaign.unchanging():
             table = campaign.view()
             own, seen = self._card(table), campaign.seen_from(table, self._who)
-        return player_lookups.Looker(seen, own.system if own else "", campaign.recap, campaign.party_sheet)
+        return player_lookups.Looker(seen, own.system if own else "")
 
     @_keeping_secrets
     def view(self, table: TableView | None = None) -> PlayerView:

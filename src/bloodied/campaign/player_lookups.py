@@ -9,15 +9,14 @@ from msgspec import to_builtins
 
 from bloodied.campaign import lookups
 from bloodied.campaign.audience import PlayerView
-from bloodied.campaign.json_output import Json, player_json
-from bloodied.campaign.lookups import first_word, is_a_quick_form, phrase, recap_reply, rules_reply
+from bloodied.campaign.json_output import player_json
+from bloodied.campaign.lookups import first_word, is_a_quick_form, phrase, rules_reply
 from bloodied.campaign.player_commands import ME, VERBS
 from bloodied.campaign.reply import Reply
-from bloodied.campaign.reports.recap import SPANS, Recap
 from bloodied.campaign.reports.table_text import seen_text
 from bloodied.engine.registry import TABLE_RULES, AnySystem, installed, system_named
 from bloodied.engine.reports import sentences
-from bloodied.errors import Invalid, NoSuchCreature, NotAllowed, Refused, listed, unknown
+from bloodied.errors import NoSuchCreature, NotAllowed, Refused, unknown
 from bloodied.kit import Whole
 from bloodied.language import reference
 from bloodied.language.help import usage_for
@@ -32,12 +31,10 @@ EXAMPLES = {
 
 
 class Looker(NamedTuple):
-    """`system_id` is that of the player's own character. The two functions give the players' versions."""
+    """`system_id` is that of the player's own character."""
 
     seen: PlayerView
     system_id: str
-    recap: Callable[[str], Recap]
-    party_sheet: Callable[[], str]
 
     @property
     def system(self) -> AnySystem:
@@ -47,10 +44,6 @@ class Looker(NamedTuple):
         return TABLE_RULES
 
 
-def seen_json(seen: PlayerView) -> Json:
-    return player_json(seen) | ({"proposals": to_builtins(seen.proposals)} if seen.proposals else {})
-
-
 def show(looker: Looker, words: Sequence[Arg]) -> Reply:
     """Shows the table. Or: show me, show NAME."""
     seen, name = looker.seen, phrase(words).casefold()
@@ -58,7 +51,7 @@ def show(looker: Looker, words: Sequence[Arg]) -> Reply:
     named = named or [each for each in seen.creatures if each.name.casefold().startswith(name)]
     if name and not named:
         raise NoSuchCreature(str(unknown("creature", phrase(words), [each.name for each in seen.creatures])))
-    return Reply(seen_text(seen, named if name else None), seen_json(seen))
+    return Reply(seen_text(seen, named if name else None), player_json(seen))
 
 
 def log(looker: Looker, count: Sequence[Arg]) -> Reply:
@@ -73,21 +66,6 @@ def proposals(looker: Looker, _: Sequence[Arg]) -> Reply:
     own = looker.seen.proposals
     text = "\n".join(f"{each.text}: {each.status}" for each in own)
     return Reply(text or "You have proposed nothing.", {"proposals": to_builtins(own)})
-
-
-def recap(looker: Looker, words: Sequence[Arg]) -> Reply:
-    """Sums up the last fight. Or: recap evening, recap days, recap all."""
-    # The numbers of entries would tell how many are hidden.
-    if (span := phrase(words).lower() or "fight") not in SPANS:
-        raise Invalid(f"A recap is of {listed(SPANS, 'or')}.")
-    return recap_reply(looker.recap(span))
-
-
-def party(looker: Looker, words: Sequence[Arg]) -> Reply:
-    """Shows the party's state on one page."""
-    if words:
-        raise Invalid("party takes nothing after it.")
-    return Reply(looker.party_sheet(), markdown=True)
 
 
 def rules(looker: Looker, words: Sequence[Arg]) -> Reply:
@@ -108,7 +86,7 @@ def help(looker: Looker, words: Sequence[Arg]) -> Reply:
 
 
 LOOKUPS: dict[str, Callable[[Looker, Sequence[Arg]], Reply]] = {
-    each.__name__: each for each in (show, log, proposals, recap, party, rules, help)
+    each.__name__: each for each in (show, log, proposals, rules, help)
 }
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+import bloodied
 from bloodied import Campaign
 from bloodied.cli import parameters
 from bloodied.cli.output import harmless, print_json
@@ -17,7 +18,6 @@ from bloodied.cli.wrapping import print_lines
 @parameters.as_json
 def bestiary(words: tuple[str, ...], system: str, file: Path | None, as_json: bool) -> None:
     """Search the monsters by name, size, kind, CR and edition, as in: bloodied bestiary undead cr 1-3 2024."""
-    from bloodied.campaign.bestiary import search
     from bloodied.campaign.bestiary.monster import monsters_json, monsters_text
 
     text = " ".join(words)
@@ -25,9 +25,9 @@ def bestiary(words: tuple[str, ...], system: str, file: Path | None, as_json: bo
         raise click.UsageError("Give --campaign or --system, not both.")
     if file:
         with Campaign.open(file) as campaign:
-            found = search.bestiary_at(campaign.table(), text)
+            found = campaign.bestiary(text)
     else:
-        found = search.bestiary(text, system=system)
+        found = bloodied.bestiary(text, system=system)
     if as_json:
         print_json(monsters_json(found))
     else:

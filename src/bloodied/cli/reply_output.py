@@ -11,7 +11,7 @@ from bloodied.cli.wrapping import print_lines
 
 FIRST_STEPS = """\
 add Cora hp=20 player          'help add' lists this system's sheet
-add Goblin hp=2d4+3 count=6
+add Goblin hp=2d4+3 count=6    a monster of the 'bestiary' needs no hp
 initiative Cora 17             and: initiative foes roll
 next                           the next turn
 g2 7 fire                      a hit on Goblin2, and 'Cora +5' heals

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bloodied import Campaign, TableView
-from bloodied.campaign.json_output import table_json
+from bloodied.campaign.json_output import player_json, table_json
 from bloodied.campaign.player import TROUBLE
-from bloodied.campaign.player_lookups import seen_json
 from bloodied.campaign.proposals import waiting
 from bloodied.errors import Gone, Refused, Unforeseen, bare_copy, unforeseen
 from bloodied.web.background_odds import CardOdds
@@ -43,7 +42,7 @@ class Screens:
 
     def document(self, viewer: Viewer, table: TableView) -> dict[str, Any]:
         if viewer.role != "gm":
-            return seen_json(viewer.player(self.campaign).view(table))
+            return player_json(viewer.player(self.campaign).view(table))
         extras = {"warnings": self.campaign.warnings(), "proposals": waiting(self.campaign, table)}
         return table_json(table) | {name: items for name, items in extras.items() if items}
 

@@ -20,6 +20,7 @@ def _fight_lines(odds: FightOdds) -> list[str]:
             f"{each.name}: {_chances([('drops', each.drops), ('dies', each.dies)])}, {each.hp:.1f} HP left."
             for each in sorted(odds.creatures, key=lambda each: not each.player)
         ),
+        *([odds.rating.text] if odds.rating else []),
         odds.how,
     ]
 

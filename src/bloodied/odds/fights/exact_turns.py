@@ -1,7 +1,8 @@
 """Where one creature's turn takes each outcome of a fight. That does not depend on the turn order, so it is kept."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from itertools import combinations
 from math import comb, gcd, prod
 from typing import TYPE_CHECKING
@@ -81,7 +82,7 @@ class ExactTurns:
             )
         return aimed
 
-    def _acted(self, id: str, group: Row) -> Iterator[Row]:
+    def _acted(self, id: str, group: Row, foresee: Callable[[Iterable[int]], None]) -> Iterator[Row]:
         solver, attacker = self.solver, self.creatures[id]
         for ready, part in solver.by_value(group, readiness, id, self.layout).items():
             going = [part]
@@ -94,15 +95,16 @@ class ExactTurns:
                         yield after
                     else:
                         going.append(after)
+                foresee(key for _, weights in going for key in weights)  # A second attack costs far more than a first.
             yield from going
 
-    def _after(self, step: str, group: Row) -> Row:
+    def _after(self, step: str, group: Row, foresee: Callable[[Iterable[int]], None]) -> Row:
         solver, layout = self.solver, self.layout
         group = solver.perform([ForEach(ChangeTurn())], layout, group)
         if step == NEW_ROUND:
             return solver.perform([ForEach(self.fight.between_rounds(self.fight.operation.rounds))], layout, group)
         group = solver.perform(turn_of(step, for_planning(layout)), layout, group)
-        return solver.joined(self._acted(step, group))
+        return solver.joined(self._acted(step, group, foresee))
 
     def rows_for(self, step: str, keys: Collection[int], steps_ahead: int) -> dict[int, Row]:
         """Works out all the new outcomes in one go. Each carries its place among them in a slot, to be told apart."""
@@ -110,7 +112,8 @@ class ExactTurns:
         if not (new := [key for key in keys if key not in rows]):
             return rows
         shift, additions = BITS * self.solver.layouts.slots["origin"], budget.additions
-        over, weights = self._after(step, (1, {key | at << shift: 1 for at, key in enumerate(new)}))
+        foresee = partial(self._foresee, len(new), steps_ahead)
+        over, weights = self._after(step, (1, {key | at << shift: 1 for at, key in enumerate(new)}), foresee)
         budget.additions = additions  # This is done only once, so it is no guide to the cost of later rounds.
         budget.spend(RULE * len(new) + 10 * len(weights), len(rows))
         found: list[defaultdict[int, int]] = [defaultdict(int) for _ in new]
@@ -123,11 +126,15 @@ class ExactTurns:
         for key, row in zip(new, found, strict=True):
             shared = gcd(over, *row.values())
             rows[key] = over // shared, {after: weight // shared for after, weight in row.items()}
-        # If the next turns multiply the outcomes as this one has, it is better to give up now.
-        reached, count = len(set().union(*found)), len(self.creatures)
-        expected = min(reached * (reached / len(new)) ** min(steps_ahead, count - 1, 20), self.most_outcomes)
-        budget.foresee(0, int(expected) * (count if self.fight.operation.rounds is None else 1))
+        foresee(key for row in found for key in row)
         return rows
+
+    def _foresee(self, starts: int, steps_ahead: int, keys: Iterable[int]) -> None:
+        """If the next turns multiply the outcomes as this one has so far, it is better to give up now."""
+        whatever_origin, count = ~(MASK << BITS * self.solver.layouts.slots["origin"]), len(self.creatures)
+        reached = len({key & whatever_origin for key in keys})
+        expected = min(reached * (reached / starts) ** min(steps_ahead, count - 1, 20), self.most_outcomes)
+        self.solver.budget.foresee(0, int(expected) * (count if self.fight.operation.rounds is None else 1))
 
     def foresee_countdowns(self, keys: Collection[int], steps: int) -> None:
         """An outcome with a countdown comes back as a new one in every round, until that runs out."""
