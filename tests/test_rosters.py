@@ -180,7 +180,7 @@ def test_mapping_and_values_for_all_rows():
         ("Wer,HP\nAda,5", {}, "No column holds the names"),
         ("Name,HP\n", {}, "no creatures"),
         ("", {}, "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", {}, "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", {}, "This is an image"),
         (TEXT, {"columns": {"Helth": "hp"}}, "Helth"),
         (TEXT, {"columns": {"HP": "sprit"}}, "spirit"),
         (TEXT, {"values": {"spirit": 3}}, "No row has a use for spirit"),
