@@ -74,6 +74,16 @@ attack Drake party Breath
 attack Drake Ann Tail
 attack Bo Bo Healing
 """
+MONSTERS = """
+add Ann hp=30 ac=14 level=3 player
+add Troll
+add Giant Rat count=2 roll-hp rolls=1,2,3,4
+template Chief like=Ogre hp=70
+add Chief in=Cave
+add Boss like="Goblin Boss 2024"
+damage Troll 20 slashing
+attack Troll Ann Bite rolls=10,3
+"""
 
 
 def shown(campaign):
@@ -93,3 +103,4 @@ def make(name, system, commands):
 if __name__ == "__main__":
     make(FORMAT, "mortal-wounds", EVENING)
     make(f"{FORMAT}-in-a-fight", "srd5", FIGHT)
+    make(f"{FORMAT}-with-monsters", "srd5", MONSTERS)

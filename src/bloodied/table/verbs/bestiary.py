@@ -21,7 +21,7 @@ def _keep(play: Play, template: SheetTemplate) -> None:
     templates = play.own_templates()
     replaced = template.name.casefold() in templates
     if not replaced and len(templates) >= limits.CREATURES:
-        raise Refused(f"A bestiary holds at most {limits.CREATURES:,} templates.")
+        raise Refused(f"A campaign holds at most {limits.CREATURES:,} templates.")
     templates[template.name.casefold()] = template
     play.say(f"The template {template.name} is {'replaced' if replaced else 'saved'}.")
 
