@@ -17,6 +17,7 @@ MOST_NAMES = 8
 MOST_LINES = 20
 """In each list of a preview, unless everything is asked for."""
 LOGGED_LINES = 3
+LONGEST_THING = 300
 
 
 class BadRow(NamedTuple):
@@ -110,7 +111,7 @@ class Roster:
         self.values[name] = {key: text for key, text in values.items() if text}
 
     def leave_out(self, name: str, thing: str) -> None:
-        names = self.left_out.setdefault(thing, [])
+        names = self.left_out.setdefault(thing[:LONGEST_THING] + "…" * (len(thing) > LONGEST_THING), [])
         if name not in names[-1:]:
             names.append(name)
 
