@@ -80,6 +80,16 @@ def test_a_signed_number_is_a_modifier(cell, modifier):
     assert (con_mod(ann), left_out) == (modifier, "")
 
 
+def test_a_number_in_an_accountants_brackets_is_not_taken_for_a_bonus():
+    ann, left_out = one({"Init Bonus": "(1)"})
+    assert (ann.stats.initiative_bonus, left_out) == (0, "Ann, initiative-bonus: '(1)'")
+
+
+def test_wide_digits_and_letters():
+    ann, _ = one({"HP": "\uff11\uff12", "Resistances": "\uff23old", "Note": "\uff23old"})
+    assert (ann["hp"], ann.sheet["resist"], ann.settings.note) == (12, "cold", "\uff23old")
+
+
 def test_a_modifier_wins_over_a_score_that_disagrees_and_that_is_listed():
     for cells in {"Con": "14", "Con Mod": "+3"}, {"Con": "14 (+3)"}:
         ann, left_out = one(cells)

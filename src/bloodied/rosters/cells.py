@@ -13,7 +13,11 @@ YES_NO = {"y": "yes", "x": "yes", "1": "yes", "✓": "yes", "n": "no", "0": "no"
 _NOTHING = {"na", "n/a", "n.a.", "<na>", "none", "null", "nil", "nan", "-", "--", "---", "—"}
 _DATE = re.compile(r"\d+-[^\W\d]{3,}\.?|[^\W\d]{3,}-\d+|\d+([-/.])\d+\1\d+( .*)?")
 _NUMBER = r"(?:[+-] ?)?[0-9]{1,7}(?:[.,]00?)?"
-_ONE_OR_TWO = re.compile(rf"({_NUMBER})(?:(?: ?[(\[/] ?| (?=[+-]))({_NUMBER}) ?[)\]]?)?|[(\[] ?({_NUMBER}) ?[)\]]")
+# A number alone in brackets needs its sign, since an accountant's format shows -1 as (1).
+_ONE_OR_TWO = re.compile(
+    rf"({_NUMBER})(?:(?: ?[(\[/] ?| (?=[+-]))({_NUMBER}) ?[)\]]?)?|[(\[] ?(?=[+0-])({_NUMBER}) ?[)\]]"
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ABILITY = "|".join([*SCORES, *SCORES.values()])
 _SAVE = re.compile(
     rf"\b({_ABILITY})\b[ .:=(]{{0,3}}({_NUMBER})(?![\d.]?\d)\)?|(?<!\w)([+-][0-9]{{1,7}}) ({_ABILITY})\b", re.IGNORECASE
@@ -23,6 +27,11 @@ _SAVE = re.compile(
 def is_empty(text: str) -> bool:
     """Whether it is one of the ways in which people and programs write that there is no value."""
     return not text or text.lower() in _NOTHING
+
+
+def narrow(text: str) -> str:
+    """An East Asian keyboard types wide forms of the digits and the Latin letters."""
+    return text.translate(_FULL_WIDTH)
 
 
 def whole(text: str) -> str:
@@ -80,7 +89,7 @@ def _value(number: str) -> int:
 
 def numbers(text: str) -> Numbers | None:
     """Reads `14`, `+2`, `(+2)`, `14 (+2)` or `+2 (14)`."""
-    found = _ONE_OR_TWO.fullmatch(whole(text).replace("—", "-").replace("\uff0b", "+"))
+    found = _ONE_OR_TWO.fullmatch(whole(narrow(text)).replace("—", "-"))
     if not found:
         return None
     first, second = found[1] or found[3], found[2]

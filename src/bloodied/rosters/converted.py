@@ -17,6 +17,8 @@ from bloodied.rosters.defences import DEFENCES, defences
 from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.saved_state import COLUMN
 
+FREE_TEXT = (*SETTINGS, "not-run", ACTIONS, COUNTERS)
+
 
 class Context(NamedTuple):
     """What holds for all the rows."""
@@ -47,7 +49,8 @@ class Converted:
         self.known = (STATS if context.templates else STATS | SETTINGS) | fields_of(system.sheet)
         self.is_exported = "system" in row
         """An export names each row's system."""
-        self.filled = {key: text for key, text in row.items() if not self._is_gap(key, text)}
+        narrowed = ((key, text if key in FREE_TEXT else cells.narrow(text)) for key, text in row.items())
+        self.filled = {key: text for key, text in narrowed if not self._is_gap(key, text)}
         self.given = {**context.values, **self.filled}
         self.fields: dict[str, str] = {}
         """As they would be typed on `add`."""
