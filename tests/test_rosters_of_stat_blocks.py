@@ -327,6 +327,18 @@ def test_a_challenge_rating(rating, cells):
     assert each(imported(column("Challenge", cells))[0], lambda card: card.sheet["cr"]) == [rating] * len(cells)
 
 
+def test_attacks_and_traits_are_read_from_their_paragraphs():
+    ann, _ = one(
+        {
+            "Traits": "Keen Nose. It smells well.\nRegeneration. It regains 5 hit points at the start of its turn.",
+            "Actions": "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) piercing damage.",
+            "Legendary Actions": "No",
+        }
+    )
+    assert list(map(str, ann.stats.actions)) == ["1d6+2 piercing to-hit=4"]
+    assert (ann.sheet["regeneration"], ann.stats.not_run, ann.stats.counters) == ("5", ("Keen Nose",), ())
+
+
 def test_xp():
     rows = [{"XP": "1,800"}, {"XP": "1.800 XP"}, {"CR": "5 (1,800 XP)"}, {"CR": "5 (XP 1,800; PB +3)"}]
     assert [one(cells)[0].sheet["xp"] for cells in rows] == ["1800"] * 4

@@ -92,6 +92,10 @@ def test_the_preview_shows_the_values_that_were_read():
     assert [values[key] for key in ("hp", "current-hp", "con-mod", "initiative")] == ["45", "12", "3", "14"]
 
 
+def test_it_shows_the_maximum_as_it_stands():
+    assert "Ann: HP 9/15;" in str(Campaign("srd5").import_roster("Name,HP,Exhaustion\nAnn,9/30,4", dry_run=True))
+
+
 def test_it_says_who_arrives_dead():
     assert "Ann: HP 0/9, dead" in str(Campaign("srd5").import_roster("Name,HP\nAnn,0/9", dry_run=True))
 
@@ -99,7 +103,7 @@ def test_it_says_who_arrives_dead():
 def test_a_long_preview_is_cut_short_unless_all_is_asked_for(game):
     (roster := game.with_name("long.csv")).write_text(LONG)
     short = call("import", game, roster, "--dry-run").stdout
-    assert len(short.splitlines()) < 40
+    assert (short.count("immune: curse"), short.count(": HP ")) == (49, 8)
     assert "--all" in short
     assert "Imp, hp: 'or so'" in short
     whole = call("import", game, roster, "--dry-run", "--all").stdout

@@ -66,8 +66,9 @@ def _count_hit_dice(row: Converted, count: str, die: str) -> None:
 
 
 def _from_prose(row: Converted) -> dict[str, str]:
-    """Gives what is told under Actions, Traits and Legendary Actions."""
+    """Gives what is told under Actions, Traits and Legendary Actions. Some rosters only say there if it has any."""
     prose = {key: row.given.get(key, "") for key in PROSE}
+    prose = {key: "" if text.lower() in ("no", "n", "false", "0") else text for key, text in prose.items()}
     if _key_for(row, ACTIONS) in row.given:
         prose[ACTIONS_IN_PROSE] = ""
     if not (row.is_fifth(ACTIONS) and any(prose.values())):

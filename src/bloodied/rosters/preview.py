@@ -14,7 +14,7 @@ from bloodied.rosters.columns import FIFTH, squashed
 from bloodied.rosters.values import in_lines
 
 MOST_NAMES = 8
-MOST_LINES = 20
+MOST_LINES = 50
 """In each list of a preview, unless everything is asked for."""
 LOGGED_LINES = 3
 LONGEST_THING = 300
@@ -41,10 +41,10 @@ def _grouped(groups: Mapping[str, list[str]], between: str, most: int | None) ->
 
 
 def _rarest_first(left_out: Mapping[str, list[str]]) -> dict[str, list[str]]:
-    """So that a hundred lines about one column do not crowd out the one about another."""
-    kinds = {thing: thing.partition(" ")[0] for thing in left_out}
-    counts = Counter(kinds.values())
-    return {thing: left_out[thing] for thing in sorted(left_out, key=lambda thing: counts[kinds[thing]])}
+    """So that a hundred lines about one field do not crowd out the one about another."""
+    fields = {thing: thing.partition(":")[0] if thing[:1].islower() else "" for thing in left_out}
+    counts = Counter(fields.values())
+    return {thing: left_out[thing] for thing in sorted(left_out, key=lambda it: (counts[fields[it]], fields[it]))}
 
 
 def _told(rows: Iterable[BadRow], most: int | None) -> list[str]:

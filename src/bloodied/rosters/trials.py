@@ -7,7 +7,6 @@ from itertools import islice
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import system_named
 from bloodied.errors import Invalid, Refused, quoted
-from bloodied.kit import Dice
 from bloodied.language.binding import Binder
 from bloodied.language.line import Line
 from bloodied.rosters import commands
@@ -120,14 +119,17 @@ class Trials:
         self.ids[saved.name if saved else name] = f".{len(self.play.creatures) - len(self.table.creatures)}"
         self.roster.has_players |= creature.player
         initiative = creature.initiative if saved else row.initiative
+        hp = row.fields.get("hp", "")
+        rolls_hp = "d" in hp.lower()
         if not saved and initiative is not None:
-            if "d" in (hp := row.fields.get("hp", "").lower()) and Dice.fits(hp):
+            if rolls_hp:
                 row.leave_out("initiative", "one whose HP are rolled can be given it only once it is at the table")
                 initiative = None
             else:
                 line = commands.saved_line(name, count, row, commands.as_added(name, creature, self.table.scene.clock))
         more = {
             "count": count,
+            "max-hp": "" if rolls_hp or hp == str(creature.state.max_hp) else str(creature.state.max_hp),
             "initiative": "" if initiative is None else str(initiative),
             "status": "" if creature.state.conscious else creature.state.status,
         }

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from bloodied.language.action_lists import ACTIONS, COUNTERS
 from bloodied.rosters.columns import CURRENT
 
-HEADINGS = ("HP", "AC", "Con", "Initiative", "Saves", "Hit Dice", "Defences", "Other", "Actions")
+HEADINGS = ("HP", "AC", "Con", "Initiative", "Saves", "Hit Dice", "Defences", "Other", "Actions", "Not run")
+_LISTS = ("Saves", "Defences", "Actions", "Not run")
 _DEFENCES = {"resist": "resists", "immune": "immune to", "vulnerable": "vulnerable to", "absorb": "absorbs"}
-_LABELS = {"cr": "CR", "xp": "XP", "not-run": "not run:", "current-hit-dice": "Hit Dice left"}
+_LABELS = {"cr": "CR", "xp": "XP", "current-hit-dice": "Hit Dice left"}
 
 
 def _signed(number: str) -> str:
@@ -24,7 +25,7 @@ def _others(values: Mapping[str, str]) -> Iterator[str]:
         if text.lower() in ("yes", "true"):
             yield label
         elif text.lower() not in ("no", "false") and (text != "0" or field in _LABELS):
-            yield f"{label} {text.replace(', ', ',').replace(',', ', ') if field == 'not-run' else text}"
+            yield f"{label} {text}"
 
 
 def described(values: Mapping[str, str]) -> dict[str, str]:
@@ -34,7 +35,8 @@ def described(values: Mapping[str, str]) -> dict[str, str]:
     def take(field: str) -> str:
         return left.pop(field, "")
 
-    hp, temp, status = "/".join(filter(None, [take("current-hp"), take("hp")])), take("current-temp"), take("status")
+    most, temp, status = take("hp"), take("current-temp"), take("status")
+    hp = "/".join(filter(None, [take("current-hp"), take("max-hp") or most]))
     left.pop(CURRENT + status, None)
     saves = (each.strip().partition(":") for each in take("save-bonus").split(",") if ":" in each)
     defences = ((words, take(field)) for field, words in _DEFENCES.items())
@@ -46,7 +48,8 @@ def described(values: Mapping[str, str]) -> dict[str, str]:
         "Saves": ", ".join(f"{ability.capitalize()} {_signed(bonus)}" for ability, _, bonus in saves),
         "Hit Dice": take("hit-dice"),
         "Defences": "; ".join(f"{words} {text.replace(',', ', ')}" for words, text in defences if text),
-        "Actions": "; ".join(filter(None, [take(ACTIONS).strip("; "), take(COUNTERS).strip("; ")])),
+        "Actions": "; ".join(filter(None, [take(ACTIONS).strip("; "), take(COUNTERS).strip("; ")])).replace('"', ""),
+        "Not run": ", ".join(map(str.strip, take("not-run").split(","))),
         "Other": "; ".join(_others(left)),
     }
     return {heading: texts[heading] for heading in HEADINGS if texts[heading]}
@@ -55,7 +58,7 @@ def described(values: Mapping[str, str]) -> dict[str, str]:
 def in_lines(name: str, values: Mapping[str, str]) -> Iterator[str]:
     """The numbers go beside the name, and each longer list on a line under it."""
     texts = described(values)
-    lists = [f"    {heading}: {texts.pop(heading)}" for heading in ("Saves", "Defences", "Actions") if heading in texts]
+    lists = [f"    {heading}: {texts.pop(heading)}" for heading in _LISTS if heading in texts]
     numbers = (text if heading == "Other" else f"{heading} {text}" for heading, text in texts.items())
     yield f"  {name}: {'; '.join(numbers)}"
     yield from lists
