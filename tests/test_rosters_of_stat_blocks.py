@@ -331,7 +331,7 @@ def test_attacks_and_traits_are_read_from_their_paragraphs():
     ann, _ = one(
         {
             "Traits": "Keen Nose. It smells well.\nRegeneration. It regains 5 hit points at the start of its turn.",
-            "Actions": "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) piercing damage.",
+            "Actions": "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 5 (1d6 + 2) piercing damage.",
             "Legendary Actions": "No",
         }
     )
