@@ -339,6 +339,11 @@ def test_attacks_and_traits_are_read_from_their_paragraphs():
     assert (ann.sheet["regeneration"], ann.stats.not_run, ann.stats.counters) == ("5", ("Keen Nose",), ())
 
 
+def test_a_column_that_is_mapped_to_hp_is_the_maximum():
+    campaign, _ = imported("Name,Max HP,Roll\nAnn,30,2d1+3", columns={"Roll": "hp"})
+    assert (campaign["Ann"]["hp"], campaign["Ann"]["max-hp"]) == (5, 5)
+
+
 def test_xp():
     rows = [{"XP": "1,800"}, {"XP": "1.800 XP"}, {"CR": "5 (1,800 XP)"}, {"CR": "5 (XP 1,800; PB +3)"}]
     assert [one(cells)[0].sheet["xp"] for cells in rows] == ["1800"] * 4

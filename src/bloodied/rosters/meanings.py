@@ -81,10 +81,11 @@ class Meanings:
         names = (heading for heading, field in usual.items() if squashed(heading) in NAMES and field != "player")
         if name := min(names, key=lambda heading: NAMES.index(squashed(heading)), default=""):
             usual[name] = "name"
-        meanings = {heading: "" if field in mapped.values() else field for heading, field in usual.items()} | mapped
-        if "max-hp" in meanings.values():  # Beside a maximum, plain HP are the current ones.
+        if "max-hp" in (*usual.values(), *mapped.values()):  # Beside a maximum, plain HP are the current ones.
             swap = {"max-hp": "hp", "hp": "current-hp"}
-            meanings = {heading: swap.get(field, field) for heading, field in meanings.items()}
+            usual = {heading: swap.get(field, field) for heading, field in usual.items()}
+            mapped = {heading: "hp" if field == "max-hp" else field for heading, field in mapped.items()}
+        meanings = {heading: "" if field in mapped.values() else field for heading, field in usual.items()} | mapped
         for field in filter(None, meanings.values()):
             if len(twins := [heading for heading in meanings if meanings[heading] == field]) > 1:
                 raise Invalid(f"The columns {twins[0]} and {twins[1]} both give {field}. Map one of them to nothing.")
