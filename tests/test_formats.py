@@ -4,6 +4,7 @@ import contextlib
 import copy
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -124,6 +125,11 @@ def test_the_files_that_were_misread(file, format):
     assert (campaign["Bog Lurker"]["max-hp"], roster.format) == (45, format)
 
 
+def test_the_armor_class_with_a_shield_is_the_usual_one():
+    armors = [{"type": "natural", "value": 13}, {"type": "armor", "value": 15, "armor": [{"name": "Shield"}]}]
+    assert rows([SRD | {"armor_class": armors}])[0].cells["armor_class"] == "15"
+
+
 def test_a_page_says_that_there_are_more():
     _, roster = imported({"count": 1200, "next": "https://example.org/?page=2", "results": [OPEN5E]})
     assert "one page of 1,200 monsters" in str(roster)
@@ -233,6 +239,11 @@ def test_a_dnd_beyond_character():
     (row,) = rows(BEYOND)
     assert (row.cells["AC"], row.cells["5e-action-list"]) == ("18", '"Sword" 1d8+3 slashing to-hit=6 times=2')
     assert row.left_out == ("resistance to cold In snow",)
+
+
+@pytest.mark.parametrize("spelling", [r"\1.0", r'"\1"'])
+def test_numbers_may_be_written_as_other_programs_do(spelling):
+    assert rows(re.sub(r"(?<=: )(\d+)", spelling, json.dumps(BEYOND))) == rows(BEYOND)
 
 
 def test_a_dying_dnd_beyond_character_with_an_overridden_maximum():

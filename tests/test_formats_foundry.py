@@ -186,6 +186,15 @@ def test_effects_give_defences_and_the_rest_are_listed():
     assert set(read.left_out) == {"the end of effect Ward", "effect Odd", "a change of -3 to slashing damage"}
 
 
+def test_gear_that_bears_on_hit_points_and_has_no_effect_is_listed():
+    told = {"value": "<p>While you wear it, you regain 1d6 hit points each hour.</p>"}
+    rings = [
+        item("equipment", name, equipped=name == "Worn", properties=["mgc"], description=told)
+        for name in ("Worn", "Spare")
+    ]
+    assert row(actor(SCOUT, *rings)).left_out == ("Worn",)
+
+
 def test_a_characters_traits():
     feats = [item("feat", name) for name in ("Relentless Endurance", "Relentless Rage", "Evasion", "War Caster")]
     feat = item("feat", "Lucky", description={"value": "<p>You have three luck points.</p>"})

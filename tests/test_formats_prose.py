@@ -68,6 +68,7 @@ ATTACKS = (
             "Dull Breath",
         ),
         ("Balm (3/Day). The target magically regains 11 (2d8 + 2) hit points.", '"Balm" 2d8+2 heals uses=3', None),
+        (f"Jab. {HIT}5 (1d4 + 3).", '"Jab" 1d4+3 to-hit=5', "Jab: type of damage"),
         (f"Jab. {HIT}999 (999d6) piercing damage.", None, "Jab"),
     ],
 )
@@ -99,6 +100,11 @@ def turn_of(cells):
             {"Bite": 1, "Claws": 1},
         ),
         ("attacks twice with its claws", {"Claws": 2}),
+        ("attacks with its bite and its claws", {"Bite": 1, "Claws": 1}),
+        ("makes two attacks using its Claws, Heavy Sling, or a combination of the two", {"Claws": 2}),
+        ("makes two claw attacks and uses Howl if it is available", {"Claws": 2}),
+        ("makes a bite attack and a claw attack against two different targets", {"Bite": 1, "Claws": 1}),
+        ("makes three melee attacks, but can use its bite only once", {"Claws": 3}),
         ("makes as many bite attacks as it has heads", {"Bite": 4}),
     ],
 )

@@ -23,6 +23,7 @@ _FURTHER_DAMAGE = re.compile(
 _TO_HIT = re.compile(
     r"attack(?: roll)?[:.]? ?([+-] ?\d{1,3}|\d{1,3}(?= to hit))\b(?! ?(?:\+|plus))|([+-]\d{1,3}) to hit"
 )
+_BARE_HIT = re.compile(rf"hit: {AMOUNT}(?=\.|$)")
 _BEFORE_A_HIT = re.compile(r"(?:hit[:.]?|hit or miss:|[.,]|target|creature) ?(?:the target takes )?$")
 _SAVE = re.compile(
     rf"dc ?(?P<dc>\d{{1,2}}) (?P<ability>{_ABILITY}) sav"
@@ -160,6 +161,7 @@ def _from_text(label: str, text: str) -> Reading:
 
 def read(feature: Feature) -> Reading:
     text = re.sub(r"\bft\.(?! hit| \d)", "ft", " ".join(feature.text.lower().split()))
+    text = _BARE_HIT.sub(r"\g<0> damage", text)
     actions, rest = _from_text(feature.label, text)
     if feature.actions:
         follows = [each for each in actions[1:] if each.save and not any(it.save for it in feature.actions)]

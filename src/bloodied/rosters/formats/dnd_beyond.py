@@ -90,17 +90,17 @@ class _Character:
 
     def typed(self, kinds: tuple[int, ...], about: int | None = None) -> list[int]:
         """What the player has typed into the sheet's own boxes."""
-        values = (it for it in self.data["characterValues"] if it["typeId"].raw in kinds and it["value"].text)
+        values = (it for it in self.data["characterValues"] if it["typeId"].number in kinds and it["value"].text)
         return [it["value"].whole() for it in values if about is None or it["valueId"].text == str(about)]
 
     def score(self, id: int, name: str) -> int:
         base, bonus, override = (
-            next((it["value"].whole() for it in self.data[key] if it["id"].raw == id), 0)
+            next((it["value"].whole() for it in self.data[key] if it["id"].number == id), 0)
             for key in ("stats", "bonusStats", "overrideStats")
         )
         raised = self.modifiers.get(("bonus", f"{name}-score"), [])
         most = 20 + sum(
-            it["value"].whole() for it in self.always("bonus", "ability-score-maximum") if it["statId"].raw == id
+            it["value"].whole() for it in self.always("bonus", "ability-score-maximum") if it["statId"].number == id
         )
         most = max(
             [most, *(int(n) for it in raised for n in re.findall(r"(?i)maximum \D{0,9}(\d\d)", it["restriction"].text))]
@@ -116,7 +116,9 @@ class _Character:
                 self.data["bonusHitPoints"]
             )
             return override
-        total = self.data["baseHitPoints"].whole() + self.block.modifier("con") * self.level
+        if (base := self.data["baseHitPoints"].number) is None:
+            raise Invalid("This D&D Beyond character has no base hit points. Export it again whole.")
+        total = base + self.block.modifier("con") * self.level
         total += sum(it["value"].whole() for it in self.always("bonus", "hit-points") if not it["dice"])
         of_classes = [each.raw for each in self.data["modifiers.class"]]
         for each in self.always("bonus", "hit-points-per-level")[: limits.LIST]:
@@ -167,16 +169,16 @@ class _Character:
                 elif kind in _DEFENCES or (re.search("hit-points|death-sav", subject) and each["restriction"]):
                     self.block.left_out.append(f"{kind} to {subject.replace('-', ' ')} {each['restriction'].text}")
         for each in self.data["customDefenseAdjustments"]:
-            if each["type"].raw == 2 and (known := _CUSTOM_DEFENCES.get(each["adjustmentId"].whole())):
+            if each["type"].number == 2 and (known := _CUSTOM_DEFENCES.get(each["adjustmentId"].whole())):
                 found[known[0]].append(known[1])
-            elif each["type"].raw == 2:  # The other type is of immunities to conditions.
+            elif each["type"].number == 2:  # The other type is of immunities to conditions.
                 self.block.left_out.append("a custom defence")
         self.block.cells |= {heading: list(dict.fromkeys(types)) for heading, types in found.items()}
 
     def weapon(self, item: Json, is_monk: bool) -> Feature:
         about = item["definition"]
         has = {each["name"].text for each in about["properties"]}
-        reach = "ranged" if about["attackType"].raw == 2 else "melee"
+        reach = "ranged" if about["attackType"].number == 2 else "melee"
         strength, dex = self.block.modifier("str"), self.block.modifier("dex")
         either = "Finesse" in has or (is_monk and about["isMonkWeapon"])
         mod = max(strength, dex) if either else dex if reach == "ranged" else strength
@@ -210,6 +212,8 @@ class _Character:
         ]
         gained += [it["definition"] for key in ("race.racialTraits", "feats", "options.class") for it in self.data[key]]
         is_monk = any(each["name"].text == "Martial Arts" for each in gained)
+        magic = (item["definition"] for item in self.data["inventory"] if item["definition.magic"] and _is_in_use(item))
+        gained += [it for it in magic if not it["grantedModifiers"] and it["filterType"].text != "Weapon"]
         weapons = [item for item in self.data["inventory"] if item["definition.filterType"].text == "Weapon"]
         yield from (
             self.weapon(item, is_monk) for item in sorted(weapons, key=lambda it: not it["equipped"])[: limits.LIST]
@@ -229,10 +233,10 @@ def read(data: Json) -> StatBlock:
     most, death = character.maximum(), data["deathSaves"]
     cells: dict[str, Any] = {"Name": data["name"].raw, "Max HP": most, "Temp HP": data["temporaryHitPoints"].number}
     block.cells |= cells | {"AC": character.armor_class(), "Player": True}
-    exhaustion = next((it["level"].whole() for it in data["conditions"] if it["id"].raw == _EXHAUSTION), 0)
+    exhaustion = next((it["level"].whole() for it in data["conditions"] if it["id"].number == _EXHAUSTION), 0)
     hp = most - data["removedHitPoints"].whole()
     block.stands(hp, death["successCount"].whole(), death["failCount"].whole(), bool(death["isStabilized"]))
-    block.left_out += ["its conditions"] * any(it["id"].raw != _EXHAUSTION for it in data["conditions"])
+    block.left_out += ["its conditions"] * any(it["id"].number != _EXHAUSTION for it in data["conditions"])
     character.take_defences()
     half = character.proficiency // 2 * bool(character.always("half-proficiency", "initiative"))
     block.initiative = block.modifier("dex") + half + character.bonus("initiative", "ability-checks")

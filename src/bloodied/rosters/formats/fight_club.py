@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from bloodied.rosters.formats.features import Action, Feature, Section
 from bloodied.rosters.formats.stat_block import ABILITIES, DEFENCES, StatBlock
+from bloodied.rosters.formats.traits import titled
 from bloodied.rosters.formats.values import leading, without_markup
 
 ROOTS = ("compendium", "campaign", "data", "monster")
@@ -46,7 +47,7 @@ def read(creature: Element) -> StatBlock:
     scores = dict(zip(ABILITIES, _text(creature, "abilities").split(","), strict=False))
     block = StatBlock(cells, {it: leading(_text(creature, it) or scores.get(it, "")) for it in ABILITIES})
     block.hit_dice = _text(creature, "hd") or hp
-    if dice := re.search(r"\((\d+d\d+[ \d+-]*)\)", hp):
+    if dice := re.search(r"\((\d{1,3}d[ \d+-]{1,20})\)", hp):
         cells["hit_points_roll"] = dice[1]
     saves = ",".join(each.text or "" for each in creature.findall("save")).lower()
     block.saves = {each.strip()[:3]: leading(each.lstrip(" abcdefghijklmnopqrstuvwxyz:.")) for each in saves.split(",")}
@@ -60,5 +61,5 @@ def read(creature: Element) -> StatBlock:
     block.condition_immunities = _text(creature, "conditionImmune").split(",")
     features = (_feature(each) for each in creature if each.tag in _SECTIONS)
     block.features = [each for each in features if each.name != "Source"]
-    block.features += [Feature("spell", name.strip().title()) for name in _text(creature, "spells").split(",") if name]
+    block.features += [Feature("spell", titled(name.strip())) for name in _text(creature, "spells").split(",") if name]
     return block

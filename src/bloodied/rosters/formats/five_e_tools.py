@@ -7,6 +7,7 @@ from bloodied import limits
 from bloodied.errors import Invalid, listed, quoted
 from bloodied.rosters.formats.features import Feature, Section
 from bloodied.rosters.formats.stat_block import ABILITIES, DEFENCES, StatBlock, proficiency
+from bloodied.rosters.formats.traits import titled
 from bloodied.rosters.formats.values import Json, leading, without_markup
 
 _SECTIONS: dict[str, Section] = {
@@ -158,5 +159,5 @@ class Bestiary:
         for key, section in _SECTIONS.items():
             block.features += [Feature(section, _text(it["name"]), _text(it["entries"])) for it in monster[key]]
         spells = re.findall(r"\{@spell ([^{}|]+)", str(monster["spellcasting"].raw))
-        block.features += [Feature("spell", name.title()) for name in dict.fromkeys(spells)]
+        block.features += [Feature("spell", titled(name)) for name in dict.fromkeys(spells)]
         return block

@@ -46,9 +46,11 @@ def _maximum(actor: Actor) -> int | None:
 
 def _armor_class(actor: Actor) -> int | None:
     ac = actor.system["attributes.ac"]
-    if not ac or ("calc" not in ac and ac["value"]):  # Before dnd5e 1.4 it was typed in.
+    if not ac or ac["value"]:  # Before dnd5e 1.4 it was typed in.
         return ac["value"].number
     calc, flat = ac["calc"].text or "default", ac["flat"].number
+    if actor.document["type"].text == "vehicle" and flat is not None:
+        return flat
     if calc not in (*_ARMOR_CLASSES, "custom") or (calc == "natural" and flat is None):
         return flat
     worn: dict[str, tuple[int, int]] = {}
@@ -123,6 +125,7 @@ def _take_hit_points(actor: Actor, block: StatBlock, effects: list[Json]) -> Non
     block.fields["swarm"] = bool(actor.system["details.type.swarm"]) or None
     changes = actor.system["traits.dm.amount"].pairs()
     actor.left_out += [f"a change of {amount.text} to {kind} damage" for kind, amount in changes if amount]
+    actor.left_out += ["its death saves (give death-saves=yes)"] * bool(actor.system["traits.important"])
     actor.left_out += ["its bonus to death saves"] * bool(death["bonuses.save"] or actor.flag("diamondSoul"))
 
     dice = [(levels(item), _hit_die(item)) for item in actor.classes]

@@ -51,6 +51,7 @@ class Actor:
             raise Invalid(f"It has more than {limits.COUNT:,} items, or more than {limits.LIST} classes.")
         self.level = sum(map(levels, self.classes))
         self.class_levels = {identifier(it["name"], it["system.identifier"]): levels(it) for it in self.classes}
+        self.names = {item["_id"].text: item["name"].text for item in self.items if item["_id"]}
         self.scales = self._scales()
         self.left_out: list[str] = []
 

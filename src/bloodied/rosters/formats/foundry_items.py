@@ -168,13 +168,12 @@ class _Item:
         """The words that Foundry shows for a link or a look-up, where the readers of prose need them."""
         command, _, argument = (found[1] or "").partition(" ")
         if command == "/item":
-            named = (item["name"].text for item in self.actor.items if item["_id"] and item["_id"].text in argument)
-            return next(named, found[3] or argument)
+            return self.actor.names.get(argument.lstrip(".").partition(".")[0]) or found[3] or argument
         if (healing := self._of_type("heal")) and re.match(r"/heal|/damage|lookup @healing", found[1] or ""):
             return _formula(healing[0]["healing"]) + " hit points" * command.startswith("/")
         if command == "lookup":
             path = argument.partition(" ")[0].removeprefix("@")
-            shown = (each[path].text for each in self.activities if each["_id"].text in argument)
+            shown = (each[path].text for each in self.activities[: limits.LIST] if each["_id"].text in argument)
             return self.actor.document["name"].text if path == "name" else next(shown, "")
         return found[3] or (found[2] or "").partition(" ")[0]
 
@@ -184,7 +183,7 @@ class _Item:
         first = next(iter(self._of_type("attack") + self.activities))
         section = _SECTIONS.get(first["activation.type"].text, "action" if self.is_weapon else "trait")
         feature = Feature(section, self.item["name"].text, text)
-        if self.actor.is_character and not self.is_weapon:
+        if not self.is_weapon and (self.actor.is_character or self.item["type"].text != "feat"):
             return replace(feature, section="trait")
         try:
             feature.name += self._limit()
@@ -194,7 +193,17 @@ class _Item:
         return feature
 
 
+def _is_left_to_the_gm(item: Json) -> bool:
+    """Magic gear that has no effect to do its work, and anything else that heals."""
+    if item["type"].text not in ("equipment", "consumable") or any(each["transfer"] for each in item["effects"]):
+        return False
+    is_magic = "mgc" in properties(item) or item["system.attunement"]
+    is_worn = item["type"].text == "equipment" and item["system.equipped"] and not item["system.armor.magicalBonus"]
+    return bool(is_magic and is_worn) or any(each["type"].text == "heal" for each in _activities(item))
+
+
 def features(actor: Actor) -> list[Feature]:
     spells = [Feature("spell", item["name"].text) for item in actor.of_type("spell")]
     items = sorted(actor.of_type("weapon"), key=lambda it: not it["system.equipped"]) + actor.of_type("feat")
+    items += filter(_is_left_to_the_gm, actor.items)
     return [_Item(actor, item).feature() for item in items] + spells

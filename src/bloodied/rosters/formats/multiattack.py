@@ -11,16 +11,23 @@ _NUMBERS = {
     word: number
     for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1)
 } | {"once": 1, "twice": 2}
-_COUNT = r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|\d{1,2})\b"
+_COUNT = r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|\d{1,2})\b(?!-\w)"
 _TIMES = rf"(once|twice|{_COUNT}(?= times))(?: times)?"
 _NAMES = r"<\d+>(?:(?:,|,? or|,? and)(?: its| his| her)? <\d+>){0,9}"
 _ANOTHER_WAY = re.compile(
-    rf"(?:,? |--|—)or (?=(?:(?:it|he|she|they|the \w+) )?(?:can )?(?:makes?|uses?|casts?|{_COUNT})\b)"
+    rf"(?:,? |--|—)or (?=(?:(?:it|he|she|they|the \w+) )?(?:can )?(?:makes?|uses?|casts?|throws?|if|{_COUNT})\b)"
 )
 _USES = re.compile(
-    rf"\b(?:uses?|makes? an?|and an?) (?:either )?(?:its |his |her |their )?({_NAMES})(?: attack)?(?: {_TIMES})?"
+    rf"\b(?:uses?|makes? an?|and (?:then )?an?) (?:either )?(?:its |his |her |their )?"
+    rf"({_NAMES})(?: attack)?(?: {_TIMES})?"
 )
 _TOTAL = re.compile(rf"({_COUNT}) (?:\w+ ){{0,2}}attacks ?[:,;—(-]+ ?(?:including )?(?={_COUNT})")
+_ASIDE = re.compile(
+    r",? if (?:it can|able|(?:it is |it's )?available|possible),?|\([^()]*\)"
+    r"| against (?:\w+ ){1,2}(?:targets?|creatures?)(?=$|,| or | and )|(?<=combination) of the \w+"
+    r"|^(?:the|an?) [\w -]{1,60}? (?=makes |attacks |uses |can )|melee or ranged | with an? (?:melee )?weapon"
+)
+_ONLY_ONCE = re.compile(r"(?:but )?(?:only|no more than) (?:one|once)\b|but can use(?=.{1,60} only once)")
 _CHOICE = re.compile(r"\b(?:replace|in place of|instead|substitute|forgo)")
 _BESIDES = re.compile(r"^(?:if it has [^,]*, )?(?:it|he|she|they|the [\w -]+?) (?:can )?(?:then|also) ")
 _UNSURE = re.compile(
@@ -38,6 +45,17 @@ def _number(word: str) -> int:
     return _NUMBERS.get(word) or int(word)
 
 
+def _counted(use: re.Match[str]) -> str:
+    """`uses <1> and <2>` is `1 <1> and 1 <2>`."""
+    names = re.sub(",? and |, ", " and 1 ", use[1]) if " and " in use[1] else use[1]
+    return f"{_number(use[2] or 'once')} {names}"
+
+
+def _plainly(text: str) -> str:
+    """Without what a Multiattack and a name may differ in: a weapon's +1, and an irregular plural."""
+    return re.sub(r"[<>]|\+\d |,? \+\d$", "", text.lower()).replace("hooves", "hoof").replace("knives", "knife")
+
+
 def best(actions: Iterable[Action], in_melee: bool = True) -> Action | None:
     """One that can always be made comes first, then an attack roll. A fight has no distances, so it is a melee."""
 
@@ -50,21 +68,22 @@ def best(actions: Iterable[Action], in_melee: bool = True) -> Action | None:
 class _Reader:
     """In the sentences that it reads, each action's name has become its place in `names`, as in `<2>`."""
 
-    def __init__(self, attacks: Sequence[Action], others: Iterable[str]) -> None:
+    def __init__(self, attacks: Sequence[Action], names: Iterable[str]) -> None:
         self.attacks = {each.label: each for each in attacks}
-        self.names = list(dict.fromkeys([*self.attacks, *others]))
+        self.names = list(dict.fromkeys(names))
 
     def marked(self, text: str) -> str:
         stems: dict[str, int] = {}
         for at, name in enumerate(self.names):
-            stems.setdefault(re.sub(r"(?:(?<=[hx])e)?s$", "", name.lower()), at)
-        # A Multiattack may call a Heavy Crossbow its crossbow, and leave out the bonus of a Dagger +1.
-        short = {(word, at) for stem, at in stems.items() for word in (stem.rpartition(" ")[2], stem.split(" +")[0])}
+            stems.setdefault(re.sub(r"(?:(?<=[hx])e)?s$", "", _plainly(name)), at)
+        # A Multiattack may call a Heavy Crossbow its crossbow, and a Staff of Frost its staff.
+        attacks = [(stem, at) for stem, at in stems.items() if self.names[at] in self.attacks]
+        short = {(word, at) for stem, at in attacks for word in (stem.rpartition(" ")[2], stem.split(" of ")[0])}
         counts = Counter(word for word, _ in short)
-        stems = {word: at for word, at in short if counts[word] == 1 and word != "attack"} | stems
+        stems = {word: at for word, at in short if counts[word] == 1 and word not in ("attack", *_NUMBERS)} | stems
         spellings = sorted((each for each in stems if each[:1].isalpha()), key=len, reverse=True)
         pattern = rf"\b({'|'.join(map(re.escape, spellings))})(?:e?s)?(?!\w)"
-        text = re.sub("[<>]", "", text)
+        text = _plainly(text)
         return re.sub(pattern, lambda found: f"<{stems[found[1]]}>", text) if spellings else text
 
     def _named(self, text: str) -> list[Action]:
@@ -91,13 +110,14 @@ class _Reader:
         return Counter({chosen.label: count} if (chosen := best(choices)) else {})
 
     def _way(self, text: str) -> Turn:
-        text, _, only_once = re.sub(r"(?:but )?(?:only|no more than) (?:one|once)\b", "|", text).partition("|")
+        text, _, only_once = _ONLY_ONCE.sub("|", text).partition("|")
         text, different = re.subn(r",? each (?:one )?with a different weapon", "", text)
         if _UNSURE.search(text):
             raise _Unsure
         text = re.sub(rf"\battacks? {_TIMES}", lambda found: f"{_number(found[1])} attacks", text)
         text = re.sub(rf"\b{_TIMES} with\b", lambda found: f"{_number(found[1])} with", text)
-        text = _USES.sub(lambda it: f"{_number(it[2] or 'once')} {it[1].replace(' and ', ' and 1 ')}", text)
+        text = text if re.search(f"(?<!<){_COUNT}", text) else text.replace("attacks with", "uses")
+        text = _USES.sub(_counted, text)
         total = _TOTAL.search(text)
         _, *terms = re.split(f"(?<!<)({_COUNT})", text[total.end() :] if total else text)
         counts = [_number(word) for word in terms[::2]]
@@ -118,8 +138,8 @@ class _Reader:
         turn: Turn = Counter()
         whole = True
         for sentence in filter(None, re.split(r"\. ?", self.marked(text))):
-            sentence = re.sub(r",? if (?:it can|able|available|possible),?|\([^()]*\)", "", sentence).strip(" .")
             sentence, adds = _BESIDES.subn("", sentence)
+            sentence = _ASIDE.sub("", sentence).strip(" .")
             sentence, may_swap = re.subn(r", (?:each|any|one) of which (?:it )?can (?:be )?replace.*", "", sentence)
             ways = []
             for way in _ANOTHER_WAY.split(sentence):
@@ -133,15 +153,15 @@ class _Reader:
         return turn, whole
 
 
-def read(text: str, attacks: Sequence[Action], others: Iterable[str], traits: str) -> tuple[Turn, bool]:
+def read(text: str, attacks: Sequence[Action], names: Iterable[str], traits: str) -> tuple[Turn, bool]:
     """The turn that does most damage, and whether all the wording was understood. It is empty if none is certain.
 
-    `attacks` are those with no limit. `others` are the names of all its actions, and `traits` is its traits' text.
+    `attacks` are those with no limit. `names` are those of all its actions, and `traits` is its traits' text.
     """
     text = " ".join(text[: limits.TEXT].lower().split())
     if (each := re.search(r"as many (.{1,40}? attacks) as it (?:\w+ )?(?:has|possesses) (\w+)", text)) and (
         count := re.search(rf"has ({_COUNT}) {each[2]}", traits.lower())
     ):
         text = text.replace(each[0], f"{count[1]} {each[1]}")
-    turn, whole = _Reader(attacks, others).turn(text)
+    turn, whole = _Reader(attacks, names).turn(text)
     return (turn, whole) if 0 < max(turn.values(), default=0) <= limits.TIMES else (Turn(), False)

@@ -72,8 +72,9 @@ def read(monster: Json) -> StatBlock:
     cells = {key: value.raw for key, value in monster.pairs() if key not in _SECTIONS and not _READ.fullmatch(key)}
     block = StatBlock(cells, initiative=monster["initiative_bonus"].number)
     cells |= {key: _defence(monster, key) for key in _DEFENCES}
-    # The first armor class is the usual one. Any others hold only with a spell, or in another form.
-    armor = monster["armor_class"].first
+    # A later armor class holds only with a spell, in a condition or in another form, unless it is for a shield.
+    armors = monster["armor_class"]
+    armor = next((each for each in armors if "Shield" in _names(each["armor"])), armors.first)
     cells["armor_class"] = (armor["value"] | armor).raw
     if monster["size.name"]:
         cells["size"] = monster["size.name"].raw

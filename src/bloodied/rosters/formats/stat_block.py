@@ -22,7 +22,8 @@ DEFENCES = RESISTANCES, IMMUNITIES, VULNERABILITIES = (
 _FRACTIONS = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}
 _BEARS_ON_HIT_POINTS = re.compile(
     r"(?:regain|restor|temporary|los[es]|drop|reduc|ha(?:s|ve) |with )[^.]{0,60}\b(?:hit points?|hp)\b"
-    r"|hit point maximum (?!increases)|death sav|(?:halve|reduce)s? [^.]{0,30}damage|takes? (?:no|only half) damage"
+    r"|hit point maximum (?!increases)|death sav|your constitution score is"
+    r"|(?:halve|reduce)s? [^.]{0,30}damage|takes? (?:no|only half) damage"
     r"|(?:resistan|immun|vulnerab)\w+ (?:to|against) [^.]{0,60}damage|damage [^.]{0,40}(?:is|are) (?:reduced|halved)"
 )
 _RESISTANCE = re.compile(rf"resistance (?:to|against) ({actions.TYPE}) damage")

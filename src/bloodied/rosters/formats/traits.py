@@ -68,11 +68,12 @@ def read(feature: Feature) -> tuple[dict[str, str], bool]:
 
 def spells(text: str) -> list[str]:
     """The names in the lists of a Spellcasting trait."""
-    heading = r"(?i)(?:cantrips|\d\w\w(?:-\d\w\w)?[ -]level) ?\([^()]{1,40}\):|at[ -]will:|\d+e?/\w+(?: each)?:"
+    heading = r"(?i)(?:cantrips|\d\w\w(?:-\d\w\w)?[ -]level) ?\([^()]{1,40}\):|at[ -]will:|\de?/\w{1,9}(?: each)?:"
     lists = (re.sub(r"\([^()]*\)", "", each.strip().partition("\n")[0]) for each in re.split(heading, text)[1:])
     names = (name.strip(" .•-") for each in lists for name in each.split(","))
-    return [
-        re.sub(r"(?<![\w'])(?!(?:of|and|with|from|to|the)\b)\w", lambda it: it[0].upper(), name)
-        for name in names
-        if name
-    ]
+    return [titled(name) for name in names if name]
+
+
+def titled(name: str) -> str:
+    """As the rulebook prints a spell's name."""
+    return re.sub(r"(?<![\w'])(?!(?:of|and|with|from|to|the)\b)\w", lambda first: first[0].upper(), name)

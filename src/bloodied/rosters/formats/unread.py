@@ -32,6 +32,7 @@ _TEXTS = {
         "a web page (HTML)",
         "Copy its table into a spreadsheet, or save the JSON that the site offers.",
     ),
+    r"\A\s*(?:```|//|/\*).*\n\s*[\[{]": ("JSON under a comment or in a code fence", "Take those lines out."),
     r"(?m)^_id: \w{16}\r?$": ("a YAML source file of a Foundry pack", _EXPORT),
     r"(?m)^[>*\- ]{0,9}(?:Hit Points|HP)[*: ]{1,9}\d+ \(\d+d\d+[^,;\t\n]{0,20}$": ("a stat block as text", _BY_HAND),
 }

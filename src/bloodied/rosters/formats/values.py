@@ -67,7 +67,9 @@ class Json:
 
     @property
     def text(self) -> str:
-        return "" if self.raw is None or isinstance(self.raw, list | dict) else str(self.raw)
+        if self.raw is None or isinstance(self.raw, list | dict):
+            return ""
+        return str(self.raw).removesuffix(".0") if isinstance(self.raw, float) else str(self.raw)
 
     @property
     def words(self) -> list[str]:
