@@ -187,7 +187,13 @@ def test_no_name_or_number_of_actions_blocks_its_creature():
     assert roster.new == ["Odd"]
 
 
+def test_a_monster_with_no_attack_is_a_bystander_and_is_listed():
+    (row,) = formats.read(json.dumps({"name": "Newt", "hit_points": 1, "actions": [{"name": "Squeak"}]})).rows
+    assert row.cells["aim"] == "none"
+    assert "no attack was read" in row.left_out[0]
+
+
 def test_what_bears_on_hit_points_is_listed():
     traits = {"Keen Smell": "It smells well.", "Sturdy": "When it drops to 0 hit points, it turns to mist."}
     monster = {"name": "Odd", "hit_points": 5, "special_abilities": [{"name": n, "desc": d} for n, d in traits.items()]}
-    assert formats.read(json.dumps(monster)).rows[0].left_out == ("Sturdy",)
+    assert formats.read(json.dumps(monster | {"actions": ATTACKS})).rows[0].left_out == ("Sturdy",)

@@ -48,8 +48,12 @@ _EFFECTS = {
         )
     },
     "drain": r"hit point maximum|maximum hit points",
-    "regains HP": r"regains? (?:\S+ ){0,5}hit points",
+    "regains HP": r"regains (?:\S+ ){0,5}hit points",
+    "no healing": r"(?:can't|cannot) regain",
 }
+
+
+EFFECTS_ON_HIT_POINTS = ("drain", "regains HP", "no healing")
 
 
 class Reading(NamedTuple):

@@ -81,6 +81,8 @@ class StatBlock:
     """Other `5e-` columns, without that prefix."""
     not_run: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    read: list[Action] = field(default_factory=list, init=False)
+    """The actions that `fifth_edition` found in the features."""
 
     def modifier(self, ability: str) -> int:
         return 0 if (score := self.scores.get(ability)) is None else modifier(score)
@@ -133,7 +135,7 @@ class StatBlock:
             read = []
         if read and feature.section == "action" and len(taken) + len(read) <= limits.LIST:
             for each in rest:
-                self._skip(f"{feature.label[:60]}: {each}", each in ("drain", "regains HP"))
+                self._skip(f"{feature.label[:60]}: {each}", each in actions.EFFECTS_ON_HIT_POINTS)
         else:
             mark = f" ({feature.section})" if feature.section in ("legendary", "lair", "spell") else ""
             self._skip(feature.label[:68] + mark, self._bears_on_hit_points(feature))
@@ -191,7 +193,7 @@ class StatBlock:
         return ",".join(names)
 
     def fifth_edition(self) -> dict[str, str]:
-        listed = "; ".join(map(str, self._actions()))
+        self.read = self._actions()
         # A stat block that does not say how many legendary actions it has, has three.
         legendary = self.legendary_actions or 3 * any(each.section == "legendary" for each in self.features)
         counters = ("Legendary", legendary, "turn"), ('"Legendary Resistance"', self.legendary_resistances, "day")
@@ -206,7 +208,7 @@ class StatBlock:
             "save-bonus": ",".join(f"{it}:{n}" for it, n in saves.items() if n or (it == "con" and self.modifier(it))),
             "initiative-bonus": (self.modifier("dex") if self.initiative is None else self.initiative) or None,
             "cr": cr if re.fullmatch(r"1/[248]|[12]?[0-9]|30", cr) else None,
-            "action-list": listed,
+            "action-list": "; ".join(map(str, self.read)),
             "counter-list": "; ".join(
                 f"{name} {most} refill={when}" for name, most, when in counters if (most or 0) > 0
             ),
@@ -220,4 +222,8 @@ class StatBlock:
         scores = {it.title(): self.scores.get(it) for name, it in SCORES.items() if given.isdisjoint((name, it))}
         cells = {cell(heading): text for heading, value in (self.cells | scores).items() if (text := cell(value))}
         cells |= self.fifth_edition()
+        # A fight refuses a creature that has nothing to fight with, unless it is a bystander.
+        if self.features and self.cells.get("Player") is not True and not any(each.times for each in self.read):
+            cells.setdefault("aim", "none")
+            self.left_out.append("its part in a fight (no attack was read: it has aim none)")
         return Row(where, cells, left_out=tuple(dict.fromkeys(filter(None, map(as_label, self.left_out)))))
