@@ -2,6 +2,7 @@
 
 import re
 
+from bloodied.language.line import plain
 from bloodied.rosters.columns import SCORES
 from bloodied.rosters.formats import prose
 from bloodied.rosters.formats.features import Feature, Section
@@ -86,7 +87,7 @@ def read(monster: Json) -> StatBlock:
         save = monster[f"{name}_save"] | monster["saving_throws"][name] | monster[f"saving_throw_{name}"]
         block.saves[ability] = save.number
     for each in monster["proficiencies"]:
-        name = (each["proficiency.name"] | each["name"]).text.lower()
+        name = plain((each["proficiency.name"] | each["name"]).text).lower()
         if name.startswith("saving throw: "):
             block.saves[name.removeprefix("saving throw: ")] = each["value"].number
     cr = monster["challenge_rating"] | monster["challenge_rating_decimal"] | monster["cr"]
