@@ -155,7 +155,7 @@ def test_a_search_by_name_kind_and_cr(words, names):
 
 @pytest.mark.parametrize(
     ("words", "said"),
-    [("torll", "Did you mean 'Troll'"), ("red dargon", "Did you mean 'dragon'"), ("x" * 999, "160 characters")],
+    [("torll", "Did you mean 'Troll'"), ("red dargon", "Did you mean 'dragon'"), ("x" * 81, "80 characters")],
 )
 def test_a_misspelt_search_gets_a_suggestion(words, said):
     with pytest.raises(Invalid, match=said):

@@ -56,6 +56,7 @@ def rows_of(system: AnySystem, bestiary: Bestiary) -> tuple[MonsterRow, ...]:
             headings, *lines = [[cell.strip() for cell in line] for line in csv.reader(file, strict=True)] or [[]]
     except (OSError, ValueError, csv.Error) as error:
         raise faulty(system, bestiary, f"it cannot be read as CSV in UTF-8: {error}") from None
+    headings = [heading.lower() for heading in headings]
     if "name" not in headings or len(set(headings)) < len(headings):
         raise faulty(system, bestiary, "its first row must have distinct headings with commas between, one being name.")
     rows = []

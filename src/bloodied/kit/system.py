@@ -209,7 +209,7 @@ class System(Generic[S]):
     critical: Callable[[Any], Any] | None = None
     """Turns the system's hit, with its dice not yet rolled, into a critical one. Without this a 20 only hits."""
     readings: Mapping[str, Reading] = field(default_factory=dict)
-    """How to import roster columns. A key is an ability such as `con`, `5e-resist`, `5e-immune` or `5e-vulnerable`."""
+    """How to import roster columns. A key is an ability such as `con`, or a fifth-edition field such as `5e-resist`."""
     sample: Path | None = None
     """A script that sets up a fight to try."""
     bestiaries: tuple[Bestiary, ...] = ()

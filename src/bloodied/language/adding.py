@@ -8,14 +8,14 @@ from bloodied.engine.creature import Settings
 from bloodied.engine.registry import system_named
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import Invalid, listed, quoted
-from bloodied.kit import Dice, DiceToRoll
+from bloodied.kit import Dice, DiceToRoll, Whole
 from bloodied.kit.fields import Field, fields_of, parsed
 from bloodied.language.arguments import cleared, pick, refuse_others
 from bloodied.language.line import Arg
 from bloodied.language.monsters import Monsters
 from bloodied.language.templates import Found, TemplateFinder
 from bloodied.table.commands import DICE_OPTIONS, SETTINGS, STATS
-from bloodied.table.saved_state import LISTS, unpacked, unpacked_lists
+from bloodied.table.saved_state import INITIATIVE, LISTS, unpacked, unpacked_lists
 from bloodied.table.table import SheetTemplate, Table
 from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.roster import Add
@@ -89,7 +89,9 @@ def _with_common_fields(command: Add, stats: StatBlock, args: Sequence[Arg], kno
     """Reads the fields that a creature of any system has. The sheet's own have been taken out of the `args`."""
     if lists := next((arg.text for arg in args if arg.key == LISTS), ""):
         stats = unpacked_lists(lists)
-    given, others = pick(SETTINGS | STATS, [arg for arg in args if arg.key != LISTS])
+    initiative = next((Whole().parse(arg.text) for arg in args if arg.key == INITIATIVE), None)
+    given, others = pick(SETTINGS | STATS, [arg for arg in args if arg.key not in (LISTS, INITIATIVE)])
     refuse_others(others, {**known, **SETTINGS, **STATS}, [*DICE_OPTIONS, "in"])
     settings = Settings(**parsed(SETTINGS, {name: text for name, text in given.items() if name in SETTINGS}))
-    return replace(command, settings=settings, stats=replace(stats, **dict(cleared(STATS, given))))
+    stats = replace(stats, **dict(cleared(STATS, given)))
+    return replace(command, settings=settings, stats=stats, initiative=initiative)

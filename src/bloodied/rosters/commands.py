@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bloodied.engine.creature import Creature, Settings
+from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid
 from bloodied.kit.fields import fields_of
@@ -18,7 +18,7 @@ from bloodied.rosters.exporting import is_as_new, standing_cells
 from bloodied.rosters.reimporting import afresh, arrives_whole, as_edited
 from bloodied.rosters.standing import keep_dying, standing
 from bloodied.table.play import Play
-from bloodied.table.saved_state import COLUMN, LISTS, detached, packed, unpacked, with_anchors, with_casters
+from bloodied.table.saved_state import COLUMN, INITIATIVE, LISTS, packed, unpacked, with_anchors, with_casters
 from bloodied.table.verbs.bestiary import trial
 from bloodied.table.verbs.roster import Add
 
@@ -33,9 +33,9 @@ def _bound(binder: Binder, system: AnySystem, fields: Mapping[str, str]) -> Add:
     return add
 
 
-def _numbered(count: str) -> dict[str, str]:
+def _place_keys(count: str, row: Converted) -> dict[str, str]:
     """Numbers that went on from those at the table would add them all again at each import."""
-    return {"count": count, "from": "1"} if count else {}
+    return {"count": count, "from": count and "1", INITIATIVE: "" if row.initiative is None else str(row.initiative)}
 
 
 def _sheet_keys(row: Converted) -> dict[str, str]:
@@ -54,21 +54,14 @@ def add_line(play: Play, binder: Binder, name: str, count: str, row: Converted) 
         add = _bound(binder, row.system, row.fields)
         now = standing(play, row, trial(play, add), bool(add.hp_dice))
     more = {"now": ",".join(f"{fact}:{text}" for fact, text in now.items()), "like": "none"}
-    return _line("add", name, _sheet_keys(row) | _numbered(count) | more), now
+    return _line("add", name, _sheet_keys(row) | _place_keys(count, row) | more), now
 
 
 def saved_line(name: str, count: str, row: Converted, saved: Creature) -> Line:
-    """The command for a creature that is given whole, which is the only way to add one with its initiative."""
-    if row.initiative is not None:
-        saved = replace(saved, initiative=row.initiative, tie=None)
+    """The command for a creature that is given whole."""
     saved = replace(saved, stats=row.stats, used=still_used(saved.used, row.stats))
     kept = {key: text for key, text in row.fields.items() if key not in fields_of(saved.system.sheet)}
-    return _line("add", name, kept | _numbered(count) | {COLUMN: packed(saved)})
-
-
-def as_added(name: str, creature: Creature, clock: int) -> Creature:
-    """One that was added on trial, fit to be added again elsewhere."""
-    return replace(detached(creature, {}, [creature.place], clock), name=name, settings=Settings())
+    return _line("add", name, kept | _place_keys(count, row) | {COLUMN: packed(saved)})
 
 
 def as_exported(play: Play, binder: Binder, row: Converted, saved: Creature, blanks: Mapping[str, str]) -> Creature:

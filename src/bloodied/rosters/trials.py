@@ -118,19 +118,12 @@ class Trials:
         creature = self._added(line)
         self.ids[saved.name if saved else name] = f".{len(self.play.creatures) - len(self.table.creatures)}"
         self.roster.has_players |= creature.player
-        initiative = creature.initiative if saved else row.initiative
         hp = row.fields.get("hp", "")
         rolls_hp = "d" in hp.lower()
-        if not saved and initiative is not None:
-            if rolls_hp:
-                row.leave_out("initiative", "one whose HP are rolled can be given it only once it is at the table")
-                initiative = None
-            else:
-                line = commands.saved_line(name, count, row, commands.as_added(name, creature, self.table.scene.clock))
         more = {
             "count": count,
             "max-hp": "" if rolls_hp or hp == str(creature.state.max_hp) else str(creature.state.max_hp),
-            "initiative": "" if initiative is None else str(initiative),
+            "initiative": "" if creature.initiative is None else str(creature.initiative),
             "status": "" if creature.state.conscious else creature.state.status,
         }
         self.roster.add(name, line, row.fields | row.lists | {CURRENT + fact: now[fact] for fact in now} | more)

@@ -21,6 +21,8 @@ from bloodied.table.play import Play
 COLUMN = "saved-state"
 LISTS = "saved-lists"
 """The key by which an import gives `add` and `template` a packed stat block's actions and counters."""
+INITIATIVE = "saved-initiative"
+"""The key by which an import gives `add` an initiative that was already rolled."""
 VERSION = 1
 T = TypeVar("T")
 

@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from bloodied import limits
 from bloodied.campaign.bestiary.monster import Monster, of_row, of_template
 from bloodied.engine.bestiaries import MonsterRow, all_rows, name_key, rows_of
 from bloodied.engine.plug_ins import is_plug_in
@@ -97,7 +96,7 @@ def _search(entries: Sequence[_Entry], text: str) -> list[Monster]:
 
 
 def _checked(words: str) -> str:
-    return Text(longest=2 * limits.NAME, least=0).parse(words)
+    return Text(least=0).parse(words)
 
 
 def _require_some(entries: Iterable[_Entry], whose: str) -> list[_Entry]:

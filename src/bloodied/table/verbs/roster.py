@@ -62,6 +62,7 @@ class Add(TableCommand, frozen=True):
     hp_dice: Dice | None = None
     saved: Creature | None = None
     """What `saved_state` holds. It takes the place of a sheet."""
+    initiative: int | None = None
     source: str = ""
     """What it starts from, in words, such as "the template Orc"."""
     id: str = ""
@@ -78,7 +79,7 @@ class Add(TableCommand, frozen=True):
         )
 
     def needs_turn_order(self, play: Play) -> bool:
-        return bool(self.saved and play.scene.round)
+        return bool((self.saved or self.initiative is not None) and play.scene.round)
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         first = self.from_ or 1
@@ -108,6 +109,8 @@ class Add(TableCommand, frozen=True):
             play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))
             if self.saved:
                 take_up(play, id, self.saved)
+            if self.initiative is not None:
+                play.reorder([replace(play.creatures[id], initiative=self.initiative, tie=None)])
             if self.now:
                 self._hurt(play, creature)
         if last:
