@@ -1,312 +1,451 @@
-"""The formats other than Foundry's, and those that are refused by name."""
+"""A campaign stored by any release opens, whole, in this one."""
 
-import contextlib
-import copy
-import io
 import json
-import re
-import zipfile
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from corrected_games import labels, lines_with
+from make_format_fixture import shown
+from playing import call, played
 
-from bloodied import Campaign, Invalid, Refused
-from bloodied.rosters import formats
+from bloodied import Campaign, FileProblem
+from bloodied.engine.registry import installed
+from bloodied.store import Store, mirror
+from bloodied.store.schema import FORMAT
 
-MISREAD = Path(__file__).parent / "rosters" / "misread"
-BITE = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 10 (2d6 + 3) piercing damage."
-SPIT = "Each creature in a 30-foot cone must succeed on a DC 13 Dexterity saving throw or take 21 (6d6) acid damage."
-TWICE = "The lurker makes two bite attacks."
-ORDINARY = "bludgeoning, piercing, and slashing from nonmagical attacks"
-SCORES = {"strength": 16, "dexterity": 12, "constitution": 16, "intelligence": 10, "wisdom": 10, "charisma": 10}
-SHORT = {name[:3]: score for name, score in SCORES.items()}
-
-
-def entries(name, text, limit=" (Recharge 5-6)", **usage):
-    spit = {name: "Spit" + ("" if usage else limit), text: SPIT} | usage
-    return [{name: "Multiattack", text: TWICE}, {name: "Bite", text: BITE}, spit]
+FIXTURES = Path(__file__).with_name("formats")
+every_format = pytest.mark.parametrize("version", range(1, FORMAT + 1))
 
 
-LURKER = {"name": "Lurker", "hit_points": 45, "challenge_rating": 0.5}
-SRD = LURKER | SCORES | {"armor_class": [{"value": 14}, {"value": 17}], "hit_dice": "6d8"}
-SRD |= {"proficiencies": [{"value": 3, "proficiency": {"name": "Saving Throw: DEX"}}]}
-SRD |= {"actions": entries("name", "desc", usage={"type": "recharge on roll", "min_value": 5})}
-SRD |= {"damage_resistances": ["cold", ORDINARY]}
-OPEN5E = LURKER | SCORES | {"armor_class": 14, "hit_dice": "6d8+18", "dexterity_save": 3, "wisdom_save": None}
-OPEN5E |= {"damage_resistances": f"cold; {ORDINARY}", "actions": entries("name", "desc"), "reactions": ""}
-OPEN5E_2 = LURKER | {"key": "lurker", "armor_class": 14, "hit_dice": "6d8+18", "ability_scores": SCORES}
-OPEN5E_2 |= {"saving_throws": {"dexterity": 3}, "initiative_bonus": 1}
-OPEN5E_2["actions"] = entries("name", "desc", usage_limits={"type": "RECHARGE_ON_ROLL", "param": 5})
-OPEN5E_2["resistances_and_immunities"] = {
-    "damage_resistances": [{"name": "Cold"}, {"name": "Piercing"}],
-    "damage_resistances_display": f"cold; {ORDINARY}",
-}
-TOOLS = SHORT | {"name": "Lurker", "source": "X", "hp": {"average": 45, "formula": "6d8 + 18"}, "cr": {"cr": "1/2"}}
-TOOLS |= {"ac": [{"ac": 14}, 17], "save": {"dex": "+3"}}
-TOOLS["resist"] = ["cold", {"resist": ["bludgeoning", "piercing", "slashing"], "note": "from nonmagical attacks"}]
-TOOLS["action"] = [
-    {"name": "Multiattack", "entries": [TWICE]},
-    {"name": "Bite", "entries": ["{@atkr m} {@hit 5}, reach 5 ft. {@h}10 ({@damage 2d6 + 3}) Piercing damage."]},
-    {
-        "name": "Spit {@recharge 5}",
-        "entries": [
-            "{@actSave dex} {@dc 13}, each creature in a 30-foot {@variantrule Cone [Area]|X|Cone}. "
-            "{@actSaveFail} 21 ({@damage 6d6}) Acid damage."
-        ],
-    },
-]
-IMPROVED = {"Name": "Lurker", "HP": {"Value": 45, "Notes": "(6d8+18)"}, "AC": {"Value": 14}, "Challenge": "1/2"}
-IMPROVED |= {"Abilities": {name.title(): score for name, score in SHORT.items()}, "Player": ""}
-IMPROVED |= {"Saves": [{"Name": "Dex", "Modifier": 3}], "Actions": entries("Name", "Content")}
-IMPROVED["DamageResistances"] = ["cold", "bludgeoning", "piercing", "and slashing from nonmagical attacks"]
-FIGHT_CLUB = (
-    '<?xml version="1.0" encoding="UTF-8"?>\n<compendium version="5"><item><name>Rope</name></item><monster>'
-    "<name>Lurker</name><ac>14 (hide)</ac><hp>45 (6d8+18)</hp><save>Dex +3</save><cr>1/2</cr>"
-    + "".join(f"<{name}>{score}</{name}>" for name, score in SHORT.items())
-    + f"<resist>cold; {ORDINARY}</resist><immune/>"
-    + "".join(
-        f"<action><name>{it['name']}</name><text>{it['text'].replace('Hit: ', '')}</text></action>"
-        for it in entries("name", "text")
-    )
-    + "</monster></compendium>"
-)
+@pytest.fixture
+def copy(version, tmp_path):
+    return shutil.copy(FIXTURES / f"{version}.bloodied", tmp_path)
 
 
-def imported(roster, **how):
-    campaign = Campaign("srd5")
-    text = roster if isinstance(roster, str | bytes | Path) else json.dumps(roster)
-    return campaign, campaign.import_roster(text, **how)
+@pytest.fixture
+def every_rule_raises():
+    """From here on, entering any function of any system is an error."""
+
+    def trap(frame, event, _):
+        if frame.f_globals["__name__"].startswith("bloodied.systems"):
+            raise AssertionError(f"{frame.f_code.co_qualname} ran")
+
+    installed()
+    before = sys.gettrace()
+    sys.settrace(trap)
+    yield
+    sys.settrace(before)
 
 
-def rows(document):
-    return formats.read(document if isinstance(document, str) else json.dumps(document)).rows
+def holds(now, then):
+    """A later release may show more, but all that was shown must stay as it was."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    return len(now) == len(then) and all(map(holds, now, then)) if isinstance(then, list) else now == then
 
 
-@pytest.mark.parametrize(
-    ("format", "document"),
-    [
-        ("5e SRD JSON", [SRD]),
-        ("Open5e", OPEN5E),
-        ("Open5e", {"count": 1, "next": None, "results": [OPEN5E_2]}),
-        ("5e.tools", {"monster": [TOOLS]}),
-        ("Improved Initiative", IMPROVED),
-        ("Fight Club XML", FIGHT_CLUB),
-    ],
-    ids=lambda each: each if isinstance(each, str) and len(each) < 30 else "",
-)
-def test_each_format_gives_the_same_monster(format, document):
-    campaign, roster = imported(document)
-    typed = Campaign("srd5")
-    for command in (
-        "add Lurker like=none hp=45 con-mod=3 hit-dice=6d8 cr=1/2 ac=14 initiative-bonus=1 "
-        "save-bonus=str:3,dex:3,con:3 resist=cold,bludgeoning/magical,piercing/magical,slashing/magical",
-        "action Lurker Bite 2d6+3 piercing to-hit=5 times=2",
-        "action Lurker Spit 6d6 acid save=dex:13 targets=3 recharge=5",
-    ):
-        typed.do(command)
-    assert roster.format == format
-    assert (
-        campaign.export("roster").splitlines()[1].rpartition(",")[0]
-        == (typed.export("roster").splitlines()[1].rpartition(",")[0])
-    )
+@every_format
+def test_it_shows_as_it_did_while_every_rule_raises(version, copy, every_rule_raises):
+    with Campaign.open(copy) as campaign:
+        assert holds(json.loads(json.dumps(shown(campaign))), json.loads((FIXTURES / f"{version}.json").read_bytes()))
+        with pytest.raises(AssertionError, match="ran"):
+            campaign.damage("Bryn", 1)
 
 
-@pytest.mark.parametrize(
-    ("file", "format"),
-    [
-        ("open5e-monster.json", "Open5e"),
-        ("open5e-page.json", "Open5e"),
-        ("5etools.json", "5e.tools"),
-        ("fight-club.xml", "Fight Club XML"),
-    ],
-)
-def test_the_files_that_were_misread(file, format):
-    campaign, roster = imported(MISREAD / file)
-    assert (campaign["Bog Lurker"]["max-hp"], roster.format) == (45, format)
+@every_format
+def test_play_goes_on_from_where_it_stopped(copy):
+    with Campaign.open(copy) as campaign:
+        assert campaign.check() == campaign.version
+        # Albert's check at −4 is open, a heal of 2 waits behind it, and Kara's long rest waits for both.
+        campaign.roll("Albert", 10)
+        assert (campaign["Albert"]["hp"], campaign["Albert"]["conscious"]) == (-2, True)
+        assert (campaign.view().clock, campaign.view().time_kept) == (32 * 3600, 0)
+        campaign.do("add Rat from=3 count=1")
+        campaign.amend(19, "damage Cora 4 cold")
+        assert campaign["Cora"]["wounds"] == 0
+        while campaign.view().creatures:
+            campaign.undo()
 
 
-def test_the_armor_class_with_a_shield_is_the_usual_one():
-    armors = [{"type": "natural", "value": 13}, {"type": "armor", "value": 15, "armor": [{"name": "Shield"}]}]
-    assert rows([SRD | {"armor_class": armors}])[0].cells["armor_class"] == "15"
-
-
-def test_a_page_says_that_there_are_more():
-    _, roster = imported({"count": 1200, "next": "https://example.org/?page=2", "results": [OPEN5E]})
-    assert "one page of 1,200 monsters" in str(roster)
-
-
-def test_a_copy_takes_its_original_and_its_changes():
-    jab = {"name": "Bite", "entries": ["{@atk mw} {@hit 7} to hit, one target. {@h}1 fire damage."]}
-    changes = {"action": [{"mode": "removeArr", "names": "Spit {@recharge 5}"}]}
-    changes["action"].append({"mode": "replaceArr", "replace": "Bite", "items": jab})
-    king = {
-        "name": "King",
-        "_copy": {"name": "Lurker", "source": "X", "_mod": changes, "_templates": [{"name": "Elf"}]},
+def test_a_hit_from_before_the_language_changed_is_replayed_as_it_was_meant(tmp_path):
+    """The die was a part of its own, which an immunity to slashing did not stop, and half was a type."""
+    as_stored_then = {
+        4: ([["damage"], ["W"], ["1d8"], ["+"], ["4"], ["slashing"], ["6", "rolls"]], {"w": ["1.1", "W"]}),
+        5: ([["damage"], ["C"], ["12"], ["half"]], {"c": ["2.1", "C"]}),
     }
-    lost = {"name": "Lost", "_copy": {"name": "Other", "source": "Y"}}
-    summoned = {"name": "Shade", "hp": {"special": "40 + 10 for each spell level"}}
-    _, king, lost, summoned = rows([TOOLS, king, lost, summoned])
-    assert (king.cells["Max HP"], king.cells["5e-action-list"]) == ("45", '"Bite" 1 fire to-hit=7 times=2')
-    assert king.left_out == ("template Elf",)
-    assert "a copy of 'Other (Y)'" in lost.problem
-    assert "not one number" in summoned.problem
+    with Campaign.new(path := tmp_path / "old", "srd5") as campaign:
+        played("", "add W hp=60 immune=slashing", "add C hp=60 system=death-saves", "damage all 1", campaign=campaign)
+        played("", "damage W 1d8+0 + 4 slashing rolls=6", 'damage C 12 "half"', campaign=campaign)
+    with closing(sqlite3.connect(path)) as file, file:
+        for number, (words, pins) in as_stored_then.items():
+            record = json.dumps({"lines": [[words]], "pins": pins})
+            file.execute(
+                "UPDATE entries SET body = json_set(body, '$.deed', json(?)) WHERE number = ?", (record, number)
+            )
+    with Campaign.open(path) as campaign:
+        campaign.amend(3, "damage all 2")
+        assert (campaign["W"]["hp"], campaign["C"]["hp"]) == (60 - 2 - 6, 60 - 2 - 12)
 
 
-def test_a_conditional_defence_is_not_made_a_plain_one():
-    campaign, roster = imported([TOOLS | {"resist": ["cold", {"resist": ["acid", "fire"], "note": "while in mud"}]}])
-    assert campaign["Lurker"].sheet["resist"] == "cold"
-    assert "while in mud" in str(roster)
+@every_format
+def test_its_roster_comes_back_with_the_open_question(copy):
+    with Campaign.open(copy) as campaign, Campaign("srd5") as other:
+        other.import_roster(campaign.export())
+        assert holds(*([card.facts for card in each.view().creatures] for each in (other, campaign)))
+        other.roll("Albert", 10)
+        assert (other["Albert"]["hp"], other["Albert"]["conscious"]) == (-2, True)
 
 
-def test_initiative_in_5e_tools_and_improved_initiative():
-    assert rows([TOOLS | {"cr": "9", "initiative": {"proficiency": 2}}])[0].cells["5e-initiative-bonus"] == "9"
-    assert rows(IMPROVED | {"InitiativeModifier": 5})[0].cells["5e-initiative-bonus"] == "6"
-
-
-def test_a_placeholder_is_not_hit_dice_and_a_players_challenge_is_a_level():
-    cells = rows(IMPROVED | {"HP": {"Value": 9, "Notes": "(1d1+0)"}, "Player": "player", "Challenge": "3"})[0].cells
-    assert [cells.get(key) for key in ("5e-hit-dice", "5e-cr", "5e-level")] == [None, None, "3"]
-
-
-def test_the_characters_of_a_game_master_campaign():
-    campaign, _ = imported(
-        '<data version="5"><campaign><pc><label>Tam</label><name>Elf Scout 2</name><hpMax>17</hpMax>'
-        "<hpCurrent>9</hpCurrent><abilities>10,16,14,10,10,10,</abilities>"
-        "<savingThrow><modifier>2</modifier></savingThrow></pc>"
-        "<encounter><combatant><monster><name>Rat</name></monster></combatant></encounter></campaign></data>"
-    )
-    tam = campaign["Tam"]
-    assert (tam["hp"], tam["max-hp"], tam.player, tam.sheet["save-bonus"]) == (9, 17, True, "str:2,dex:3,con:2")
-
-
-def modifier(kind, subject, value=None, **more):
-    return {"type": kind, "subType": subject, "value": value} | more
-
-
-def gear(equipped=True, **definition):
-    return {"equipped": equipped, "definition": {"canEquip": True} | definition}
-
-
-BEYOND = {
-    "name": "Tam",
-    "baseHitPoints": 38,
-    "removedHitPoints": 6,
-    "temporaryHitPoints": 3,
-    "stats": [{"id": id, "value": score} for id, score in enumerate((16, 16, 13, 10, 10, 10), 1)],
-    "classes": [
-        {"level": 5, "hitDiceUsed": 2, "isStartingClass": True, "definition": {"hitDice": 10}},
-        {
-            "level": 1,
-            "isStartingClass": False,
-            "definition": {"hitDice": 6},
-            "classFeatures": [{"definition": {"id": 7}}],
-        },
-    ],
-    "feats": [{"definition": {"name": "War Caster"}}],
-    "modifiers": {
-        "race": [modifier("bonus", "constitution-score", 1), modifier("resistance", "poison")],
-        "feat": [modifier("bonus", "hit-points-per-level", 2), modifier("resistance", "cold", restriction="In snow")],
-        "class": [
-            modifier("bonus", "hit-points-per-level", 1, componentId=7),
-            modifier("proficiency", "strength-saving-throws"),
-            modifier("proficiency", "charisma-saving-throws", componentId=7, availableToMulticlass=False),
-            modifier("proficiency", "martial-weapons"),
-            modifier("set", "extra-attacks", 1),
-        ],
-    },
-    "inventory": [
-        gear(armorTypeId=2, armorClass=14),
-        gear(armorTypeId=4, armorClass=2),
-        gear(canAttune=True, grantedModifiers=[modifier("set", "constitution-score", 19)]),
-        gear(name="Sword", filterType="Weapon", categoryId=2, damage={"diceString": "1d8"}, damageType="Slashing"),
-    ],
+# The files below were made by the releases themselves. Each line of formats/1-from-releases.txt is one entry.
+NIGHT = 8 * 3600
+AS_LEFT = {
+    "Kara": 56 - 12,
+    "Ann": 30 - 2 - 12,  # She owed a roll, so the night's sleep passed her over.
+    "Bob": 30 - 4,  # He owes a roll for a hit of 10, and a heal of 2 waits behind it.
+    "Goblin1": 0,
+    "Goblin2": 0,
+    "Goblin3": 9 - 2 + 1 - 1,
+    "Imp": 6 - 1,
 }
 
 
-def test_a_dnd_beyond_character():
-    campaign, roster = imported({"success": True, "data": BEYOND})
-    tam = campaign["Tam"]
-    most = 38 + 2 * 6 + 2 * 6 + 1
-    assert (roster.format, tam["max-hp"], tam["hp"], tam["temp"], tam["hit-dice"]) == (
-        "D&D Beyond",
-        most,
-        most - 6,
-        3,
-        4,
-    )
-    assert (tam.sheet["resist"], tam.sheet["save-bonus"]) == ("poison", "str:6,dex:3,con:2")
-    assert tam.sheet["concentration-advantage"] == "yes"
-    (row,) = rows(BEYOND)
-    assert (row.cells["AC"], row.cells["5e-action-list"]) == ("18", '"Sword" 1d8+3 slashing to-hit=6 times=2')
-    assert row.left_out == ("resistance to cold In snow",)
+@pytest.fixture(params=["1-from-0.1.0", "1-from-0.2.0"])
+def released(request, tmp_path):
+    return Path(shutil.copy(FIXTURES / f"{request.param}.bloodied", tmp_path))
 
 
-@pytest.mark.parametrize("spelling", [r"\1.0", r'"\1"'])
-def test_numbers_may_be_written_as_other_programs_do(spelling):
-    assert rows(re.sub(r"(?<=: )(\d+)", spelling, json.dumps(BEYOND))) == rows(BEYOND)
+def hit_points(campaign):
+    return {card.name: card["hp"] for card in campaign.view().creatures}
 
 
-def test_a_dying_dnd_beyond_character_with_an_overridden_maximum():
-    dying = {"overrideHitPoints": 20, "removedHitPoints": 20, "deathSaves": {"successCount": 2, "failCount": 1}}
-    tam = imported({"character": BEYOND | dying})[0]["Tam"]
-    assert [tam[fact] for fact in ("hp", "max-hp", "successes", "failures")] == [0, 20, 2, 1]
+def moment(campaign):
+    view = campaign.view()
+    return view.round, view.turn, view.clock, view.time_kept, list(view.questions)
 
 
-def zipped(*names):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name in names:
-            archive.writestr(name, "")
-    return file.getvalue()
+def stored(path):
+    with closing(sqlite3.connect(path)) as file:
+        return file.execute("PRAGMA user_version").fetchone()[0], file.execute("SELECT * FROM entries").fetchall()
+
+
+def test_a_released_file_is_backed_up_once_and_brought_to_the_present_format(released):
+    original = stored(released)
+    for _ in range(2):
+        with Campaign.open(released) as campaign:
+            assert campaign.check() == campaign.version == 40
+    assert original[0] == 1 < stored(released)[0] == FORMAT
+    assert [stored(each) for each in backups(released, "before-migration")] == [original]
+
+
+def backups(path, reason):
+    return [each for each in Campaign.backups(path) if reason in each.name]
+
+
+def with_a_mirror_from_its_release(path):
+    """The backup that the release kept up to date is a copy of the file."""
+    with closing(Store.open(path)) as store:
+        (latest := mirror.path_of(path, store.identity)).parent.mkdir()
+    return Path(shutil.copy(path, latest))
+
+
+def test_a_migration_changes_no_entry_and_starts_a_new_mirror(released):
+    latest, (_, entries) = with_a_mirror_from_its_release(released), stored(released)
+    with Campaign.open(released) as campaign:
+        assert stored(released) == (FORMAT, entries)
+        campaign.do("Imp 1")
+        assert not campaign.warnings()
+    assert stored(latest) == stored(released)
+
+
+def test_an_old_mirror_is_migrated_before_it_is_given_new_entries(released, tmp_path):
+    latest = with_a_mirror_from_its_release(released)
+    with Campaign.open(elsewhere := shutil.copy(released, tmp_path / "elsewhere")) as campaign:
+        campaign.do("Imp 1")
+    shutil.copy(elsewhere, released)
+    with Campaign.open(released) as campaign:
+        assert not campaign.warnings()
+    assert stored(latest) == stored(released)
+
+
+def test_a_backup_in_the_old_format_is_restored_and_stays_in_that_format(released):
+    original = stored(released)
+    with Campaign.open(released) as campaign:
+        campaign.do("Imp 1")
+    (backup,) = backups(released, "before-migration")
+    kept = Campaign.restore(released, backup)
+    assert stored(released) == stored(backup) == original  # So the earlier release can open it again.
+    with Campaign.open(released) as campaign, Campaign.open(kept) as set_aside:
+        assert (hit_points(campaign), campaign.warnings(), set_aside["Imp"]["hp"]) == (AS_LEFT, [], 4)
+        campaign.do("Imp 2")
+    assert stored(Campaign.latest_backup(released)) == stored(released)
+
+
+def test_a_spoilt_file_is_restored_from_the_mirror_that_its_release_kept(released):
+    with_a_mirror_from_its_release(released)
+    released.write_bytes(b"spoilt" * 999)
+    assert call("restore", released, "--latest").exit_code == 0
+    with Campaign.open(released) as campaign:
+        assert (hit_points(campaign), campaign.warnings()) == (AS_LEFT, [])
+
+
+def test_a_damaged_backup_in_the_old_format_is_not_restored(released, tmp_path):
+    with closing(sqlite3.connect(released)) as file, file:
+        file.execute("DELETE FROM entries WHERE number = 7")
+    with pytest.raises(FileProblem, match=f"{released.name} is damaged"):
+        Campaign.restore(tmp_path / "restored.bloodied", released)
+
+
+def test_an_old_copy_put_over_a_migrated_file_costs_no_entry(released):
+    with Campaign.open(released) as campaign:
+        campaign.do("Imp 1")
+    shutil.copy(FIXTURES / released.name, released)
+    with Campaign.open(released) as campaign:
+        (warning,) = campaign.warnings()
+    (kept,) = backups(released, "overwritten")
+    assert "up to entry 41" in warning and len(stored(kept)[1]) == 41
+
+
+@pytest.mark.parametrize("command", ["show", "log"])
+def test_a_released_file_shows_as_its_release_showed_it(released, command):
+    then = json.loads((FIXTURES / f"{released.stem}.json").read_bytes())[command]
+    assert holds(json.loads(call(command, released, "--json").stdout), then)
+
+
+def test_a_released_file_plays_on(released):
+    with Campaign.open(released) as campaign:
+        assert (hit_points(campaign), moment(campaign)) == (AS_LEFT, (2, "Goblin3", NIGHT + 6, 60, ["Bob"]))
+        assert {"Ward", "Shield"} <= labels(campaign["Kara"]) and "Poisoned" in labels(campaign["Goblin3"])
+        campaign.do("roll Bob 5")
+        assert (campaign["Bob"]["hp"], campaign["Bob"]["wounds"]) == (26 - 10 + 2, 1)
+        assert moment(campaign) == (2, "Goblin3", NIGHT + 66, 0, [])
+        assert labels(campaign["Kara"]) & {"Ward", "Shield"} == {"Ward"}
+        assert "Poisoned" not in labels(campaign["Goblin3"]) and "Blessed" in labels(campaign["Ann"])
+        for turn in (2, "Bob"), (2, "Imp"), (3, "Kara"), (3, "Ann"), (3, "Goblin3"):
+            campaign.do("next living")
+            assert moment(campaign)[:2] == turn
+        campaign.do("pass 1h")
+        assert "Blessed" not in labels(campaign["Ann"]) and campaign["Kara"]["temp"] == 5
+        campaign.do("pass 1h")
+        assert campaign["Kara"]["temp"] == 0
+
+
+def test_a_released_file_is_undone_to_its_start_and_redone(released):
+    with Campaign.open(released) as campaign:
+        views = []
+        for _ in range(40 - 2):  # One entry is an undo, and one is undone.
+            views.append(campaign.view())
+            campaign.undo()
+        assert (campaign.view().creatures, campaign.view().clock) == ((), 0)
+        for view in reversed(views):
+            campaign.redo()
+            assert campaign.view() == view
+        assert campaign.check() == campaign.version
 
 
 @pytest.mark.parametrize(
-    ("roster", "words"),
+    ("correction", "changes"),
     [
-        (MISREAD / "dndbeyond.json", "D&D Beyond character has no class levels"),
-        ({"success": True, "build": {"name": "Tam", "attributes": {"classhp": 8}}}, "Pathbuilder"),
-        ({"schema_version": 3, "character": {"name": "Tam", "attribs": []}}, "Roll20"),
-        ({"name": "Lurker", "hpText": "4 (1d8)", "conPoints": 10}, "Tetra-cube"),
-        ({"name": "Mine", "creatures": [{"name": "Lurker", "stats": {"numHitDie": 2}}]}, "CritterDB"),
-        ({"count": 1, "results": [{"name": "Lurker", "url": "/lurker"}]}, "without hit points"),
-        ('<?xml version="1.0"?><root version="4"><character/></root>', "Fantasy Grounds"),
-        ('<document signature="Hero Lab"><public/></document>', "Hero Lab"),
-        ('<pc version="5"><character><name>Tam</name></character></pc>', "Fight Club player's own file"),
-        ('<!DOCTYPE compendium [<!ENTITY a "b">]><compendium/>', "DOCTYPE"),
-        ("<compendium><monster></compendium>", "not whole XML"),
-        ("<!DOCTYPE html><html></html>", "HTML"),
-        ("_id: abcdefgh12345678\nname: Tam\n", "YAML source file of a Foundry pack"),
-        ("Lurker\nArmor Class 14\nHit Points 45 (6d8 + 18)\n", "a stat block as text"),
-        (b"%PDF-1.7", "PDF"),
-        (b"\xff\xd8\xff\xe0", "image"),
-        (bytes(40) + bytes.fromhex("57fb808b247547db"), "LevelDB"),
-        (zipped("word/document.xml"), "Word document"),
-        (zipped("party.csv"), "zip archive"),
+        ("amend 5 damage Ann 3", {"Ann": 15}),
+        ("insert 6 initiative Ann 5", {}),
+        ("amend 12 initiative Ann 1", {}),
+        ("strike 18", {}),
+        ("amend 16 damage Goblin1 7", {"Goblin2": 9 - 2 - 1}),
+        ("insert 15 add Goblin hp=9 count=1 from=4 system=srd5", {"Goblin4": 9 - 2 - 1}),
+        ("amend 4 add Goblin hp=9 count=2 system=srd5", {"Goblin3": None}),
+        ("insert 16 remove Goblin2", {"Goblin2": None}),
+        (
+            "amend 4 add Orc hp=9 count=3 system=srd5",
+            {"Goblin1": None, "Goblin2": None, "Goblin3": None, "Orc1": 0, "Orc2": 0, "Orc3": 7},
+        ),
+        ("amend 22 damage Kara 2 fire", {"Kara": 54}),
+        ("amend 27 damage Bob 1", {"Bob": 25}),
+        ("strike 33", {"Goblin3": 6}),
+        ("amend 34 add Imp hp=8 system=srd5", {"Imp": 7}),
     ],
-    ids=lambda each: each if isinstance(each, str) and len(each) < 40 else "",
 )
-def test_a_format_that_is_not_read_is_refused_by_name(roster, words):
-    with pytest.raises(Invalid, match=words):
-        imported(roster)
+def test_a_released_file_is_corrected_by_what_happened(released, correction, changes):
+    expected = {name: hp for name, hp in (AS_LEFT | changes).items() if hp is not None}
+    with Campaign.open(released) as campaign:
+        before = campaign.view()
+        campaign.do(correction)
+        assert hit_points(campaign) == expected
+        round, turn, *rest = moment(campaign)
+        assert (round, *rest) == (2, NIGHT + 6, 60, ["Bob"])
+        if whose := expected.keys() & {"Goblin3", "Orc3"}:
+            assert {turn} == whose
+        assert (campaign["Ann"]["wounds"], campaign["Kara"]["temp"]) == (1, 5)
+        campaign.undo()
+        assert campaign.view() == before
+        campaign.redo()
+    with Campaign.open(released) as campaign:
+        campaign.do("roll Bob 5")
+        assert (campaign["Bob"]["hp"], campaign.view().clock) == (expected["Bob"] - 10 + 2, NIGHT + 66)
+        assert campaign.check() == campaign.version
 
 
-@pytest.mark.parametrize("text", ["Name,HP\nAda,5", "<name>,HP\nAda,5", "[name],HP\nAda,5", "HP\t45 (6d8+18)\n"])
-def test_a_spreadsheet_is_left_alone(text):
-    assert formats.read(text) is None
+def test_a_foe_that_a_released_file_went_past_as_dead_is_said_to_have_missed_its_turns(released):
+    with Campaign.open(released) as campaign:
+        missed = lines_with("missed", campaign.amend(16, "damage Goblin1 7", dry_run=True))
+    assert "Goblin2" in missed and "Goblin1" not in missed
 
 
-def places(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places(value[key])
+def test_turns_that_a_released_correction_moved_stay_where_it_left_them(tmp_path):
+    """Sparing the Orc moved every later turn on by one, which left Ann with two failed saves and not three."""
+    with Campaign.open(shutil.copy(FIXTURES / "1-with-moved-turns.bloodied", tmp_path)) as campaign:
+        facts, when = campaign["Ann"].facts, moment(campaign)
+        assert (facts["status"], facts["failures"]) == ("dying", 2)
+        for correction in "insert 5 set Ann note=tall", "amend 4 add Imp hp=8":
+            campaign.do(correction)
+            assert holds(campaign["Ann"].facts, facts) and moment(campaign) == when
 
 
-@pytest.mark.parametrize("document", [SRD, OPEN5E_2, TOOLS, IMPROVED, BEYOND], ids=range(5))
-def test_a_value_of_the_wrong_type_is_never_a_fault(document):
-    document = copy.deepcopy(document)
-    for holder, key in list(places(document)):
-        right = holder[key]
-        for holder[key] in "²", [[None]], {"value": 1.5}:
-            with contextlib.suppress(Refused):
-                rows(document)
-        holder[key] = right
+@pytest.fixture
+def fifth_edition(tmp_path):
+    """Ann has had two long rests in 16 hours, the Orc is Petrified in name only, Bo will wake, and Cy owes the d4."""
+    with Campaign.open(shutil.copy(FIXTURES / "2-from-0.3.0.bloodied", tmp_path)) as campaign:
+        yield campaign
+
+
+def test_a_file_from_before_effects_plays_on_and_is_undone(fifth_edition):
+    campaign, then = fifth_edition, json.loads((FIXTURES / "2-from-0.3.0.json").read_bytes())
+    assert holds(json.loads(json.dumps(shown(campaign)["table"])), then["show"])
+    campaign.do("roll Cy 1")
+    assert campaign["Ann"]["exhaustion"] == 0 and campaign["Ann"].offers("effect")  # Every card is drawn afresh.
+    campaign.do("pass 55m")
+    assert [campaign[name]["hp"] for name in ("Bo", "Cy")] == [0, 1]
+    campaign.do("pass 50m")
+    assert campaign["Bo"]["hp"] == 1
+    campaign.do("rest Ann long")
+    assert campaign.view().clock == (16 + 24) * 3600
+    while campaign.view().creatures:
+        campaign.undo()
+    assert campaign.check() == campaign.version
+
+
+def test_a_correction_does_not_lengthen_a_rest_that_an_earlier_release_did_not(fifth_edition):
+    campaign, clock = fifth_edition, fifth_edition.view().clock
+    campaign.amend(2, "add Ann hp=22 con-mod=1 hit-dice=3d8 player")
+    assert (campaign["Ann"]["hp"], campaign.view().clock) == (22 - 9 + 3 + 1, clock)
+    campaign.do("roll Cy 1")
+    campaign.do("rest Ann long")
+    assert campaign.view().clock == (16 + 24) * 3600
+
+
+def test_a_condition_from_before_the_rules_read_it_is_a_reminder_until_it_is_put_on_again(fifth_edition):
+    for command, hp in ("Orc 4", 15 - 4 - 4), ("condition Orc Petrified", 7), ("Orc 4", 7 - 2):
+        fifth_edition.do(command)
+        assert fifth_edition["Orc"]["hp"] == hp
+    fifth_edition.do("condition Orc Petrified off")
+    assert "Petrified" not in labels(fifth_edition["Orc"])
+
+
+def test_a_roster_exported_before_there_were_more_facts_comes_back():
+    with Campaign("srd5") as campaign:
+        campaign.import_roster(FIXTURES / "2-from-0.3.0.csv")
+        assert [card["hp"] for card in campaign.view().creatures] == [15, 0, 11, 0]
+        assert (campaign["Ann"]["hit-dice"], list(campaign.view().questions)) == (2, ["Cy"])
+
+
+def test_a_creature_that_is_not_of_the_version_that_it_says_is_damage(tmp_path):
+    with Campaign.new(path := tmp_path / "game", "srd5") as campaign:
+        campaign.do("add Orc hp=9 hit-dice=2d8")
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute("UPDATE versions SET body = json_remove(body, '$.version') WHERE slot = 'creature 1.1'")
+    with Campaign.open(path) as campaign, pytest.raises(FileProblem, match="damaged"):
+        campaign.do("Orc 1")
+
+
+@pytest.fixture
+def numbered_from_1(tmp_path):
+    """Goblin1 and Goblin2 came beside Goblin5, two names are now words of the language, and Ann owes a save."""
+    with Campaign.open(shutil.copy(FIXTURES / "2-from-0.4.0.bloodied", tmp_path)) as campaign:
+        yield campaign
+
+
+BEFORE_FIGHTS = {"Ann": 20, "Goblin5": 7 - 1, "Goblin1": 9 - 4 - 1, "Goblin2": 9 - 1, "Use": 12 - 3, "dead": 6 - 1}
+
+
+def test_a_file_from_before_fights_plays_on_and_is_undone(numbered_from_1):
+    campaign, then = numbered_from_1, json.loads((FIXTURES / "2-from-0.4.0.json").read_bytes())
+    assert holds(json.loads(json.dumps(shown(campaign)["table"])), then["show"])
+    played("", "action Goblin1 Spit 6 save=dex:12", "attack Goblin1 Ann", "roll Ann 10", campaign=campaign)
+    played("", "roll Ann 9", "Use 1", "dead 1", "add Goblin hp=2 count=1", "next", campaign=campaign)
+    # The 9 saves only with the bonus on her old sheet.
+    assert hit_points(campaign) == BEFORE_FIGHTS | {"Ann": 20 - 4, "Use": 8, "dead": 4, "Goblin6": 2}
+    assert campaign.view().turn == "Goblin1"
+    while campaign.view().creatures:
+        campaign.undo()
+    assert campaign.check() == campaign.version
+
+
+@pytest.mark.parametrize(
+    ("correction", "changes"),
+    [
+        ("amend 2 add Ann hp=22 player", {"Ann": 22}),
+        ("amend 3 add Goblin hp=8 count=1 from=5", {"Goblin5": 7}),
+        ("amend 4 add Goblin hp=10 count=2", {"Goblin1": 5, "Goblin2": 9}),
+        ("amend 4 add Goblin hp=9 count=3", {"Goblin6": 8}),
+        ("insert 3 add Goblin hp=4 count=1", {"Goblin3": 3}),
+        ("amend 13 Use 5", {"Use": 7}),
+        ("strike 14", {"dead": 6}),
+    ],
+)
+def test_correcting_a_file_from_before_fights_renames_nobody(numbered_from_1, correction, changes):
+    numbered_from_1.do(correction)
+    assert hit_points(numbered_from_1) == BEFORE_FIGHTS | changes
+    assert moment(numbered_from_1) == (1, "Ann", 0, 0, ["Ann"])
+
+
+@pytest.fixture(params=range(3, FORMAT + 1))
+def in_a_fight(request, tmp_path):
+    """Ann owes a save, with a Tail behind it. Bo owes initiative, with the Breath and his own healing behind that."""
+    with Campaign.open(shutil.copy(FIXTURES / f"{request.param}-in-a-fight.bloodied", tmp_path)) as campaign:
+        yield campaign
+
+
+def test_a_stored_fight_shows_as_it_did(in_a_fight, every_rule_raises):
+    then = json.loads((FIXTURES / f"{in_a_fight.path.stem}.json").read_bytes())
+    assert holds(json.loads(json.dumps(shown(in_a_fight))), then)
+
+
+def test_a_stored_fight_plays_on_and_is_corrected_and_undone(in_a_fight):
+    campaign = played("", "roll Ann 11", "roll Bo 12", "roll Bo 13", campaign=in_a_fight)
+    assert hit_points(campaign) == {"Ann": 30 - 6 - 3, "Bo": 20 - 5 - 12 + 4, "Orc2": 15, "Drake": 40}
+    assert [card.name for card in campaign.view().turn_order] == ["Lair", "Ann", "Bo", "Drake", "Orc2"]
+    assert [(each.label, each.count) for each in campaign["Drake"].used] == [("Breath", 1), ("Legendary", 2)]
+    campaign.do("amend 6 action Orc Axe 9 slashing to-hit=5 times=2")
+    assert (campaign["Bo"]["hp"], campaign["Bo"].used) == (0, ())  # The Breath now drops him before he heals.
+    campaign.do("encounter join Crypt")
+    assert list(hit_points(campaign))[-3:] == ["Orc3", "Orc4", "Drake2"]
+    while campaign.view().creatures:
+        campaign.undo()
+    assert campaign.check() == campaign.version
+
+
+def test_a_file_from_before_the_bestiary_keeps_its_own_troll_and_goblins(tmp_path):
+    with Campaign.open(shutil.copy(FIXTURES / "3-from-0.5.0.bloodied", tmp_path)) as campaign:
+        then = json.loads((FIXTURES / "3-from-0.5.0.json").read_bytes())
+        assert holds(json.loads(json.dumps(shown(campaign)["table"])), then["show"])
+        played("", "insert 2 option edition=2024", "amend 7 damage Troll 3", "add Ogre", campaign=campaign)
+        assert hit_points(campaign) == {"Troll": 6, "Goblin1": 4, "Goblin2": 4, "Goblin": 5, "Wolf": 3, "Ogre": 68}
+        assert [card.stats.ac for card in campaign.view().creatures] == [None, 9, 9, 9, None, 11]
+        while campaign.view().creatures:
+            campaign.undo()
+        assert campaign.check() == campaign.version
+
+
+def test_stored_monsters_play_on_and_are_corrected_and_undone(tmp_path):
+    with Campaign.open(shutil.copy(FIXTURES / "4-with-monsters.bloodied", tmp_path)) as campaign:
+        then = json.loads((FIXTURES / "4-with-monsters.json").read_bytes())
+        assert holds(json.loads(json.dumps(shown(campaign))), then)
+        played("", "turn Troll", "encounter start Cave", "amend 2 add Troll hp=60 like=Troll", campaign=campaign)
+        played("", "amend 4 template Chief like=Ogre hp=80", campaign=campaign)
+        expected = {"Ann": 30 - 7, "Troll": 60 - 20 + 10, "Giant Rat1": 3, "Giant Rat2": 7, "Boss": 21, "Chief": 80}
+        assert hit_points(campaign) == expected
+        while campaign.view().creatures:
+            campaign.undo()
+        assert campaign.check() == campaign.version
