@@ -219,11 +219,6 @@ def test_a_faulty_bestiary_is_named_and_stops_nothing_else(monkeypatch, tmp_path
     assert [each.system for each in bestiary("lich")] == ["srd5", "srd5"]
 
 
-def test_conformance_finds_a_monster_that_cannot_fight(monkeypatch, tmp_path):
-    with pytest.raises(AssertionError, match="Rat core has no usual attack"):
-        conformance.check(shipping(monkeypatch, tmp_path, "name,hp\nRat,4"), [0])
-
-
 # Levels 3 and 2 give budgets of 150 + 100, 225 + 150 and 400 + 200.
 @pytest.mark.parametrize(
     ("foes", "xp", "name"),

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace as changed
 from fractions import Fraction
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -23,7 +24,7 @@ from toy_systems import (
 )
 
 from bloodied import conformance, limits, run_script, system_ids
-from bloodied.conformance import CHECKS, checks, odds_checks, promise_checks
+from bloodied.conformance import CHECKS, bestiary_checks, checks, odds_checks, promise_checks
 from bloodied.conformance.brute_force import BruteForce, TooManyOutcomes
 from bloodied.conformance.faults import Fault
 from bloodied.conformance.random_player import Player, random_script
@@ -32,6 +33,7 @@ from bloodied.engine import registry
 from bloodied.engine.narrator import Narrator
 from bloodied.engine.verbs import typed_verbs
 from bloodied.kit import (
+    Bestiary,
     Dice,
     Frozen,
     Heal,
@@ -219,6 +221,11 @@ def promising_time(**parts):
 
 TIME, PARTS = promise_checks.time_is_never_refused_if_so_declared, promise_checks.only_part_promises_hold
 BROKEN = [
+    (
+        bestiary_checks.every_monster_can_be_added_and_can_fight,
+        {"bestiaries": (Bestiary("core", Path(__file__).with_name("toy_systems.csv")),)},
+        "Rat core has no usual attack",
+    ),
     (TIME, promising_time(timers=timers(refuses_when_down)), r"(?s)never_refuses_time.*\n    pass \w+$"),
     (TIME, promising_time(encounter=refuses_when_down), r"(?s)never_refuses_time.*\n    encounter \w+$"),
     (TIME, promising_time(verbs=(*verbs(), Verb(Turn, lambda ctx, you, _: you))), "is refused: .*It is dead"),

@@ -33,6 +33,8 @@ def test_the_wheel_holds_every_file_and_plays_from_anywhere(installed, tmp_path)
     python("-m", "bloodied", "do", "a.bloodied", "Boar", "17")
     table = json.loads(python("-m", "bloodied", "show", "a.bloodied", "--json"))
     assert table["creatures"][-1]["facts"]["berserk"] is True
+    assert "with 84 HP" in python("-m", "bloodied", "do", "a.bloodied", "add", "Troll", "system=srd5")
+    assert len(json.loads(python("-m", "bloodied", "bestiary", "--json"))["monsters"]) == 317 + 330
 
 
 def test_the_wheel_serves_every_asset_that_its_pages_refer_to(installed, tmp_path):

@@ -318,6 +318,7 @@ def test_a_monster_is_added_by_name_and_stays_that_monster_with_other_hp(serve):
     assert (screen.campaign["Ogre"]["hp"], screen.campaign["Ogre"].stats.ac) == (70, 11)
 
     screen.gm.get_by_role("button", name="Add", exact=True).click()
+    expect(screen.dialog).to_be_visible()
     screen.gm.keyboard.type("Cat")
     expect(screen.dialog.locator("[name=hp]")).to_have_value("2")
     screen.gm.keyboard.type("riona")

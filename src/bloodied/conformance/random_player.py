@@ -228,7 +228,7 @@ class Player:
         """Returns text for a field, or nothing if none can be thought of."""
         random = self.random
         offers = kind.offers(creature.state, table.options[creature.system_id]) if kind.offers and creature else ()
-        words = [*kind.choices, *offers]
+        words = [*kind.choices, *(self.dice[0] if self.small_dice and _is_dice(it) else it for it in offers)]
         if isinstance(kind, Parts):
             parts = [self._hit(creature), *[self._amount()] * (random.random() < 0.25)]
             types = (random.choice(words or [kind.default]) if kind.default else "" for _ in parts)
@@ -271,6 +271,10 @@ def _parses(kind: Kind[Any], text: str) -> bool:
     except Invalid:
         return False
     return bool(text)
+
+
+def _is_dice(word: str) -> bool:
+    return Dice.fits(word) and bool(Dice.parse(word).terms)
 
 
 def random_script(

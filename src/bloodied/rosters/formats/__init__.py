@@ -10,7 +10,7 @@ from bloodied import limits
 from bloodied.errors import Invalid, harmless
 from bloodied.rosters.columns import Row, Sheet, check_size
 from bloodied.rosters.formats import dnd_beyond, fight_club, five_e_tools, foundry, improved_initiative, srd, unread
-from bloodied.rosters.formats.stat_block import StatBlock
+from bloodied.rosters.formats.imported_creature import ImportedCreature
 from bloodied.rosters.formats.unread import refuse_by_name
 from bloodied.rosters.formats.values import Json, cell, loaded
 
@@ -21,7 +21,9 @@ _LISTS = {"results": "Open5e", "monster": "5e.tools", "actors": "Foundry"}
 """The keys under which a format has its list of creatures."""
 
 
-def _sheet(records: Sequence[R], reader: Callable[[R], tuple[str, StatBlock]], name_of: Callable[[R], str]) -> Sheet:
+def _sheet(
+    records: Sequence[R], reader: Callable[[R], tuple[str, ImportedCreature]], name_of: Callable[[R], str]
+) -> Sheet:
     check_size(rows=len(records))
     formats: dict[str, None] = {}
     rows = []
@@ -37,10 +39,10 @@ def _sheet(records: Sequence[R], reader: Callable[[R], tuple[str, StatBlock]], n
             rows.append(Row(f"item {number} ({name})" if name else f"item {number}", {}, str(error)))
     headings = dict.fromkeys(heading for row in rows for heading in row.cells)
     check_size(columns=len(headings))
-    return Sheet(" and ".join(formats) or "JSON", list(headings), rows)
+    return Sheet(" and ".join(formats) or "JSON", list(headings), rows, typed_by_hand=list(formats) == ["JSON"])
 
 
-def _creature(record: Json, known_as: str, bestiary: five_e_tools.Bestiary) -> tuple[str, StatBlock]:
+def _creature(record: Json, known_as: str, bestiary: five_e_tools.Bestiary) -> tuple[str, ImportedCreature]:
     if not record.is_object:
         raise Invalid("It is not a creature.")
     unread.refuse_json(record)
@@ -55,7 +57,7 @@ def _creature(record: Json, known_as: str, bestiary: five_e_tools.Bestiary) -> t
         return "5e.tools", bestiary.read(record)
     if "hit_points" in (monster := srd.fields_of(record)):
         return "Open5e" if known_as == "Open5e" or srd.is_open5e(monster) else "5e SRD JSON", srd.read(monster)
-    return "JSON", StatBlock(record.raw)
+    return "JSON", ImportedCreature(record.raw)
 
 
 def _pack(lines: list[str]) -> list[Any]:

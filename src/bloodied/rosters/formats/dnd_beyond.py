@@ -8,7 +8,7 @@ from bloodied import limits
 from bloodied.errors import Invalid
 from bloodied.rosters.columns import SCORES
 from bloodied.rosters.formats.features import DAMAGE_TYPES, Action, Feature, as_label
-from bloodied.rosters.formats.stat_block import ABILITIES, DEFENCES, StatBlock, proficiency
+from bloodied.rosters.formats.imported_creature import ABILITIES, DEFENCES, ImportedCreature, proficiency
 from bloodied.rosters.formats.values import Json, without_markup
 
 _DEFENCES = dict(zip(("resistance", "immunity", "vulnerability"), DEFENCES, strict=True))
@@ -57,7 +57,7 @@ class _Character:
         self.modifiers: dict[tuple[str, str], list[Json]] = {}
         for each in self._modifiers():
             self.modifiers.setdefault((each["type"].text, each["subType"].text), []).append(each)
-        self.block = StatBlock()
+        self.block = ImportedCreature()
 
     def _modifiers(self) -> Iterator[Json]:
         given = self.data["modifiers"]
@@ -225,7 +225,7 @@ class _Character:
         yield from (Feature("spell", spell["definition.name"].text) for known in spells for spell in known)
 
 
-def read(data: Json) -> StatBlock:
+def read(data: Json) -> ImportedCreature:
     character = _Character(data)
     block = character.block
     block.scores = {SCORES[name]: character.score(id, name) for id, name in enumerate(SCORES, 1)}
@@ -237,6 +237,11 @@ def read(data: Json) -> StatBlock:
     hp = most - data["removedHitPoints"].whole()
     block.stands(hp, death["successCount"].whole(), death["failCount"].whole(), bool(death["isStabilized"]))
     block.left_out += ["its conditions"] * any(it["id"].number != _EXHAUSTION for it in data["conditions"])
+    items = {item["id"].text for item in data["inventory"] if item["definition.filterType"].text == "Weapon"} - {""}
+    edited = any(each["valueId"].text in items for each in data["characterValues"])
+    block.left_out += ["what was typed into its weapons"] * edited + ["its custom actions"] * bool(
+        data["customActions"]
+    )
     character.take_defences()
     half = character.proficiency // 2 * bool(character.always("half-proficiency", "initiative"))
     block.initiative = block.modifier("dex") + half + character.bonus("initiative", "ability-checks")

@@ -5,7 +5,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from bloodied.rosters.formats.features import Action, Feature, Section
-from bloodied.rosters.formats.stat_block import ABILITIES, DEFENCES, StatBlock
+from bloodied.rosters.formats.imported_creature import ABILITIES, DEFENCES, ImportedCreature
 from bloodied.rosters.formats.traits import titled
 from bloodied.rosters.formats.values import leading, without_markup
 
@@ -37,7 +37,7 @@ def _feature(element: Element) -> Feature:
     return feature
 
 
-def read(creature: Element) -> StatBlock:
+def read(creature: Element) -> ImportedCreature:
     hp = _text(creature, "hpMax", "hp")
     # A character's `name` is its race and class, if it has a `label`.
     cells: dict[str, Any] = {"Name": _text(creature, "label", "name"), "Max HP": hp}
@@ -45,7 +45,7 @@ def read(creature: Element) -> StatBlock:
     cells |= {"Player": creature.tag == "pc"}
     cells |= {it: _text(creature, tag) for it, tag in zip(DEFENCES, ("resist", "immune", "vulnerable"), strict=True)}
     scores = dict(zip(ABILITIES, _text(creature, "abilities").split(","), strict=False))
-    block = StatBlock(cells, {it: leading(_text(creature, it) or scores.get(it, "")) for it in ABILITIES})
+    block = ImportedCreature(cells, {it: leading(_text(creature, it) or scores.get(it, "")) for it in ABILITIES})
     block.hit_dice = _text(creature, "hd") or hp
     if dice := re.search(r"\((\d{1,3}d[ \d+-]{1,20})\)", hp):
         cells["hit_points_roll"] = dice[1]

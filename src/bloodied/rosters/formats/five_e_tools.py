@@ -6,7 +6,7 @@ from typing import Any
 from bloodied import limits
 from bloodied.errors import Invalid, listed, quoted
 from bloodied.rosters.formats.features import Feature, Section
-from bloodied.rosters.formats.stat_block import ABILITIES, DEFENCES, StatBlock, proficiency
+from bloodied.rosters.formats.imported_creature import ABILITIES, DEFENCES, ImportedCreature, proficiency
 from bloodied.rosters.formats.traits import titled
 from bloodied.rosters.formats.values import Json, leading, without_markup
 
@@ -132,7 +132,7 @@ class Bestiary:
                     left_out.append(f"a change to its copy ({change['mode'].text} {change['prop'].text or key})")
         return Json(whole)
 
-    def read(self, record: Json) -> StatBlock:
+    def read(self, record: Json) -> ImportedCreature:
         left_out: list[str] = []
         monster = self._whole(record, left_out)
         hp, armor = monster["hp"], monster["ac"].first
@@ -145,7 +145,7 @@ class Bestiary:
         cells |= {"AC": leading((armor["ac"] | armor).text), "hit_points_roll": hp["formula"].raw}
         cells |= {heading: _defences(monster[key], key) for heading, key in zip(DEFENCES, _DEFENCES, strict=True)}
         left_out += [f"AC {_text(armor['special'])}"] * bool(armor["special"])
-        block = StatBlock(cells, {it: leading(monster[it].text) for it in ABILITIES}, left_out=left_out)
+        block = ImportedCreature(cells, {it: leading(monster[it].text) for it in ABILITIES}, left_out=left_out)
         block.saves = {it: leading(monster["save"][it].text) for it in ABILITIES}
         block.hit_dice, block.cr = hp["formula"].text, (monster["cr.cr"] | monster["cr"]).text
         block.fields |= {"xp": monster["cr.xp"].number, "level": monster["level"].number}

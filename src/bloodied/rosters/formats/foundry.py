@@ -7,7 +7,7 @@ from bloodied.errors import Invalid
 from bloodied.rosters.formats.foundry_actor import Actor, is_magical, levels
 from bloodied.rosters.formats.foundry_effects import apply_effects
 from bloodied.rosters.formats.foundry_items import TAGS, features
-from bloodied.rosters.formats.stat_block import ABILITIES, DEFENCES, StatBlock
+from bloodied.rosters.formats.imported_creature import ABILITIES, DEFENCES, ImportedCreature
 from bloodied.rosters.formats.values import Json, leading
 
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
@@ -104,7 +104,7 @@ def _defence(trait: Json) -> list[str]:
     return types + older + trait["custom"].words
 
 
-def _take_hit_points(actor: Actor, block: StatBlock, effects: list[Json]) -> None:
+def _take_hit_points(actor: Actor, block: ImportedCreature, effects: list[Json]) -> None:
     attributes = actor.system["attributes"]
     hp, death = attributes["hp"], attributes["death"]
     most, change = _maximum(actor), hp["tempmax"].whole()
@@ -142,12 +142,14 @@ def _attacks(actor: Actor) -> int:
     return max([1, *fighter, *(_EXTRA_ATTACKS.get(name, 1) for name in names)])
 
 
-def read(record: Json) -> StatBlock:
+def read(record: Json) -> ImportedCreature:
     actor = Actor(record)
     effects = apply_effects(actor)
     system = actor.system
     cells: dict[str, Any] = {"Name": record["name"].raw}
-    block = StatBlock(cells, {it: system["abilities"][it]["value"].number for it in ABILITIES}, left_out=actor.left_out)
+    block = ImportedCreature(
+        cells, {it: system["abilities"][it]["value"].number for it in ABILITIES}, left_out=actor.left_out
+    )
     _take_hit_points(actor, block, effects)
     cells |= {
         heading: _defence(system["traits"][key]) for heading, key in zip(DEFENCES, ("dr", "di", "dv"), strict=True)

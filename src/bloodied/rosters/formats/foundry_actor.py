@@ -6,7 +6,7 @@ from typing import Any
 from bloodied import limits
 from bloodied.errors import Invalid
 from bloodied.rosters.formats import formulas
-from bloodied.rosters.formats.stat_block import modifier, proficiency
+from bloodied.rosters.formats.imported_creature import modifier, proficiency
 from bloodied.rosters.formats.values import Json, leading
 
 

@@ -10,7 +10,7 @@ from bloodied.errors import Invalid
 from bloodied.rosters.formats import formulas
 from bloodied.rosters.formats.features import DAMAGE_TYPES, Action, Feature, Part, Section, targets_in
 from bloodied.rosters.formats.foundry_actor import Actor, is_magical, properties
-from bloodied.rosters.formats.stat_block import ABILITIES
+from bloodied.rosters.formats.imported_creature import ABILITIES
 from bloodied.rosters.formats.values import Json, leading, without_markup
 
 TAGS = {"mgc": "magical", "sil": "silver", "ada": "adamantine"}

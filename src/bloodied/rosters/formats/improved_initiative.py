@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from bloodied.rosters.formats.features import Feature, Section
-from bloodied.rosters.formats.stat_block import ABILITIES, StatBlock
+from bloodied.rosters.formats.imported_creature import ABILITIES, ImportedCreature
 from bloodied.rosters.formats.values import Json, leading, loaded, without_markup
 
 _SAVED = re.compile(r"(?:ImprovedInitiative\.)?(PersistentCharacters|Creatures|PlayerCharacters)\..+")
@@ -30,7 +30,7 @@ def exported(document: Json) -> list[Any] | None:
     return [loaded(value.text) if value.text else value.raw for key, value in document.pairs() if _SAVED.fullmatch(key)]
 
 
-def read(saved: Json) -> StatBlock:
+def read(saved: Json) -> ImportedCreature:
     stats = saved["StatBlock"] if saved["StatBlock"].is_object else saved
     player = bool(stats["Player"]) and stats["Player"].text != "npc"
     name = (saved["Alias"] | saved["Name"] | stats["Name"]).raw
@@ -39,7 +39,7 @@ def read(saved: Json) -> StatBlock:
     cells = {"Name": name, "Max HP": (saved["MaxHP"] | stats["HP.Value"]).raw, "Current HP": saved["CurrentHP"].raw}
     cells |= {"Temp HP": saved["TemporaryHP"].raw or None, "Player": player, "AC": stats["AC.Value"].raw}
     cells |= {key: value.raw for key, value in stats.pairs() if key not in _READ and key not in _SECTIONS}
-    block = StatBlock(cells, {it: stats["Abilities"][it.title()].number for it in ABILITIES})
+    block = ImportedCreature(cells, {it: stats["Abilities"][it.title()].number for it in ABILITIES})
     block.saves = {each["Name"].text[:3].lower(): each["Modifier"].number for each in stats["Saves"]}
     block.initiative = block.modifier("dex") + stats["InitiativeModifier"].whole()
     # A new stat block has the placeholder (1d1+0).

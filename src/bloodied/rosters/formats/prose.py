@@ -4,7 +4,7 @@ import re
 
 from bloodied import limits
 from bloodied.rosters.formats.features import Feature, Section
-from bloodied.rosters.formats.stat_block import StatBlock
+from bloodied.rosters.formats.imported_creature import ImportedCreature
 from bloodied.rosters.formats.values import without_markup
 
 _WORD = r"[A-Z][\w'/-]{0,30}"
@@ -27,4 +27,4 @@ def features(section: Section, text: str) -> list[Feature]:
 def from_columns(actions: str, traits: str, legendary: str) -> dict[str, str]:
     """The `5e-` cells, from paragraphs that each begin with a name and a full stop."""
     read = features("action", actions) + features("trait", traits) + features("legendary", legendary)
-    return StatBlock(features=read).fifth_edition()
+    return ImportedCreature(features=read).fifth_edition()

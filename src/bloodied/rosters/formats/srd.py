@@ -6,7 +6,7 @@ from bloodied.language.line import plain
 from bloodied.rosters.columns import SCORES
 from bloodied.rosters.formats import prose
 from bloodied.rosters.formats.features import Feature, Section
-from bloodied.rosters.formats.stat_block import StatBlock
+from bloodied.rosters.formats.imported_creature import ImportedCreature
 from bloodied.rosters.formats.values import Json, leading, loaded, without_markup
 
 _SECTIONS: dict[str, Section] = {
@@ -68,10 +68,10 @@ def _defence(monster: Json, key: str) -> object:
     return within[f"{key}_display"].text or (within[key].text or types)
 
 
-def read(monster: Json) -> StatBlock:
+def read(monster: Json) -> ImportedCreature:
     """Other keys stay as columns, for systems that have such a field and for `--map`."""
     cells = {key: value.raw for key, value in monster.pairs() if key not in _SECTIONS and not _READ.fullmatch(key)}
-    block = StatBlock(cells, initiative=monster["initiative_bonus"].number)
+    block = ImportedCreature(cells, initiative=monster["initiative_bonus"].number)
     cells |= {key: _defence(monster, key) for key in _DEFENCES}
     # A later armor class holds only with a spell, in a condition or in another form, unless it is for a shield.
     armors = monster["armor_class"]

@@ -59,7 +59,7 @@ def _with_options(features: list[Feature]) -> Iterator[Feature]:
 
 
 @dataclass
-class StatBlock:
+class ImportedCreature:
     """`cells` are the columns that any system may read. The rest becomes the `5e-` columns."""
 
     cells: dict[str, Any] = field(default_factory=dict)
