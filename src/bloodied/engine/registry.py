@@ -25,7 +25,7 @@ def _entry_points() -> dict[str, EntryPoint]:
 
 
 def system_ids() -> list[str]:
-    return list(_entry_points())
+    return sorted(_entry_points())
 
 
 @cache
