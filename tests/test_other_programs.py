@@ -310,3 +310,38 @@ def test_a_value_of_the_wrong_type_is_never_a_fault(document):
             with contextlib.suppress(Refused):
                 rows(document)
         holder[key] = right
+
+
+def test_a_condition_holds_for_all_of_a_group_that_has_another_within_it():
+    inner = {"resist": ["piercing", "slashing"], "note": "from nonmagical attacks"}
+    campaign, roster = imported([TOOLS | {"resist": ["cold", {"resist": ["fire", inner], "note": "while in mud"}]}])
+    assert campaign["Lurker"].sheet["resist"] == "cold"
+    assert "Lurker, resist: fire while in mud" in roster.unexpressed
+
+
+def test_a_5e_tools_file_without_monsters_is_refused_by_name():
+    with pytest.raises(Invalid, match=r"5e\.tools file with no monsters"):
+        imported({"spell": [{"name": "Spark", "source": "HB"}]})
+    assert imported(TOOLS | {"legendaryGroup": {"name": "Lurker", "source": "HB"}})[1].new == ["Lurker"]
+
+
+@pytest.mark.parametrize("file", ["5etools.json", "open5e-monster.json", "fight-club.xml"])
+def test_the_dice_for_hp_can_be_mapped_but_are_not_said_to_be_left_out(file):
+    assert "Left out" not in str(Campaign("srd5").import_roster(MISREAD / file))
+    assert "save-bonus" not in str(Campaign("body-parts").import_roster(MISREAD / file))
+    roster = Campaign("srd5").import_roster(MISREAD / file, columns={"hit_points_roll": "hp"})
+    assert roster.values["Bog Lurker"]["hp"] == "6d8+18"
+
+
+def test_what_the_file_itself_has_is_said_to_be_left_out():
+    monster = LURKER | {"hit_points_roll": "6d8+18", "constitution": 16, "constitution_save": 5}
+    left_out = str(Campaign("body-parts").import_roster(json.dumps(monster))).splitlines()[1]
+    assert "hit_points_roll" in left_out
+    assert "save-bonus" in left_out
+
+
+def test_a_dnd_beyond_feat_that_the_maximum_counts_is_not_said_to_be_not_run():
+    feats = [{"definition": {"id": 49, "name": "Tough"}}, {"definition": {"id": 50, "name": "Actor"}}]
+    modifiers = {"feat": [modifier("bonus", "hit-points-per-level", 2, componentId=49)]}
+    tam = imported(BEYOND | {"feats": feats, "modifiers": modifiers})[0]["Tam"]
+    assert (tam["max-hp"], tam.stats.not_run) == (38 + 1 * 6 + 2 * 6, ("Actor",))

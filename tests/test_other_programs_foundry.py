@@ -281,3 +281,38 @@ def test_a_formula_is_never_run(formula):
     read = row(actor(SCOUT, hp={"bonuses": {"overall": formula}}))
     assert read.cells["Max HP"] == "17"
     assert read.left_out[0].startswith("a bonus to HP")
+
+
+def test_a_feat_that_the_maximum_counts_is_not_said_to_be_not_run():
+    tough = effect("Tough", "system.attributes.hp.bonuses.level", "2")
+    del tough["transfer"]  # Foundry's default is true.
+    tam = at_the_table(actor(SCOUT, item("feat", "Tough", [tough]), item("feat", "Actor")))
+    assert (tam["max-hp"], tam.stats.not_run) == (17 + 2 * 2, ("Actor",))
+    tam = at_the_table(actor(SCOUT, item("feat", "Tough", [tough | {"transfer": False}])))
+    assert (tam["max-hp"], tam.stats.not_run) == (17, ("Tough",))
+
+
+def test_a_character_without_class_levels_is_told_why_it_has_no_maximum():
+    with pytest.raises(Invalid, match="from class levels"):
+        at_the_table(actor())
+    assert Campaign("srd5").import_roster(json.dumps(actor()), values={"hp": 9}).values["Tam"]["hp"] == "9"
+
+
+@pytest.mark.parametrize(
+    ("document", "words"),
+    [
+        (actor(SCOUT, weaknesses=[{"type": "fire", "value": 5}]), "Pathfinder actor"),
+        (actor(SCOUT, resistances=[{"type": "fire", "value": 5}]), "Pathfinder actor"),
+        (actor(SCOUT, traits={"eres": "fire 10"}), "Pathfinder actor"),
+        (actor(SCOUT, pd={"value": 12}), "13th Age actor"),
+        (actor(SCOUT, traits={"dr": [{"type": "fire", "value": 5}]}), "not a dnd5e actor"),
+        (actor(SCOUT, traits={"dr": "5/magic"}), "not a dnd5e actor"),
+    ],
+)
+def test_another_games_actor_with_ability_scores_is_not_taken_for_fifth_edition(document, words):
+    with pytest.raises(Invalid, match=words):
+        row(document)
+
+
+def test_an_actors_type_is_read_whatever_its_case_and_spacing():
+    assert at_the_table(actor(SCOUT, kind=" Character ")).player

@@ -406,3 +406,68 @@ def test_a_cell_that_only_some_rows_can_use_is_listed_for_the_others():
     roster = imported("name,system,hp,immune\nAnn,srd5,9,fire\nBo,death-saves,9 (2d8),cold")[1]
     assert sorted(roster.unexpressed) == ["Bo, hp: the dice in brackets", "Bo, immune: 'cold'"]
     assert imported("Name,HP\nAnn,3/9\nBo,9/9", templates=True)[1].unexpressed == ["Ann, current-hp: '3'"]
+
+
+@pytest.mark.parametrize("cells", [["2", "14 (+2)"], ["-1", "14", "16", "0"]])
+def test_a_bare_low_con_beside_modifiers_may_have_lost_its_sign(cells):
+    with pytest.raises(Refused, match="con-mod or to con"):
+        imported(column("Con", cells))
+
+
+def test_a_bare_con_beside_modifiers_is_settled_by_its_size_or_by_a_mapping():
+    assert each(imported(column("Con", ["8", "14 (+2)"]))[0], con_mod) == [-1, 2]
+    assert each(imported(column("Con", ["2", "14 (+2)"]), columns={"Con": "con-mod"})[0], con_mod) == [2, 2]
+
+
+@pytest.mark.parametrize("tally", ["0", "0/0", "1S 2F", "OOX"])
+def test_a_tally_of_death_saves_does_not_say_who_makes_them(tally):
+    campaign, roster = imported(column("Death Saves", [tally]), values={"player": "yes"})
+    campaign.do("damage N0 9")
+    assert campaign["N0"]["status"] == "dying"
+    assert "Left out: Death Saves." in str(roster)
+
+
+def test_death_saves_are_read_where_their_meaning_is_plain():
+    for heading, cell in ("Death Saves", "Yes"), ("death-saves", "1"):
+        assert one({heading: cell})[0].sheet["death-saves"] == "yes"
+    assert one({"Death Saves": "4"}, "death-saves")[0].sheet["death-saves"] == "4"
+    ann, _ = one({"HP": "0/30", "Death Saves": "2"}, columns={"Death Saves": "current-failures"})
+    assert ann["failures"] == 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "entries"),
+    [
+        ("[]", []),
+        ("['fire', 'cold']", ["fire", "cold"]),
+        ('["acid","fire"]', ["acid", "fire"]),
+        (
+            """['cold', "piercing and slashing from nonmagical attacks that aren't silvered"]""",
+            ["cold", "piercing/magical/silver", "slashing/magical/silver"],
+        ),
+    ],
+)
+def test_a_list_that_a_script_left_in_a_cell(cell, entries):
+    ann, left_out = one({"Resistances": cell})
+    assert (ann.sheet.get("resist", ""), left_out) == (",".join(entries), "")
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "Name,Ann,Bo\nHP,30,22\nClass,Monk,Bard\nCon,14,8",
+        "The party\n\nCharacter;Ann;Bo\nCon;14;8\nMax HP;30;22\nNotes",
+        "| Name | HP | Con |\n|:---|---:|:-:|\n| Ann | 30 | 14 |\n| Bo | 22 | 8 |",
+        "```csv\nHero,HP,Con\nAnn,30,14\nBo,22,8\n```\n",
+        '```json\n[{"name": "Ann", "hp": 30, "con": 14}, {"name": "Bo", "hp": 22, "con": 8}]\n```',
+        '{"name": "Ambush", "tags": ["road"], "party": [{"name": "Ann", "hp": 30, "con": 14}],'
+        ' "monsters": [{"name": "Bo", "hp": 22, "con": 8}]}',
+    ],
+)
+def test_other_layouts(roster):
+    assert each(imported(roster)[0], lambda it: (it.name, it["hp"], con_mod(it))) == [("Ann", 30, 2), ("Bo", 22, -1)]
+
+
+def test_what_only_looks_like_another_layout():
+    assert imported("Name\nHero\nMonster", values={"hp": 5})[1].new == ["Hero", "Monster"]
+    assert imported('{"name": "Ann", "hp": 30, "pets": [{"name": "Rex", "hp": 4}]}')[1].new == ["Ann"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bloodied.errors import Invalid, quoted
 from bloodied.kit import Whole, YesNo
-from bloodied.rosters.columns import SCORES
+from bloodied.rosters.columns import SCORES, Sheet
 
 YES_NO = {"y": "yes", "x": "yes", "1": "yes", "✓": "yes", "n": "no", "0": "no"}
 _NOTHING = {"na", "n/a", "n.a.", "<na>", "none", "null", "nil", "nan", "-", "--", "---", "—"}
@@ -27,6 +27,10 @@ _SAVE = re.compile(
 def is_empty(text: str) -> bool:
     """Whether it is one of the ways in which people and programs write that there is no value."""
     return not text or text.lower() in _NOTHING
+
+
+def words_under(heading: str, sheet: Sheet) -> set[str]:
+    return {cell.lower() for row in sheet.rows if not is_empty(cell := row.cells.get(heading, ""))}
 
 
 def narrow(text: str) -> str:

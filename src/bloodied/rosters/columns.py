@@ -28,6 +28,10 @@ class Row(NamedTuple):
     problem: str = ""
     left_out: tuple[str, ...] = ()
     """What its file has that bears on hit points, and that no cell holds."""
+    derived: frozenset[str] = frozenset()
+    """The headings of cells that only repeat what others hold, so that nothing is lost if they are not used."""
+    hint: str = ""
+    """What its format says of the cause, if it has no hit points."""
 
 
 class Sheet(NamedTuple):

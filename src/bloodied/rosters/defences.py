@@ -23,6 +23,9 @@ _ORDINARY_WEAPONS = re.compile(
     rf" \(?(?:from |by |that is )?{_NONMAGICAL}(?: weapons?| attacks?| weapon attacks| sources| damage)?"
     rf"(?: (?:that aren't|that are not|that isn't|not made with|not) {_METAL}(?: or {_METAL})?(?: weapons?)?)?\)?"
 )
+_QUOTED = r"'[^']*'|\"[^\"]*\""
+_LIST = re.compile(rf"\[(?: ?(?:{_QUOTED}),?)* ?\]")
+"""A script that turns JSON into CSV leaves its lists in the cells."""
 _CONDITIONAL = re.compile(r"(?:except|but|unless|only|while|when|if|from|that)\b")
 
 
@@ -85,6 +88,8 @@ def defences(prose: str) -> tuple[list[str], list[str]]:
     A defence is written like `slashing/magical/silver`: the type of damage, and then the tags that get past it.
     """
     entries, unexpressed = [], []
+    if _LIST.fullmatch(prose):
+        prose = ";".join(each[1:-1] for each in re.findall(_QUOTED, prose))
     prose = as_prose([each.strip() for each in prose.split(";")])
     # Some people write semicolons for all the commas, so as not to upset a CSV file.
     for clause in re.sub(r"(?i)\b(bludgeoning); (piercing); (?=slashing )", r"\1, \2, ", prose).split(";"):

@@ -7,7 +7,7 @@ from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, unknown
 from bloodied.kit.fields import fields_of
 from bloodied.language.action_lists import ACTIONS, COUNTERS
-from bloodied.rosters.cells import YES_NO, is_empty
+from bloodied.rosters.cells import YES_NO, words_under
 from bloodied.rosters.columns import CURRENT, Sheet, squashed
 from bloodied.rosters.spellings import FALLBACKS, NAMES, SYNONYMS
 from bloodied.table.commands import SETTINGS, STATS
@@ -75,7 +75,7 @@ class Meanings:
         mapped = self.mapped(sheet)
         usual = {heading: self._usual(heading) for heading in sheet.headings if heading not in mapped}
         for heading in [heading for heading, field in usual.items() if field == "player"]:
-            cells = {cell.lower() for row in sheet.rows if not is_empty(cell := row.cells.get(heading, ""))}
+            cells = words_under(heading, sheet)
             if cells - {"no"} and not cells & {"yes", "true", "false", *YES_NO}:  # It names the people who play.
                 usual[heading] = ""
         names = (heading for heading, field in usual.items() if squashed(heading) in NAMES and field != "player")

@@ -71,6 +71,8 @@ class Roster:
     """Each heading, and the field that it fills. One with none is left out."""
     encoding: str = ""
     """What its text was read as, unless that was Unicode."""
+    derived: set[str] = field(default_factory=set)
+    """The headings that are not in the file, but follow from it."""
     has_players: bool = False
     values: dict[str, dict[str, str]] = field(default_factory=dict)
     """What was read for each new creature, by its name and then by field, as it would be typed."""
@@ -133,7 +135,7 @@ class Roster:
         yield f"Read ({self.format}): {listed(dict.fromkeys(read))}."
         if self.encoding:
             yield f"It is not UTF-8, and was read as {self.encoding}. If its letters look wrong, name its encoding."
-        if left_out := [plain(heading) for heading, name in self.columns.items() if not name]:
+        if left_out := [plain(it) for it, name in self.columns.items() if not name and it not in self.derived]:
             yield f"Left out: {listed(left_out)}."
         yield from self.doubts
 

@@ -20,7 +20,7 @@ class Doubt(NamedTuple):
     def __str__(self) -> str:
         usual = "rolled initiatives" if self.field == "initiative" else "scores"
         return (
-            f"The column {self.heading} looks more like modifiers than {usual}, but has no signs. "
+            f"The column {self.heading} looks more like modifiers than {usual}, but some have no sign. "
             f"Map it to {self.modifier} or to {self.field}."
         )
 
@@ -37,6 +37,9 @@ class Column:
         self.unsigned = [each.plain or 0 for each in cells if not each.modifier_leads]
         self.highest = max((each.plain or 0 for each in cells), default=0)
         self.has_pairs = any(None not in (each.plain, each.modifier) for each in cells)
+        bare = [each.plain or 0 for each in cells if each.modifier is None]
+        self.may_have_lost_a_sign = len(bare) < len(cells) and any(each <= USUAL_MODIFIER for each in bare)
+        """Some cells give a modifier, and another is a bare number that is low enough to be one."""
         self.could_be_modifiers = (
             not self.has_pairs and self.highest <= HIGHEST_MODIFIER and _mostly_low(self.unsigned + self.signed)
         )
@@ -48,12 +51,16 @@ def _abilities(columns: Mapping[str, Column]) -> tuple[list[str], list[str]]:
     A beast's Intelligence is as low as any modifier, but hardly any creature's Constitution is.
     """
     low = [ability for ability, column in columns.items() if column.could_be_modifiers]
+    doubtful: list[str] = []
     if any(column.highest > HIGHEST_MODIFIER for column in columns.values()):
         sure = [ability for ability in low if columns[ability].signed]
-        return sure, [ability for ability in low if ability == "con" and ability not in sure]
-    if any(column.signed for column in columns.values()):
-        return low, []
-    return [], low if "con" in low else [ability for ability in low if ability == "dex"]
+    elif any(column.signed for column in columns.values()):
+        sure = low
+    else:
+        sure, doubtful = [], low if "con" in low else [ability for ability in low if ability == "dex"]
+    if "con" in columns.keys() - {*sure, *doubtful} and ("con" in low or columns["con"].may_have_lost_a_sign):
+        doubtful = [*doubtful, "con"]
+    return sure, doubtful
 
 
 def _holds_bonuses(column: Column, templates: bool) -> bool:

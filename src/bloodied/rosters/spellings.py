@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from bloodied.rosters.columns import SCORES
+from bloodied.rosters.columns import SCORES, squashed
 
 NAMES = (
     "name",
@@ -21,6 +21,9 @@ NAMES = (
     "creaturename",
     "npcname",
     "pcname",
+    "hero",
+    "enemy",
+    "playername",
 )
 """The headings of a column of names, the surest first."""
 HIT_DIE = "5e-hit-die"
@@ -87,3 +90,7 @@ FALLBACKS = _by_spelling(dict(_of_abilities())) | _by_spelling(
     }
 )
 """Each is read only if no other column gives its field. The surest come first."""
+
+
+def means_hit_points(heading: str) -> bool:
+    return SYNONYMS.get(squashed(heading)) in ("hp", "max-hp")

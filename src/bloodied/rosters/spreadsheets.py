@@ -4,24 +4,27 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 from bloodied import limits
 from bloodied.errors import Invalid
 from bloodied.files import from_text_cell
 from bloodied.language.line import plain
 from bloodied.rosters.columns import Row, Sheet, check_size
+from bloodied.rosters.spellings import means_hit_points
 
 Lines = Iterable[tuple[int, list[str]]]
 Known = Callable[[str], bool]
 """Whether a heading means anything."""
 TOP = 40
 """How many filled lines down the headings may be."""
+_RULE = re.compile(r"[-:]*")
+"""A line with nothing on it, or the one under a Markdown table's headings."""
 
 
 def _filled(lines: Lines) -> Iterator[tuple[int, list[str]]]:
     for number, cells in lines:
-        if any(cells) and any(cleaned := [cell and plain(cell) for cell in cells]):
+        if any(cells) and not _RULE.fullmatch("".join(cleaned := [cell and plain(cell) for cell in cells])):
             yield number, cleaned
 
 
@@ -69,10 +72,21 @@ def _headings(where: str, written: list[str], known: Known) -> list[str]:
     return headings
 
 
+def _is_sideways(filled: list[tuple[int, list[str]]], known: Known) -> bool:
+    """Whether the headings run down the first column, as they do on many a party's sheet."""
+    down = [cells[0] for _, cells in filled]
+    could_be = len(down) <= limits.COLUMNS and any(map(means_hit_points, down))
+    return could_be and _likeness(down, known)[0] > max(1, _best(filled, known)[0])
+
+
 def _sheet(format: str, unit: str, lines: Lines, known: Known) -> Sheet:
     filled = list(_filled(_within_limits(lines)))
     if not filled:
         raise Invalid("The roster is empty.")
+    if _is_sideways(filled, known):
+        check_size(rows=max(len(cells) for _, cells in filled) - 1)
+        turned = zip_longest(*(cells for _, cells in filled), fillvalue="")
+        format, unit, filled = f"{format}, on its side", "column", list(_filled(enumerate(map(list, turned), 1)))
     top = max(range(min(TOP, len(filled))), key=lambda at: _likeness(filled[at][1], known))
     top_number, written = filled[top]
     headings = _headings(f"{unit} {top_number}", written, known)

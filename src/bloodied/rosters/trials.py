@@ -76,6 +76,7 @@ class Trials:
             raise Invalid(f"Its {COLUMN} is for {saved.system_id}. Clear that cell, or keep that system.")
         system = saved.system if saved else system_named(system_id or self.table.scene.system_id)
         converted = Converted(system, cells, self.context)
+        converted.hints += [row.hint] * bool(row.hint and "hp" not in converted.given)
         try:
             convert(converted)
             if roster.templates:

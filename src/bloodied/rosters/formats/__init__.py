@@ -13,6 +13,7 @@ from bloodied.rosters.formats import dnd_beyond, fight_club, five_e_tools, found
 from bloodied.rosters.formats.imported_creature import ImportedCreature
 from bloodied.rosters.formats.unread import refuse_by_name
 from bloodied.rosters.formats.values import Json, cell, loaded
+from bloodied.rosters.spellings import means_hit_points
 
 __all__ = ["read", "refuse_by_name"]
 
@@ -67,6 +68,16 @@ def _pack(lines: list[str]) -> list[Any]:
     return [each.raw for each in latest.values() if not each["$$deleted"] and not each["$$indexCreated"]]
 
 
+def _has_hit_points(record: Json) -> bool:
+    return any(means_hit_points(key) for key, _ in record.pairs())
+
+
+def _listed_within(document: Json) -> list[Any] | None:
+    """The creatures of an object that is none itself, such as `{"party": [...], "monsters": [...]}`."""
+    lists = [value for _, value in document.pairs() if isinstance(value.raw, list) and any(map(_has_hit_points, value))]
+    return [each.raw for value in lists for each in value] if lists and not _has_hit_points(document) else None
+
+
 def _from_json(text: str) -> Sheet:
     check_size(cells=sum(map(text.count, ",[{")))  # Once loaded, each takes far more memory than its text did.
     has_lines = re.match(r"\s*\{[^\n]*\}[ \r]*\n\s*\{", text)
@@ -77,6 +88,7 @@ def _from_json(text: str) -> Sheet:
         key = next((key for key in _LISTS if isinstance(document[key].raw, list)), "")
         known_as = _LISTS.get(key, "")
         records = document[key].raw if key else improved_initiative.exported(document)
+        records = _listed_within(document) if records is None else records
     if known_as == "Open5e" and "url" in document["results"].first and "hit_points" not in document["results"].first:
         raise unread.refusal("a list of names and addresses without hit points", "Save the monsters themselves.")
     creatures = [Json(each) for each in ([document.raw] if records is None else records)]

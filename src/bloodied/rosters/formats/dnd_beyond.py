@@ -218,7 +218,8 @@ class _Character:
         yield from (
             self.weapon(item, is_monk) for item in sorted(weapons, key=lambda it: not it["equipped"])[: limits.LIST]
         )
-        for each in gained:
+        in_maximum = {each["componentId"].text for each in self.always("bonus", "hit-points-per-level")} - {""}
+        for each in (it for it in gained if it["id"].text not in in_maximum):
             if not each["hideInSheet"] and each["name"].text not in ("Hit Points", "Proficiencies", "Extra Attack"):
                 yield Feature("trait", each["name"].text, without_markup(each["description"].text))
         spells = [*self.data["spells"], *(each["spells"] for each in self.data["classSpells"])]

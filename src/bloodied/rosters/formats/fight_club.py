@@ -48,7 +48,7 @@ def read(creature: Element) -> ImportedCreature:
     block = ImportedCreature(cells, {it: leading(_text(creature, it) or scores.get(it, "")) for it in ABILITIES})
     block.hit_dice = _text(creature, "hd") or hp
     if dice := re.search(r"\((\d{1,3}d[ \d+-]{1,20})\)", hp):
-        cells["hit_points_roll"] = dice[1]
+        block.hp_roll = dice[1]
     saves = ",".join(each.text or "" for each in creature.findall("save")).lower()
     block.saves = {each.strip()[:3]: leading(each.lstrip(" abcdefghijklmnopqrstuvwxyz:.")) for each in saves.split(",")}
     for save in creature.findall("savingThrow"):  # The app leaves out a 0, which is Strength.

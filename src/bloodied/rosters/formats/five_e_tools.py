@@ -62,12 +62,16 @@ def _text(entry: Json, depth: int = 0) -> str:
 
 
 def _defences(entries: Json, key: str, depth: int = 0) -> list[str]:
-    """A clause for each, worded as a stat block prints it."""
+    """A clause for each, worded as a stat block prints it. A group's notes hold for the groups within it too."""
     clauses = []
     for each in entries if isinstance(entries.raw, list) and depth < limits.NESTING else [entries]:
         if each[key] and depth < limits.NESTING:
-            words = each["preNote"].text, listed(_defences(each[key], key, depth + 1)), each["note"].text
-            clauses.append(_text(Json(" ".join(words).replace(";", ","))))
+            members = list(each[key]) if isinstance(each[key].raw, list) else [each[key]]
+            types = [it.text for it in members if it.text]
+            groups = _defences(Json([it.raw for it in members if not it.text]), key, depth + 1)
+            for inner in [listed(types)] * bool(types) + groups:
+                words = each["preNote"].text, inner, each["note"].text
+                clauses.append(_text(Json(" ".join(words).replace(";", ","))))
         else:
             clauses.append(_text(each["special"] | Json(each.text)))
     return clauses
@@ -142,12 +146,13 @@ class Bestiary:
             "Name": monster["name"].raw,
             "Max HP": (hp["average"] | hp["special"] | hp["formula"] | hp).text,
         }
-        cells |= {"AC": leading((armor["ac"] | armor).text), "hit_points_roll": hp["formula"].raw}
+        cells["AC"] = leading((armor["ac"] | armor).text)
         cells |= {heading: _defences(monster[key], key) for heading, key in zip(DEFENCES, _DEFENCES, strict=True)}
         left_out += [f"AC {_text(armor['special'])}"] * bool(armor["special"])
         block = ImportedCreature(cells, {it: leading(monster[it].text) for it in ABILITIES}, left_out=left_out)
         block.saves = {it: leading(monster["save"][it].text) for it in ABILITIES}
-        block.hit_dice, block.cr = hp["formula"].text, (monster["cr.cr"] | monster["cr"]).text
+        block.hit_dice = block.hp_roll = hp["formula"].text
+        block.cr = (monster["cr.cr"] | monster["cr"]).text
         block.fields |= {"xp": monster["cr.xp"].number, "level": monster["level"].number}
         initiative = monster["initiative"]
         block.initiative = (initiative["initiative"] if initiative.is_object else initiative).number

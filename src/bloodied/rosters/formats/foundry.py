@@ -109,6 +109,8 @@ def _take_hit_points(actor: Actor, block: ImportedCreature, effects: list[Json])
     hp, death = attributes["hp"], attributes["death"]
     most, change = _maximum(actor), hp["tempmax"].whole()
     block.cells |= {"Max HP": most and most + max(change, 0), "Temp HP": hp["temp"].number}
+    if actor.is_character:
+        block.hint = "Foundry works the maximum out from class levels, and this file has none with hit points."
     actor.left_out += [f"the end of its +{change} to maximum HP"] * (change > 0)
     statuses = {name for each in effects for name in (each["statuses"] | each["flags.core.statusId"]).words}
     failures = 3 if "dead" in statuses and actor.is_character else death["failure"].whole()
@@ -163,5 +165,6 @@ def read(record: Json) -> ImportedCreature:
     block.legendary_resistances = system["resources.legres.max"].number
     block.condition_immunities = system["traits.ci.value"].words
     block.attacks = _attacks(actor)
-    block.features = [each for each in features(actor) if each.label.lower() not in _EXTRA_ATTACKS]
+    counted = {*_EXTRA_ATTACKS, *actor.in_maximum}
+    block.features = [each for each in features(actor) if each.actions or each.label.lower() not in counted]
     return block

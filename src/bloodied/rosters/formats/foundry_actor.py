@@ -5,6 +5,8 @@ from typing import Any
 
 from bloodied import limits
 from bloodied.errors import Invalid
+from bloodied.rosters.cells import narrow
+from bloodied.rosters.columns import squashed
 from bloodied.rosters.formats import formulas
 from bloodied.rosters.formats.imported_creature import modifier, proficiency
 from bloodied.rosters.formats.values import Json, leading
@@ -44,7 +46,7 @@ class Actor:
     def __init__(self, record: Json) -> None:
         self.document = renamed(record)
         self.system = self.document["system"]
-        self.is_character = record["type"].text.lower() == "character"
+        self.is_character = squashed(narrow(record["type"].text)) == "character"
         self.items = [renamed(item) for item in record["items"]]
         self.classes = self.of_type("class")
         if len(self.items) > limits.COUNT or len(self.classes) > limits.LIST:
@@ -54,6 +56,8 @@ class Actor:
         self.names = {item["_id"].text: item["name"].text for item in self.items if item["_id"]}
         self.scales = self._scales()
         self.left_out: list[str] = []
+        self.in_maximum: set[str] = set()
+        """The names, in lower case, of the effects that its maximum HP counts."""
 
     def of_type(self, kind: str) -> list[Json]:
         return [item for item in self.items if item["type"].text == kind]

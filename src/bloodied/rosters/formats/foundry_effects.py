@@ -57,7 +57,7 @@ def _on_the_actor(actor: Actor) -> Iterator[Json]:
         (item, effect)
         for item in actor.items
         for effect in item["effects"]
-        if effect["transfer"] and not _is_enchantment(effect)
+        if effect["transfer"].raw is not False and not _is_enchantment(effect)
     ]
     sources = {(item["_id"].text, _name(effect)): item for item, effect in transferred if item["_id"]}
     copied = set()
@@ -114,6 +114,8 @@ def _apply(actor: Actor, target: Json, effects: list[Json]) -> None:
             read = [_change(actor, each, key, mode, change["value"].text) for each in targets[: limits.LIST]]
         except Invalid:
             read = [False]
+        if key.startswith(("system.attributes.hp.bonuses.", "system.attributes.hp.max")) and all(read):
+            actor.in_maximum.add(_name(effect).lower())
         if _MATTERS.search(key) and not all(read):
             actor.left_out.append(f"effect {_name(effect)}")
         elif _MATTERS.search(key) and any(effect["duration"][it] for it in ("seconds", "rounds", "turns", "value")):

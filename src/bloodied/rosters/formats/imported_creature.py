@@ -19,6 +19,7 @@ DEFENCES = RESISTANCES, IMMUNITIES, VULNERABILITIES = (
     "Damage Immunities",
     "Damage Vulnerabilities",
 )
+_ROLL = "hit_points_roll"
 _FRACTIONS = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}
 _BEARS_ON_HIT_POINTS = re.compile(
     r"(?:regain|restor|temporary|los[es]|drop|reduc|ha(?:s|ve) |with )[^.]{0,60}\b(?:hit points?|hp)\b"
@@ -70,6 +71,8 @@ class ImportedCreature:
     """The whole bonus, if it is not simply the Dexterity modifier."""
     hit_dice: str = ""
     """Any text that holds them, such as `45 (6d8 + 18)`."""
+    hp_roll: str = ""
+    """The dice for its hit points. They become a column that `--map` can make its `hp`."""
     cr: str = ""
     features: list[Feature] = field(default_factory=list)
     legendary_actions: int | None = None
@@ -81,6 +84,7 @@ class ImportedCreature:
     """Other `5e-` columns, without that prefix."""
     not_run: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    hint: str = ""
     read: list[Action] = field(default_factory=list, init=False)
     """The actions that `fifth_edition` found in the features."""
 
@@ -216,14 +220,24 @@ class ImportedCreature:
         }
         return {f"5e-{name}": text for name, value in fields.items() if (text := cell(value))}
 
+    def _derived(self) -> Iterator[str]:
+        if _ROLL not in self.cells:
+            yield _ROLL
+        if all(save in (None, self.modifier(it)) for it, save in self.saves.items()):
+            yield "5e-save-bonus"
+        if self.initiative in (None, self.modifier("dex")):
+            yield "5e-initiative-bonus"
+
     def row(self, where: str) -> Row:
         check_size(columns=len(self.cells))
         given = {heading.lower() for heading in self.cells}
         scores = {it.title(): self.scores.get(it) for name, it in SCORES.items() if given.isdisjoint((name, it))}
-        cells = {cell(heading): text for heading, value in (self.cells | scores).items() if (text := cell(value))}
+        values = self.cells | scores | {_ROLL: self.cells.get(_ROLL, self.hp_roll)}
+        cells = {cell(heading): text for heading, value in values.items() if (text := cell(value))}
         cells |= self.fifth_edition()
         # A fight refuses a creature that has nothing to fight with, unless it is a bystander.
         if self.features and self.cells.get("Player") is not True and not any(each.times for each in self.read):
             cells.setdefault("aim", "none")
             self.left_out.append("its part in a fight (no attack was read: it has aim none)")
-        return Row(where, cells, left_out=tuple(dict.fromkeys(filter(None, map(as_label, self.left_out)))))
+        left_out = tuple(dict.fromkeys(filter(None, map(as_label, self.left_out))))
+        return Row(where, cells, left_out=left_out, derived=frozenset(self._derived()), hint=self.hint)

@@ -80,7 +80,7 @@ def read(monster: Json) -> ImportedCreature:
     if monster["size.name"]:
         cells["size"] = monster["size.name"].raw
     if dice := re.fullmatch(r"(\d+d\d+) ?[+-] ?\d+", monster["hit_dice"].text.strip()):
-        cells |= {"hit_dice": dice[1], "hit_points_roll": cells.get("hit_points_roll", dice[0])}
+        cells["hit_dice"], block.hp_roll = dice[1], dice[0]
     for name, ability in SCORES.items():
         score = monster[name] | monster[ability] | monster["ability_scores"][name] | monster[f"ability_score_{name}"]
         block.scores[ability] = leading(score.text) if score.text[:1].isdigit() else None

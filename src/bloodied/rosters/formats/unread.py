@@ -32,7 +32,7 @@ _TEXTS = {
         "a web page (HTML)",
         "Copy its table into a spreadsheet, or save the JSON that the site offers.",
     ),
-    r"\A\s*(?:```|//|/\*).*\n\s*[\[{]": ("JSON under a comment or in a code fence", "Take those lines out."),
+    r"\A\s*(?:```|//|/\*).*\n\s*[\[{]": ("JSON under a comment or an open code fence", "Take that line out."),
     r"(?m)^_id: \w{16}\r?$": ("a YAML source file of a Foundry pack", _EXPORT),
     r"(?m)^[>*\- ]{0,9}(?:Hit Points|HP)[*: ]{1,9}\d+ \(\d+d\d+[^,;\t\n]{0,20}$": ("a stat block as text", _BY_HAND),
 }
@@ -49,6 +49,7 @@ _JSON_KEYS = {
     ("averageHitPoints", "hitPointDice"): "a D&D Beyond monster",
 }
 _FOUNDRY_KEYS = {"pages": "journal", "walls": "scene", "command": "macro", "displayRoll": "table", "sorting": "folder"}
+_NOT_MONSTERS = ("monsterFluff", "legendaryGroup", "spell", "item", "adventure")
 _SYSTEMS = {
     "pf2e": "Pathfinder",
     "pf1": "Pathfinder",
@@ -58,14 +59,19 @@ _SYSTEMS = {
     "dnd4e": "D&D 4e",
     "a5e": "Level Up",
     "sw5e": "Star Wars 5e",
+    "archmage": "13th Age",
     "swade": "Savage Worlds",
     "CoC7": "Call of Cthulhu",
     "wfrp4e": "Warhammer Fantasy",
 }
 _SHAPES = {
     "sfrpg": ("attributes.eac",),
-    "pf1": ("attributes.savingThrows.fort",),
-    "pf2e": ("saves.fortitude", "traits.rarity", "details.keyability", "attributes.immunities", "resources.heroPoints"),
+    "pf1": ("attributes.savingThrows.fort", "attributes.bab", "traits.eres"),
+    "pf2e": (
+        *("saves.fortitude", "traits.rarity", "details.keyability", "resources.heroPoints"),
+        *("attributes.immunities", "attributes.resistances", "attributes.weaknesses"),
+    ),
+    "archmage": ("attributes.pd",),
     "a5e": ("attributes.hp.baseMax", "traits.damageImmunities"),
     "dnd4e": ("defences.fort",),
     "sw5e": ("attributes.force",),
@@ -131,6 +137,8 @@ def refuse_json(record: Json) -> None:
             "This is bloodied's JSON of a campaign, which is for other programs to read. To move a whole campaign, "
             "make a backup and open that file. To move its creatures, export the roster as CSV and import that."
         )
+    if not (record["name"] or record["monster"]) and any("source" in record[key].first for key in _NOT_MONSTERS):
+        raise refusal("a 5e.tools file with no monsters", "Import a bestiary file.")
     if any(key in record for key in ("_id", "_stats", "flags")):
         for key, name in _FOUNDRY_KEYS.items():
             if key in record:
@@ -152,5 +160,8 @@ def refuse_foundry(record: Json) -> None:
         raise Invalid(
             "This is a Foundry group, which only points to its members. Export each member, and import those."
         )
-    if not system["attributes.hp"].is_object or not (id or "value" in system["abilities.con"]):
+    # Other games have these keys too, but fill them with amounts, as a list or as text.
+    has_other_defences = any(it and not it.is_object for it in (system["traits"][key] for key in ("dr", "di", "dv")))
+    looks_fifth = "value" in system["abilities.con"] and not has_other_defences
+    if not system["attributes.hp"].is_object or not (id or looks_fifth):
         raise Invalid(f"It is not a dnd5e actor: other game systems keep their numbers elsewhere. {_BY_HAND}")
