@@ -24,10 +24,11 @@ def news(campaign: Campaign, players: dict[str, Player]) -> dict[str, str]:
     known = {EVERYONE: campaign.player().reply("show").text}
     for user, player in players.items():
         try:
-            own = player.view().own
+            seen = player.view()
         except Refused:  # The character has left the table.
             continue
-        known[f"@{user}"] = str(own.question) if own and own.question else ""
+        verdicts = [f"{each.text}: {each.status}" for each in seen.proposals if each.status != "waiting"]
+        known[f"@{user}"] = str(seen.own.question) if seen.own and seen.own.question else "\n".join(verdicts[-1:])
     return known
 
 

@@ -8,7 +8,7 @@ import pytest
 from playing import call, played
 from toy_systems import register, toy
 
-from bloodied import Campaign, Invalid, Refused, bestiary, conformance, kit, sweep_script
+from bloodied import Campaign, Invalid, Refused, bestiary, conformance, kit, solve_script, sweep_script
 from bloodied.language.completion import complete
 
 PARTY = ("add Ann hp=30 ac=15 level=3 player", "add Bo hp=20 ac=12 hit-dice=2d8 player", "action party Axe 9 to-hit=5")
@@ -67,7 +67,9 @@ def test_what_add_starts_from(commands, name, expected):
         ("add Troll like=none", "Missing: hp="),
         ("add Troll system=death-saves", "Give hp="),
         ("add Giant Rat hiden", "Did you mean 'hidden'?"),
-        ("add Troll hp=9 roll-hp", "as in: hp=2d8+2"),
+        ("add Troll hp=9 roll-hp", "Give hp= or roll-hp, not both."),
+        ("add Zzz like=none roll-hp", "as in: hp=2d8+2"),
+        ("add Goblin 6", "as in: add Goblin count=6."),
         ("add Orc", "For one more, give count=1."),
     ],
 )
@@ -79,10 +81,47 @@ def test_a_name_that_fits_nothing_is_refused_with_what_was_meant(command, said):
     assert len(campaign.log()) == 1
 
 
+@pytest.mark.parametrize(
+    ("command", "changes"),
+    [
+        ("Hill Giant 5", {"Hill Giant": 100}),
+        ("damage hill giant 5 fire", {"Hill Giant": 100}),
+        ("Ogre Zombie 5", {"Ogre Zombie": 80}),
+        ("Ogre 5", {"Ogre": 54}),
+        ("Giant Rats 2", {"Giant Rat1": 5, "Giant Rat2": 5}),
+        ("Giant Rat1-2,Hill Giant 2 half=Giant Rat2", {"Giant Rat1": 5, "Giant Rat2": 6, "Hill Giant": 103}),
+        ("attack Giant Rat1 Hill Giant rolls=19,1", {"Hill Giant": 102}),
+        ("attack Ogre Ogre Zombie Javelin rolls=19,1,1", {"Ogre Zombie": 79}),
+        ("set Hill Giant hp=3", {"Hill Giant": 3}),
+        ("set Dire Wolf count=3 in=Den", {}),
+        ("use Lich Legendary Resistance", {}),
+    ],
+)
+def test_a_name_of_several_words_needs_no_quotes(command, changes):
+    adding = ("Hill Giant", "Ogre", "Ogre Zombie", "Giant Rat count=2", "Lich", "Dire Wolf in=Den")
+    campaign = played("srd5", *(f"add {each}" for each in adding), command)
+    for _ in range(2):  # The second time, a correction has played it again.
+        assert {it.name: it["hp"] for it in campaign.view().creatures if it["hp"] < it["max-hp"]} == changes
+        assert "refused" not in str(campaign.insert(1, "option edition=2014"))
+        campaign.do("insert 7 pass 1r")
+
+
+def test_such_a_name_works_in_questions_and_for_its_player():
+    script = "system srd5\nadd Dire Wolf\nDire Wolf d2\nchance-of Dire Wolf hp=36\nspread-of Dire Wolf hp"
+    chance, spread = solve_script(script).answers
+    assert (chance.chance.probability, list(spread.spread)) == (0.5, [35, 36])
+    campaign = played("srd5", 'add "Sir Bors" hp=5 player', "Sir Bors 5", "turn Sir Bors")
+    with pytest.raises(Invalid, match="owes a roll"):
+        campaign.do("Sir Bors 14")
+    assert campaign.reply("odds Sir Bors").lookup == "odds"
+    assert campaign.player("Sir Bors").do("heal Sir Bors 3").data == {"proposal": "heal 3"}
+
+
 def test_the_gm_is_told_what_is_not_run_and_players_are_not():
     campaign = played("srd5", *PARTY)
     assert "From the 2014 bestiary's Troll. Not run: Keen Smell." in str(campaign.do("add Troll revealed alias=Hulk"))
     assert "Not run: Keen Smell." in campaign["Troll"].stats_in_words
+    assert "con save +5" in " ".join(campaign["Troll"].stats_in_words)
     assert "Not run (spell): Light, Sacred Flame, Thaumaturgy, Bless," in str(campaign.do("add Acolyte"))
     assert "Keen" not in repr(campaign.player_view("Ann"))
 
@@ -167,6 +206,7 @@ def test_a_campaign_searches_its_own_edition_and_templates():
     found = [(each.name, each.bestiary, each.xp) for each in campaign.bestiary("troll")]
     assert found == [("Troll", "2024", 1800), ("Troll Limb", "", 200)]
     assert [each.bestiary for each in campaign.bestiary("orc 2014")] == ["2014"]
+    assert [each.bestiary for each in campaign.bestiary("Orc")] == ["2014"]
 
 
 def test_the_program_prints_one_monster_in_full_and_others_in_a_line(tmp_path):

@@ -93,6 +93,17 @@ def test_a_player_cannot_ask_for_more_than_their_screen_shows(text):
     assert refusal(played(*FIGHT).player("Cora").reply, text).code == "not-allowed"
 
 
+@pytest.mark.parametrize("text", ["damage party 5", "heal all 5", "party 50", "roll party 14"])
+def test_a_group_is_not_taken_for_the_players_own_character(text):
+    assert refusal(dying().player("Cora").reply, text).code == "not-allowed"
+
+
+def test_the_id_of_a_proposal_is_not_used_again_for_an_answer():
+    cora = (campaign := dying()).player("Cora")
+    assert cora.reply("heal 1", id="m") == cora.reply("14", id="m")
+    assert campaign["Cora"].question
+
+
 def test_asking_for_a_player_tells_nothing_of_who_else_is_there():
     errors = [refusal(played(*FIGHT[:count]).player, name) for name in ("Lurker", "Lurkr", "") for count in (1, 4)]
     assert [str(error) for error in errors[::2]] == [str(error) for error in errors[1::2]]

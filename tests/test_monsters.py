@@ -91,6 +91,7 @@ def test_what_is_not_run_is_named():
         "option edition=2024; add Troll; Troll 20; turn Troll; expect Troll hp=89",
         # Against 5 + 22, a Con save of +3 cannot succeed. Against 5 + 5, a 7 does.
         "add Zombie count=2; z1 22; expect z1 dead=yes; z2 20; z2 5 rolls=7; expect z2 hp=1",
+        "add Zombie con-mod=9; Zombie 20; Zombie 10 rolls=6; expect Zombie hp=1",
         "add Boar; Boar 5; Boar 7; expect Boar hp=1",
         "add Flesh Golem; Flesh 20 fire; Flesh 8 lightning; Flesh 9 slashing; expect Flesh hp=81",
         "add Werewolf; Were 9 slashing; expect Were hp=58; Were 9 slashing tags=silver; expect Were hp=49",

@@ -99,7 +99,7 @@ def test_each_format_gives_the_same_monster(format, document):
     typed = Campaign("srd5")
     for command in (
         "add Lurker like=none hp=45 con-mod=3 hit-dice=6d8 cr=1/2 ac=14 initiative-bonus=1 "
-        "save-bonus=str:3,dex:3,con:3 resist=cold,bludgeoning/magical,piercing/magical,slashing/magical",
+        "save-bonus=str:3,dex:3 resist=cold,bludgeoning/magical,piercing/magical,slashing/magical",
         "action Lurker Bite 2d6+3 piercing to-hit=5 times=2",
         "action Lurker Spit 6d6 acid save=dex:13 targets=3 recharge=5",
     ):
@@ -176,7 +176,7 @@ def test_the_characters_of_a_game_master_campaign():
         "<encounter><combatant><monster><name>Rat</name></monster></combatant></encounter></campaign></data>"
     )
     tam = campaign["Tam"]
-    assert (tam["hp"], tam["max-hp"], tam.player, tam.sheet["save-bonus"]) == (9, 17, True, "str:2,dex:3,con:2")
+    assert (tam["hp"], tam["max-hp"], tam.player, tam.sheet["save-bonus"]) == (9, 17, True, "str:2,dex:3")
 
 
 def modifier(kind, subject, value=None, **more):
@@ -234,7 +234,7 @@ def test_a_dnd_beyond_character():
         3,
         4,
     )
-    assert (tam.sheet["resist"], tam.sheet["save-bonus"]) == ("poison", "str:6,dex:3,con:2")
+    assert (tam.sheet["resist"], tam.sheet["save-bonus"]) == ("poison", "str:6,dex:3")
     assert tam.sheet["concentration-advantage"] == "yes"
     (row,) = rows(BEYOND)
     assert (row.cells["AC"], row.cells["5e-action-list"]) == ("18", '"Sword" 1d8+3 slashing to-hit=6 times=2')

@@ -327,3 +327,16 @@ def test_a_monster_is_added_by_name_and_stays_that_monster_with_other_hp(serve):
     screen.gm.keyboard.press("Enter")
     expect(screen.dialog).to_be_hidden()
     assert screen.campaign["Catriona"].sheet == {"hp": "30"}
+
+    for name, control in ("Ghost", "player"), ("Scout", "shown-monster"):
+        screen.gm.get_by_role("button", name="Add", exact=True).click()
+        expect(screen.dialog).to_be_visible()
+        screen.dialog.locator("[name=name]").fill(name)
+        expect(screen.dialog.locator("[name=shown-monster]")).to_have_value(name)
+        chosen = screen.dialog.locator(f"[name={control}]")
+        chosen.check() if control == "player" else chosen.select_option("none")
+        expect(screen.dialog.locator("[name=hp]")).to_have_value("")
+        screen.dialog.locator("[name=hp]").fill("22")
+        screen.gm.keyboard.press("Enter")
+        expect(screen.dialog).to_be_hidden()
+        assert (screen.campaign[name]["hp"], screen.campaign[name].stats.actions) == (22, ())

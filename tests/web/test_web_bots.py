@@ -89,6 +89,10 @@ def test_keys_are_issued_listed_and_revoked(table):
     assert table.do("show me", again)["explanation"][0].startswith("Cora: 6/6 HP")
     table.do("remove Cora")
     assert table.send("show", again).json()["code"] == "gone"
+    revoking = (table.request("POST", "/api/keys/revoke", json={"key": key}) for key in (table.gm, again))
+    assert [each.status_code for each in revoking] == [400, 200]
+    table.do("undo")
+    assert table.send("show", again).json()["code"] == "no-key"
 
 
 def test_a_proposal_from_another_program_reaches_the_gms_socket_and_is_settled(table):

@@ -56,6 +56,8 @@ class Card(Struct, frozen=True):
     tie: TieBreak | None = None
     shown: tuple[str, ...] = ()
     """The labels of the conditions that players see."""
+    saves: tuple[tuple[str, int], ...] = ()
+    """Its bonuses on saves, whether its system or its stat block has them."""
 
     @property
     def is_marker(self) -> bool:
@@ -84,8 +86,7 @@ class Card(Struct, frozen=True):
         """For the GM: what it fights with, apart from its AC, and its alias. Each is a sentence."""
         stats = self.stats
         figures = [f"initiative {signed(stats.initiative_bonus)}"] * bool(stats.initiative_bonus)
-        figures += [f"{ability} save {signed(bonus)}" for ability, bonus in stats.save_bonus]
-        figures += [f"saves {text.replace(',', ', ')}" for name, text in self.sheet.items() if name == "save-bonus"]
+        figures += [f"{ability} save {signed(bonus)}" for ability, bonus in self.saves or stats.save_bonus]
         figures += [f"aim {stats.aim}"] * bool(stats.aim)
         said = [f"Players know it as {self.settings.alias}."] * bool(self.settings.alias)
         said += [f"{', '.join(figures).capitalize()}."] * bool(figures)
@@ -246,6 +247,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.used,
         creature.tie,
         tuple(each.label for each in creature.effects if each.shown),
+        tuple(filter(itemgetter(1), dict((*system.exposure(state).save_bonus, *creature.stats.save_bonus)).items())),
     )
 
 

@@ -21,6 +21,7 @@ from bloodied.language.arguments import read
 from bloodied.language.help import table_usages, usages
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
+from bloodied.language.whole_names import with_whole_names
 from bloodied.table.names import GROUPS
 
 if TYPE_CHECKING:
@@ -111,8 +112,9 @@ def odds(campaign: "Campaign", words: Sequence[Arg]) -> Solve:
 
     if not words:
         raise Invalid("Say of what, as in: odds fight, or odds Kara.")
-    target, *rest = words
-    table, is_fight = campaign.table(), target.text.lower() == "fight"
+    table = campaign.table()
+    target, *rest = with_whole_names(table, Line(tuple(words))).args
+    is_fight = target.text.lower() == "fight"
     finder = Finder(table.creatures)
     if (is_fight or phrase(words).casefold() in table.prepared) and not finder.is_name(target.text):
         return partial(_odds_reply, partial(fight_from, table, phrase(rest if is_fight else words), {}))

@@ -13,7 +13,7 @@ from bloodied.campaign.audience import PlayerView, own_reports
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry, explanation
 from bloodied.campaign.integrity import SYMPTOMS
-from bloodied.campaign.player_commands import NOT_YOURS, PROPOSALS, aimed_at, own_command, table_for_one
+from bloodied.campaign.player_commands import ONLY_LOOKS, PROPOSALS, aimed_at, own_command, table_for_one
 from bloodied.campaign.reply import Reply
 from bloodied.engine.creature import Creature
 from bloodied.engine.runner import Endless
@@ -66,6 +66,10 @@ def _told(entry: Entry, own: Creature) -> Reply:
     return Reply("\n".join(explanation([replace(it, name=own.known_as) for it in own_reports(entry, own.id)])))
 
 
+def _sent(proposed: Line) -> Reply:
+    return Reply("Sent to the GM.", {"proposal": str(proposed)})
+
+
 class Player:
     """Made by `Campaign.player`. Nothing that it returns or raises depends on what is hidden from that player.
 
@@ -85,7 +89,7 @@ class Player:
     def _table(self) -> tuple[Table, Creature]:
         """The whole table, and the character on it."""
         if not self._card(self._campaign.view()):
-            raise NotAllowed(NOT_YOURS)
+            raise NotAllowed(ONLY_LOOKS)
         try:
             table = self._campaign.table()
         except FileProblem:
@@ -128,10 +132,12 @@ class Player:
             table, own = self._table()
             if request and (earlier := campaign.entry_for(request)):
                 return _told(earlier, own)
+            if request and (proposed := proposals.made_for(campaign, request)):
+                return _sent(proposed)
             line = own_command(table, own, typed)
             if line.verb in PROPOSALS:
-                proposed = proposals.propose(campaign, self._who, self._stamp, line, request)
-                return Reply("Sent to the GM.", {"proposal": str(proposed)})
+                proposals.propose(campaign, self._who, self._stamp, line, request)
+                return _sent(line)
             try:
                 return _told(campaign.do(aimed_at(own, own.name, line), id=request, question=question), own)
             except FileProblem:

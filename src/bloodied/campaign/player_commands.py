@@ -15,6 +15,7 @@ from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.language.shortcuts import is_faces, refuse_if_an_answer
 from bloodied.language.targets import Finder
+from bloodied.language.whole_names import with_whole_names
 from bloodied.table.table import Scene, Table
 from bloodied.table.verbs.answers import Roll
 
@@ -22,7 +23,8 @@ ANSWERS = ("roll", "choose")
 PROPOSALS = ("damage", "heal")
 VERBS = (*ANSWERS, *PROPOSALS)
 ME = "me"
-NOT_YOURS = "A player can only answer their own character's rolls, and propose damage or healing for it. See: help."
+NOT_YOURS = "A player can only act for their own character, as in: roll 14, damage 5 or heal 4. See: help."
+ONLY_LOOKS = "The shared screen can only look. See: help."
 _GMS_KEYS = ("rolls", "choose", "chance", "half")
 
 
@@ -75,14 +77,17 @@ def _in_full(binder: Binder, own: Creature, line: Line) -> Line:
 def _is_allowed(finder: Finder, line: Line) -> bool:
     if line.verb in VERBS and line.args[1:] and not any(arg.key in _GMS_KEYS for arg in line.args):
         with suppress(Refused):
-            return not line.args[1].key and bool(finder.targets(line.args[1]))
+            target = line.args[1]  # The party is only this character here, but that is not what was meant.
+            is_group = not target.ids and any(is_group for _, is_group in finder.words(target.text))
+            return not (target.key or is_group) and bool(finder.targets(target))
     return False
 
 
 def own_command(table: Table, creature: Creature, typed: Line) -> Line:
     """The command that a player's line stands for, without its target. It is refused unless they may give it now."""
     binder = Binder(table_for_one(table, creature), _own_finder(creature))
-    line = _in_full(binder, binder.table.creatures[creature.id], typed)
+    named_in_both_ways = replace(binder.table, creatures={"": creature, **binder.table.creatures})
+    line = _in_full(binder, binder.table.creatures[creature.id], with_whole_names(named_in_both_ways, typed))
     if not _is_allowed(binder.finder, line):
         raise NotAllowed(NOT_YOURS)
     command, question = binder.bind(line).command, creature.open_question

@@ -82,12 +82,14 @@ def made_by(campaign: "Campaign", card: Card) -> tuple[OwnProposal, ...]:
     return tuple(OwnProposal(str(it.line), it.status) for it in own if it.status == "waiting" or it in own[-2:])
 
 
-def propose(campaign: "Campaign", who: str, stamp: str, line: Line, request: str | None) -> Line:
-    """Returns what was proposed, which for a repeated `request` is what it proposed the first time."""
+def made_for(campaign: "Campaign", request: str) -> Line | None:
+    """What that request proposed, if it has come before."""
+    return next((each.line for each in _all(campaign) if each.request == request), None)
+
+
+def propose(campaign: "Campaign", who: str, stamp: str, line: Line, request: str | None) -> None:
     with campaign.together():
         proposals = _all(campaign)
-        if earlier := [each for each in proposals if request and each.request == request]:
-            return earlier[0].line
         if sum(each.is_by(who, stamp) and each.status == "waiting" for each in proposals) >= limits.PROPOSALS:
             raise Refused(f"The GM already has {limits.PROPOSALS} of your proposals waiting.")
         # An id is short enough to type. It is not a count, since after a restore that would come round again.
@@ -95,7 +97,6 @@ def propose(campaign: "Campaign", who: str, stamp: str, line: Line, request: str
         while id in taken:
             id = os.urandom(3).hex()
         _save(campaign, [*proposals, _Stored(id, request, who, line, stamp=stamp)])
-    return line
 
 
 def _waiting_one(campaign: "Campaign", id: str) -> tuple[str, _Stored]:

@@ -60,7 +60,8 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
         for arg in pick(SETTINGS | STATS, others)[1]
         if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))
     ]:
-        raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin count=6 hp=7.")
+        example = "count=6" if finder.monsters.bestiaries else "count=6 hp=7"  # With hp= it would be no monster.
+        raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin {example}.")
     command = replace(command, system=template.system_id, source=found.source if found else "")
     command = _with_common_fields(command, template.stats, others, fields | own)
     if not found and finder.by_name and "player" not in given:
@@ -80,8 +81,10 @@ def _refuse_unknown_monster(monsters: Monsters, name: str, given: Mapping[str, s
 
 def _rolled(found: Found | None, given: Mapping[str, str]) -> dict[str, str]:
     """The field that `roll-hp` stands for."""
-    if "hp" in given or not found or not Dice.parse(found.hp_dice or "0").terms:
-        raise Invalid("roll-hp is for a monster that has dice for its HP. For any other, write them, as in: hp=2d8+2.")
+    if "hp" in given:
+        raise Invalid("Give hp= or roll-hp, not both.")
+    if not found or not Dice.parse(found.hp_dice or "0").terms:
+        raise Invalid("roll-hp is for the built-in monsters. For any other creature, write its dice, as in: hp=2d8+2.")
     return {"hp": found.hp_dice}
 
 

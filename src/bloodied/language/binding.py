@@ -25,6 +25,7 @@ from bloodied.language.shortcuts import starts_with_a_table_verb, unknown_verb
 from bloodied.language.slips import refuse_slips
 from bloodied.language.system_verbs import read_for
 from bloodied.language.targets import Finder, Targets, only_one
+from bloodied.language.whole_names import with_whole_names
 from bloodied.table.commands import (
     DICE_OPTIONS,
     BoundCommand,
@@ -58,12 +59,23 @@ class Binder:
     def __init__(self, table: Table, finder: Finder | None = None) -> None:
         self.table = table
         self.finder = finder or Finder(table.creatures)
+        self._rejoined: dict[Line, Line] = {}
 
     @cached_property
     def system_verbs(self) -> set[str]:
         return {verb for system in self.table.systems for verb in accepted_verbs(system)}
 
     def bind(self, line: Line) -> BoundCommand:
+        """A line that makes no sense as it stands may only lack the quotes round a name."""
+        try:
+            return self._bind_as_typed(line)
+        except Refused:
+            if (whole := with_whole_names(self.table, line)) == line:
+                raise
+        self._rejoined[line] = whole
+        return self._bind_as_typed(whole)
+
+    def _bind_as_typed(self, line: Line) -> BoundCommand:
         line = self.spelt_out(line)
         try:
             refuse_slips(self.table, self.finder, line, bool(self.table_verb(line)))
@@ -88,7 +100,7 @@ class Binder:
 
     def as_meant(self, line: Line) -> Line:
         """A line that has been bound, spelt out, with the ids of the creatures that its words meant."""
-        found = self.finder.found
+        found, line = self.finder.found, self._rejoined.get(line, line)
         return Line(tuple(replace(arg, ids=found[arg]) if arg in found else arg for arg in self.spelt_out(line).args))
 
     def bind_accepted(self, line: Line) -> BoundCommand:

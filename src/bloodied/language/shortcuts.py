@@ -7,6 +7,7 @@ from bloodied.dice import Dice
 from bloodied.errors import Invalid, Misspelt, Refused, quoted, unknown
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
+from bloodied.language.whole_names import with_whole_names
 from bloodied.table.table import Table
 from bloodied.table.verbs import TABLE_VERBS
 
@@ -49,6 +50,8 @@ def is_faces(arg: Arg) -> bool:
 def refuse_if_an_answer(table: Table, line: Line) -> None:
     """`Dov 14` is a hit, but while Dov owes a d20 it may as well be its face."""
     finder = Finder(table.creatures)
+    if len(line.args) > 2 and any(each.open_question for each in table.creatures.values()):
+        line = with_whole_names(table, line)
     if len(line.args) != 2 or line.args[0].key or not is_faces(line.args[1]) or starts_with_a_table_verb(finder, line):
         return
     target, number = line.args[0], line.args[1].text

@@ -173,12 +173,17 @@ def routine_controls(table: Table, creature: Creature) -> list[Control]:
     return controls(table, creature, fields, _values(fields, creature.day))
 
 
-def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) -> dict[str, list[Control]]:
-    """The controls of the add form. They show the template's values, since a field that is left alone gets those."""
+def _add_groups(
+    table: Table, own: dict[str, Field], system_id: str, like: str, player: bool
+) -> dict[str, list[Control]]:
+    """The controls of the add form. They show the template's values, since a field that is left alone gets those.
+
+    A `player` character that merely shares a monster's name does not start from it.
+    """
     template = table.templates.get(like.casefold())
     system = system_named(system_id or (template.system_id if template else table.scene.system_id))
     monsters = Monsters(table, system)
-    if monster := None if template else monsters.find(like):
+    if monster := None if template or player else monsters.find(like):
         template = template_of(monster)
     sheet = fields_of(system.sheet)
     if not template or template.system_id != system.id:
@@ -192,7 +197,9 @@ def _add_groups(table: Table, own: dict[str, Field], system_id: str, like: str) 
         who.append(Control("like", own["like"].kind.help, offers=templates))
         rest = [each._replace(required=False) for each in rest]
     if monster:
-        who.append(Control(SHOWN, monster.about, monster.name, choices=[monster.name], required=True, title="Monster"))
+        who.append(
+            Control(SHOWN, monster.about, monster.name, choices=[monster.name, "none"], required=True, title="Monster")
+        )
         who += controls(table, None, {"roll-hp": own["roll-hp"]}) if HP_DICE in monster.cells else []
     who.append(Control("system", "its rules", system.id, choices=system_ids(), required=True))
     if IN.name not in sheet:
@@ -254,13 +261,15 @@ def _form(usage: Usage, groups: Mapping[str, list[Control]]) -> Form:
     return Form(usage.verb, about, {title: each for title, each in groups.items() if each})
 
 
-def form_for(table: Table, verb: str, ids: Sequence[str], system_id: str = "", like: str = "") -> Form:
+def form_for(
+    table: Table, verb: str, ids: Sequence[str], system_id: str = "", like: str = "", player: bool = False
+) -> Form:
     creatures = targets_of(table, ids)
     creature = leader(creatures)
     usage = usage_of(verb, creature)
     fields = {field.name: field for field in usage.fields}
     if verb == "add":
-        groups = _add_groups(table, fields, system_id, like)
+        groups = _add_groups(table, fields, system_id, like, player)
     elif verb == "set" and creature:
         groups = _set_groups(table, creatures, fields)
     elif verb == "option":

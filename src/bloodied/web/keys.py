@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from starlette.requests import Request
 
 from bloodied import Campaign
 from bloodied.campaign.audience import character_named
-from bloodied.web.links import SHARED, Viewer, player_of
+from bloodied.errors import Invalid, NotThere
+from bloodied.web.links import GM, SHARED, Viewer, player_of
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
 
 routes = Routes()
@@ -17,6 +18,13 @@ class Holder(Struct):
     """`name` is a character's, or null for the shared screen."""
 
     name: str | None
+
+
+class Revoking(Struct):
+    """A character that has been removed has no name at the table, but an undo would bring its key back to life."""
+
+    name: str | UnsetType | None = UNSET
+    key: str | UnsetType = UNSET
 
 
 def _holder(campaign: Campaign, name: str | None) -> tuple[str | None, Viewer]:
@@ -38,11 +46,6 @@ def _key_json(request: Request, name: str | None, viewer: Viewer) -> dict[str, A
     return {"name": name, "key": links.key(viewer), "link": request.state.host.link(viewer)}
 
 
-async def _holder_in(request: Request) -> tuple[str | None, Viewer]:
-    name = (await body_of(request, Holder)).name
-    return await in_thread(_holder, session_of(request).campaign, name)
-
-
 @routes.add("GET", "/api/keys")
 async def keys(request: Request) -> dict[str, Any]:
     session = session_of(request)
@@ -52,11 +55,18 @@ async def keys(request: Request) -> dict[str, Any]:
 
 @routes.add("POST", "/api/keys")
 async def issue(request: Request) -> dict[str, Any]:
-    return _key_json(request, *await _holder_in(request))
+    name = (await body_of(request, Holder)).name
+    return _key_json(request, *await in_thread(_holder, session_of(request).campaign, name))
 
 
 @routes.add("POST", "/api/keys/revoke")
 async def revoke(request: Request) -> dict[str, Any]:
-    _, viewer = await _holder_in(request)
-    session_of(request).revoke([viewer.slot])
+    session, wanted = session_of(request), await body_of(request, Revoking)
+    if (wanted.name is UNSET) == (wanted.key is UNSET):
+        raise Invalid("Give either a name or a key.")
+    if wanted.name is not UNSET:
+        _, viewer = await in_thread(_holder, session.campaign, wanted.name)
+    elif (viewer := session.links.viewer(str(wanted.key)) or GM) == GM:
+        raise NotThere("No player has that key.")
+    session.revoke([viewer.slot])
     return {}

@@ -104,7 +104,7 @@ async def form(request: Request) -> str:
     ids, verb = ids_in(request), query.get("verb", "")
     if "in" in query:
         return macro("dialogs", "form", forms.form_for_prepared(table, verb, query["in"], query.get("who", "")), [])
-    made = forms.form_for(table, verb, ids, query.get("system", ""), query.get("like", ""))
+    made = forms.form_for(table, verb, ids, query.get("system", ""), query.get("like", ""), bool(query.get("player")))
     return macro("dialogs", "form", made, forms.targets_of(table, ids))
 
 

@@ -86,7 +86,8 @@ def _roster_preview(
     ]
     scores = [each for each in SCORES.values() if table.systems[0].readings]
     modifiers = [f"{each}-mod" for each in scores]
-    mappable = ["name", "current-hp", "current-temp", *fields, *scores, *modifiers, "initiative", *STATS, "alias"]
+    standing = [f"current-{fact}" for fact in ("hp", "temp", "successes", "failures")]
+    mappable = ["name", *standing, *fields, *scores, *modifiers, "initiative", *STATS, "alias"]
     rows = {name: described(values) for name, values in roster.shown(everything).items()}
     headings = [heading for heading in HEADINGS if any(heading in row for row in rows.values())]
     shown = macro("exchange", "roster_values", roster, headings, rows, everything)

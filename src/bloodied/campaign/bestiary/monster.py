@@ -15,7 +15,7 @@ from bloodied.table.table import SheetTemplate
 from bloodied.table.verbs.roster import Add
 
 _IN_THE_HEADING = ("hp", "cr", "xp", "ac", "initiative-bonus", "not-run")
-_REFILLS = {"": "", "turn": " a turn", "day": " a day"}
+_REFILLS = {"": "", "turn": ", refilled as its turn starts", "day": ", refilled each day"}
 
 
 class Monster(Struct, frozen=True):

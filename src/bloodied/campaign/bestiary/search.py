@@ -124,6 +124,8 @@ def bestiary_at(table: Table, words: str) -> list[Monster]:
     """Searches what `add` can start from at a table. A word may name another of its system's bestiaries."""
     monsters, typed = Monsters(table, system_named(table.scene.system_id)), map(name_key, _checked(words).split())
     named = [each for word in typed for each in monsters.system.bestiaries if name_key(each.name) == word]
-    rows = rows_of(monsters.system, named[0]) if named else monsters.rows()
+    rows = list(rows_of(monsters.system, named[0])) if named else monsters.rows()
+    if not monsters.find(words) and (elsewhere := monsters.in_any_bestiary(words)):
+        rows.append(elsewhere)
     entries = [*map(_of_template, table.templates.values()), *map(_of_row, rows)]
     return _search(_require_some(entries, "This campaign has"), words)

@@ -208,8 +208,8 @@ class ImportedCreature:
         cr = _FRACTIONS.get(self.cr, self.cr.removesuffix(".0"))
         fields = self.fields | {
             "hit-dice": "+".join(map("d".join, dice)),
-            # Without a bonus of its own, a Constitution save would take the modifier.
-            "save-bonus": ",".join(f"{it}:{n}" for it, n in saves.items() if n or (it == "con" and self.modifier(it))),
+            # Without a bonus of its own, a Constitution save follows the modifier.
+            "save-bonus": ",".join(f"{it}:{n}" for it, n in saves.items() if n != (it == "con") * self.modifier(it)),
             "initiative-bonus": (self.modifier("dex") if self.initiative is None else self.initiative) or None,
             "cr": cr if re.fullmatch(r"1/[248]|[12]?[0-9]|30", cr) else None,
             "action-list": "; ".join(map(str, self.read)),

@@ -1,0 +1,46 @@
+"""Finds the names of several words that were typed without their quotes, such as Hill Giant."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from bloodied.language.line import Arg, Line
+from bloodied.table.names import DEAD
+from bloodied.table.table import Table
+
+_NUMBERS = re.compile(r"[0-9]+(?:-[0-9]+)?$")
+
+
+def _names(table: Table) -> Iterator[str]:
+    prepared = (it for each in table.prepared.values() for it in each.creatures)
+    for holders in table.creatures.values(), table.templates.values(), prepared:
+        for holder in holders:
+            yield holder.name
+            yield from (each.label for each in holder.stats.counters)
+
+
+def with_whole_names(table: Table, line: Line) -> Line:
+    """Joins the words that are the name of a creature, a template or a counter, or the start or the plural of one."""
+    several = (name.casefold().split() for name in set(_names(table)) if " " in name)
+    starts = {it for words in several for start in accumulate(words, "{} {}".format) for it in (start, _stem(start))}
+    args: list[Arg] = []
+    for arg in line.args:
+        # What such a line means depends on who is dead, which its callers have told from its words as typed.
+        if DEAD in arg.text.casefold().split(","):
+            return line
+        if args and not (arg.key or arg.literal or args[-1].literal) and _goes_on(args[-1].text, arg.text, starts):
+            args[-1] = Arg(f"{args[-1].text} {arg.text}", args[-1].key)
+        else:
+            args.append(arg)
+    return Line(tuple(args))
+
+
+def _stem(name: str) -> str:
+    return _NUMBERS.sub("", name)
+
+
+def _goes_on(before: str, word: str, starts: set[str]) -> bool:
+    """A name may come in a list, or after `end:`."""
+    name = f"{re.split('[,:]', before)[-1]} {word.partition(',')[0]}".casefold()
+    stem = _stem(name)
+    return name in starts or (not stem.endswith(" ") and not starts.isdisjoint((stem, stem.removesuffix("s"))))
