@@ -10,7 +10,6 @@ from bloodied.campaign.command_methods import compose
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.proposals import Proposal
 from bloodied.campaign.reply import Reply
-from bloodied.campaign.scripts import run_script
 from bloodied.engine.catalogue import Catalogue, Rule
 from bloodied.engine.registry import rules, system_ids
 from bloodied.engine.reports import Question
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from bloodied.campaign.player import Player
     from bloodied.campaign.reports.recap import Recap
     from bloodied.campaign.script_odds import compare_house_rules, solve_script, sweep_script
+    from bloodied.campaign.scripts import run_script
     from bloodied.charts import plot
     from bloodied.language.house_rules import check_house_rules
     from bloodied.language.house_rules_writing import starter_house_rules
@@ -39,6 +39,7 @@ _LATER = {
     "campaign.player": ("Player",),
     "campaign.reports.recap": ("Recap",),
     "campaign.script_odds": ("compare_house_rules", "solve_script", "sweep_script"),
+    "campaign.scripts": ("run_script",),
     "language.house_rules": ("check_house_rules",),
     "language.house_rules_writing": ("starter_house_rules",),
     "rosters.preview": ("Roster",),

@@ -36,7 +36,6 @@ from bloodied.kit import Value
 from bloodied.language.binding import Binder
 from bloodied.language.help import CORRECTIONS
 from bloodied.language.line import Line
-from bloodied.language.script import parse_script
 from bloodied.language.shortcuts import as_answer
 from bloodied.language.targets import Finder
 from bloodied.table.table import Table
@@ -164,6 +163,8 @@ class Campaign(CampaignFile, CommandMethods):
 
     def add_sample(self) -> None:
         """Sets up the chosen system's ready-made fight."""
+        from bloodied.language.script import parse_script
+
         system = system_named(self.view().system)
         if not system.sample:
             raise Invalid(f"The system {system.id} has no sample fight.")

@@ -1,13 +1,15 @@
 """The arguments and options that several calls share."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
-from click.shell_completion import CompletionItem
 
 from bloodied import Campaign, Refused, limits, system_ids
 from bloodied.files import read_text
-from bloodied.language.completion import complete
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 PATH = click.Path(path_type=Path, readable=False)
 campaign_file = click.argument("file", type=PATH)
@@ -34,7 +36,11 @@ def systems(context: click.Context, parameter: click.Parameter, begun: str) -> l
     return [id for id in system_ids() if id.startswith(begun)]
 
 
-def command_words(context: click.Context, parameter: click.Parameter, begun: str) -> list[CompletionItem]:
+def command_words(context: click.Context, parameter: click.Parameter, begun: str) -> "list[CompletionItem]":
+    from click.shell_completion import CompletionItem
+
+    from bloodied.language.completion import complete
+
     try:
         with Campaign.open(context.params["file"] or "") as campaign:
             offers = complete(campaign.table(), " ".join([*(context.params.get("command") or ()), begun]))

@@ -8,9 +8,9 @@ from bloodied.engine.creature import Settings
 from bloodied.engine.registry import system_named
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import Invalid, listed, quoted
-from bloodied.kit import Dice, DiceToRoll, Whole
+from bloodied.kit import Dice, Whole
 from bloodied.kit.fields import Field, fields_of, parsed
-from bloodied.language.arguments import cleared, pick, refuse_others
+from bloodied.language.arguments import cleared, pick, pick_sheet, refuse_others
 from bloodied.language.line import Arg
 from bloodied.language.monsters import Monsters
 from bloodied.language.templates import Found, TemplateFinder
@@ -19,13 +19,6 @@ from bloodied.table.saved_state import INITIATIVE, LISTS, unpacked, unpacked_lis
 from bloodied.table.table import SheetTemplate, Table
 from bloodied.table.verbs.bestiary import Template
 from bloodied.table.verbs.roster import Add
-
-
-def pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, str], list[Arg]]:
-    """Picks out the sheet's fields, allowing dice for `hp`."""
-    return pick(
-        {name: each._replace(kind=DiceToRoll()) if name == "hp" else each for name, each in fields.items()}, args
-    )
 
 
 def bind_template(table: Table, args: Sequence[Arg]) -> Template:

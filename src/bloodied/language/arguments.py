@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bloodied import limits
 from bloodied.errors import Invalid, Misspelt, nearest, quoted, unknown
-from bloodied.kit import Dice, ListOf, OneOf, Text, Whole
+from bloodied.kit import Dice, DiceToRoll, ListOf, OneOf, Text, Whole
 from bloodied.kit.fields import Field, fields_of, parsed, require
 from bloodied.language.line import Arg
 
@@ -46,6 +46,13 @@ def pick(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, st
         else:
             given[name] = text
     return given, others
+
+
+def pick_sheet(fields: Mapping[str, Field], args: Sequence[Arg]) -> tuple[dict[str, str], list[Arg]]:
+    """Picks out the sheet's fields, allowing dice for `hp`."""
+    return pick(
+        {name: each._replace(kind=DiceToRoll()) if name == "hp" else each for name, each in fields.items()}, args
+    )
 
 
 def refuse_others(others: Sequence[Arg], fields: Mapping[str, Field], also: Iterable[str] = ()) -> None:

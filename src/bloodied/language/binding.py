@@ -14,7 +14,6 @@ from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.verbs import accepted_verbs, command_for
 from bloodied.errors import Invalid, Misspelt, NoSuchCreature, Refused, quoted
 from bloodied.kit.fields import Field, fields_of, parsed
-from bloodied.language.adding import bind_add, bind_template
 from bloodied.language.arguments import pick, read, refuse_others
 from bloodied.language.combat import bind_action, bind_attack, with_actions
 from bloodied.language.help import BY, HALF, HISTORY, IN, SHOWN, UNTIL, more_fields
@@ -199,12 +198,12 @@ class Binder:
     ) -> PlannedCommand:
         """Most have fixed fields. The keys of the others come from the systems at the table."""
         table = self.table
-        if command is Add:
-            return bind_add(table, args)
-        if command is Template:
-            if any(arg.key == IN.name for arg in args) and not self._has_own_in(command, args):
+        if command in (Add, Template):
+            from bloodied.language import adding  # It brings in the bestiaries, which no other command needs.
+
+            if command is Template and any(arg.key == IN.name for arg in args) and not self._has_own_in(command, args):
                 raise Invalid("A template is in no encounter. To prepare creatures from it, use add with in=.")
-            return bind_template(table, args)
+            return (adding.bind_add if command is Add else adding.bind_template)(table, args)
         if command is Option:
             return self._option(args)
         if command is Routine:

@@ -8,8 +8,7 @@ from bloodied.engine.facts import settable
 from bloodied.errors import Invalid
 from bloodied.kit import Whole
 from bloodied.kit.fields import Field, fields_of, parsed
-from bloodied.language.adding import pick_sheet
-from bloodied.language.arguments import cleared, pick, refuse_others
+from bloodied.language.arguments import cleared, pick, pick_sheet, refuse_others
 from bloodied.language.help import IN
 from bloodied.language.line import Arg
 from bloodied.language.preparing import systems_of
