@@ -17,6 +17,7 @@ def campaign_of(path, entries):
 def main(old, new, folder, rounds):
     for name, code in ("old", old), ("new", new):
         code.program("new", folder / name, "--system", "mortal-wounds", "--sample")
+    new.program("new", folder / "fifth", "--system", "srd5", "--sample")
     long = campaign_of(folder / "long", 50_000)
     took = costs(
         rounds,
@@ -24,12 +25,15 @@ def main(old, new, folder, rounds):
         old=lambda: old.program("do", folder / "old", "heal Bryn 1"),
         new=lambda: new.program("do", folder / "new", "heal Bryn 1"),
         long=lambda: new.program("do", long, "heal Bryn 1"),
+        healing=lambda: new.program("do", "--dry-run", folder / "fifth", "heal Bryn 1"),
+        monster=lambda: new.program("do", "--dry-run", folder / "fifth", "add Lich"),
     )
     print({name: f"{1000 * each.seconds:.0f} ms, {1000 * each.cpu:.0f} ms of CPU" for name, each in took.items()})
     for name, target in ("old", None), ("new", 15):
         report(f"do, against a bare Python, {name}", took[name].seconds / took["bare"].seconds, target)
         report(f"The same in CPU time, {name}", took[name].cpu / took["bare"].cpu, target)
     report("do at 50,000 entries, against a new campaign", took["long"].seconds / took["new"].seconds, 1.2)
+    report("add Lich, against healing in the same campaign", took["monster"].seconds / took["healing"].seconds)
     report("do at 50,000 entries, peak memory", took["long"].megabytes, 80, " MB")
 
     quiet = Campaign("mortal-wounds")

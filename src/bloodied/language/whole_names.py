@@ -23,6 +23,8 @@ def with_whole_names(table: Table, line: Line) -> Line:
     """Joins the words that are the name of a creature, a template or a counter, or the start or the plural of one."""
     several = (name.casefold().split() for name in set(_names(table)) if " " in name)
     starts = {it for words in several for start in accumulate(words, "{} {}".format) for it in (start, _stem(start))}
+    if not starts:
+        return line
     args: list[Arg] = []
     for arg in line.args:
         # What such a line means depends on who is dead, which its callers have told from its words as typed.

@@ -37,7 +37,8 @@ def number_in(name: str, stem: str) -> int:
 
 
 def highest_number(names: Iterable[str], stem: str) -> int:
-    return max((number_in(name, stem) for name in names), default=0)
+    start = stem.casefold()
+    return max((number_in(name, stem) for name in names if name.startswith(start)), default=0)
 
 
 def free_names(

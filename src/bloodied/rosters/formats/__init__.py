@@ -18,6 +18,8 @@ from bloodied.rosters.spellings import means_hit_points
 __all__ = ["read", "refuse_by_name"]
 
 R = TypeVar("R")
+_ENOUGH_TO_TELL = 10_000
+"""How many characters are searched for the signs of a format, so that a huge file is refused quickly."""
 _LISTS = {"results": "Open5e", "monster": "5e.tools", "actors": "Foundry"}
 """The keys under which a format has its list of creatures."""
 
@@ -119,7 +121,8 @@ def _from_xml(text: str) -> Sheet:
 
 def read(text: str) -> Sheet | None:
     """None if the text is no other program's format, and so is a spreadsheet."""
-    if re.match(r"\s*(?:\{|\[\s*[][{])", text):
+    start = text.lstrip()[:_ENOUGH_TO_TELL]
+    if re.match(r"\{|\[\s*[][{]", start):
         return _from_json(text)
-    unread.refuse_text(text)
-    return _from_xml(text) if re.match(r"\s*<(?:[?!]|[\w:]+(?:\s[^<>]*)?>\s*<)", text) else None
+    unread.refuse_text(start)
+    return _from_xml(text) if re.match(r"<(?:[?!]|[\w:]+(?:\s[^<>]*)?>\s*<)", start) else None
