@@ -318,13 +318,23 @@ def test_what_cannot_stand_is_listed(cells, facts, listed):
     ("rating", "cells"),
     [
         ("1/4", ["1/4", "0.25", "0,25", "¼", "4-Jan", "Jan-04", "1-Apr", "01/04/2024", "2024-01-04", "04. Jan"]),
-        ("1/8", ["0.125", "8-Jan", "2024-08-01 00:00:00"]),
-        ("1/2", ["0.5", "1/2 (100 XP)", "01.Feb"]),
+        ("1/4", ["04-ene", "04-gen", "01-avr", "01-abr"]),
+        ("1/8", ["0.125", "8-Jan", "2024-08-01 00:00:00", "1-Aug", "01-août", "01-ago"]),
+        ("1/2", ["0.5", "1/2 (100 XP)", "01.Feb", "01-févr", "01-fev"]),
         ("5", ["5", "5.0", "CR 5", "5 (1,800 XP)"]),
     ],
 )
 def test_a_challenge_rating(rating, cells):
     assert each(imported(column("Challenge", cells))[0], lambda card: card.sheet["cr"]) == [rating] * len(cells)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("CR", "3-Jan"), ("CR", "4-Feb"), ("CR", "4-May"), ("Level", "Fighter 3 / Wizard")]
+)
+def test_a_rating_or_a_level_that_is_not_certain_is_listed(heading, cell):
+    ann, left_out = one({heading: cell})
+    assert ann.sheet == {"hp": "30"}
+    assert left_out
 
 
 def test_attacks_and_traits_are_read_from_their_paragraphs():

@@ -38,6 +38,7 @@ TARGET = 95
 CPU_SECONDS = 2
 """For one test. A mutant that takes longer is caught."""
 ALSO = [TESTS / name for name in ("test_rule_details.py", "test_srd5.py", "test_srd5_rests.py", "test_unhealed.py")]
+ALSO += [TESTS / "test_rosters_of_stat_blocks.py"]
 BY_PYTEST = [TESTS / "systems" / "test_srd5_upgrades.py"]
 """Files that take fixtures or import a system. Each runs whole, as one slower test."""
 
