@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from operator import itemgetter
 
@@ -16,7 +17,7 @@ from bloodied.engine.timers import Running, idle_steps
 from bloodied.engine.unhealed import why_not_healing
 from bloodied.engine.uses import Used
 from bloodied.engine.verbs import typed_verbs, verbs_of
-from bloodied.errors import NotThere, listed, unknown
+from bloodied.errors import Broken, NotThere, listed, unknown
 from bloodied.kit import DAY, HOUR, MINUTE, Counter, Tag, Value, View, changed_fields, counted, find_effect, signed
 from bloodied.table.table import PreparedEncounter, Scene, Table
 from bloodied.table.turn_order import in_turn_order
@@ -217,6 +218,13 @@ def _why_not_healing(creature: Creature, table: Table) -> tuple[str, ...]:
     return tuple(dict.fromkeys(note.text for notes in both for note in notes))
 
 
+def _saves(creature: Creature) -> tuple[tuple[str, int], ...]:
+    own: tuple[tuple[str, int], ...] = ()
+    with suppress(Broken):  # A plug-in's fault here is for an attack to report. It must not stop other commands.
+        own = creature.system.exposure(creature.state).save_bonus
+    return tuple((ability, bonus) for ability, bonus in dict((*own, *creature.stats.save_bonus)).items() if bonus)
+
+
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     view = system.view(state)
@@ -247,7 +255,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.used,
         creature.tie,
         tuple(each.label for each in creature.effects if each.shown),
-        tuple(filter(itemgetter(1), dict((*system.exposure(state).save_bonus, *creature.stats.save_bonus)).items())),
+        _saves(creature),
     )
 
 
