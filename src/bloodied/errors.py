@@ -1,5 +1,6 @@
 """The errors that users see. Each message is one line that names the cause."""
 
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -136,6 +137,11 @@ def quoted(text: str) -> str:
 def listed(words: Iterable[str], last: str = "and") -> str:
     *others, final = list(words) or ["nothing"]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def squashed(text: str) -> str:
+    """Only its letters and digits, in lower case, since nobody remembers the marks in Max_HP or Will-o'-Wisp."""
+    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str:

@@ -21,7 +21,7 @@ from bloodied.language.arguments import read
 from bloodied.language.help import table_usages, usages
 from bloodied.language.line import Arg, Line
 from bloodied.language.targets import Finder
-from bloodied.language.whole_names import with_whole_names
+from bloodied.language.whole_names import at_or_off_the_table, with_whole_names
 from bloodied.table.names import GROUPS
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ def odds(campaign: "Campaign", words: Sequence[Arg]) -> Solve:
     if not words:
         raise Invalid("Say of what, as in: odds fight, or odds Kara.")
     table = campaign.table()
-    target, *rest = with_whole_names(table, Line(tuple(words))).args
+    target, *rest = with_whole_names(Line(tuple(words)), at_or_off_the_table(table)).args
     is_fight = target.text.lower() == "fight"
     finder = Finder(table.creatures)
     if (is_fight or phrase(words).casefold() in table.prepared) and not finder.is_name(target.text):

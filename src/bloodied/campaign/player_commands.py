@@ -86,8 +86,8 @@ def _is_allowed(finder: Finder, line: Line) -> bool:
 def own_command(table: Table, creature: Creature, typed: Line) -> Line:
     """The command that a player's line stands for, without its target. It is refused unless they may give it now."""
     binder = Binder(table_for_one(table, creature), _own_finder(creature))
-    named_in_both_ways = replace(binder.table, creatures={"": creature, **binder.table.creatures})
-    line = _in_full(binder, binder.table.creatures[creature.id], with_whole_names(named_in_both_ways, typed))
+    by_its_alias = binder.table.creatures[creature.id]
+    line = _in_full(binder, by_its_alias, with_whole_names(typed, [creature, by_its_alias]))
     if not _is_allowed(binder.finder, line):
         raise NotAllowed(NOT_YOURS)
     command, question = binder.bind(line).command, creature.open_question

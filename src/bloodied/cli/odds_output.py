@@ -11,6 +11,7 @@ from bloodied.cli.output import styled
 from bloodied.cli.wrapping import print_lines
 from bloodied.kit import Value
 from bloodied.kit.system import spell
+from bloodied.language.reference import aligned
 from bloodied.odds.json_output import Result
 from bloodied.odds.questions.blows import Blow
 from bloodied.odds.questions.fight_results import FightOdds
@@ -47,15 +48,7 @@ def bar(share: float) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]], numeric: range) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    cells = (
-        [
-            cell.rjust(width) if at in numeric else cell.ljust(width)
-            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ]
-        for row in rows
-    )
-    return [styled("  ".join(row).rstrip(), bold=at == 0 or None) for at, row in enumerate(cells)]
+    return [styled(line, bold=at == 0 or None) for at, line in enumerate(aligned(rows, numeric))]
 
 
 def bars(chances: Sequence[tuple[str, Chance]], tallest: float = 1, fractions: bool = False) -> list[str]:

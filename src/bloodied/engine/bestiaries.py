@@ -1,13 +1,12 @@
 """Reads the files of monsters that systems ship. None is opened until a monster is asked for."""
 
-import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
 from bloodied.engine.plug_ins import broken
 from bloodied.engine.registry import AnySystem
-from bloodied.errors import Broken
+from bloodied.errors import Broken, squashed
 from bloodied.kit import Bestiary
 
 
@@ -36,11 +35,6 @@ class MonsterRow(NamedTuple):
     def full_name(self) -> str:
         """It means this monster whichever bestiary is in force."""
         return f"{self.name} {self.bestiary.name}"
-
-
-def name_key(name: str) -> str:
-    """Nobody remembers the marks in Will-o'-Wisp, so only letters and digits count."""
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def faulty(system: AnySystem, bestiary: Bestiary, problem: object) -> Broken:
@@ -77,7 +71,7 @@ def _by_name(system: AnySystem, bestiary: Bestiary) -> dict[str, MonsterRow]:
     found: dict[str, MonsterRow] = {}
     for row in rows_of(system, bestiary):
         for name in row.names:
-            if found.setdefault(name_key(name), row) is not row:
+            if found.setdefault(squashed(name), row) is not row:
                 raise faulty(system, bestiary, f"two monsters are called {name}.")
     return found
 
@@ -88,7 +82,7 @@ def in_force(system: AnySystem, options: Any) -> list[Bestiary]:
 
 def find_monster(system: AnySystem, bestiaries: list[Bestiary], name: str) -> MonsterRow | None:
     """By its name in one of those bestiaries, or by its full name in any that the system has."""
-    key = name_key(name)
+    key = squashed(name)
     wanted = [(each, key) for each in bestiaries]
-    wanted += [(it, key.removesuffix(name_key(it.name))) for it in system.bestiaries if key.endswith(name_key(it.name))]
+    wanted += [(it, key.removesuffix(squashed(it.name))) for it in system.bestiaries if key.endswith(squashed(it.name))]
     return next(filter(None, (_by_name(system, bestiary).get(key) for bestiary, key in wanted)), None)

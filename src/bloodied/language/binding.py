@@ -24,7 +24,7 @@ from bloodied.language.shortcuts import starts_with_a_table_verb, unknown_verb
 from bloodied.language.slips import refuse_slips
 from bloodied.language.system_verbs import read_for
 from bloodied.language.targets import Finder, Targets, only_one
-from bloodied.language.whole_names import with_whole_names
+from bloodied.language.whole_names import at_or_off_the_table, with_whole_names
 from bloodied.table.commands import (
     DICE_OPTIONS,
     BoundCommand,
@@ -69,7 +69,7 @@ class Binder:
         try:
             return self._bind_as_typed(line)
         except Refused:
-            if (whole := with_whole_names(self.table, line)) == line:
+            if (whole := with_whole_names(line, at_or_off_the_table(self.table))) == line:
                 raise
         self._rejoined[line] = whole
         return self._bind_as_typed(whole)

@@ -149,7 +149,7 @@ def _comparisons(table: Table, verb: str, args: Sequence[Arg]) -> Iterator[Compa
 def bind_condition(table: Table, line: Line) -> Condition:
     """`line` is the whole of a script's line: its first word, and then each target with its comparisons."""
     alternatives: list[list[Arg]] = [[]]
-    for arg in with_whole_names(table, line).args[1:]:
+    for arg in with_whole_names(line, table.creatures.values()).args[1:]:
         if alternatives[-1] and not arg.key and arg.text.lower() == "or":  # As the first word it is a name.
             alternatives.append([])
         else:
@@ -158,7 +158,7 @@ def bind_condition(table: Table, line: Line) -> Condition:
 
 
 def bind_spread(table: Table, line: Line) -> Subject:
-    line = with_whole_names(table, line) if line.args[3:] else line
+    line = with_whole_names(line, table.creatures.values()) if line.args[3:] else line
     is_whole = len(line.args) == 3 and not line.args[2].key
     found = list(_subjects(table, line.args[1].text, line.args[2].text)) if is_whole else []
     if len(found) != 1 or found[0][1]:

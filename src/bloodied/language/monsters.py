@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from bloodied.engine.bestiaries import MonsterRow, faulty, find_monster, in_force, name_key, rows_of
+from bloodied.engine.bestiaries import MonsterRow, faulty, find_monster, in_force, rows_of
 from bloodied.engine.registry import AnySystem
-from bloodied.errors import Broken, Invalid, Misspelt, Refused, listed, nearest, quoted, unknown
+from bloodied.errors import Broken, Invalid, Misspelt, Refused, listed, nearest, quoted, squashed, unknown
 from bloodied.kit import Bestiary, Dice
 from bloodied.kit.fields import fields_of, parsed
 from bloodied.language.action_lists import ACTIONS, COUNTERS, read_lists
@@ -58,8 +58,8 @@ class Monsters:
 
     def suggestion(self, name: str) -> str:
         """What may have been meant by a name that nothing has, or ""."""
-        names, words = self.names(), set(map(name_key, name.split()))
-        meant = [each for each in names if words <= set(map(name_key, each.split()))]
+        names, words = self.names(), set(map(squashed, name.split()))
+        meant = [each for each in names if words <= set(map(squashed, each.split()))]
         elsewhere = self.in_any_bestiary(name)
         if not (meant or elsewhere):
             meant = list(filter(None, [nearest(name, names, 0.75)]))

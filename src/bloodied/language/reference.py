@@ -14,6 +14,13 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) if len(lines) > 2 else ""
 
 
+def aligned(rows: Sequence[Sequence[str]], numeric: range) -> list[str]:
+    """A table as lines of plain text. The `numeric` columns are set to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    cells = ([(cell.rjust if at in numeric else cell.ljust)(widths[at]) for at, cell in enumerate(row)] for row in rows)
+    return ["  ".join(row).rstrip() for row in cells]
+
+
 def paragraphs(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
 

@@ -51,7 +51,7 @@ def refuse_if_an_answer(table: Table, line: Line) -> None:
     """`Dov 14` is a hit, but while Dov owes a d20 it may as well be its face."""
     finder = Finder(table.creatures)
     if len(line.args) > 2 and any(each.open_question for each in table.creatures.values()):
-        line = with_whole_names(table, line)
+        line = with_whole_names(line, table.creatures.values())
     if len(line.args) != 2 or line.args[0].key or not is_faces(line.args[1]) or starts_with_a_table_verb(finder, line):
         return
     target, number = line.args[0], line.args[1].text

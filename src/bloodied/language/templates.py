@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from bloodied.engine.bestiaries import MonsterRow
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.errors import nearest
 from bloodied.kit.fields import fields_of
@@ -47,20 +48,24 @@ class TemplateFinder:
         self.by_name = not self.like and ("like" in said or "hp" not in said)
         self.monsters = Monsters(table, system_named(self.system_id or table.scene.system_id))
 
-    def _called(self, name: str) -> Found | None:
+    def _called(self, name: str) -> SheetTemplate | MonsterRow | None:
         own = self.table.templates.get(name.casefold())
         if own and (self.like or self.system_id in ("", own.system_id)):
-            return Found(own, f"the template {own.name}", dict(own.fields).get("hp", ""))
-        if (self.like or self.by_name) and (row := self.monsters.find(name)):
-            return Found(template_of(row), f"the {row.bestiary.name} bestiary's {row.name}", row.cells.get(HP_DICE, ""))
-        return None
+            return own
+        return self.monsters.find(name) if self.like or self.by_name else None
 
     def find(self, name: str) -> Found | None:
         if self.like.casefold() == "none":
             return None
-        if (found := self._called(self.like or name)) or not self.like:
-            return found
-        raise self.monsters.unknown(self.like)
+        match self._called(self.like or name):
+            case SheetTemplate() as own:
+                return Found(own, f"the template {own.name}", dict(own.fields).get("hp", ""))
+            case MonsterRow() as row:
+                source = f"the {row.bestiary.name} bestiary's {row.name}"
+                return Found(template_of(row), source, row.cells.get(HP_DICE, ""))
+        if self.like:
+            raise self.monsters.unknown(self.like)
+        return None
 
     def _is_known(self, name: str) -> bool:
         return name.casefold() in self.table.templates or bool(self.monsters.in_any_bestiary(name))

@@ -1,27 +1,26 @@
 """Finds the names of several words that were typed without their quotes, such as Hill Giant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import accumulate
 
+from bloodied.engine.creature import Creature
 from bloodied.language.line import Arg, Line
 from bloodied.table.names import DEAD
-from bloodied.table.table import Table
+from bloodied.table.table import SheetTemplate, Table
 
 _NUMBERS = re.compile(r"[0-9]+(?:-[0-9]+)?$")
 
 
-def _names(table: Table) -> Iterator[str]:
+def at_or_off_the_table(table: Table) -> list[Creature | SheetTemplate]:
     prepared = (it for each in table.prepared.values() for it in each.creatures)
-    for holders in table.creatures.values(), table.templates.values(), prepared:
-        for holder in holders:
-            yield holder.name
-            yield from (each.label for each in holder.stats.counters)
+    return [*table.creatures.values(), *table.templates.values(), *prepared]
 
 
-def with_whole_names(table: Table, line: Line) -> Line:
-    """Joins the words that are the name of a creature, a template or a counter, or the start or the plural of one."""
-    several = (name.casefold().split() for name in set(_names(table)) if " " in name)
+def with_whole_names(line: Line, named: Iterable[Creature | SheetTemplate]) -> Line:
+    """Joins the words that are the name of one of those or of its counter, or the start or the plural of that."""
+    names = {name for each in named for name in (each.name, *(it.label for it in each.stats.counters))}
+    several = (name.casefold().split() for name in names if " " in name)
     starts = {it for words in several for start in accumulate(words, "{} {}".format) for it in (start, _stem(start))}
     if not starts:
         return line

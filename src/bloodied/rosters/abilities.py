@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bloodied.errors import Invalid, quoted
 from bloodied.kit import Whole
-from bloodied.rosters import cells
+from bloodied.rosters import cells, columns
 from bloodied.rosters.columns import SCORES
 from bloodied.rosters.converted import Converted
 
@@ -43,7 +43,7 @@ def _modifier(row: Converted, ability: str) -> int | None:
         row.fields[key] = str(modifier)
     if not is_fifth or score is None:
         return modifier
-    if modifier not in (None, usual := (score - 10) // 2):
+    if modifier not in (None, usual := columns.modifier(score)):
         row.leave_out(ability, f"the score of {score}, which disagrees with its modifier of {modifier:+}")
     return usual if modifier is None else modifier
 

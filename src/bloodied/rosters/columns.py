@@ -1,6 +1,5 @@
 """A roster as its file has it: rows of cells under headings."""
 
-import re
 from typing import NamedTuple
 
 from bloodied import limits
@@ -55,5 +54,5 @@ def check_size(rows: int = 0, columns: int = 0, cells: int = 0) -> None:
         raise Invalid(f"The roster is too large: the limit is {limits.CELLS:,} values.")
 
 
-def squashed(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading.casefold())
+def modifier(score: int) -> int:
+    return (score - 10) // 2

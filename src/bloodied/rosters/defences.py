@@ -9,7 +9,8 @@ from bloodied.rosters.cells import is_empty
 
 DEFENCES = ("resist", "immune", "vulnerable")
 TYPES = "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder"
-_PHYSICAL = "bludgeoning|piercing|slashing"
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
+_PHYSICAL = "|".join(PHYSICAL)
 _TYPE = rf"(?:{TYPES}|untyped|all)\b"
 _ITEM = re.compile(r"(?:\([^()]*\)|(?! and | & )[^,|])+")
 _NONMAGICAL = r"non[- ]?magic(?:al)?"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 
 from bloodied.engine.registry import AnySystem
-from bloodied.errors import Invalid, unknown
+from bloodied.errors import Invalid, squashed, unknown
 from bloodied.kit.fields import fields_of
 from bloodied.language.action_lists import ACTIONS, COUNTERS
 from bloodied.rosters.cells import YES_NO, words_under
-from bloodied.rosters.columns import CURRENT, Sheet, squashed
+from bloodied.rosters.columns import CURRENT, Sheet
 from bloodied.rosters.spellings import FALLBACKS, NAMES, SYNONYMS
 from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.saved_state import COLUMN

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from bloodied import limits
-from bloodied.errors import harmless, listed
+from bloodied.errors import harmless, listed, squashed
 from bloodied.kit import counted
 from bloodied.language.line import Line
-from bloodied.rosters.columns import FIFTH, squashed
+from bloodied.rosters.columns import FIFTH
 from bloodied.rosters.values import in_lines
 
 MOST_NAMES = 8

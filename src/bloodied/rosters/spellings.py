@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from bloodied.rosters.columns import SCORES, squashed
+from bloodied.errors import squashed
+from bloodied.rosters.columns import SCORES
 
 NAMES = (
     "name",

@@ -6,12 +6,12 @@ from itertools import islice
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import system_named
-from bloodied.errors import Invalid, Refused, quoted
+from bloodied.errors import Invalid, Refused, quoted, squashed
 from bloodied.language.binding import Binder
 from bloodied.language.line import Line
 from bloodied.rosters import commands
 from bloodied.rosters.cells import is_empty, whole
-from bloodied.rosters.columns import CURRENT, FIFTH, Row, squashed
+from bloodied.rosters.columns import CURRENT, FIFTH, Row
 from bloodied.rosters.converted import Context, Converted
 from bloodied.rosters.converting import convert
 from bloodied.rosters.preview import BadRow, Roster

@@ -6,11 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from bloodied.campaign.json_output import stats_json
-from bloodied.engine.bestiaries import MonsterRow, name_key
+from bloodied.engine.bestiaries import MonsterRow
 from bloodied.engine.registry import system_named
 from bloodied.engine.stat_blocks import StatBlock
+from bloodied.errors import squashed
 from bloodied.kit import changed_fields, counted, signed
 from bloodied.language.monsters import HP_DICE, template_of
+from bloodied.language.reference import aligned, paragraphs
 from bloodied.table.table import SheetTemplate
 from bloodied.table.verbs.roster import Add
 
@@ -84,11 +86,7 @@ def _list(monsters: Sequence[Monster]) -> str:
     for it in monsters:
         numbers = ["" if it.xp is None else f"{it.xp:,}", it.sheet.get("hp", ""), str(it.stats.ac or "")]
         rows.append([it.name, it.cr, *numbers, it.bestiary or "template", f"{it.size} {it.kind}".strip()])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join((cell.rjust if 1 <= at <= 4 else cell.ljust)(widths[at]) for at, cell in enumerate(row)).rstrip()
-        for row in rows
-    )
+    return "\n".join(aligned(rows, range(1, 5)))
 
 
 def _credits(monsters: Sequence[Monster]) -> list[str]:
@@ -101,14 +99,11 @@ def monsters_text(monsters: Sequence[Monster], words: str) -> str:
     named = [
         each
         for each in monsters
-        if is_alone or name_key(words) in (name_key(each.name), name_key(each.name + each.bestiary))
+        if is_alone or squashed(words) in (squashed(each.name), squashed(each.name + each.bestiary))
     ]
     others = [each for each in monsters if each not in named]
     listing = [_list(others), f"{counted(len(monsters), 'monster')}."] * bool(others)
-    return (
-        "\n\n".join(filter(None, [*map(str, named), *listing, "\n".join(_credits(monsters))]))
-        or "No monster fits all of that."
-    )
+    return paragraphs(*map(str, named), *listing, "\n".join(_credits(monsters))) or "No monster fits all of that."
 
 
 def monsters_json(monsters: Sequence[Monster]) -> dict[str, Any]:

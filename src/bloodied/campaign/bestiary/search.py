@@ -9,10 +9,10 @@ from functools import partial
 from typing import NamedTuple
 
 from bloodied.campaign.bestiary.monster import Monster, of_row, of_template
-from bloodied.engine.bestiaries import MonsterRow, all_rows, name_key, rows_of
+from bloodied.engine.bestiaries import MonsterRow, all_rows, rows_of
 from bloodied.engine.plug_ins import is_plug_in
 from bloodied.engine.registry import installed, system_named
-from bloodied.errors import Broken, Invalid, Misspelt, nearest, quoted, warn
+from bloodied.errors import Broken, Invalid, Misspelt, nearest, quoted, squashed, warn
 from bloodied.kit import Text
 from bloodied.language.line import plain
 from bloodied.language.monsters import Monsters
@@ -35,11 +35,11 @@ class _Entry(NamedTuple):
 
     def fits(self, word: str) -> bool:
         """Wolf is in Werewolf, but rat is not in aberration."""
-        in_a_name = any(word in name_key(each) for name in self.names for each in name.split())
+        in_a_name = any(word in squashed(each) for name in self.names for each in name.split())
         return in_a_name or self.is_called(word) or any(each.startswith(word) for each in self.kinds)
 
     def is_called(self, words: str) -> bool:
-        return name_key(words) in (name_key(name + ending) for name in self.names for ending in ("", self.bestiary))
+        return squashed(words) in (squashed(name + ending) for name in self.names for ending in ("", self.bestiary))
 
 
 def _rating(text: str) -> Fraction | None:
@@ -51,7 +51,7 @@ def _rating(text: str) -> Fraction | None:
 def _of_row(row: MonsterRow) -> _Entry:
     kinds = [*row.cells.get("size", "").split(), *re.split(r"[\s,]+", row.cells.get("kind", "")), row.bestiary.name]
     cr = _rating(row.cells.get("cr", ""))
-    return _Entry(row.names, list(map(name_key, kinds)), cr, partial(of_row, row), row.bestiary.name)
+    return _Entry(row.names, list(map(squashed, kinds)), cr, partial(of_row, row), row.bestiary.name)
 
 
 def _of_template(template: SheetTemplate) -> _Entry:
@@ -88,7 +88,7 @@ def _search(entries: Sequence[_Entry], text: str) -> list[Monster]:
     ratings, phrase = ([], text) if is_a_name else (list(_RATINGS.finditer(text)), _RATINGS.sub("", text).strip())
     found = [each for each in entries if not ratings or any(_has_rating(each, asked) for asked in ratings)]
     for typed in phrase.split():
-        if not (word := _as_in_a_name(name_key(typed), entries)) and name_key(typed):
+        if not (word := _as_in_a_name(squashed(typed), entries)) and squashed(typed):
             raise _unknown(phrase, typed, entries)
         found = [each for each in found if each.fits(word)]
     found.sort(key=lambda each: (not each.is_called(phrase), each.cr is None, each.cr or 0, each.names[0].casefold()))
@@ -122,8 +122,8 @@ def bestiary(words: str = "", *, system: str = "") -> list[Monster]:
 
 def bestiary_at(table: Table, words: str) -> list[Monster]:
     """Searches what `add` can start from at a table. A word may name another of its system's bestiaries."""
-    monsters, typed = Monsters(table, system_named(table.scene.system_id)), map(name_key, _checked(words).split())
-    named = [each for word in typed for each in monsters.system.bestiaries if name_key(each.name) == word]
+    monsters, typed = Monsters(table, system_named(table.scene.system_id)), map(squashed, _checked(words).split())
+    named = [each for word in typed for each in monsters.system.bestiaries if squashed(each.name) == word]
     rows = list(rows_of(monsters.system, named[0])) if named else monsters.rows()
     if not monsters.find(words) and (elsewhere := monsters.in_any_bestiary(words)):
         rows.append(elsewhere)

@@ -83,8 +83,8 @@ def _varied(statements: Sequence[Statement], name: str, key: str, value: str) ->
         args = statement.line.args
         if not name and verb == "option":
             return Line(tuple(Arg(value, arg.key) if arg.key.rpartition(".")[2] == key else arg for arg in args))
-        adds_it = _name_added(statement.line).casefold() == name.casefold()
-        return _with(statement.line, key, value) if name and adds_it else statement.line
+        adds_it = name and _name_added(statement.line).casefold() == name.casefold()
+        return _with(statement.line, key, value) if adds_it else statement.line
 
     return [
         each._replace(

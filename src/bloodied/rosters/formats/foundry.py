@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from bloodied.errors import Invalid
+from bloodied.rosters.defences import PHYSICAL
 from bloodied.rosters.formats.foundry_actor import Actor, is_magical, levels
 from bloodied.rosters.formats.foundry_effects import apply_effects
 from bloodied.rosters.formats.foundry_items import TAGS, features
 from bloodied.rosters.formats.imported_creature import ABILITIES, DEFENCES, ImportedCreature
 from bloodied.rosters.formats.values import Json, leading
 
-_PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _ARMOR_CLASSES = {
     "default": "@attributes.ac.armor + @attributes.ac.dex",
     "natural": "@attributes.ac.flat",
@@ -99,8 +99,8 @@ def _initiative(actor: Actor) -> int:
 def _defence(trait: Json) -> list[str]:
     tags = "".join(f"/{TAGS.get(tag, tag)}" for tag in trait["bypasses"].words)
     kinds = [kind.lower() for kind in trait["value"].words]
-    types = [kind + tags if kind in _PHYSICAL else kind for kind in kinds if kind != "physical"]
-    older = [f"{kind}/magical" for kind in _PHYSICAL] if "physical" in kinds else []
+    types = [kind + tags if kind in PHYSICAL else kind for kind in kinds if kind != "physical"]
+    older = [f"{kind}/magical" for kind in PHYSICAL] if "physical" in kinds else []
     return types + older + trait["custom"].words
 
 

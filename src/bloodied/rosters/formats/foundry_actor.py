@@ -4,11 +4,11 @@ import re
 from typing import Any
 
 from bloodied import limits
-from bloodied.errors import Invalid
+from bloodied.errors import Invalid, squashed
 from bloodied.rosters.cells import narrow
-from bloodied.rosters.columns import squashed
+from bloodied.rosters.columns import modifier
 from bloodied.rosters.formats import formulas
-from bloodied.rosters.formats.imported_creature import modifier, proficiency
+from bloodied.rosters.formats.imported_creature import proficiency
 from bloodied.rosters.formats.values import Json, leading
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from bloodied import limits
 from bloodied.errors import Invalid
-from bloodied.rosters.columns import SCORES, Row, check_size
+from bloodied.rosters.columns import SCORES, Row, check_size, modifier
 from bloodied.rosters.formats import actions, multiattack, traits
 from bloodied.rosters.formats.features import Action, Feature, as_label
 from bloodied.rosters.formats.values import cell
@@ -29,10 +29,6 @@ _BEARS_ON_HIT_POINTS = re.compile(
 )
 _RESISTANCE = re.compile(rf"resistance (?:to|against) ({actions.TYPE}) damage")
 _OPTION = re.compile(r"(?m)^(?:[•-] ?|\d+[.:] )?([A-Z][\w' -]{2,40})[.:] (?=\w)")
-
-
-def modifier(score: int) -> int:
-    return (score - 10) // 2
 
 
 def proficiency(level: int) -> int:

@@ -4,6 +4,7 @@ import re
 
 from bloodied.language.line import plain
 from bloodied.rosters.columns import SCORES
+from bloodied.rosters.defences import PHYSICAL
 from bloodied.rosters.formats import prose
 from bloodied.rosters.formats.features import Feature, Section
 from bloodied.rosters.formats.imported_creature import ImportedCreature
@@ -63,8 +64,7 @@ def _defence(monster: Json, key: str) -> object:
     types = [each.lower() for each in _names(within[key])]
     flag = {"damage_resistances": "nonmagical_attack_resistance", "damage_immunities": "nonmagical_attack_immunity"}
     if within[flag.get(key, "")]:
-        physical = ("bludgeoning", "piercing", "slashing")
-        types = [each for each in types if each not in physical] + [f"{each}/magical" for each in physical]
+        types = [each for each in types if each not in PHYSICAL] + [f"{each}/magical" for each in PHYSICAL]
     return within[f"{key}_display"].text or (within[key].text or types)
 
 
