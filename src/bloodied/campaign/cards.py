@@ -18,7 +18,20 @@ from bloodied.engine.unhealed import why_not_healing
 from bloodied.engine.uses import Used
 from bloodied.engine.verbs import typed_verbs, verbs_of
 from bloodied.errors import Broken, NotThere, listed, unknown
-from bloodied.kit import DAY, HOUR, MINUTE, Counter, Tag, Value, View, changed_fields, counted, find_effect, signed
+from bloodied.kit import (
+    DAY,
+    HOUR,
+    MINUTE,
+    Counter,
+    Tag,
+    Value,
+    View,
+    changed_fields,
+    counted,
+    find_effect,
+    signed,
+    time_in_words,
+)
 from bloodied.table.table import PreparedEncounter, Scene, Table
 from bloodied.table.turn_order import in_turn_order
 
@@ -59,6 +72,8 @@ class Card(Struct, frozen=True):
     """The labels of the conditions that players see."""
     saves: tuple[tuple[str, int], ...] = ()
     """Its bonuses on saves, whether its system or its stat block has them."""
+    queued: tuple[str, ...] = ()
+    """In words, each command that waits behind the question."""
 
     @property
     def is_marker(self) -> bool:
@@ -126,6 +141,12 @@ class TableView(Struct, frozen=True, dict=True):
     prepared: tuple[PreparedEncounter, ...] = ()
 
     @property
+    def about_to_die(self) -> list[Card]:
+        """Those whom the stopped time would kill if it went on."""
+        ids = self.scene.pending.about_to_die if self.scene.pending else ()
+        return [card for card in self.creatures if card.id in ids]
+
+    @property
     def cards(self) -> tuple[Card, ...]:
         """The creatures and the markers."""
         return (*self.creatures, *self.markers)
@@ -178,12 +199,15 @@ def _tags(creature: Creature, view: View) -> tuple[Tag, ...]:
     tags = list(view.tags)
     for each in creature.effects:
         turns = each.anchor.turns if each.anchor and _counts_rounds(creature, each) else None
-        left = "" if turns is None else f" ({counted(turns, 'round') if turns else 'this turn'})"
+        rounds = "" if turns is None else counted(turns, "round") if turns else "this turn"
+        text = each.label + f" ({rounds})" * bool(rounds)
+        left = rounds or time_in_words(each.seconds, 1) * bool(each.seconds)
+        ends = f'dispel "{each.label}"' if each.has_mechanics else f'condition "{each.label}" off'
         shown = next((at for at, tag in enumerate(view.tags) if each.has_mechanics and tag.text == each.label), None)
         if shown is not None:
-            tags[shown] = replace(tags[shown], text=each.label + left)
-        elif left or not each.has_mechanics:
-            tags.append(Tag(each.label + left, "warning"))
+            tags[shown] = replace(tags[shown], text=text, ends=ends, left=left)
+        elif rounds or not each.has_mechanics:
+            tags.append(Tag(text, "warning", ends, left))
     return tuple(tags)
 
 

@@ -16,7 +16,7 @@ from bloodied.store import Slots
 from bloodied.table.table import PreparedEncounter, Scene, SheetTemplate, Table
 
 T = TypeVar("T")
-CARDS_VERSION = 2
+CARDS_VERSION = 3
 """Raise it when cards come to show more. A campaign's next entry then draws them all again."""
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bloodied.kit import signed
+from bloodied.kit.view import Tone
 
 
 class Note(Struct, frozen=True, omit_defaults=True):
@@ -28,6 +29,15 @@ class Note(Struct, frozen=True, omit_defaults=True):
     """For a check, its grade in words."""
 
 
+class Band(Struct, frozen=True, array_like=True):
+    """A run of a die's faces that have one result."""
+
+    low: int
+    high: int
+    result: str
+    tone: Tone = "plain"
+
+
 class Question(Struct, frozen=True, omit_defaults=True):
     """A real die or a decision that a creature's rules are waiting for. `notes` say what led to it.
 
@@ -44,6 +54,8 @@ class Question(Struct, frozen=True, omit_defaults=True):
     notes: tuple[Note, ...] = ()
     id: str = ""
     """Tells it from the creature's next question, however alike they are. An answer may name it."""
+    bands: tuple[Band, ...] = ()
+    """For a check, what each face would mean with no situational bonus."""
 
     @property
     def dice(self) -> str:

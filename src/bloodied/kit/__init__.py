@@ -20,17 +20,43 @@ from bloodied.kit.effects import (
 )
 from bloodied.kit.fields import changed_fields
 from bloodied.kit.game_kinds import DiceToRoll, Height, Lasting, Parts, Rolled
-from bloodied.kit.kinds import Kind, ListOf, OneOf, Pair, Percent, Tables, Text, Whole, Word, YesNo
+from bloodied.kit.kinds import (
+    ESSENTIAL,
+    Kind,
+    ListOf,
+    OneOf,
+    Pair,
+    Percent,
+    Tables,
+    Text,
+    Whole,
+    Word,
+    YesNo,
+    require_pieces,
+)
 from bloodied.kit.readings import Reading
 from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, first_aid, potion
 from bloodied.kit.rests import REST, rest_timer, stop_resting
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
 from bloodied.kit.upgrades import StoredCommand, StoredCreature
-from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Frozen, Part, counted, signed, spell_time
+from bloodied.kit.values import (
+    DAY,
+    HOUR,
+    MINUTE,
+    Amount,
+    Duration,
+    Frozen,
+    Part,
+    counted,
+    signed,
+    spell_time,
+    time_in_words,
+)
 from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
 
 __all__ = [
     "DAY",
+    "ESSENTIAL",
     "HOUR",
     "MINUTE",
     "REST",
@@ -110,10 +136,12 @@ __all__ = [
     "quoted",
     "replace",
     "require_effect",
+    "require_pieces",
     "rest_timer",
     "signed",
     "spell_time",
     "stop_resting",
+    "time_in_words",
     "unknown",
     "with_effect",
     "without_effect",

@@ -40,6 +40,16 @@ class Command(Struct, frozen=True):
             words.append(text if fields[name].kind.positional else f"{name}={text}")
         return " ".join(words)
 
+    def in_words(self) -> str:
+        """What it was given, to follow its verb's label: `12 slashing + 6 fire, critical`."""
+        words = []
+        for field in fields_of(type(self)).values():
+            if (value := getattr(self, field.attribute)) != field.default and value is not None:
+                text, label = field.kind.in_words(value), field.label
+                label = label if label[1:2].isupper() else label[:1].lower() + label[1:]
+                words.append(text if field.kind.positional else label if value is True else f"{label} {text}")
+        return ", ".join(words)
+
     def takes(self) -> Duration | None:
         """How long the command takes, as a rest does. That much time passes for everyone after its rule has run."""
         return None

@@ -1,7 +1,7 @@
 """What systems with effects share: finding one by its label, ending it, and damage that repeats each turn."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Protocol, TypeVar
 
 from bloodied import limits
@@ -9,7 +9,7 @@ from bloodied.dice import Dice
 from bloodied.errors import Refused, listed, quoted
 from bloodied.kit.commands import Command
 from bloodied.kit.game_kinds import Rolled
-from bloodied.kit.kinds import Kind, Text, Word
+from bloodied.kit.kinds import Kind, Text, Word, require_pieces
 from bloodied.kit.values import Frozen
 
 
@@ -68,9 +68,11 @@ class Ongoing(Kind[OngoingDamage]):
 
     hint = "DICE[:TYPE]"
 
-    def __init__(self, default: str) -> None:
+    def __init__(self, default: str, usual: Iterable[str] = ()) -> None:
+        """`usual` are the likely types."""
         super().__init__()
         self.default = default
+        self.pieces = Rolled(label="Amount"), Word(label="Type", usual=usual)
 
     def parse(self, text: str) -> OngoingDamage:
         dice, colon, kind = re.sub(r"(?<=\d) +(?=[^\W\d]{2})", ":", text).partition(":")
@@ -79,3 +81,13 @@ class Ongoing(Kind[OngoingDamage]):
 
     def show(self, value: OngoingDamage) -> str:
         return f"{value.dice}:{value.type}"
+
+    def in_words(self, value: OngoingDamage) -> str:
+        return f"{value.dice} {value.type}"
+
+    def split(self, text: str) -> Sequence[str]:
+        return text.split(":")
+
+    def join(self, texts: Sequence[str]) -> str:
+        require_pieces(self, texts[:1])
+        return ":".join(filter(None, texts))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_type_hints
 from msgspec import NODEFAULT, Struct
 
 from bloodied.errors import Invalid, listed
-from bloodied.kit.kinds import Kind
+from bloodied.kit.kinds import ESSENTIAL, Kind, as_label
 
 
 class Field(NamedTuple):
@@ -19,6 +19,14 @@ class Field(NamedTuple):
     @property
     def required(self) -> bool:
         return self.default is NODEFAULT
+
+    @property
+    def label(self) -> str:
+        return self.kind.label or as_label(self.name)
+
+    @property
+    def group(self) -> str:
+        return self.kind.group or (ESSENTIAL if self.required else "")
 
     def parse(self, text: str) -> Any:
         try:
@@ -55,6 +63,12 @@ def changed_fields(value: Struct) -> dict[str, str]:
     """Each field that is not at its default, as it would be typed."""
     given = ((field, getattr(value, field.attribute)) for field in fields_of(type(value)).values())
     return {field.name: field.show(each) for field, each in given if each != field.default}
+
+
+def fields_in_words(value: Struct) -> dict[str, str]:
+    """By label, each field that is not at its default."""
+    given = ((field, getattr(value, field.attribute)) for field in fields_of(type(value)).values())
+    return {field.label: field.kind.in_words(each) for field, each in given if each != field.default}
 
 
 def parsed(fields: Mapping[str, Field], given: Mapping[str, str]) -> dict[str, Any]:

@@ -1,14 +1,15 @@
 """The kinds of value that belong to a game: dice, amounts, hits, durations and heights."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from bloodied import limits
 from bloodied.dice import Dice
 from bloodied.dice.notation import NOTATION
 from bloodied.errors import Invalid, quoted
-from bloodied.kit.kinds import Kind, Word
-from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Part
+from bloodied.kit.kinds import Kind, ListOf, OneOf, Text, Word
+from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Part, counted, time_in_words
 
 _DICE = r"[0-9]*d(?:[0-9]+|%)(?:k[hl][0-9]+)?"
 _DICE_AND_MODIFIER = rf"(?i)(?<!\S)({_DICE}(?:[+-]{_DICE})*) ?([+-]) ?([0-9]+)(?!\S)"
@@ -47,6 +48,37 @@ class Rolled(Kind[Amount]):
         return Amount(dice.least, dice.least, dice if dice.terms else None)
 
 
+class _Part(Kind[Part]):
+    """One part of a hit, as a form holds it: an amount, and then a type and marks if the system has them."""
+
+    def __init__(self, parts: "Parts") -> None:
+        super().__init__()
+        self.parts = parts
+        marks = (ListOf("", OneOf("", *parts.marks), label="Marks"),) if parts.marks else ()
+        typed = (Word(label="Type", offers=parts.offers, usual=parts.usual), *marks) if parts.default else ()
+        self.pieces = Rolled(label="Amount"), *typed
+
+    def parse(self, text: str) -> Part:
+        return self.parts.parse(text)[0]
+
+    def show(self, value: Part) -> str:
+        return self.parts.show((value,))
+
+    def split(self, text: str) -> Sequence[str]:
+        part = self.parse(text)
+        kind = "" if part.type == self.parts.default else part.type
+        return [str(part.amount), kind, ",".join(part.marks)][: len(self.pieces)]
+
+    def join(self, texts: Sequence[str]) -> str:
+        """Bare dice are given their type, or a number after them would be taken for their modifier."""
+        amount, kind, marks = (*texts, "", "")[:3]
+        if not amount:
+            raise Invalid(f"Give an amount for the {kind} damage." if kind else "An amount is missing.")
+        read = Rolled().parse(amount)
+        kind = Word().parse(kind.replace(" ", "-")) if kind else self.parts.default if read.dice else ""
+        return " ".join(filter(None, [str(read), kind, *marks.split(",")]))
+
+
 class Parts(Kind[tuple[Part, ...]]):
     """The parts of a hit: `7 slashing + 2d6 fire`. With no `default` type, parts are bare amounts."""
 
@@ -55,6 +87,7 @@ class Parts(Kind[tuple[Part, ...]]):
         self.default, self.marks = default, marks
         optional = ("TYPE", *marks) if default else marks
         self.hint = " ".join(["AMOUNT", *(f"[{word}]" for word in optional), "[+ ...]"])
+        self.each = _Part(self)
 
     def parse(self, text: str) -> tuple[Part, ...]:
         words = [text]
@@ -98,12 +131,23 @@ class Parts(Kind[tuple[Part, ...]]):
     def show(self, value: tuple[Part, ...]) -> str:
         return " + ".join(" ".join([str(part.amount), part.type, *part.marks]).strip() for part in value)
 
+    def in_words(self, value: tuple[Part, ...]) -> str:
+        words = ((str(it.amount), it.type * (it.type != self.default), *it.marks) for it in value)
+        return " + ".join(" ".join(filter(None, each)) for each in words)
+
+    def split(self, text: str) -> Sequence[str]:
+        return [self.show((part,)) for part in self.parse(text)]
+
+    def join(self, texts: Sequence[str]) -> str:
+        return " + ".join(texts)
+
 
 class Lasting(Kind[Duration]):
     """`3r`, `1h30m`, or in words: `3 rounds`, `1.5 hours`."""
 
     hint = "DURATION"
     pattern = rf"{_LENGTH}(?: ?{_LENGTH})*"
+    pieces = Text(label="How long"), OneOf("", "rounds", "seconds", "minutes", "hours", "days", label="Unit")
 
     def parse(self, text: str) -> Duration:
         if not re.fullmatch(self.pattern, text.lower()):
@@ -118,12 +162,33 @@ class Lasting(Kind[Duration]):
             raise Invalid(f"{quoted(text)}: the limit is {limits.DAYS:,} days, or {limits.NUMBER:,} rounds.")
         return Duration(seconds, rounds)
 
+    def in_words(self, value: Duration) -> str:
+        rounds = [counted(value.rounds, "round")] * bool(value.rounds)
+        return " and ".join([time_in_words(value.seconds)] * bool(value.seconds or not rounds) + rounds)
+
+    def split(self, text: str) -> Sequence[str]:
+        """In the largest unit that it is a whole number of."""
+        seconds, rounds = self.parse(text).seconds, self.parse(text).rounds
+        unit = next(each for each in ("days", "hours", "minutes", "seconds") if not seconds % _UNITS[each])
+        return (str(rounds), "rounds") if rounds else (str(seconds // _UNITS[unit]), unit if seconds else "hours")
+
+    def join(self, texts: Sequence[str]) -> str:
+        return _with_its_unit(*texts)
+
+
+def _with_its_unit(number: str, unit: str) -> str:
+    """A menu always has a unit chosen, so it is the number that says whether anything is meant."""
+    if number and not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number):
+        raise Invalid(f"{quoted(number)} is not a number of {unit}.")
+    return f"{number} {unit}" if number else ""
+
 
 class Height(Kind[int]):
     """`12m`, `40ft` or `40 feet`, in whole millimetres."""
 
     hint = "HEIGHT"
     pattern = r"([0-9]{1,7})(?:\.([0-9]{1,6}))? ?(m|met(?:re|er)s?|ft|feet|foot)"
+    pieces = Text(label="How far"), OneOf("", "feet", "metres", label="Unit")
 
     def parse(self, text: str) -> int:
         match = re.fullmatch(self.pattern, text.lower())
@@ -134,3 +199,15 @@ class Height(Kind[int]):
 
     def show(self, value: int) -> str:
         return f"{value // 1000}.{value % 1000:03}".rstrip("0").rstrip(".") + "m"
+
+    def in_words(self, value: int) -> str:
+        return " ".join(self.split(self.show(value)))
+
+    def split(self, text: str) -> Sequence[str]:
+        height = self.parse(text)
+        feet = round(height / 304.8)
+        is_in_feet = height % 500 and self.parse(f"{feet}ft") == height
+        return (str(feet), "feet") if is_in_feet else (self.show(height).removesuffix("m"), "metres")
+
+    def join(self, texts: Sequence[str]) -> str:
+        return _with_its_unit(*texts)

@@ -8,10 +8,19 @@ from typing import Any, Generic, TypeVar, cast
 import msgspec
 
 from bloodied import limits
-from bloodied.errors import Invalid, quoted, unknown
+from bloodied.errors import Invalid, listed, quoted, unknown
 
 T = TypeVar("T")
 Offers = Callable[[Any, Any], Iterable[str]]
+ESSENTIAL = "Essential"
+"""The `group` of the few fields that a form shows first. Required fields are in it without saying so."""
+
+
+def as_label(word: str) -> str:
+    """`hp-bonus` is `HP bonus`: two letters are an abbreviation, unless they are a word."""
+    plain = "an", "as", "at", "by", "in", "is", "it", "no", "of", "on", "or", "to", "up"
+    text = " ".join(each.upper() if len(each) == 2 and each not in plain else each for each in word.split("-"))
+    return text[:1].upper() + text[1:]
 
 
 class Kind(Generic[T]):
@@ -19,6 +28,10 @@ class Kind(Generic[T]):
 
     A `positional` field is typed without its key. `offers(state, options)` lists likely words for one creature.
     For an option whose default is empty, `example` is a sample value to show in a house-rules file.
+
+    The rest is for forms. `label` is the field's name in words, `group` the heading that it goes under, and `usual`
+    lists likely words whatever the creature. A value with several parts gets a control for each: give either `each`,
+    the kind of every item of a list, or `pieces`, and then `split` and `join`.
     """
 
     hint = "TEXT"
@@ -27,20 +40,49 @@ class Kind(Generic[T]):
     """Typing the field's name alone means yes."""
     pattern = ""
     """For a value that may be typed as several words, such as `3 rounds`: a regular expression that matches it."""
+    label = group = ""
+    usual: tuple[str, ...] = ()
+    each: "Kind[Any] | None" = None
+    pieces: "tuple[Kind[Any], ...]" = ()
 
     def __init__(
-        self, help: str = "", *, positional: bool = False, offers: Offers | None = None, example: Any = None
+        self,
+        help: str = "",
+        *,
+        positional: bool = False,
+        offers: Offers | None = None,
+        example: Any = None,
+        label: str = "",
+        group: str = "",
+        usual: Iterable[str] = (),
     ) -> None:
         self.help = help
         self.positional = positional
         self.offers = offers
         self.example = example
+        self.label, self.group, self.usual = label or self.label, group or self.group, tuple(usual) or self.usual
 
     def parse(self, text: str) -> T:
         raise NotImplementedError
 
     def show(self, value: T) -> str:
         return str(value)
+
+    def in_words(self, value: T) -> str:
+        """The value as a sentence would give it."""
+        return self.name_of(self.show(value)) if self.choices else self.show(value)
+
+    def name_of(self, choice: str) -> str:
+        """One of its choices or likely words, as a sentence would give it."""
+        return choice.replace("-", " ")
+
+    def split(self, text: str) -> Sequence[str]:
+        """The text of each item or piece, given what `show` returns."""
+        raise NotImplementedError
+
+    def join(self, texts: Sequence[str]) -> str:
+        """Text for `parse`, given that of each item or piece. A piece that was left blank is ""."""
+        raise NotImplementedError
 
     def from_data(self, data: Any) -> str:
         """Turns a TOML value from a house-rules file into text for `parse`."""
@@ -85,6 +127,9 @@ class Percent(Whole):
 
     def parse(self, text: str) -> int:
         return super().parse(text.removesuffix("%"))
+
+    def in_words(self, value: int) -> str:
+        return f"{value}%"
 
 
 class YesNo(Kind[bool]):
@@ -140,6 +185,7 @@ class Text(Kind[str]):
 
 class ListOf(Kind[tuple[T, ...]]):
     empty: tuple[str, ...] = ("", "none")
+    each: Kind[T]
 
     def __init__(
         self, help: str, each: Kind[T], longest: int = limits.LIST, *, other_keys: bool = False, **how: Any
@@ -160,6 +206,17 @@ class ListOf(Kind[tuple[T, ...]]):
     def show(self, value: tuple[T, ...]) -> str:
         return ",".join(map(self.each.show, value))
 
+    def in_words(self, value: tuple[T, ...]) -> str:
+        return listed(map(self.each.in_words, value)) if value else "none"
+
+    def split(self, text: str) -> Sequence[str]:
+        return [self.each.show(item) for item in self.parse(text)]
+
+    def join(self, texts: Sequence[str]) -> str:
+        if wrong := [text for text in texts if "," in text]:
+            raise Invalid(f"{quoted(wrong[0])} holds a comma. Give each as an item of its own.")
+        return ",".join(texts)
+
     def from_data(self, data: Any) -> str:
         if isinstance(data, dict):
             return ",".join(f"{name}:{self.each.from_data(each)}" for name, each in data.items())
@@ -174,10 +231,12 @@ class ListOf(Kind[tuple[T, ...]]):
 class Pair(Kind[tuple[str, T]]):
     """A name and a value, typed as `fire:5`."""
 
-    def __init__(self, value: Kind[T], name: str = "NAME") -> None:
+    def __init__(self, value: Kind[T], name: str = "NAME", usual: Iterable[str] = ()) -> None:
+        """`usual` are the likely names."""
         super().__init__()
         self.value = value
         self.hint = f"{name}:{value.hint}"
+        self.pieces = Word(label=name.capitalize(), usual=usual), value
 
     def parse(self, text: str) -> tuple[str, T]:
         name, colon, value = text.partition(":")
@@ -188,23 +247,60 @@ class Pair(Kind[tuple[str, T]]):
     def show(self, value: tuple[str, T]) -> str:
         return f"{value[0]}:{self.value.show(value[1])}"
 
+    def in_words(self, value: tuple[str, T]) -> str:
+        return f"{self.pieces[0].name_of(value[0])} {self.value.in_words(value[1])}"
+
+    def split(self, text: str) -> Sequence[str]:
+        return text.split(":", 1)
+
+    def join(self, texts: Sequence[str]) -> str:
+        require_pieces(self, texts)
+        return ":".join(texts)
+
+
+def require_pieces(kind: Kind[Any], texts: Sequence[str]) -> None:
+    """For a `join` that needs every piece that it is given here."""
+    if missing := [(piece.label or "amount").lower() for piece, text in zip(kind.pieces, texts) if not text]:  # noqa: B905
+        raise Invalid(f"Give the {listed(missing)} too.")
+
+
+class _Table(Pair[T]):
+    """One of `Tables`, as a form holds it."""
+
+    def parse(self, text: str) -> tuple[str, T]:
+        name, _, table = text.partition(":")
+        return Word().parse(name), self.value.parse(table)
+
 
 class Tables(Kind[tuple[tuple[str, T], ...]]):
     """Named lists that are too long to type, and so come from a house-rules file. Their text form is a JSON object."""
 
     hint = "TABLES"
 
-    def __init__(self, help: str, each: Kind[T], **how: Any) -> None:
+    def __init__(self, help: str, each: Kind[T], name: str = "NAME", **how: Any) -> None:
+        """`usual` are the likely names of the tables."""
         super().__init__(help, **how)
-        self.each = each
+        self.table, self.each = each, _Table(each, name, self.usual)
+
+    def in_words(self, value: tuple[tuple[str, T], ...]) -> str:
+        return listed(self.name_of(name) for name, _ in value) if value else "none"
+
+    def split(self, text: str) -> Sequence[str]:
+        return [f"{name}:{self.table.show(table)}" for name, table in self.parse(text)]
+
+    def join(self, texts: Sequence[str]) -> str:
+        named = dict(text.partition(":")[::2] for text in texts)
+        if len({name.lower() for name in named}) < len(texts):
+            raise Invalid("Two tables have the same name.")
+        return msgspec.json.encode(named).decode() if named else ""
 
     def from_data(self, data: Any) -> str:
         if not isinstance(data, dict):
             raise Invalid("It takes named lists, each on a line of its own: NAME = [...].")
-        return msgspec.json.encode({name: self.each.from_data(table) for name, table in data.items()}).decode()
+        return msgspec.json.encode({name: self.table.from_data(table) for name, table in data.items()}).decode()
 
     def to_data(self, value: tuple[tuple[str, T], ...]) -> Any:
-        return {name: self.each.to_data(table) for name, table in value}
+        return {name: self.table.to_data(table) for name, table in value}
 
     def parse(self, text: str) -> tuple[tuple[str, T], ...]:
         try:
@@ -214,10 +310,10 @@ class Tables(Kind[tuple[tuple[str, T], ...]]):
         tables = {}
         for name, table in named.items():
             try:
-                tables[Word().parse(name)] = self.each.parse(table)
+                tables[Word().parse(name)] = self.table.parse(table)
             except Invalid as error:
                 raise Invalid(f"{quoted(name)}: {error}") from None
         return tuple(tables.items())
 
     def show(self, value: tuple[tuple[str, T], ...]) -> str:
-        return msgspec.json.encode({name: self.each.show(table) for name, table in value}).decode() if value else ""
+        return msgspec.json.encode({name: self.table.show(table) for name, table in value}).decode() if value else ""

@@ -14,7 +14,7 @@ from bloodied.kit.bestiaries import Bestiary, XpBudgets
 from bloodied.kit.combat import Exposure, Modifier, RollKind, exposure
 from bloodied.kit.commands import Command
 from bloodied.kit.context import Context
-from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo
+from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo, as_label
 from bloodied.kit.readings import Reading
 from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, plight
 from bloodied.kit.upgrades import Upgrade
@@ -64,6 +64,10 @@ class Verb(NamedTuple):
     rule is applied as usual. `role` says what the table and the screens may use the verb for, whatever it is called.
     `applies(state)` is false if the rule is certain to refuse or to change nothing. It only guides the screens, so the
     rule must still do its own refusing.
+
+    `label` is the verb on a button. One that is `at_hand` is offered beside the hit whenever it applies, and any other
+    only in the full list or when a view suggests it. `player` lets a creature's own player give the command: one that
+    is `"proposed"` waits for the GM, and one that is `"done"` does not. Hits and healing can always be proposed.
     """
 
     command: type[Command]
@@ -71,6 +75,13 @@ class Verb(NamedTuple):
     dead: Literal["refuse", "ignore", "apply"] = "refuse"
     role: Role | None = None
     applies: Callable[[Any], bool] = lambda state: True
+    label: str = ""
+    at_hand: bool = False
+    player: Literal["", "proposed", "done"] = ""
+
+    @property
+    def title(self) -> str:
+        return self.label or as_label(self.command.verb())
 
     def is_worth_offering(self, state: Any) -> bool:
         """Whether the verb could do anything for a creature in this state, alive or dead."""
@@ -152,6 +163,8 @@ class System(Generic[S]):
 
     id: str
     title: str
+    summary: str = ""
+    """What sets it apart, in a line, for someone who is choosing a system."""
     catalogue: Path
     """A TOML file that gives each rule in words."""
     sheet: type[BaseSheet]
@@ -173,6 +186,8 @@ class System(Generic[S]):
     """The labels of the effects on a creature, so that the table stops timing one that a rule has ended."""
     conditions: tuple[str, ...] = ()
     """The conditions that the rules need to know of. Each is sent to the effect verb, with only its label."""
+    usual_conditions: tuple[str, ...] = ()
+    """Those that the screens offer to pick from, beside the `conditions`. They are only reminders."""
     concentration: Callable[[S], str] | None = None
     """What a creature is concentrating on, or "". When that ends, so does all that was given `by=` the creature."""
     options_changed: Callable[[Context[Any], S], S] | None = None

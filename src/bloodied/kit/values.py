@@ -65,6 +65,18 @@ def spell_time(seconds: int) -> str:
     return text or "0s"
 
 
+def time_in_words(seconds: int, units: int = 4) -> str:
+    """`1 hour 30 minutes`. With fewer `units`, it is rounded to that many and says `about`."""
+    sizes = (DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")
+    finest = [size for size, _ in sizes if size <= max(1, seconds)][:units][-1]
+    left = rounded = (seconds + finest // 2) // finest * finest
+    words = ["about"] * (rounded != seconds)
+    for size, unit in sizes:
+        count, left = divmod(left, size)
+        words += [counted(count, unit)] * bool(count)
+    return " ".join(words) or "no time"
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
 

@@ -8,10 +8,11 @@ Tone = Literal["plain", "good", "warning", "bad"]
 
 
 class Mark(Struct, frozen=True):
-    """A threshold on a meter."""
+    """A threshold on a meter. `about` says in a sentence what reaching it means."""
 
     at: int
     label: str
+    about: str = ""
 
 
 class Meter(Struct, frozen=True, omit_defaults=True):
@@ -36,8 +37,20 @@ class Counter(Struct, frozen=True, omit_defaults=True):
 
 
 class Tag(Struct, frozen=True):
+    """`ends` is the command that a click on it gives, typed without its target, such as `concentrate off`.
+
+    The table fills in `ends` and `left`, the time that it has to run, for the tag of each effect and condition.
+    """
+
     text: str
     tone: Tone = "plain"
+    ends: str = ""
+    left: str = ""
+
+    @property
+    def name(self) -> str:
+        """Its text, without the time that it has to run."""
+        return self.text.removesuffix(f" ({self.left})")
 
 
 class Region(Struct, frozen=True):
@@ -67,6 +80,8 @@ class View(Struct, frozen=True, omit_defaults=True):
     suggestions: tuple[str, ...] = ()
     lasting: tuple[str, ...] = ()
     """Injuries that outlast a fight, for a recap."""
+    defences: tuple[str, ...] = ()
+    """What it takes less or more damage from, and what keeps it alive. Each is a sentence."""
 
 
 def looks(hp: int, max_hp: int, conscious: bool, dead: bool) -> str:

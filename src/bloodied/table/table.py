@@ -24,6 +24,8 @@ class PendingTime(Struct, frozen=True):
     """Up to this clock, creatures follow their routines, a day at a time from when it began."""
     origin: int = 0
     """The entry that began it. Its dice belong to that entry, however often it stops and goes on."""
+    about_to_die: tuple[str, ...] = ()
+    """If it is held before a death, the ids of those who would die."""
 
 
 class Scene(Struct, frozen=True):
