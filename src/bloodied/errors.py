@@ -4,17 +4,39 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Self
+
+SEE_RESTORE = "See: bloodied restore."
 
 
 class Refused(Exception):
-    """A command was not carried out, and nothing changed."""
+    """A command was not carried out, and nothing changed.
+
+    The `cause` stands by itself, in plain words. The `advice` says what to type instead, so a form leaves it out.
+    """
 
     code = "refused"
     """For programs to branch on. Messages may be reworded, but codes stay as docs/bots.md lists them."""
 
-    def __str__(self) -> str:
+    advice = ""
+
+    def __init__(self, *cause: object, advice: str = "") -> None:
+        super().__init__(*cause)
+        self.advice = advice
+
+    @property
+    def cause(self) -> str:
         """One line, even if it repeats a name from a file or a path that holds a line break."""
         return " ".join(super().__str__().splitlines())
+
+    def __str__(self) -> str:
+        return " ".join([self.cause, *self.advice.splitlines()])
+
+    def prefixed(self, start: str) -> Self:
+        """The same error, with these words before its cause."""
+        error = type(self)(f"{start} {self.cause}")
+        error.advice = self.advice
+        return error
 
 
 class Invalid(Refused):
@@ -34,8 +56,8 @@ class NoSuchCreature(Invalid):
 
     code = "no-such-creature"
 
-    def __init__(self, message: str, word: str = "") -> None:
-        super().__init__(message)
+    def __init__(self, message: str, word: str = "", advice: str = "") -> None:
+        super().__init__(message, advice=advice)
         self.word = word
 
 
@@ -110,9 +132,9 @@ class ExpectationFailed(Exception):
 
 
 def bare_copy(error: Refused, message: str = "") -> Refused:
-    """An error with the same code that holds only a message: no cause, no traceback and no attributes."""
+    """An error with the same code that holds only its words: no chained error, no traceback and no other attribute."""
     kind: type[Refused] = next(each for each in type(error).__mro__ if each.__module__ == __name__)
-    return kind(message or str(error))
+    return kind(message) if message else kind(error.cause, advice=error.advice)
 
 
 def error_json(error: Refused | ExpectationFailed) -> dict[str, str]:
@@ -171,7 +193,7 @@ def cannot_be_made(path: Path, error: OSError) -> FileProblem:
 
 
 def damaged_at(entry: int) -> Damaged:
-    return Damaged(f"The campaign file is damaged at entry {entry}. See: bloodied restore.")
+    return Damaged(f"The campaign file is damaged at entry {entry}.", advice=SEE_RESTORE)
 
 
 def unforeseen(error: Exception) -> str:

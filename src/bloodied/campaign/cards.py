@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings, appearance
 from bloodied.engine.initiative import TieBreak
+from bloodied.engine.job_wording import queue_in_words
 from bloodied.engine.reports import Appearance, Question
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.timers import Running, idle_steps
@@ -280,6 +281,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.tie,
         tuple(each.label for each in creature.effects if each.shown),
         _saves(creature),
+        tuple(queue_in_words(creature)),
     )
 
 

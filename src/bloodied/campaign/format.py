@@ -10,7 +10,7 @@ from bloodied.campaign.cards import Card, TableView, card_of, table_view
 from bloodied.engine.creature import Creature
 from bloodied.engine.decoding import UNREADABLE, with_its_types
 from bloodied.engine.registry import AnySystem, system_named
-from bloodied.errors import Damaged, Invalid, Refused, quoted
+from bloodied.errors import SEE_RESTORE, Damaged, Invalid, Refused, quoted
 from bloodied.kit import DAY
 from bloodied.store import Slots
 from bloodied.table.table import PreparedEncounter, Scene, SheetTemplate, Table
@@ -25,7 +25,7 @@ def encode(value: object) -> str:
 
 
 def damaged(problem: object) -> Damaged:
-    return Damaged(f"The campaign file is damaged: {' '.join(str(problem).split())[:200]}. See: bloodied restore.")
+    return Damaged(f"The campaign file is damaged: {' '.join(str(problem).split())[:200]}.", advice=SEE_RESTORE)
 
 
 def decode(text: str | None, type: type[T]) -> T:

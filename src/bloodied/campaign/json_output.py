@@ -25,7 +25,8 @@ def _notes_json(notes: Iterable[Note]) -> Any:
 def question_json(question: Question | None) -> Json | None:
     if question is None:
         return None
-    return {"text": str(question), **to_builtins(asdict(question)), "notes": _notes_json(question.notes)}
+    fields = {name: value for name, value in asdict(question).items() if name != "bands"}  # Those are for our screens.
+    return {"text": str(question), **to_builtins(fields), "notes": _notes_json(question.notes)}
 
 
 def action_json(action: CombatAction) -> Json:

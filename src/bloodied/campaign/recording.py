@@ -2,16 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord
 from bloodied.campaign.journal import Change, Journal, change_after
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
-from bloodied.errors import Invalid
+from bloodied.errors import Invalid, Refused
+from bloodied.kit import counted
 from bloodied.language.binding import Binder
 from bloodied.language.line import Line
 from bloodied.table.commands import BoundCommand
-from bloodied.table.execution import carry_out
+from bloodied.table.execution import carry_out, execute
+from bloodied.table.operations import PassTime
 from bloodied.table.play import Play
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnChange
@@ -34,6 +39,26 @@ def store_unused(play: Play, source: CampaignDice, unused: Iterable[Throw]) -> l
         if id in kept or creature.kept or creature.rolled != source.rolled.get(id, 0):
             play.change(id, kept=tuple(kept[id]), rolled=source.rolled.get(id, 0))
     return void
+
+
+def with_who_would_die(table: Table, source: CampaignDice) -> Table:
+    """Time that is held goes through its next second with no warning, so this tries that second out.
+
+    It is asked after every entry, since healing or a correction can change the answer.
+    """
+    if not (pending := table.scene.pending):
+        return table
+    doomed: tuple[str, ...] = ()
+    if pending.held:
+        kept = (throw for creature in table.creatures.values() for throw in creature.kept)
+        trial = Play(table, DiceSupply(CampaignDice(source.secret, dict(source.rolled)), kept), 0, True)
+        trial.stop_after = 1
+        with suppress(Refused):  # It is for `resume` to report.
+            execute(trial, [PassTime(0)])
+            doomed = tuple(
+                id for id, was in table.creatures.items() if was.player and trial.creatures[id].dead > was.dead
+            )
+    return replace(table, scene=replace(table.scene, pending=replace(pending, about_to_die=doomed)))
 
 
 def turn_change(before: Table, play: Play) -> TurnChange | None:
@@ -69,6 +94,8 @@ def play_lines(
     play.answering = answering
     for line in lines:
         carry_out(play, bind_in_a_campaign(binder, line))
+    if binder.finder.gone:
+        play.say(f"Passed over: {counted(len(binder.finder.gone), 'creature')} that had left the table.")
     for throw in store_unused(play, source, dice.unused()):
         play.say(f"Void, as it is no longer needed: {throw}.", throw.who, gm_only=throw.against)
     elapsed = play.scene.clock - table.scene.clock
@@ -85,4 +112,4 @@ def play_lines(
         version=RECORD_VERSION,
     )
     details = {"reports": tuple(play.runner.reports), "throws": tuple(dice.fresh), "record": record}
-    return change_after(journal.last(), text, "command", table, play.table, **details), play
+    return change_after(journal.last(), text, "command", table, with_who_would_die(play.table, source), **details), play

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from bloodied.kit import Check, signed
+from bloodied.engine.reports import Band
+from bloodied.kit import Check, replace, signed
+from bloodied.kit.view import Tone
 
 
 def grade_name(grade: object) -> str:
@@ -46,6 +48,24 @@ def faces_needed(check: Check[Any]) -> str:
     if check.dice > 1:
         need += f". The {'highest' if check.advantage else 'lowest'} counts"
     return need
+
+
+def _tone(check: Check[Any], face: int, grade: object) -> Tone:
+    if not check.verdicts:
+        return ("good" if grade else "bad") if isinstance(grade, bool) else "plain"
+    if grade not in check.grades:  # Only a natural earns it, so it goes by which end of the die that is.
+        return "good" if (face > check.sides / 2) != check.roll_under else "bad"
+    failure, success = map(check.grades.index, check.verdicts)
+    place = check.grades.index(grade)
+    return "good" if (place >= success if success > failure else place <= success) else "bad"
+
+
+def bands_of(check: Check[Any], rerolls_a_1: bool = False) -> tuple[Band, ...]:
+    """What each face would mean, if it is the one that counts."""
+    bands = [Band(low, high, grade_name(grade), _tone(check, low, grade)) for low, high, grade in check.bands]
+    if rerolls_a_1:
+        bands = [Band(1, 1, "roll again"), *(replace(it, low=max(2, it.low)) for it in bands if it.high > 1)]
+    return tuple(bands)
 
 
 def working(check: Check[Any], face: int, situational: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, Self, TypeVar
 
 from bloodied.dice import Dice
-from bloodied.engine.check_wording import against, faces_needed, grade_name, terms_of, working
+from bloodied.engine.check_wording import against, bands_of, faces_needed, grade_name, terms_of, working
 from bloodied.engine.dice_supply import WITHDRAWN, DiceRequest, DiceSource, DiceSupply, Throw, Unanswered
 from bloodied.engine.reports import Note, Question
 from bloodied.kit import Check, Context, Whole, listed, replace
@@ -94,7 +94,15 @@ class Narrator(Context[Any]):
         self.notes.append(Note(rule, template.format(*values), amount, defence))
 
     def _draw(
-        self, kind: Any, rule: str, why: str, sides: list[int], die: int = 0, need: str = "", **about: Any
+        self,
+        kind: Any,
+        rule: str,
+        why: str,
+        sides: list[int],
+        die: int = 0,
+        need: str = "",
+        lucky: bool = False,
+        **about: Any,
     ) -> Throw:
         blank = Throw(
             self.who, self.origin, f"{rule} {why}".strip(), die, sides[die] if sides else 0, against=self.against
@@ -109,13 +117,14 @@ class Narrator(Context[Any]):
             question = Question(
                 kind, rule, why, tuple(sides[die:]), need, request.answers, request.default, tuple(self.notes)
             )
-            raise Paused(question) from None
+            bands = bands_of(request.check, lucky) if request.check and kind != "total" else ()
+            raise Paused(replace(question, bands=bands)) from None
 
     def check(self, rule: str, why: str, check: Check[G]) -> G:
         if len(check.odds[1]) == 1:
             return self._sure(rule, why, check)
         kind = "check" if check.verdicts else "roll"
-        first = self._draw(kind, rule, why, [check.sides] * check.dice, check=check)
+        first = self._draw(kind, rule, why, [check.sides] * check.dice, lucky=check.lucky, check=check)
         situational = -first.bonus if check.roll_under else first.bonus
         if first.total is not None:
             return self.called(rule, why, check, first.total + situational)
@@ -136,7 +145,8 @@ class Narrator(Context[Any]):
         sides = [check.sides] * check.dice
         faces = [first_face]
         for die in range(1, check.dice):
-            faces.append(self._draw("roll", rule, why, sides, die, check=check).face)
+            lucky = check.lucky and 1 not in faces
+            faces.append(self._draw("roll", rule, why, sides, die, lucky=lucky, check=check).face)
         shown = listed(map(str, faces))
         if check.lucky and 1 in faces:
             again = self._draw("roll", rule, f"{why}, rerolling a 1", [check.sides], check=check).face

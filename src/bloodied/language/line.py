@@ -21,12 +21,14 @@ class Arg(Struct, frozen=True, array_like=True, omit_defaults=True):
     """A word, or a `key=text`. A `literal` one was in quotes, so it is never a flag.
 
     One that names creatures may carry their `ids`. They then say who is meant, and the text is only for people.
+    If they are a `group`, any of them that cannot take the command is passed over.
     """
 
     text: str
     key: str = ""
     literal: bool = False
     ids: tuple[str, ...] = ()
+    group: bool = False
 
     def __str__(self) -> str:
         plain = not self.literal and self.text and not re.search(r"\s", self.text)

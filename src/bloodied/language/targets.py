@@ -43,6 +43,12 @@ class Named(Protocol):
     def dead(self) -> bool: ...
 
 
+def naming(creatures: Iterable[Named], key: str = "") -> Arg:
+    """The word for creatures that were picked and not typed. Several are a group, as `party` is."""
+    names = {each.id: each.name for each in creatures}
+    return Arg(",".join(names.values()), key, ids=tuple(names), group=len(names) > 1)
+
+
 def only_one(targets: Targets, text: str) -> str:
     if len(targets.ids) > 1:
         raise Invalid(f"{quoted(text)} is several creatures. Name one.")
@@ -62,6 +68,8 @@ class Finder:
         self.creatures = creatures
         self.aliases = aliases or {}
         self.found: dict[Arg, tuple[str, ...]] = {}
+        self.gone: set[str] = set()
+        """The ids in a group that was picked, of those who have left the table since."""
 
     @cached_property
     def by_name(self) -> dict[str, Named]:
@@ -69,9 +77,12 @@ class Finder:
 
     def targets(self, arg: Arg, text: str = "") -> Targets:
         """The creatures that an argument means. `text` is the part of it that names them, if that is not all of it."""
-        if not all(id in self.creatures for id in arg.ids):
-            raise Refused("That creature has left the table.")
-        found = Targets(self.in_order(arg.ids), frozenset()) if arg.ids else self.find(text or arg.text)
+        ids = self.in_order(id for id in arg.ids if id in self.creatures)
+        if gone := set(arg.ids).difference(ids):
+            if not (arg.group and ids):
+                raise Refused(f"{'Those creatures have' if arg.group else 'That creature has'} left the table.")
+            self.gone |= gone
+        found = Targets(ids, frozenset(ids if arg.group else ())) if ids else self.find(text or arg.text)
         self.found[arg] = found.ids
         return found
 

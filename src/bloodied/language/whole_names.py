@@ -29,7 +29,8 @@ def with_whole_names(line: Line, named: Iterable[Creature | SheetTemplate]) -> L
         # What such a line means depends on who is dead, which its callers have told from its words as typed.
         if DEAD in arg.text.casefold().split(","):
             return line
-        if args and not (arg.key or arg.literal or args[-1].literal) and _goes_on(args[-1].text, arg.text, starts):
+        are_typed = args and not (arg.key or any(each.literal or each.ids for each in (args[-1], arg)))
+        if are_typed and _goes_on(args[-1].text, arg.text, starts):
             args[-1] = Arg(f"{args[-1].text} {arg.text}", args[-1].key)
         else:
             args.append(arg)

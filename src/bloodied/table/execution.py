@@ -133,11 +133,11 @@ def _apply(play: Play, operation: Apply) -> None:
     for target in targets:
         creature, told, given = play.creatures[target.id], len(play.runner.reports), play.dice.unspent
         if objection := _objection(play, operation, target, totals):
-            refusals.append(type(objection)(f"{creature.name}: {objection}"))
+            refusals.append(objection.prefixed(f"{creature.name}:"))
             if not target.optional or given != play.dice.unspent:
                 raise refusals[-1]
             del play.runner.reports[told:]
-            play.say(f"Passed over. {objection}", target.id)
+            play.say(f"Passed over. {objection.cause}", target.id)
         elif creature.question and play.creatures[target.id].queue != creature.queue:
             strike = target.action.strike if isinstance(target.action, RunCommand) else None
             play.defer(creature, strike.numbered("Attack") if strike and strike.nth > 1 else "This")

@@ -18,7 +18,7 @@ from bloodied.campaign.corrections.targets import arrivals
 from bloodied.campaign.corrections.timeline import Event, Timeline, timeline, without_answers
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry, Revision
 from bloodied.campaign.journal import Change, Journal, change_after
-from bloodied.campaign.recording import dice_of, names_given
+from bloodied.campaign.recording import dice_of, names_given, with_who_would_die
 from bloodied.engine.creature import CommandJob, Creature
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import Throw
@@ -195,7 +195,7 @@ class Correction:
     def _conclude(self, found: Comparison) -> None:
         past, text, stored = self.past, self.event.text, self.stored
         self.found = found
-        table, void = found.applied_to(stored), found.newly_void(self.taken_back)
+        table, void = with_who_would_die(found.applied_to(stored), found.new.source), found.newly_void(self.taken_back)
         revision = Revision(
             self.action,
             self.target,
@@ -283,7 +283,7 @@ def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, or
         return old, new
 
     found = _narrowly(past, {throw.who for throw in entry.throws}, replay)
-    table, void = found.applied_to(stored), found.newly_void(())
+    table, void = with_who_would_die(found.applied_to(stored), found.new.source), found.newly_void(())
     if _outcome(table) == _outcome(answered):
         return answer
     record = CommandRecord((), version=RECORD_VERSION)

@@ -72,6 +72,8 @@ def _change_each(bound: BoundCommand, change: Callable[[str, StatBlock], StatBlo
     whose = listed(changed) if len(changed) <= 12 else f"{len(changed):,} creatures"
     where = "" if not sheets else f", in {sheets.encounter}" if sheets.encounter else ", the template"
     play.say(f"{whose}{where}: {said}.")
+    for error in refusals:
+        play.say(f"Passed over. {error.cause}")
     if sheets and not sheets.encounter:
         play.say("Those that were already added or prepared from it are not changed.")
 
