@@ -6,7 +6,7 @@ from dataclasses import replace as changed
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pytest
 from msgspec.structs import force_setattr
@@ -24,7 +24,7 @@ from toy_systems import (
 )
 
 from bloodied import conformance, limits, run_script, system_ids
-from bloodied.conformance import CHECKS, bestiary_checks, checks, odds_checks, promise_checks
+from bloodied.conformance import CHECKS, bestiary_checks, checks, form_checks, odds_checks, promise_checks
 from bloodied.conformance.brute_force import BruteForce, TooManyOutcomes
 from bloodied.conformance.faults import Fault
 from bloodied.conformance.random_player import Player, random_script
@@ -38,6 +38,7 @@ from bloodied.kit import (
     Frozen,
     Heal,
     Meter,
+    Pair,
     Refused,
     Revive,
     System,
@@ -220,7 +221,19 @@ def promising_time(**parts):
 
 
 TIME, PARTS = promise_checks.time_is_never_refused_if_so_declared, promise_checks.only_part_promises_hold
+
+
+class Negating(Pair):
+    def join(self, texts):
+        return f"{texts[0]}:-{texts[1]}"
+
+
+class NegatingOptions(Frozen, frozen=True):
+    bonus: Annotated[tuple[str, int], Negating(Whole())] = ("luck", 2)
+
+
 BROKEN = [
+    (form_checks.values_survive_a_form, {"options": NegatingOptions}, r"shows 'luck:\d+', and sends back 'luck:-"),
     (
         bestiary_checks.every_monster_can_be_added_and_can_fight,
         {"bestiaries": (Bestiary("core", Path(__file__).with_name("toy_systems.csv")),)},

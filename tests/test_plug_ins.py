@@ -238,7 +238,7 @@ def test_a_fault_is_never_taken_for_a_refusal(grit):
 def test_a_plug_in_cannot_displace_one_of_our_systems(grit):
     points = next(grit.folder.glob("*.dist-info/entry_points.txt"))
     points.write_text(points.read_text() + "negative-hp = bloodied_grit:nothing\n")
-    assert registry.system_named("negative-hp").title == "Negative hit points"
+    assert registry.system_named("negative-hp").title == "Negative HP"
 
 
 def test_a_campaign_whose_plug_in_is_missing_can_be_read(grit):

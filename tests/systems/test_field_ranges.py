@@ -118,7 +118,7 @@ def test_an_option_with_no_default_gives_an_example_that_it_accepts(system):
 
 
 def test_a_wound_table_is_ten_entries_of_up_to_200_characters():
-    table = fields("death-saves", "options")["wound-table"].kind.each
+    table = fields("death-saves", "options")["wound-table"].kind.table
     assert table.parse(table.from_data(["x" * 200] * 10)) == ("x" * 200,) * 10
     assert table.parse(table.from_data("\n".join("abcdefghij"))) == tuple("abcdefghij")
     for entries in ["x"] * 9, ["x"] * 11, ["x" * 201] * 10:
@@ -143,7 +143,7 @@ def test_a_wound_table_is_ten_entries_of_up_to_200_characters():
     ],
 )
 def test_a_body_list_is_checked(body, problem):
-    kind = fields("body-parts", "options")["bodies"].kind.each
+    kind = fields("body-parts", "options")["bodies"].kind.table
     if problem:
         with pytest.raises(Invalid, match=problem):
             kind.parse(body)

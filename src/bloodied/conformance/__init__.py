@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from bloodied.conformance import bestiary_checks, checks, odds_checks, promise_checks
+from bloodied.conformance import bestiary_checks, checks, form_checks, odds_checks, promise_checks
 
 __all__ = ["CHECKS", "check"]
 
@@ -15,6 +15,7 @@ CHECKS: tuple[Callable[[str, int], None], ...] = (
     checks.undo_and_redo_restore_exactly,
     checks.pausing_for_dice_changes_nothing,
     checks.split_time_equals_whole_time,
+    form_checks.values_survive_a_form,
     promise_checks.time_is_never_refused_if_so_declared,
     promise_checks.only_set_changes_sides_if_so_declared,
     promise_checks.only_part_promises_hold,

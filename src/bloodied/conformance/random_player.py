@@ -247,7 +247,8 @@ class Player:
             return f"{random.choice((1, 3, 6, 12, 25, 60))}{random.choice(('m', 'ft'))}"
         if isinstance(kind, Text | Word):
             return random.choice(("luck", "woe"))
-        if examples := [word for word in kind.help.partition(": ")[2].split(",") if _parses(kind, word)]:
+        example = kind.example if isinstance(kind.example, str) else ""
+        if examples := [word for word in example.split(",") if _parses(kind, word)]:
             return random.choice(examples)
         if isinstance(kind, ListOf):
             return self._value(kind.each, creature, table)

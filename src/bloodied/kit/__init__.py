@@ -19,8 +19,9 @@ from bloodied.kit.effects import (
     without_effect,
 )
 from bloodied.kit.fields import changed_fields
-from bloodied.kit.game_kinds import DiceToRoll, Height, Lasting, Parts, Rolled
+from bloodied.kit.game_kinds import ABILITY_NAMES, DiceToRoll, Height, Lasting, Parts, Rolled
 from bloodied.kit.kinds import (
+    DEFENCES,
     ESSENTIAL,
     Kind,
     ListOf,
@@ -32,6 +33,8 @@ from bloodied.kit.kinds import (
     Whole,
     Word,
     YesNo,
+    as_label,
+    as_word,
     require_pieces,
 )
 from bloodied.kit.readings import Reading
@@ -55,7 +58,9 @@ from bloodied.kit.values import (
 from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
 
 __all__ = [
+    "ABILITY_NAMES",
     "DAY",
+    "DEFENCES",
     "ESSENTIAL",
     "HOUR",
     "MINUTE",
@@ -118,6 +123,8 @@ __all__ = [
     "XpBudgets",
     "YesNo",
     "ahead",
+    "as_label",
+    "as_word",
     "at_least",
     "at_most",
     "changed_fields",

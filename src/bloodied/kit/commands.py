@@ -89,7 +89,7 @@ class Heal(Command, frozen=True):
 
 
 class Kill(Command, frozen=True):
-    """The GM's word: it is dead. No HP and no counter changes."""
+    """The creature is dead, by the GM's word. No HP and no counter changes."""
 
 
 def kill(ctx: Context[Any], state: S, _: Kill) -> S:
@@ -101,18 +101,18 @@ def kill(ctx: Context[Any], state: S, _: Kill) -> S:
 class Revive(Command, frozen=True):
     """The GM's word: the dead creature lives again."""
 
-    hp: Annotated[int, Whole("HP that it wakes with, up to its maximum", least=1)] = 1
+    hp: Annotated[int, Whole("the HP to wake with, up to the maximum", least=1)] = 1
 
 
 class Aid(Command, frozen=True):
     """A helper tries first aid on the creature."""
 
-    bonus: Annotated[int, Whole("the helper's bonus on the roll")] = 0
-    total: Annotated[int | None, Whole("the helper's total, if it is already rolled")] = None
+    bonus: Annotated[int, Whole("the helper's bonus on the roll", label="Helper's bonus")] = 0
+    total: Annotated[int | None, Whole("the helper's total, if already rolled", label="Total rolled")] = None
 
     def __post_init__(self) -> None:
         if self.bonus and self.total is not None:
-            raise Invalid("Give bonus= or total=, not both: a total already holds the bonus.")
+            raise Invalid("Give a bonus or a total, not both: a total already holds the bonus.")
 
     def attempt(self, ctx: Context[Any], rule: str, check: Check[G]) -> G:
         if self.total is not None:

@@ -9,8 +9,14 @@ from bloodied.dice import Dice
 from bloodied.errors import Refused, listed, quoted
 from bloodied.kit.commands import Command
 from bloodied.kit.game_kinds import Rolled
-from bloodied.kit.kinds import Kind, Text, Word, require_pieces
+from bloodied.kit.kinds import Kind, Text, Word, as_word, require_pieces
 from bloodied.kit.values import Frozen
+
+USUAL_CONDITIONS = (
+    *("Prone", "Stunned", "Grappled", "Restrained", "Blinded", "Deafened"),
+    *("Frightened", "Poisoned", "Slowed", "Asleep", "Invisible"),
+)
+"""For a game that has no list of its own."""
 
 
 class Labelled(Protocol):
@@ -28,7 +34,7 @@ def effect_labels(state: Any, options: Any) -> list[str]:
 class Dispel(Command, frozen=True):
     """Ends an effect."""
 
-    label: Annotated[str, Text("the effect's name", positional=True, offers=effect_labels)]
+    label: Annotated[str, Text("the effect to end", positional=True, offers=effect_labels, label="Effect")]
 
 
 def find_effect(effects: Iterable[E], label: str) -> E | None:
@@ -39,8 +45,8 @@ def find_effect(effects: Iterable[E], label: str) -> E | None:
 def require_effect(effects: tuple[E, ...], label: str) -> E:
     """The effect with that label. If there is none, the refusal lists those that there are."""
     if (found := find_effect(effects, label)) is None:
-        borne = f" It bears {listed(effect.label for effect in effects)}." if effects else ""
-        raise Refused(f"It has no effect called {quoted(label)}.{borne}")
+        borne = f" Choose {listed((effect.label for effect in effects), 'or')}." if effects else ""
+        raise Refused(f"There is no effect called {quoted(label)}.{borne}")
     return found
 
 
@@ -90,4 +96,4 @@ class Ongoing(Kind[OngoingDamage]):
 
     def join(self, texts: Sequence[str]) -> str:
         require_pieces(self, texts[:1])
-        return ":".join(filter(None, texts))
+        return ":".join(filter(None, [texts[0], as_word(texts[1])]))

@@ -8,9 +8,17 @@ from bloodied import limits
 from bloodied.dice import Dice
 from bloodied.dice.notation import NOTATION
 from bloodied.errors import Invalid, quoted
-from bloodied.kit.kinds import Kind, ListOf, OneOf, Text, Word
+from bloodied.kit.kinds import Kind, ListOf, OneOf, Text, Word, as_word
 from bloodied.kit.values import DAY, HOUR, MINUTE, Amount, Duration, Part, counted, time_in_words
 
+ABILITY_NAMES = {
+    "str": "Strength",
+    "dex": "Dexterity",
+    "con": "Constitution",
+    "int": "Intelligence",
+    "wis": "Wisdom",
+    "cha": "Charisma",
+}
 _DICE = r"[0-9]*d(?:[0-9]+|%)(?:k[hl][0-9]+)?"
 _DICE_AND_MODIFIER = rf"(?i)(?<!\S)({_DICE}(?:[+-]{_DICE})*) ?([+-]) ?([0-9]+)(?!\S)"
 _SECONDS_IN = {
@@ -54,7 +62,7 @@ class _Part(Kind[Part]):
     def __init__(self, parts: "Parts") -> None:
         super().__init__()
         self.parts = parts
-        marks = (ListOf("", OneOf("", *parts.marks), label="Marks"),) if parts.marks else ()
+        marks = (ListOf("", OneOf("", *parts.marks), label="Counts as"),) if parts.marks else ()
         typed = (Word(label="Type", offers=parts.offers, usual=parts.usual), *marks) if parts.default else ()
         self.pieces = Rolled(label="Amount"), *typed
 
@@ -75,7 +83,7 @@ class _Part(Kind[Part]):
         if not amount:
             raise Invalid(f"Give an amount for the {kind} damage." if kind else "An amount is missing.")
         read = Rolled().parse(amount)
-        kind = Word().parse(kind.replace(" ", "-")) if kind else self.parts.default if read.dice else ""
+        kind = Word().parse(as_word(kind)) if kind else self.parts.default if read.dice else ""
         return " ".join(filter(None, [str(read), kind, *marks.split(",")]))
 
 
@@ -132,7 +140,7 @@ class Parts(Kind[tuple[Part, ...]]):
         return " + ".join(" ".join([str(part.amount), part.type, *part.marks]).strip() for part in value)
 
     def in_words(self, value: tuple[Part, ...]) -> str:
-        words = ((str(it.amount), it.type * (it.type != self.default), *it.marks) for it in value)
+        words = ((str(it.amount), self.name_of(it.type) * (it.type != self.default), *it.marks) for it in value)
         return " + ".join(" ".join(filter(None, each)) for each in words)
 
     def split(self, text: str) -> Sequence[str]:
@@ -151,7 +159,7 @@ class Lasting(Kind[Duration]):
 
     def parse(self, text: str) -> Duration:
         if not re.fullmatch(self.pattern, text.lower()):
-            raise Invalid(f"{quoted(text)} is not a duration, such as 3r, 30s, 10m, 8h, 2d or 1h30m.")
+            raise Invalid(f"{quoted(text)} is not a duration, such as 3 rounds, 10 minutes or 8 hours.")
         seconds = rounds = 0
         for whole, decimals, unit in re.findall(_LENGTH, text.lower()):
             count, left_over = divmod(int(whole + decimals) * (_UNITS[unit] or 1), 10 ** len(decimals))
@@ -193,7 +201,7 @@ class Height(Kind[int]):
     def parse(self, text: str) -> int:
         match = re.fullmatch(self.pattern, text.lower())
         if not match:
-            raise Invalid(f"{quoted(text)} is not a height, such as 12m or 40ft.")
+            raise Invalid(f"{quoted(text)} is not a height, such as 12 metres or 40 feet.")
         millionths = int(match[1] + (match[2] or "").ljust(6, "0"))
         return millionths * (10_000 if match[3].startswith("m") else 3_048) // 10_000_000
 

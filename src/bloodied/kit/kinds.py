@@ -1,7 +1,7 @@
 """The kinds of value that a field can hold. Each parses and prints its value, and says what it is for."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, Generic, TypeVar, cast
 
@@ -14,6 +14,8 @@ T = TypeVar("T")
 Offers = Callable[[Any, Any], Iterable[str]]
 ESSENTIAL = "Essential"
 """The `group` of the few fields that a form shows first. Required fields are in it without saying so."""
+DEFENCES = "Defences"
+"""The `group` that a creature's form shows open, under the essentials."""
 
 
 def as_label(word: str) -> str:
@@ -23,15 +25,20 @@ def as_label(word: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def as_word(text: str) -> str:
+    """What was typed into a form for a `Word`: `cold iron` is `cold-iron`."""
+    return "-".join(text.split())
+
+
 class Kind(Generic[T]):
     """Parses and prints one field's value. Put an instance in the field's `Annotated[...]`.
 
     A `positional` field is typed without its key. `offers(state, options)` lists likely words for one creature.
-    For an option whose default is empty, `example` is a sample value to show in a house-rules file.
+    `example` is a sample value: as it is typed, for the reference, or for an option as a house-rules file holds it.
 
     The rest is for forms. `label` is the field's name in words, `group` the heading that it goes under, and `usual`
-    lists likely words whatever the creature. A value with several parts gets a control for each: give either `each`,
-    the kind of every item of a list, or `pieces`, and then `split` and `join`.
+    lists likely words whatever the creature. `names` spell out those that are cryptic. A value with several parts gets
+    a control for each: give either `each`, the kind of every item of a list, or `pieces`, and then `split` and `join`.
     """
 
     hint = "TEXT"
@@ -43,7 +50,10 @@ class Kind(Generic[T]):
     label = group = ""
     usual: tuple[str, ...] = ()
     each: "Kind[Any] | None" = None
+    count = 0
+    """How many items the list always has, or 0 if it may have any number."""
     pieces: "tuple[Kind[Any], ...]" = ()
+    names: Mapping[str, str] = {}
 
     def __init__(
         self,
@@ -55,12 +65,14 @@ class Kind(Generic[T]):
         label: str = "",
         group: str = "",
         usual: Iterable[str] = (),
+        names: Mapping[str, str] = {},
     ) -> None:
         self.help = help
         self.positional = positional
         self.offers = offers
         self.example = example
         self.label, self.group, self.usual = label or self.label, group or self.group, tuple(usual) or self.usual
+        self.names = names or self.names
 
     def parse(self, text: str) -> T:
         raise NotImplementedError
@@ -74,7 +86,7 @@ class Kind(Generic[T]):
 
     def name_of(self, choice: str) -> str:
         """One of its choices or likely words, as a sentence would give it."""
-        return choice.replace("-", " ")
+        return self.names.get(choice) or choice.replace("-", " ")
 
     def split(self, text: str) -> Sequence[str]:
         """The text of each item or piece, given what `show` returns."""
@@ -166,6 +178,9 @@ class Word(Kind[str]):
             raise Invalid(f"{quoted(text)} is not a word.")
         return text.lower()
 
+    def in_words(self, value: str) -> str:
+        return self.name_of(value)
+
 
 class Text(Kind[str]):
     """Free text, kept as typed."""
@@ -194,6 +209,7 @@ class ListOf(Kind[tuple[T, ...]]):
         super().__init__(help, **how)
         self.other_keys = other_keys
         self.each = each
+        self.offers, self.usual = self.offers or each.offers, self.usual or each.usual
         self.longest = longest
         self.hint = f"{each.hint},..."
 
@@ -215,7 +231,7 @@ class ListOf(Kind[tuple[T, ...]]):
     def join(self, texts: Sequence[str]) -> str:
         if wrong := [text for text in texts if "," in text]:
             raise Invalid(f"{quoted(wrong[0])} holds a comma. Give each as an item of its own.")
-        return ",".join(texts)
+        return ",".join(map(as_word, texts) if isinstance(self.each, Word) else texts)
 
     def from_data(self, data: Any) -> str:
         if isinstance(data, dict):
@@ -231,12 +247,12 @@ class ListOf(Kind[tuple[T, ...]]):
 class Pair(Kind[tuple[str, T]]):
     """A name and a value, typed as `fire:5`."""
 
-    def __init__(self, value: Kind[T], name: str = "NAME", usual: Iterable[str] = ()) -> None:
-        """`usual` are the likely names."""
+    def __init__(self, value: Kind[T], name: str = "NAME", usual: Iterable[str] = (), **how: Any) -> None:
+        """`usual` are the likely names. Other keywords also describe the name."""
         super().__init__()
         self.value = value
         self.hint = f"{name}:{value.hint}"
-        self.pieces = Word(label=name.capitalize(), usual=usual), value
+        self.pieces = Word(label=name.capitalize(), usual=usual, **how), value
 
     def parse(self, text: str) -> tuple[str, T]:
         name, colon, value = text.partition(":")
@@ -255,7 +271,7 @@ class Pair(Kind[tuple[str, T]]):
 
     def join(self, texts: Sequence[str]) -> str:
         require_pieces(self, texts)
-        return ":".join(texts)
+        return f"{as_word(texts[0])}:{texts[1]}"
 
 
 def require_pieces(kind: Kind[Any], texts: Sequence[str]) -> None:

@@ -14,6 +14,7 @@ from bloodied.kit.bestiaries import Bestiary, XpBudgets
 from bloodied.kit.combat import Exposure, Modifier, RollKind, exposure
 from bloodied.kit.commands import Command
 from bloodied.kit.context import Context
+from bloodied.kit.effects import USUAL_CONDITIONS
 from bloodied.kit.kinds import Kind, OneOf, Whole, YesNo, as_label
 from bloodied.kit.readings import Reading
 from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, plight
@@ -34,7 +35,7 @@ class BaseSheet(Struct, frozen=True, cache_hash=True, kw_only=True):
     """The two fields that every sheet has."""
 
     player: Annotated[bool, YesNo("a player's character, and one of the party")] = False
-    minion: Annotated[bool, YesNo("dead as soon as its HP reach 0; needs no field but hp")] = False
+    minion: Annotated[bool, YesNo("dies on reaching 0 HP, and needs no figure but HP")] = False
 
 
 NO_MODIFIER = Modifier()
@@ -132,9 +133,9 @@ def common_facts(*statuses: str, hp: Kind[int] | None = None) -> tuple[Fact, ...
     return (
         fact("hp", hp or Whole("hit points now"), stored=hp is not None),
         fact("max-hp", Whole("hit points when unhurt")),
-        fact("dead", YesNo("it is dead"), stored=True),
-        fact("conscious", YesNo("it is alive and awake")),
-        fact("status", OneOf("how it stands", *statuses)),
+        fact("dead", YesNo("no longer alive"), stored=True),
+        fact("conscious", YesNo("alive and awake")),
+        fact("status", OneOf("how the creature stands", *statuses)),
     )
 
 
@@ -147,8 +148,7 @@ def overwritten(state: S, facts: Mapping[str, Any], **maxima: int) -> S:
     changes = {name.replace("-", "_"): value for name, value in facts.items()}
     for name, most in maxima.items():
         if changes.get(name, most) > most:
-            shown = name.replace("_", "-")
-            raise Invalid(f"{shown} cannot be above its maximum of {most}.")
+            raise Invalid(f"{as_label(name.replace('_', '-'))} cannot be above its maximum of {most}.")
         changes.setdefault(name, min(most, getattr(state, name)))
     return replace(state, **changes)
 
@@ -186,7 +186,7 @@ class System(Generic[S]):
     """The labels of the effects on a creature, so that the table stops timing one that a rule has ended."""
     conditions: tuple[str, ...] = ()
     """The conditions that the rules need to know of. Each is sent to the effect verb, with only its label."""
-    usual_conditions: tuple[str, ...] = ()
+    usual_conditions: tuple[str, ...] = USUAL_CONDITIONS
     """Those that the screens offer to pick from, beside the `conditions`. They are only reminders."""
     concentration: Callable[[S], str] | None = None
     """What a creature is concentrating on, or "". When that ends, so does all that was given `by=` the creature."""

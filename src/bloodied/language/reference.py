@@ -25,8 +25,13 @@ def paragraphs(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
+def _meaning(field: Field) -> str:
+    example = field.kind.example
+    return field.kind.help + f", as in `{example}`" * isinstance(example, str)
+
+
 def fields_table(fields: Iterable[Field]) -> str:
-    rows = ((f"`{spelt(field)}`", default_of(field).replace(",", ", "), field.kind.help) for field in fields)
+    rows = ((f"`{spelt(field)}`", default_of(field).replace(",", ", "), _meaning(field)) for field in fields)
     return table(("Field", "Default", "Meaning"), rows)
 
 

@@ -18,6 +18,7 @@ from bloodied.systems.body_parts import (
 system = System(
     id="body-parts",
     title="Body parts",
+    summary="HP for each limb, falls, and days of healing or decline",
     catalogue=Path(__file__).with_name("rules.toml"),
     sample=Path(__file__).with_name("sample.txt"),
     sheet=creature.Sheet,
@@ -27,8 +28,8 @@ system = System(
     verbs=(
         Verb(commands.Damage, injury.damage, dead="ignore", role="hit"),
         Verb(commands.Heal, healing.heal, role="healing"),
-        Verb(commands.Fall, injury.fall),
-        Verb(commands.Treat, healing.treat, applies=lambda you: not you.whole),
+        Verb(commands.Fall, injury.fall, at_hand=True, player="proposed"),
+        Verb(commands.Treat, healing.treat, applies=lambda you: not you.whole, at_hand=True, player="proposed"),
         Verb(Kill, kill),
         Verb(Revive, healing.revive, role="revival"),
     ),

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal, cast
 
-from bloodied.kit import Check, Frozen, Invalid, Kind, ListOf, OneOf, Percent, Word, quoted
+from bloodied.kit import Check, Frozen, Invalid, Kind, ListOf, OneOf, Percent, Word, as_word, quoted, require_pieces
 
 Role = Literal["head", "torso", "limb"]
 # A part's name is a fact and a word in commands, so it cannot be one that already means something.
@@ -29,6 +29,11 @@ class Share(Frozen, frozen=True):
     name: str
     percent: int
     role: Role
+
+
+def in_words(part: str) -> str:
+    """A part's name, as a sentence would give it."""
+    return "body" if part == "whole" else part.replace("-", " ")
 
 
 BodyList = tuple[Share, ...]
@@ -95,6 +100,11 @@ class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
 
 class ShareKind(Kind[Share]):
     hint = "PART:PERCENT:head|torso|limb"
+    pieces = (
+        Word(label="Part", usual=(*(share.name for share in HUMANOID), "tail", "right-wing", "left-wing")),
+        Percent(least=1, most=100, label="Percent of HP"),
+        OneOf("", "limb", "head", "torso", label="Counts as"),
+    )
 
     def parse(self, text: str) -> Share:
         if text.count(":") != 2:
@@ -106,10 +116,20 @@ class ShareKind(Kind[Share]):
     def show(self, value: Share) -> str:
         return f"{value.name}:{value.percent}:{value.role}"
 
+    def in_words(self, value: Share) -> str:
+        return f"{in_words(value.name)} {value.percent}%"
+
+    def split(self, text: str) -> Sequence[str]:
+        return text.split(":")
+
+    def join(self, texts: Sequence[str]) -> str:
+        require_pieces(self, texts)
+        return ":".join(map(as_word, texts))
+
 
 class BodyListKind(ListOf[Share]):
     def __init__(self) -> None:
-        super().__init__("", ShareKind())
+        super().__init__("", ShareKind(), label="Parts")
 
     def parse(self, text: str) -> BodyList:
         body = super().parse(text)

@@ -1,24 +1,45 @@
 """The facts that scripts can test, and what a creature's card shows."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bloodied.kit import Fact, Mark, Meter, OneOf, Region, Tag, View, Whole, YesNo, ahead, common_facts, fact, looks
-from bloodied.systems.body_parts.creature import TREATMENTS, BodyPart, Ctx, State
+from bloodied.systems.body_parts.body import in_words
+from bloodied.systems.body_parts.creature import TREATMENT_NAMES, TREATMENTS, BodyPart, Ctx, State
 
+BODY_PARTS = "Body parts"
 FACTS = (
-    *common_facts("ok", "down", "dead", hp=Whole("the sum of its parts", least=0)),
-    fact("max-hp", Whole("its total, bonuses included", least=1), stored=True),
-    fact("treatment", OneOf("how it is being treated", *TREATMENTS), stored=True),
-    fact("severe", YesNo("80% or more of its kept total is missing")),
-    fact("last-fall", OneOf("what its last fall did", "none", "fumble", "stunned", "damage", "death"), stored=True),
+    *common_facts(
+        "ok",
+        "down",
+        "dead",
+        hp=Whole("the sum of the parts, over which a new figure is spread", least=0, label="HP now"),
+    ),
+    fact(
+        "max-hp",
+        Whole(
+            "base HP and bonuses together; a new figure moves base HP to match", least=1, label="Max HP, with bonuses"
+        ),
+        stored=True,
+    ),
+    fact("treatment", OneOf("the care being given", *TREATMENTS, names=TREATMENT_NAMES), stored=True),
+    fact("severe", YesNo("80% or more of the HP are missing, not counting lost limbs")),
+    fact("last-fall", OneOf("what the last fall did", "none", "fumble", "stunned", "damage", "death"), stored=True),
 )
 
 
-def part_facts(name: str, at: int) -> Iterator[Fact]:
-    yield Fact(name, Whole("the part's HP", least=0), lambda you: you.parts[at].hp, stored=True)
-    yield Fact(f"{name}-max", Whole("the part's maximum"), lambda you: you.anatomy.maxima[at])
-    yield Fact(f"{name}-zeros", Whole("its drops to 0 since it was whole", 0, 3), lambda you: you.parts[at].zeros, True)
-    yield Fact(f"{name}-lost", YesNo("it is lost for good"), lambda you: you.parts[at].lost, stored=True)
+@lru_cache(maxsize=1024)
+def part_facts(name: str, at: int) -> tuple[Fact, ...]:
+    part = in_words(name).capitalize()
+    hp = Whole("the part's HP", least=0, label=f"{part}: HP", group=BODY_PARTS)
+    drops = Whole("drops to 0 since the part was whole", 0, 3, label=f"{part}: drops to 0", group=BODY_PARTS)
+    lost = YesNo("the part is lost for good", label=f"{part}: lost", group=BODY_PARTS)
+    return (
+        Fact(name, hp, lambda you: you.parts[at].hp, stored=True),
+        Fact(f"{name}-max", Whole("the part's maximum", label=f"{part}: max HP"), lambda you: you.anatomy.maxima[at]),
+        Fact(f"{name}-zeros", drops, lambda you: you.parts[at].zeros, stored=True),
+        Fact(f"{name}-lost", lost, lambda you: you.parts[at].lost, stored=True),
+    )
 
 
 def facts(you: State) -> Iterator[Fact]:

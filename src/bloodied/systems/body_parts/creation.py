@@ -52,6 +52,10 @@ def spread(you: State, hp: int) -> list[int]:
 
 def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
     if "max-hp" in facts:  # The maximum includes the bonuses, but the sheet's hp does not.
+        if sheet.hp != you.sheet.hp and total_of(sheet) != facts["max-hp"]:
+            raise Invalid(
+                f"Base HP of {sheet.hp} give {total_of(sheet)} in all, not {facts['max-hp']}. Change only one."
+            )
         sheet = replace(sheet, hp=facts["max-hp"] - sheet.race - sheet.history - sheet.class_)
     you = resized(ctx, you, sheet)
     if facts.get("hp", 0) > sum(you.kept):

@@ -2,16 +2,26 @@
 
 from typing import Annotated
 
-from bloodied.kit import BaseSheet, Context, Frozen, OneOf, Percent, Tables, Whole, Word, unknown
+from bloodied.kit import DEFENCES, ESSENTIAL, BaseSheet, Context, Frozen, OneOf, Percent, Tables, Whole, Word, unknown
 from bloodied.systems.body_parts.body import Anatomy, BodyList, BodyListKind
 
 TREATMENTS = ("none", "mending", "skill", "magic")
+TREATMENT_NAMES = {"skill": "skilled care"}
+BONUSES = "Bonus HP"
 SERPENT = {"serpent": ["head:20:head", "coils:55:torso", "tail:25:limb"]}
-BODIES = Tables("the GM's own body lists (BP-1)", BodyListKind(), example=SERPENT)
+BODIES = Tables("the GM's own lists of body parts, whose shares of HP add up to 100", BodyListKind(), example=SERPENT)
 
 
 class Options(Frozen, frozen=True):
-    severe_magic_rate: Annotated[int, Percent("daily healing when severe and under magic (BP-11)", 0, 100)] = 20
+    severe_magic_rate: Annotated[
+        int,
+        Percent(
+            "the percentage of HP that the severely hurt regain each day under magic",
+            0,
+            100,
+            label="Daily healing by magic when severe",
+        ),
+    ] = 20
     bodies: Annotated[tuple[tuple[str, BodyList], ...], BODIES] = ()
 
 
@@ -23,13 +33,23 @@ def body_names(_: object, options: Options) -> list[str]:
 
 
 class Sheet(BaseSheet, frozen=True):
-    hp: Annotated[int, Whole("HP before the three bonuses", least=0)]
-    race: Annotated[int, Whole("HP from its race")] = 0
-    history: Annotated[int, Whole("HP from its history")] = 0
-    class_: Annotated[int, Whole("HP from its class")] = 0
-    body: Annotated[str, Word("its body list", offers=body_names)] = "humanoid"
-    armor: Annotated[str, OneOf("what it wears, for falls", "none", "light", "heavy", "magic")] = "none"
-    protection: Annotated[int, Whole("taken off each hit", least=0)] = 0
+    hp: Annotated[int, Whole("HP before the bonuses from race, history and class", least=0, label="Base HP")]
+    race: Annotated[int, Whole("HP from race", group=BONUSES)] = 0
+    history: Annotated[int, Whole("HP from history", group=BONUSES)] = 0
+    class_: Annotated[int, Whole("HP from class", group=BONUSES)] = 0
+    body: Annotated[
+        str,
+        Word(
+            "which parts share the HP; the house rules can add bodies",
+            offers=body_names,
+            usual=("humanoid",),
+            group=ESSENTIAL,
+        ),
+    ] = "humanoid"
+    armor: Annotated[
+        str, OneOf("the armor worn, which softens falls", "none", "light", "heavy", "magic", group=DEFENCES)
+    ] = "none"
+    protection: Annotated[int, Whole("taken off each hit", least=0, group=DEFENCES)] = 0
 
 
 class BodyPart(Frozen, frozen=True, cache_hash=True):

@@ -5,11 +5,13 @@ from typing import Annotated
 
 from bloodied.kit import Command, Offer, OneOf, Remedy, Routine, potion
 from bloodied.systems.body_parts.commands import Treat
-from bloodied.systems.body_parts.creature import TREATMENTS, State
+from bloodied.systems.body_parts.creature import TREATMENT_NAMES, TREATMENTS, State
 
 
 class Day(Routine, frozen=True):
-    treatment: Annotated[str | None, OneOf("the treatment that it gets each morning", *TREATMENTS)] = None
+    treatment: Annotated[str | None, OneOf("the treatment given each morning", *TREATMENTS, names=TREATMENT_NAMES)] = (
+        None
+    )
 
     def day(self) -> list[Command]:
         return [Treat(self.treatment)] if self.treatment else []

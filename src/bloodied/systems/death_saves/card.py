@@ -7,17 +7,20 @@ from bloodied.systems.death_saves.creature import POINTS, State
 from bloodied.systems.death_saves.dying import MOST_FATE_DICE, first_aid_target
 
 FACTS = (
-    *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0)),
+    *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0, label="HP now")),
     fact("stable", YesNo("at 0 HP, but no longer dying"), stored=True),
-    fact("armor", Whole("what is left of the Armor Pool", least=0), stored=True),
-    Fact("wounds", Whole("how many Wounds it has", 0, 1000), lambda you: len(you.wounds), stored=True),
-    fact("wound-threshold", Whole("damage of one type that deals a Wound")),
-    fact("successes", Whole("Death Saving Throws passed", 0, 3), stored=True),
-    fact("failures", Whole("Death Saving Throws failed", 0, 100), stored=True),
-    fact("fate-dice", Whole("extra d20s on its next save", 0, MOST_FATE_DICE), stored=True),
-    *(fact(pool, Whole(f"{pool.title()} points left", least=0), stored=True) for pool in POINTS),
-    Fact("level", Whole("its level"), lambda you: you.sheet.level),
-    Fact("visibly-injured", YesNo("it has a Wound"), lambda you: bool(you.wounds)),
+    fact("armor", Whole("what is left of the Armor Pool", least=0, label="Armor left"), stored=True),
+    Fact("wounds", Whole("how many Wounds the creature has", 0, 1000), lambda you: len(you.wounds), stored=True),
+    fact("wound-threshold", Whole("damage of one type that deals a Wound", label="Wound Threshold")),
+    fact("successes", Whole("Death Saving Throws passed", 0, 3, label="Saves passed"), stored=True),
+    fact("failures", Whole("Death Saving Throws failed", 0, 100, label="Saves failed"), stored=True),
+    fact("fate-dice", Whole("extra d20s on the next save", 0, MOST_FATE_DICE, label="Fate Dice"), stored=True),
+    *(
+        fact(pool, Whole(f"{pool.title()} points left", least=0, label=f"{pool.title()} left"), stored=True)
+        for pool in POINTS
+    ),
+    Fact("level", Whole("the creature's level"), lambda you: you.sheet.level),
+    Fact("visibly-injured", YesNo("has a Wound"), lambda you: bool(you.wounds)),
 )
 
 

@@ -3,18 +3,20 @@
 from typing import Annotated
 
 from bloodied.kit import Amount, Command, Dice, DiceToRoll, Duration, Lasting, OneOf, Part, Parts, Rolled, Whole, YesNo
-from bloodied.systems.death_saves.creature import POINTS, Options, State
+from bloodied.systems.death_saves.creature import POINTS, USUAL_TYPES, Options, State
 
 
 def likely_types(_: State, options: Options) -> list[str]:
-    return list(dict(options.wound_table)) or ["slashing", "piercing", "bludgeoning", "fire", "cold"]
+    return list(dict.fromkeys([*dict(options.wound_table), *USUAL_TYPES]))
 
 
 class Damage(Command, frozen=True):
     """One hit."""
 
-    amount: Annotated[tuple[Part, ...], Parts("the damage; any word is a type", "untyped", offers=likely_types)]
-    ignore_armor: Annotated[bool, YesNo("the Armor Pool takes none of it")] = False
+    amount: Annotated[
+        tuple[Part, ...], Parts("the damage; any word is a type", "untyped", offers=likely_types, usual=USUAL_TYPES)
+    ]
+    ignore_armor: Annotated[bool, YesNo("the Armor Pool takes none of the damage", label="Ignores armor")] = False
 
 
 class Repair(Command, frozen=True):
@@ -26,7 +28,10 @@ class Repair(Command, frozen=True):
 class Spend(Command, frozen=True):
     """Uses Might, Stamina or Willpower points."""
 
-    pool: Annotated[str, OneOf("which points", *POINTS, positional=True)]
+    pool: Annotated[
+        str,
+        OneOf("which points", *POINTS, positional=True, names={pool: pool.title() for pool in POINTS}, label="Points"),
+    ]
     amount: Annotated[Amount, Rolled("how many", positional=True)] = Amount.of(1)
 
 
@@ -35,9 +40,9 @@ class Regain(Spend, frozen=True):
 
 
 class LevelUp(Command, frozen=True):
-    """Gains a level, and the HP that come with it."""
+    """Gains a level, and more HP."""
 
-    die: Annotated[Dice | None, DiceToRoll("the die for its Size, if the option size-die lacks it")] = None
+    die: Annotated[Dice | None, DiceToRoll("the die to roll for HP, if the house rules give none for the Size")] = None
 
 
 class Rest(Command, frozen=True):
@@ -52,4 +57,6 @@ class Rest(Command, frozen=True):
 class Sleep(Rest, frozen=True):
     """Sleeps, while that time passes for everyone."""
 
-    wound: Annotated[int | None, Whole("the Wound to heal first, counting from the oldest", least=1)] = None
+    wound: Annotated[
+        int | None, Whole("the Wound to heal first, counting from the oldest", least=1, label="Wound to heal first")
+    ] = None

@@ -10,8 +10,8 @@ from bloodied.systems.death_saves.dying import has_points
 
 
 class Day(Routine, frozen=True):
-    sleep: Annotated[Duration, Lasting("how long it sleeps each night")] = Duration(8 * HOUR)
-    rest: Annotated[Duration, Lasting("how long it rests before that")] = Duration()
+    sleep: Annotated[Duration, Lasting("how long the creature sleeps each night")] = Duration(8 * HOUR)
+    rest: Annotated[Duration, Lasting("how long the creature rests before that")] = Duration()
 
     def day(self) -> list[Command]:
         return [rest for rest in (Rest(self.rest), Sleep(self.sleep)) if rest.duration != Duration()]

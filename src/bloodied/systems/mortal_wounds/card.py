@@ -5,7 +5,7 @@ from functools import partial
 
 from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
 from bloodied.systems.mortal_wounds.creature import State
-from bloodied.systems.mortal_wounds.sheet import Ctx
+from bloodied.systems.mortal_wounds.sheet import Ctx, score_name
 from bloodied.systems.mortal_wounds.traits import ActiveEffect
 
 
@@ -14,23 +14,23 @@ def while_alive(name: str, help: str) -> Fact:
 
 
 FACTS = (
-    *common_facts("ok", "disabled", "dying", "unconscious", "dead", hp=Whole("hit points now")),
+    *common_facts("ok", "disabled", "dying", "unconscious", "dead", hp=Whole("hit points now", label="HP now")),
     fact("wounds", Whole("Wounds, each −1 on every d20 roll")),
-    fact("mortal-wounds", Whole("Mortal Wounds", 0, 3), stored=True),
-    Fact("dire-reduction", Whole("1 for each Mortal Wound"), lambda you: you.mortal_wounds),
-    Fact("temp", Whole("temporary HP", least=0), lambda you: you.traits.temp, stored=True),
-    fact("nonlethal", Whole("nonlethal damage", least=0), stored=True),
+    fact("mortal-wounds", Whole("Mortal Wounds taken", 0, 3, label="Mortal Wounds"), stored=True),
+    Fact("dire-reduction", Whole("1 for each Mortal Wound", label="Dire Reduction"), lambda you: you.mortal_wounds),
+    Fact("temp", Whole("temporary HP", least=0, label="Temp HP"), lambda you: you.traits.temp, stored=True),
+    fact("nonlethal", Whole("nonlethal damage", least=0, label="Nonlethal damage"), stored=True),
     fact("dying", YesNo("alive, under 0 and not stable")),
     while_alive("stable", "under 0, but no longer dying"),
     while_alive("tended", "stable, and looked after"),
-    while_alive("recovering", "healing by itself under 0"),
+    while_alive("recovering", "healing unaided under 0"),
     fact("knocked-out", YesNo("unconscious from going far under 0"), stored=True),
-    fact("defeated", YesNo("dying, and it has not acted offensively")),
+    fact("defeated", YesNo("dying, and has not acted offensively")),
     fact("scarred", YesNo("marked by a Wound or by going under 0"), stored=True),
-    fact("knockouts", Whole("knock-outs since its last Long Rest", 0, 100), stored=True),
-    fact("saves", Whole("Body Saves that raise the next one", least=0), stored=True),
-    fact("mana", Whole("Mana left", least=0), stored=True),
-    fact("stamina", Whole("Stamina left", least=0), stored=True),
+    fact("knockouts", Whole("knock-outs since the last Long Rest", 0, 100, label="Knock-outs"), stored=True),
+    fact("saves", Whole("Body Saves that make the next one harder", least=0, label="Body Saves made"), stored=True),
+    fact("mana", Whole("Mana left", least=0, label="Mana left"), stored=True),
+    fact("stamina", Whole("Stamina left", least=0, label="Stamina left"), stored=True),
 )
 LOSSES = {"damage": "points of that score that rest will heal", "drain": "points of that score that only magic heals"}
 DYING = (
@@ -51,9 +51,11 @@ def lost(attribute: str, way: str, you: State) -> int:
 def facts(you: State) -> Iterator[Fact]:
     yield from FACTS
     for attribute in you.traits.scores:
-        yield Fact(attribute, Whole("the score now"), partial(score, attribute))
+        name = score_name(attribute)
+        yield Fact(attribute, Whole("the score now", label=name), partial(score, attribute))
         for way, help in LOSSES.items():
-            yield Fact(f"{attribute}-{way}", Whole(help, least=0), partial(lost, attribute, way), stored=True)
+            kind = Whole(help, least=0, label=f"{name} {way}")
+            yield Fact(f"{attribute}-{way}", kind, partial(lost, attribute, way), stored=True)
 
 
 def remark(ctx: Ctx, before: State, after: State) -> None:

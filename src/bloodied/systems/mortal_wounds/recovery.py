@@ -7,13 +7,20 @@ from bloodied.kit import Command, Duration, Lasting, Offer, OneOf, Plight, Remed
 from bloodied.systems.mortal_wounds.commands import Rest
 from bloodied.systems.mortal_wounds.creature import State
 
-DAILY_REST = OneOf("a Long Rest each night, all day in bed, or neither", "long", "extended", "none")
+DAILY_REST = OneOf(
+    "a Long Rest each night, all day in bed, or neither",
+    "long",
+    "extended",
+    "none",
+    label="Daily rest",
+    names={"long": "a Long Rest each night", "extended": "all day in bed"},
+)
 
 
 class Day(Routine, frozen=True):
     rest: Annotated[str, DAILY_REST] = "long"
-    watch: Annotated[Duration, Lasting("time on watch, added to a long rest")] = Duration()
-    care: Annotated[int | None, Whole("the Heal check total of whoever tends it")] = None
+    watch: Annotated[Duration, Lasting("time on watch, added to a long rest", label="Time on watch")] = Duration()
+    care: Annotated[int | None, Whole("the Heal check total of whoever gives care", label="Carer's Heal check")] = None
 
     def day(self) -> list[Command]:
         watch = self.watch if self.rest == "long" and self.watch != Duration() else None

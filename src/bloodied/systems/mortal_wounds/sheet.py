@@ -1,8 +1,12 @@
 """The sheet and the options, and the notation for defences."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from bloodied.kit import (
+    ABILITY_NAMES,
+    DEFENCES,
+    ESSENTIAL,
     BaseSheet,
     Context,
     Frozen,
@@ -15,14 +19,30 @@ from bloodied.kit import (
     Whole,
     Word,
     YesNo,
+    as_label,
+    as_word,
     quoted,
+    require_pieces,
     unknown,
 )
 
-PHYSICAL = ("bludgeoning", "piercing", "slashing", "physical")
+PHYSICAL = ("slashing", "piercing", "bludgeoning", "physical")
 ENERGY = ("acid", "cold", "electricity", "fire", "force", "negative", "poison", "positive", "psychic", "sonic")
 CATEGORIES = ("alchemical", "equipment", "natural", "alignment", "material", "typed")
-KNOCKOUTS_COUNTED = OneOf("what counts as a knock-out (MW-12)", "unconscious", "below-zero")
+LIKELIEST_CATEGORIES = ("equipment", "natural", "material", "alignment", "typed", "alchemical")
+USUAL_TAGS = ("silver", "cold-iron", "adamantine", "good", "evil", "lawful", "chaotic")
+OTHER_SCORES = tuple(name for name in ABILITY_NAMES if name != "con")
+SCORE_NAMES = ABILITY_NAMES | {"spirit": "Spirit"}
+HIT_POINTS, DYING, HEALING, SCORES = (
+    "Hit points",
+    "Wounds and dying",
+    "Healing and regeneration",
+    "Scores, Mana and Stamina",
+)
+
+
+def score_name(attribute: str) -> str:
+    return SCORE_NAMES.get(attribute) or as_label(attribute)
 
 
 class EnergyType(Word):
@@ -33,12 +53,41 @@ class EnergyType(Word):
 
 
 class Options(Frozen, frozen=True, cache_hash=True):
-    energy_types: Annotated[tuple[str, ...], ListOf("the damage types that are energy (MW-6)", EnergyType())] = ENERGY
-    knockouts_counted: Annotated[str, KNOCKOUTS_COUNTED] = "unconscious"
-    tended_stops_mortal_saves: Annotated[bool, YesNo("the tended make no Body Save on their turn (MW-13)")] = True
-    saves_counted: Annotated[str, OneOf("which Body Saves raise the next (MW-14)", "attempted", "passed")] = "attempted"
-    wounds_hinder_recovery: Annotated[bool, YesNo("Wounds apply to MW-15, MW-22 and MW-23")] = True
-    least_rest_healing: Annotated[int, Whole("the least that 8 hours of recovering restore (MW-23)", least=0)] = 0
+    energy_types: Annotated[tuple[str, ...], ListOf("the damage types that are energy", EnergyType(usual=ENERGY))] = (
+        ENERGY
+    )
+    knockouts_counted: Annotated[
+        str,
+        OneOf(
+            "what counts as a knock-out",
+            "unconscious",
+            "below-zero",
+            names={"unconscious": "falling unconscious", "below-zero": "any drop under 0 HP"},
+            label="A knock-out is",
+            group=DYING,
+        ),
+    ] = "unconscious"
+    tended_stops_mortal_saves: Annotated[
+        bool, YesNo("the tended make no Body Save on their turn", label="Tending stops Body Saves", group=DYING)
+    ] = True
+    saves_counted: Annotated[
+        str,
+        OneOf(
+            "which Body Saves make the next one harder", "attempted", "passed", label="Body Saves counted", group=DYING
+        ),
+    ] = "attempted"
+    wounds_hinder_recovery: Annotated[
+        bool, YesNo("Wounds count against checks to stabilise, wake and recover", group="Recovery")
+    ] = True
+    least_rest_healing: Annotated[
+        int,
+        Whole(
+            "the fewest HP that 8 hours of recovering restore",
+            least=0,
+            label="Least HP from recovering",
+            group="Recovery",
+        ),
+    ] = 0
 
     @property
     def damage_types(self) -> tuple[str, ...]:
@@ -52,6 +101,9 @@ def energies(_: object, options: Options) -> tuple[str, ...]:
     return options.energy_types
 
 
+ByType = tuple[tuple[str, int], ...]
+
+
 class Reduction(Frozen, frozen=True):
     """One entry of Damage Reduction."""
 
@@ -62,6 +114,11 @@ class Reduction(Frozen, frozen=True):
 
 class ReductionKind(Kind[Reduction]):
     hint = "CATEGORY:N[/BYPASS]"
+    pieces = (
+        OneOf("", *LIKELIEST_CATEGORIES, label="Category"),
+        Whole(least=0, label="Amount"),
+        Word(label="Bypassed by", usual=(*USUAL_TAGS, *PHYSICAL[:3])),
+    )
 
     def parse(self, text: str) -> Reduction:
         entry, slash, bypass = text.partition("/")
@@ -69,38 +126,104 @@ class ReductionKind(Kind[Reduction]):
         if category not in CATEGORIES:
             raise unknown("category of DR", category, CATEGORIES)
         if slash and category in ("equipment", "natural"):
-            raise Invalid(f"{category.title()} DR has no bypass word.")
+            raise Invalid(f"{category.title()} DR has no bypass word: only precision damage gets past.")
         if category == "typed" and bypass.lower() not in PHYSICAL:
-            raise Invalid("Typed DR names the physical type that bypasses it, as in typed:3/bludgeoning.")
+            raise Invalid("Typed DR must be bypassed by a physical type: slashing, piercing or bludgeoning.")
         return Reduction(category, points, Word().parse(bypass) if slash else "")
 
     def show(self, value: Reduction) -> str:
         return f"{value.category}:{value.points}/{value.bypass}".removesuffix("/")
 
+    def in_words(self, value: Reduction) -> str:
+        return f"{value.category} {value.points}" + f" (bypassed by {Word().name_of(value.bypass)})" * bool(
+            value.bypass
+        )
 
-ByType = tuple[tuple[str, int], ...]
-BY_TYPE = Pair(Whole(least=0), "TYPE")
-Dr = Annotated[tuple[Reduction, ...], ListOf("Damage Reduction: equipment:2,material:5/silver", ReductionKind())]
-Resist = Annotated[ByType, ListOf("Resistance: fire:5", BY_TYPE)]
-Absorb = Annotated[ByType, ListOf("Absorption: fire:5", BY_TYPE)]
-Vulnerable = Annotated[ByType, ListOf("Vulnerability: fire:5", BY_TYPE)]
-GreaterVulnerable = Annotated[ByType, ListOf("Greater Vulnerability, a percentage", Pair(Percent(least=0), "TYPE"))]
-FastHealing = Annotated[int, Whole("HP regained each turn while alive", least=0)]
-Regeneration = Annotated[int, Whole("HP regained each turn, even after death", least=0)]
-MULTIPLIER = Whole("HP for each point of Constitution; this or hp is required", least=0)
+    def split(self, text: str) -> Sequence[str]:
+        entry, _, bypass = text.partition("/")
+        return *entry.partition(":")[::2], bypass
+
+    def join(self, texts: Sequence[str]) -> str:
+        require_pieces(self, texts[:2])
+        category, points, bypass = texts
+        return f"{category}:{points}/{as_word(bypass)}".removesuffix("/")
+
+
+def by_energy(help: str, label: str, amount: Kind[int], example: str | None = "fire:5") -> Kind[ByType]:
+    return ListOf(help, Pair(amount, "TYPE", ENERGY, offers=energies), example=example, label=label, group=DEFENCES)
+
+
+def by_score(points: Whole) -> Pair[int]:
+    return Pair(points, "NAME", OTHER_SCORES, names=SCORE_NAMES)
+
+
+POINTS = Whole(least=0, label="Amount")
+Dr = Annotated[
+    tuple[Reduction, ...],
+    ListOf(
+        "Damage Reduction, taken off the physical damage of each hit",
+        ReductionKind(),
+        example="equipment:2,material:5/silver",
+        label="Damage Reduction",
+        group=DEFENCES,
+    ),
+]
+Resist = Annotated[ByType, by_energy("that energy deals this much less", "Resistance", POINTS)]
+Absorb = Annotated[ByType, by_energy("up to this much of that energy heals instead", "Absorption", POINTS)]
+Vulnerable = Annotated[ByType, by_energy("that energy deals this much more", "Vulnerability", POINTS)]
+GreaterVulnerable = Annotated[
+    ByType,
+    by_energy(
+        "that energy deals this percentage more", "Greater Vulnerability", Percent(least=0, label="Percent"), None
+    ),
+]
+FastHealing = Annotated[int, Whole("HP regained each turn while alive", least=0, group=HEALING)]
+Regeneration = Annotated[int, Whole("HP regained each turn, even after death", least=0, group=HEALING)]
 
 
 class Sheet(BaseSheet, frozen=True):
-    con: Annotated[int | None, Whole("Constitution score; required", least=1)] = None
-    spirit: Annotated[int | None, Whole("Spirit score; required", least=1)] = None
-    multiplier: Annotated[int | None, MULTIPLIER] = None
-    hp_bonus: Annotated[int, Whole("HP beyond Constitution × multiplier")] = 0
-    hp: Annotated[int | None, Whole("maximum HP, in place of multiplier and hp-bonus", least=1)] = None
-    attributes: Annotated[ByType, ListOf("other scores: str:14,dex:12", Pair(Whole(least=1)))] = ()
-    body_save: Annotated[int | None, Whole("bonus on Body Saves; else the current Constitution modifier")] = None
-    mortal_limit: Annotated[int | None, Whole("Mortal Wounds that kill; 3 for a player, else 0", 0, 3)] = None
-    wound_step: Annotated[int, Percent("the share of HP that each Wound stands for", 1, 100)] = 25
-    wounds_ignored: Annotated[int, Whole("Wounds that a talent lets it ignore", least=0)] = 0
+    con: Annotated[
+        int | None, Whole("the Constitution score; required", least=1, label="Constitution", group=ESSENTIAL)
+    ] = None
+    spirit: Annotated[int | None, Whole("the Spirit score; required", least=1, group=ESSENTIAL)] = None
+    multiplier: Annotated[
+        int | None,
+        Whole(
+            "HP for each point of Constitution; this or HP is required", least=0, label="HP multiplier", group=ESSENTIAL
+        ),
+    ] = None
+    hp_bonus: Annotated[int, Whole("HP beyond Constitution × multiplier", group=HIT_POINTS)] = 0
+    hp: Annotated[
+        int | None, Whole("maximum HP, in place of a multiplier and a bonus", least=1, label="Max HP", group=HIT_POINTS)
+    ] = None
+    attributes: Annotated[
+        ByType,
+        ListOf(
+            "other scores, so that they can be damaged and drained",
+            by_score(Whole(least=1, label="Score")),
+            example="str:14,dex:12",
+            label="Other scores",
+            group=SCORES,
+        ),
+    ] = ()
+    body_save: Annotated[
+        int | None, Whole("unless given, the present Constitution modifier", label="Body Save bonus", group=DYING)
+    ] = None
+    mortal_limit: Annotated[
+        int | None,
+        Whole(
+            "Mortal Wounds that kill; unless given, 3 for a player's character and 0 for others",
+            0,
+            3,
+            label="Mortal Wounds that kill",
+            group=DYING,
+        ),
+    ] = None
+    wound_step: Annotated[
+        int,
+        Percent("the share of HP that each Wound stands for", 1, 100, label="Percent of HP for a Wound", group=DYING),
+    ] = 25
+    wounds_ignored: Annotated[int, Whole("Wounds that a talent ignores", least=0, group=DYING)] = 0
     dr: Dr = ()
     resist: Resist = ()
     absorb: Absorb = ()
@@ -108,8 +231,17 @@ class Sheet(BaseSheet, frozen=True):
     greater_vulnerable: GreaterVulnerable = ()
     fast_healing: FastHealing = 0
     regeneration: Regeneration = 0
-    weakness: Annotated[tuple[str, ...], ListOf("damage types that pause both", Word())] = ()
-    healed_by: Annotated[str, Word("the energy that heals it", offers=energies)] = "positive"
-    mana: Annotated[int, Whole("maximum Mana", least=0)] = 0
-    stamina: Annotated[int, Whole("maximum Stamina", least=0)] = 0
-    tries_to_recover: Annotated[bool, YesNo("it risks the hourly check of MW-23")] = True
+    weakness: Annotated[
+        tuple[str, ...],
+        ListOf(
+            "damage types that pause fast healing and regeneration", Word(usual=(*ENERGY, *PHYSICAL[:3])), group=HEALING
+        ),
+    ] = ()
+    healed_by: Annotated[
+        str, Word("the energy that heals the creature", offers=energies, usual=("positive", "negative"), group=HEALING)
+    ] = "positive"
+    mana: Annotated[int, Whole("maximum Mana", least=0, group=SCORES)] = 0
+    stamina: Annotated[int, Whole("maximum Stamina", least=0, group=SCORES)] = 0
+    tries_to_recover: Annotated[
+        bool, YesNo("when stable under 0 HP, risks the hourly check to begin recovering", group=DYING)
+    ] = True

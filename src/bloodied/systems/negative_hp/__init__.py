@@ -7,7 +7,8 @@ from bloodied.systems.negative_hp import card, commands, creature, recovery, rul
 
 system = System(
     id="negative-hp",
-    title="Negative hit points",
+    title="Negative HP",
+    summary="Scores that shrink under 0, and wisdom checks to stay awake",
     catalogue=Path(__file__).with_name("rules.toml"),
     sample=Path(__file__).with_name("sample.txt"),
     sheet=creature.Sheet,
@@ -17,7 +18,7 @@ system = System(
     verbs=(
         Verb(commands.Damage, rules.damage, dead="ignore", role="hit"),
         Verb(Heal, rules.heal, role="healing"),
-        Verb(commands.Act, rules.act, applies=lambda you: you.conscious),
+        Verb(commands.Act, rules.act, applies=lambda you: you.conscious, label="Time an action", player="done"),
         Verb(Kill, kill),
         Verb(Revive, rules.revive, role="revival"),
     ),

@@ -3,16 +3,30 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bloodied.kit import Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
+from bloodied.kit import (
+    ABILITY_NAMES,
+    Fact,
+    Mark,
+    Meter,
+    Tag,
+    View,
+    Whole,
+    YesNo,
+    ahead,
+    common_facts,
+    counted,
+    fact,
+    looks,
+)
 from bloodied.systems.negative_hp.creature import SCORES, Ctx, State
 
 FACTS = (
-    *common_facts("ok", "weakened", "unconscious", "dead", hp=Whole("hit points now")),
-    fact("conscious", YesNo("it is alive and awake"), stored=True),
-    fact("ap", Whole("action points now, in tenths")),
-    fact("whole-ap", Whole("action points that it may use")),
-    fact("words", Whole("words that it can say in a round")),
-    fact("bonuses-lost", YesNo("its ability bonuses do not apply")),
+    *common_facts("ok", "weakened", "unconscious", "dead", hp=Whole("hit points now", label="HP now")),
+    fact("conscious", YesNo("alive and awake"), stored=True),
+    fact("ap", Whole("action points now, in tenths", label="Action points")),
+    fact("whole-ap", Whole("action points that can be used", label="Whole action points")),
+    fact("words", Whole("words that can be said in a round")),
+    fact("bonuses-lost", YesNo("ability bonuses do not apply")),
     fact("panicked", YesNo("unlevelled, conscious and under 0")),
     fact("berserk", YesNo("panicked, and a berserker")),
 )
@@ -26,7 +40,11 @@ def facts(you: State) -> Iterator[Fact]:
     yield from FACTS
     for name in SCORES:
         if you.sheet.score(name) is not None:
-            yield Fact(name, Whole("the score now, in tenths, if it was given"), partial(present_score, name))
+            yield Fact(
+                name,
+                Whole("the score now, in tenths, if one was given", label=ABILITY_NAMES[name]),
+                partial(present_score, name),
+            )
 
 
 def remark(ctx: Ctx, before: State, after: State) -> None:

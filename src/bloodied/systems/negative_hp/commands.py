@@ -12,7 +12,7 @@ class Damage(Command, frozen=True):
 
 
 class Act(Command, frozen=True):
-    """Says how many rounds an action takes with the action points that it has left."""
+    """Says how many rounds an action takes with the action points that are left."""
 
-    cost: Annotated[int, Whole("the action's cost in action points", least=1)]
-    partial: Annotated[bool, YesNo("the GM lets a fraction of a point count")] = False
+    cost: Annotated[int, Whole("the action's cost in action points", least=1, label="Action points needed")]
+    partial: Annotated[bool, YesNo("the GM lets a fraction of a point count", label="Count partial points")] = False

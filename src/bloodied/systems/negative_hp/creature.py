@@ -2,29 +2,52 @@
 
 from typing import Annotated
 
-from bloodied.kit import BaseSheet, Context, Frozen, Whole, YesNo
+from bloodied.kit import ESSENTIAL, BaseSheet, Context, Frozen, Whole, YesNo
 
+OTHER_SCORES, ACTING = "Other scores", "Acting under 0 HP"
 SCORES = {"str": "str_", "int": "int_", "wis": "wis", "dex": "dex", "con": "con", "cha": "cha"}
 
 
 class Options(Frozen, frozen=True):
-    daily_healing: Annotated[int, Whole("HP regained each 24 hours (NH-9)", least=0)] = 0
+    daily_healing: Annotated[int, Whole("HP regained each 24 hours", least=0)] = 0
 
 
 Ctx = Context[Options]
 
 
 class Sheet(BaseSheet, frozen=True):
-    hp: Annotated[int, Whole("maximum HP", least=1)]
-    level: Annotated[int | None, Whole("1 or more makes it levelled; 1 for a player, else 0", least=0)] = None
-    str_: Annotated[int | None, Whole("Strength", least=0)] = None
-    int_: Annotated[int | None, Whole("Intelligence; this or wis is required", least=0)] = None
-    wis: Annotated[int | None, Whole("Wisdom; equals int if not given", least=0)] = None
-    dex: Annotated[int | None, Whole("Dexterity", least=0)] = None
-    con: Annotated[int | None, Whole("Constitution", least=0)] = None
-    cha: Annotated[int | None, Whole("Charisma", least=0)] = None
-    ap: Annotated[int, Whole("action points, after armor and encumbrance", least=0)] = 5
-    berserker: Annotated[bool, YesNo("it turns berserk when it panics")] = False
+    hp: Annotated[int, Whole("hit points when unhurt", least=1, label="Max HP")]
+    level: Annotated[
+        int | None,
+        Whole(
+            "with a level, death comes at −10 and not −4; unless given, 1 for a player's character",
+            least=0,
+            group=ESSENTIAL,
+        ),
+    ] = None
+    str_: Annotated[int | None, Whole("the Strength score", least=0, label="Strength", group=OTHER_SCORES)] = None
+    int_: Annotated[
+        int | None,
+        Whole("the Intelligence score; this or Wisdom is required", least=0, label="Intelligence", group=OTHER_SCORES),
+    ] = None
+    wis: Annotated[
+        int | None,
+        Whole(
+            "the Wisdom score, for checks to stay awake; unless given, Intelligence",
+            least=0,
+            label="Wisdom",
+            group=ESSENTIAL,
+        ),
+    ] = None
+    dex: Annotated[int | None, Whole("the Dexterity score", least=0, label="Dexterity", group=OTHER_SCORES)] = None
+    con: Annotated[int | None, Whole("the Constitution score", least=0, label="Constitution", group=OTHER_SCORES)] = (
+        None
+    )
+    cha: Annotated[int | None, Whole("the Charisma score", least=0, label="Charisma", group=OTHER_SCORES)] = None
+    ap: Annotated[
+        int, Whole("action points, after armor and encumbrance", least=0, label="Action points", group=ACTING)
+    ] = 5
+    berserker: Annotated[bool, YesNo("turns berserk on panicking", group=ACTING)] = False
 
     @property
     def levelled(self) -> bool:

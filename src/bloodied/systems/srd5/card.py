@@ -26,19 +26,21 @@ from bloodied.systems.srd5.staying_up import rage_dc
 from bloodied.systems.srd5.turns import will_regenerate
 
 FACTS = (
-    *common_facts("ok", "unconscious", "dying", "stable", "down", "dead", hp=Whole("hit points now", least=0)),
+    *common_facts(
+        "ok", "unconscious", "dying", "stable", "down", "dead", hp=Whole("hit points now", least=0, label="HP now")
+    ),
     fact("stable", YesNo("at 0 HP, but no longer dying"), stored=True),
-    fact("temp", Whole("temporary HP", least=0), stored=True),
-    fact("successes", Whole("death saves passed", 0, 3), stored=True),
-    fact("failures", Whole("death saves failed", 0, 4), stored=True),
-    fact("hit-dice", Whole("Hit Dice left", least=0), stored=True),
-    fact("level", Whole("its level", least=0)),
-    fact("ward", Whole("what is left of its ward", least=0), stored=True),
-    fact("form", Whole("the HP left to its form", least=0), stored=True),
-    fact("drained", Whole("how far drain has lowered its maximum HP", least=0), stored=True),
+    fact("temp", Whole("temporary HP", least=0, label="Temp HP"), stored=True),
+    fact("successes", Whole("death saves passed", 0, 3, label="Death saves passed"), stored=True),
+    fact("failures", Whole("death saves failed", 0, 4, label="Death saves failed"), stored=True),
+    fact("hit-dice", Whole("Hit Dice left", least=0, label="Hit Dice left"), stored=True),
+    fact("level", Whole("the creature's level", least=0)),
+    fact("ward", Whole("what is left of a ward", least=0, label="Ward left"), stored=True),
+    fact("form", Whole("the HP left to a second body", least=0, label="HP of a form"), stored=True),
+    fact("drained", Whole("how far drain has lowered maximum HP", least=0, label="Max HP drained"), stored=True),
     fact("exhaustion", Whole("levels of exhaustion", 0, MOST_EXHAUSTION), stored=True),
-    fact("concentrating", YesNo("it is concentrating")),
-    fact("bloodied", YesNo("alive, at half its maximum HP or less")),
+    fact("concentrating", YesNo("concentrating on a spell")),
+    fact("bloodied", YesNo("alive, at half of maximum HP or less")),
 )
 
 

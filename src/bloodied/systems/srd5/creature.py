@@ -4,6 +4,10 @@ from bloodied.kit import Frozen, OngoingDamage, find_effect
 from bloodied.systems.srd5.sheet import Defences, Sheet
 
 INCAPACITATING = ("Incapacitated", "Paralyzed", "Petrified", "Stunned", "Unconscious")
+OTHER_CONDITIONS = (
+    *("Blinded", "Charmed", "Deafened", "Frightened", "Grappled"),
+    *("Invisible", "Poisoned", "Prone", "Restrained"),
+)
 MOST_EXHAUSTION = 6
 
 

@@ -12,7 +12,9 @@ from bloodied.systems.srd5.turns import will_regenerate
 
 
 class Day(Routine, frozen=True):
-    rest: Annotated[str, OneOf("the rest that ends each day", "long", "none")] = "long"
+    rest: Annotated[
+        str, OneOf("the rest that ends each day", "long", "none", label="Nightly rest", names={"long": "a long rest"})
+    ] = "long"
 
     def day(self) -> list[Command]:
         return [Rest("long")] if self.rest == "long" else []

@@ -2,24 +2,78 @@
 
 from typing import Annotated
 
-from bloodied.kit import HOUR, BaseSheet, Context, Dice, Duration, Frozen, Invalid, Lasting, ListOf, OneOf, Whole, YesNo
+from bloodied.kit import (
+    DEFENCES,
+    ESSENTIAL,
+    HOUR,
+    BaseSheet,
+    Context,
+    Dice,
+    Duration,
+    Frozen,
+    Invalid,
+    Lasting,
+    ListOf,
+    OneOf,
+    Whole,
+    YesNo,
+)
 from bloodied.systems.srd5.challenge import Challenge
-from bloodied.systems.srd5.kinds import Against, Defence, HitDice, Relentless, SaveBonus, TypeOrAll, YesOrMost
+from bloodied.systems.srd5.kinds import (
+    Against,
+    Defence,
+    HitDice,
+    Relentless,
+    SaveBonus,
+    TypeOrAll,
+    YesOrMost,
+)
 
+DYING, HEALING, SAVES, RATING, RESTS = (
+    "Dying and staying up",
+    "Healing and regeneration",
+    "Saving throws",
+    "Level and challenge",
+    "Rests",
+)
 Defences = tuple[Defence, ...]
-RESIST = ListOf("damage types that are halved", Against())
-IMMUNE = ListOf("damage types that do nothing", Against())
-VULNERABLE = ListOf("damage types that are doubled", Against())
+RESIST = ListOf("damage types that are halved", Against(), label="Resistance", group=DEFENCES)
+IMMUNE = ListOf("damage types that do nothing", Against(), label="Immunity", group=DEFENCES)
+VULNERABLE = ListOf("damage types that are doubled", Against(), label="Vulnerability", group=DEFENCES)
+CLEARED_BY = {"healing": "healing, or becoming stable", "short": "any rest", "long": "a long rest"}
 
 
 class Options(Frozen, frozen=True):
-    edition: Annotated[str, OneOf("SRD 5.1, or SRD 5.2.1", "2014", "2024")] = "2014"
-    death_save_dc: Annotated[int, Whole("what a death save must reach")] = 10
-    failures_clear: Annotated[str, OneOf("what clears failed death saves", "healing", "short", "long")] = "healing"
-    short_rest: Annotated[Duration, Lasting("how long a short rest takes")] = Duration(HOUR)
-    long_rest: Annotated[Duration, Lasting("how long a long rest takes")] = Duration(8 * HOUR)
-    long_rests: Annotated[str, OneOf("one long rest in 24 hours, or any number", "daily", "any")] = "daily"
-    long_rest_hp: Annotated[str, OneOf("the HP that a long rest restores", "all", "none")] = "all"
+    edition: Annotated[str, OneOf("2014 is SRD 5.1, and 2024 is SRD 5.2.1", "2014", "2024")] = "2014"
+    death_save_dc: Annotated[int, Whole("what a death save must reach", label="Death save DC", group="Death saves")] = (
+        10
+    )
+    failures_clear: Annotated[
+        str,
+        OneOf(
+            "what clears failed death saves",
+            *CLEARED_BY,
+            names=CLEARED_BY,
+            label="Failures are cleared by",
+            group="Death saves",
+        ),
+    ] = "healing"
+    short_rest: Annotated[Duration, Lasting("how long a short rest takes", group=RESTS)] = Duration(HOUR)
+    long_rest: Annotated[Duration, Lasting("how long a long rest takes", group=RESTS)] = Duration(8 * HOUR)
+    long_rests: Annotated[
+        str,
+        OneOf(
+            "one long rest in 24 hours, or any number",
+            "daily",
+            "any",
+            names={"daily": "one in 24 hours", "any": "any number"},
+            label="Long rests allowed",
+            group=RESTS,
+        ),
+    ] = "daily"
+    long_rest_hp: Annotated[
+        str, OneOf("the HP that a long rest restores", "all", "none", label="HP from a long rest", group=RESTS)
+    ] = "all"
 
     def __post_init__(self) -> None:
         if Duration() in (self.short_rest, self.long_rest):
@@ -30,38 +84,85 @@ Ctx = Context[Options]
 
 
 class Sheet(BaseSheet, frozen=True, omit_defaults=True):
-    hp: Annotated[int, Whole("maximum HP", least=1)]
-    con_mod: Annotated[int, Whole("Constitution modifier")] = 0
-    level: Annotated[int | None, Whole("its level; unless given, its number of Hit Dice", least=0)] = None
-    hit_dice: Annotated[Dice | None, HitDice("its Hit Dice, as in 3d8 or 5d10+1d8")] = None
-    save_bonus: Annotated[tuple[tuple[str, int], ...], ListOf("bonuses on saves: con:5,dex:2", SaveBonus())] = ()
+    hp: Annotated[int, Whole("hit points when unhurt", least=1, label="Max HP")]
+    con_mod: Annotated[
+        int, Whole("added to Hit Dice and Constitution saves", label="Constitution modifier", group=ESSENTIAL)
+    ] = 0
+    level: Annotated[int | None, Whole("unless given, the number of Hit Dice", least=0, group=RATING)] = None
+    hit_dice: Annotated[
+        Dice | None, HitDice("spent to heal after a short rest", example="5d10+1d8", label="Hit Dice", group=ESSENTIAL)
+    ] = None
+    save_bonus: Annotated[
+        tuple[tuple[str, int], ...],
+        ListOf(
+            "the whole bonus on each ability's saves",
+            SaveBonus(),
+            example="con:5,dex:2",
+            label="Save bonuses",
+            group=SAVES,
+        ),
+    ] = ()
     resist: Annotated[Defences, RESIST] = ()
     immune: Annotated[Defences, IMMUNE] = ()
     vulnerable: Annotated[Defences, VULNERABLE] = ()
-    absorb: Annotated[Defences, ListOf("damage types that heal it instead", Against())] = ()
-    threshold: Annotated[int, Whole("a hit for less than this does nothing", least=0)] = 0
-    regeneration: Annotated[int, Whole("HP that it regains as each of its turns starts", least=0)] = 0
-    regeneration_stopped_by: Annotated[
-        tuple[str, ...], ListOf("damage types that stop it for a turn", TypeOrAll())
+    absorb: Annotated[
+        Defences, ListOf("damage types that heal instead", Against(), label="Absorption", group=DEFENCES)
     ] = ()
-    regenerates_at_zero: Annotated[bool, YesNo("like a troll, it dies only if it starts a turn unable to")] = False
-    relentless: Annotated[Relentless | None, YesOrMost("it stays at 1 HP once, against any hit or up to N: yes,7")] = (
-        None
-    )
-    relentless_rage: Annotated[bool, YesNo("in a Rage, a Constitution save keeps it from 0 HP")] = False
-    undead_fortitude: Annotated[bool, YesNo("like a zombie, a Constitution save keeps it at 1 HP")] = False
-    death_saves: Annotated[bool | None, YesNo("it makes death saves; unless given, only a player does")] = None
-    lucky: Annotated[bool, YesNo("it rerolls a 1 on a save, once")] = False
-    save_advantage: Annotated[bool, YesNo("it has advantage on death saves")] = False
-    concentration_advantage: Annotated[bool, YesNo("it has advantage on saves to keep concentrating")] = False
-    evasion: Annotated[bool, YesNo("a Dexterity save for half damage means none, and a failed one half")] = False
-    swarm: Annotated[bool, YesNo("it regains no HP, and gains no temporary HP")] = False
-    cr: Annotated[str | None, Challenge("a monster's challenge rating, for the XP of a fight")] = None
-    xp: Annotated[int | None, Whole("the XP that it is worth, if not the usual for its cr", least=0)] = None
+    threshold: Annotated[
+        int, Whole("a hit for less than this does nothing", least=0, label="Damage threshold", group=DYING)
+    ] = 0
+    regeneration: Annotated[int, Whole("HP regained as each turn starts", least=0, group=HEALING)] = 0
+    regeneration_stopped_by: Annotated[
+        tuple[str, ...], ListOf("damage types that stop regeneration for a turn", TypeOrAll(), group=HEALING)
+    ] = ()
+    regenerates_at_zero: Annotated[
+        bool,
+        YesNo(
+            "like a troll, dies only on starting a turn at 0 HP unable to regenerate",
+            label="Regenerates at 0 HP",
+            group=HEALING,
+        ),
+    ] = False
+    relentless: Annotated[
+        Relentless | None, YesOrMost("stays at 1 HP once, against any hit or one up to a given size", group=DYING)
+    ] = None
+    relentless_rage: Annotated[
+        bool, YesNo("in a Rage, a Constitution save averts a drop to 0 HP", label="Relentless Rage", group=DYING)
+    ] = False
+    undead_fortitude: Annotated[
+        bool, YesNo("like a zombie, stays at 1 HP on a Constitution save", label="Undead Fortitude", group=DYING)
+    ] = False
+    death_saves: Annotated[
+        bool | None,
+        YesNo(
+            "without them, 0 HP is death; unless given, only a player's character makes them",
+            names={"yes": "always", "no": "never"},
+            group=DYING,
+        ),
+    ] = None
+    lucky: Annotated[bool, YesNo("rerolls a 1 on a save, once", group=SAVES)] = False
+    save_advantage: Annotated[
+        bool,
+        YesNo("rolls two dice for a death save, and keeps the higher", label="Advantage on death saves", group=SAVES),
+    ] = False
+    concentration_advantage: Annotated[
+        bool, YesNo("advantage on saves to keep concentrating", label="Advantage on concentration", group=SAVES)
+    ] = False
+    evasion: Annotated[
+        bool, YesNo("a Dexterity save for half damage means none, and a failed one half", group=SAVES)
+    ] = False
+    swarm: Annotated[bool, YesNo("regains no HP, and gains no temporary HP", group=HEALING)] = False
+    cr: Annotated[
+        str | None,
+        Challenge("a monster's challenge rating, for the XP of a fight", label="Challenge rating", group=RATING),
+    ] = None
+    xp: Annotated[
+        int | None, Whole("the XP for defeating the creature, if not the usual for that rating", least=0, group=RATING)
+    ] = None
 
     def __post_init__(self) -> None:
         if len(self.save_bonus) > len(dict(self.save_bonus)):
-            raise Invalid("save-bonus names an ability twice.")
+            raise Invalid("The save bonuses name an ability twice.")
 
     @property
     def dies_at_zero(self) -> bool:
