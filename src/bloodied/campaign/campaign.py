@@ -1,6 +1,6 @@
 """`Campaign`, the library's main class: it enters commands, shows the table and answers questions about it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
@@ -26,7 +26,7 @@ from bloodied.campaign.format import decode, stored_view
 from bloodied.campaign.gm_replies import reply_unless_a_command
 from bloodied.campaign.journal import Change
 from bloodied.campaign.proposals import Proposal
-from bloodied.campaign.recording import play_lines
+from bloodied.campaign.recording import play_lines, refuse_if_not_for_a_sequence
 from bloodied.campaign.reply import Reply, entry_reply
 from bloodied.engine.creature import entry_that_added
 from bloodied.engine.registry import system_named
@@ -73,11 +73,25 @@ class Campaign(CampaignFile, CommandMethods):
         line = Line.parse(command) if isinstance(command, str) else command
         if line.verb in CORRECTIONS:
             return self.correct(line, id=id, dry_run=dry_run)
-        dry_run = dry_run or self.only_looks(line)
+        answering = [question] if isinstance(question, str) else question
+        return self._enter(lambda: self._change(line, answering), id, dry_run or self.only_looks(line))
+
+    def do_together(self, commands: Sequence[str | Line], *, id: str | None = None, dry_run: bool = False) -> Entry:
+        """Carries out several commands in order, as one entry: all of them, or if any is refused, none.
+
+        Each may refer to what those before it made. Only the last may move the turn or let time pass.
+        """
+        if len(commands) == 1:
+            return self.do(commands[0], id=id, dry_run=dry_run)
+        lines = [Line.parse(each) if isinstance(each, str) else each for each in commands]
+        refuse_if_not_for_a_sequence(lines)
+        return self._enter(lambda: self._played(lines), id, dry_run)
+
+    def _enter(self, make: Callable[[], Change], id: str | None, dry_run: bool) -> Entry:
         with self.unchanging() if dry_run else self.together():
             if id is not None and (earlier := self.entry_for(id)):
                 return earlier
-            change = self._change(line, [question] if isinstance(question, str) else question)
+            change = make()
             if not dry_run:
                 self._journal.record(change, id)
         return change[0]
@@ -128,8 +142,10 @@ class Campaign(CampaignFile, CommandMethods):
             if len(line.args) > 1:
                 raise Invalid(f"{line.verb} takes nothing after it. Repeat it to go further.")
             return self._journal.undo() if line.verb == "undo" else self._journal.redo()
-        line = as_answer(self._journal.table(), line)
-        change, play = play_lines(self._journal, str(line), [line], answering)
+        return self._played([as_answer(self._journal.table(), line)], answering)
+
+    def _played(self, lines: Sequence[Line], answering: Collection[str] | None = None) -> Change:
+        change, play = play_lines(self._journal, "; ".join(map(str, lines)), lines, answering, in_order=len(lines) > 1)
         if origins := [origin for origin in play.runner.too_late if origin < play.entry]:
             from bloodied.campaign.corrections.amending import as_if_answered_in_time
 

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings, appearance
 from bloodied.engine.initiative import TieBreak
-from bloodied.engine.job_wording import queue_in_words
 from bloodied.engine.reports import Appearance, Question
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.engine.timers import Running, idle_steps
@@ -250,6 +249,14 @@ def _saves(creature: Creature) -> tuple[tuple[str, int], ...]:
     return tuple((ability, bonus) for ability, bonus in dict((*own, *creature.stats.save_bonus)).items() if bonus)
 
 
+def _queued(creature: Creature) -> tuple[str, ...]:
+    if len(creature.queue) < 2:
+        return ()
+    from bloodied.engine.job_wording import queue_in_words
+
+    return tuple(queue_in_words(creature))
+
+
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
     view = system.view(state)
@@ -281,7 +288,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.tie,
         tuple(each.label for each in creature.effects if each.shown),
         _saves(creature),
-        tuple(queue_in_words(creature)),
+        _queued(creature),
     )
 
 

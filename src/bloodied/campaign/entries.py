@@ -109,6 +109,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     """The undo that a redo would take back."""
     target: int = 0
     """The entry that it undid or redid."""
+    in_order: bool = field(default=False, name="never stored")
+    """Each of its lines was bound to the table as those before it had left it.
+
+    A release that would bind them all at once takes this key for something else when it replays, and so refuses to.
+    """
     # These two are filled in when the log is read.
     undone: bool = False
     remarks: tuple[str, ...] = ()

@@ -31,7 +31,7 @@ def change_after(last: Entry, text: str, kind: Any, before: Table, after: Table,
 class _Unexplained(Entry, frozen=True):
     """An entry whose reports are skipped as it is read. They are most of it, and a replay makes its own."""
 
-    reports: tuple[Report, ...] = field(default=(), name="never stored")
+    reports: tuple[Report, ...] = field(default=(), name="skipped")
 
 
 class Journal:

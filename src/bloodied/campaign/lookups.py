@@ -177,8 +177,8 @@ def help(campaign: "Campaign", words: Sequence[Arg]) -> Reply:
     known, lookups = usages(systems), {word: each.__doc__ or "" for word, each in LOOKUPS.items()}
     if not verb:
         groups = {
-            "For a creature": {usage.verb: usage.about for usage in known if usage not in table},
-            "For the table": {usage.verb: usage.about for usage in known if usage in table} | VERDICTS,
+            "For a creature": {usage.verb: usage.summary for usage in known if usage not in table},
+            "For the table": {usage.verb: usage.summary for usage in known if usage in table} | VERDICTS,
             "To look": lookups,
         }
         text = "\n".join([*(f"{title}: {', '.join(verbs)}." for title, verbs in groups.items()), "See: help VERB."])

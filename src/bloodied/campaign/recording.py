@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bloodied import limits
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord
 from bloodied.campaign.journal import Change, Journal, change_after
 from bloodied.engine.dice_sources import CampaignDice
@@ -13,6 +14,7 @@ from bloodied.engine.dice_supply import DiceSupply, Throw
 from bloodied.errors import Invalid, Refused
 from bloodied.kit import counted
 from bloodied.language.binding import Binder
+from bloodied.language.help import HISTORY
 from bloodied.language.line import Line
 from bloodied.table.commands import BoundCommand
 from bloodied.table.execution import carry_out, execute
@@ -20,6 +22,7 @@ from bloodied.table.operations import PassTime
 from bloodied.table.play import Play
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnChange
+from bloodied.table.verbs import TABLE_VERBS
 
 
 def dice_of(journal: Journal, table: Table) -> CampaignDice:
@@ -78,30 +81,55 @@ def bind_in_a_campaign(binder: Binder, line: Line) -> BoundCommand:
     return binder.bind(line)
 
 
+def refuse_if_not_for_a_sequence(lines: Sequence[Line]) -> None:
+    if not 0 < len(lines) <= limits.COUNT:
+        raise Invalid(f"Give from 1 to {limits.COUNT:,} commands together.")
+    for line in lines:
+        verb = TABLE_VERBS.get(line.verb)
+        if line.verb in HISTORY or (verb and (verb.campaign_only or verb.only_looks)):
+            raise Invalid(f"{line.verb} must be given by itself.")
+
+
+def _require_still(before: Table, play: Play) -> None:
+    """An entry records one change of turn and one stretch of time, and a replay gives both to its last line."""
+    was, now = ((it.clock, it.pending and it.pending.until) for it in (before.scene, play.scene))
+    if was != now or turn_change(before, play):
+        raise Refused("Of commands that are given together, only the last may move the turn or let time pass.")
+
+
 def play_lines(
     journal: Journal,
     text: str,
     lines: Sequence[Line],
     answering: Collection[str] | None = None,
     table: Table | None = None,
+    in_order: bool = False,
 ) -> tuple[Change, Play]:
-    """The lines make one entry. Each is bound to the table as it stood before any of them."""
-    table = table or journal.table()
+    """The lines make one entry. Unless they are `in_order`, each is bound to the table as it stood before them all."""
+    table = before = table or journal.table()
     source, binder = dice_of(journal, table), Binder(table)
     dice = DiceSupply(source, (throw for creature in table.creatures.values() for throw in creature.kept))
     dice.entry = journal.store.last_number() + 1
     play = Play(table, dice, dice.entry, stops_for_players=True)
     play.answering = answering
+    meant: list[Line] = []
+    gone: set[str] = set()
     for line in lines:
+        if in_order and meant:
+            _require_still(before, play)
+            before, play = play.table, play.continued()
+            binder = Binder(before)
         carry_out(play, bind_in_a_campaign(binder, line))
-    if binder.finder.gone:
-        play.say(f"Passed over: {counted(len(binder.finder.gone), 'creature')} that had left the table.")
+        meant.append(binder.as_meant(line))
+        gone |= binder.finder.gone
+    if gone:
+        play.say(f"Passed over: {counted(len(gone), 'creature')} that had left the table.")
     for throw in store_unused(play, source, dice.unused()):
         play.say(f"Void, as it is no longer needed: {throw}.", throw.who, gm_only=throw.against)
     elapsed = play.scene.clock - table.scene.clock
     record = CommandRecord(
-        tuple(map(binder.as_meant, lines)),
-        turn=turn_change(table, play),
+        tuple(meant),
+        turn=turn_change(before, play),
         too_busy=tuple(play.too_busy),
         names=names_given(table, play),
         late_initiatives=tuple(play.late_initiatives),
@@ -111,5 +139,10 @@ def play_lines(
         began=(table.scene.pending.began if table.scene.pending else table.scene.clock) if elapsed else None,
         version=RECORD_VERSION,
     )
-    details = {"reports": tuple(play.runner.reports), "throws": tuple(dice.fresh), "record": record}
+    details = {
+        "reports": tuple(play.runner.reports),
+        "throws": tuple(dice.fresh),
+        "record": record,
+        "in_order": in_order,
+    }
     return change_after(journal.last(), text, "command", table, with_who_would_die(play.table, source), **details), play

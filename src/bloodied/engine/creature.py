@@ -17,18 +17,24 @@ from bloodied.engine.uses import Presumed, Refill, Reset, Spend, Used
 from bloodied.kit import OneOf, Routine, Text, View, YesNo
 
 Count = Annotated[int, Meta(ge=0)]
+_SEEN, _OTHER = "What players see", "Dice and your note"
+_WHO_ROLLS = OneOf(
+    "unless this is set, players are asked for their rolls, and all others roll automatically",
+    "ask",
+    "auto",
+    names={"ask": "asked for", "auto": "rolled automatically"},
+    group=_OTHER,
+)
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
     """The fields that every creature has, and that no rule reads."""
 
-    hidden: Annotated[bool, YesNo("players are shown nothing of it")] = False
-    revealed: Annotated[bool, YesNo("players are shown its numbers")] = False
-    dice: Annotated[str | None, OneOf("who rolls for it; a player is asked, others roll themselves", "ask", "auto")] = (
-        None
-    )
-    alias: Annotated[str, Text("what players see in place of its name", least=0)] = ""
-    note: Annotated[str, Text("the GM's own note", limits.TEXT, least=0)] = ""
+    hidden: Annotated[bool, YesNo("players are shown nothing of this creature", group=_SEEN)] = False
+    revealed: Annotated[bool, YesNo("players are shown the exact numbers", group=_SEEN)] = False
+    dice: Annotated[str | None, _WHO_ROLLS] = None
+    alias: Annotated[str, Text("what players see in place of the name", least=0, group=_SEEN)] = ""
+    note: Annotated[str, Text("the GM's own note", limits.TEXT, least=0, group=_OTHER)] = ""
 
 
 class Anchor(Struct, frozen=True):

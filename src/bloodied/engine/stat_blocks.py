@@ -7,22 +7,40 @@ from msgspec import Struct
 
 from bloodied import limits
 from bloodied.errors import Invalid, Misspelt, quoted
-from bloodied.kit import ListOf, OneOf, Pair, Percent, Text, Whole, YesNo, changed_fields
+from bloodied.kit import (
+    ABILITY_NAMES,
+    ListOf,
+    OneOf,
+    Pair,
+    Percent,
+    Text,
+    Whole,
+    YesNo,
+    as_label,
+    changed_fields,
+    counted,
+    signed,
+)
+from bloodied.kit.fields import typed_in_words
 
-AIMS = ("weakest", "random", "merciless", "none")
-_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+AIMS = {"weakest": "the weakest", "random": "anyone still up", "merciless": "even the fallen", "none": "nobody"}
+_FIGHTING = "Armor Class, initiative and saves"
+
+
+def ability_name(ability: str) -> str:
+    return ABILITY_NAMES.get(ability) or as_label(ability)
 
 
 class ByAbility(Pair[int]):
     """An ability and a number, typed as `dex:5`. Any word is an ability. The usual six are cut to three letters."""
 
-    def __init__(self, help: str = "", hint: str = "ABILITY:N") -> None:
-        super().__init__(Whole())
+    def __init__(self, number: str, hint: str = "ABILITY:N", help: str = "") -> None:
+        super().__init__(Whole(label=number), "ABILITY", ABILITY_NAMES, names=ABILITY_NAMES)
         self.help, self.hint = help, hint
 
     def parse(self, text: str) -> tuple[str, int]:
         ability, number = super().parse(text)
-        for name in _ABILITIES:
+        for name in map(str.lower, ABILITY_NAMES.values()):
             if ability in (name, name[:3]):
                 return name[:3], number
             if sorted(ability) == sorted(name[:3]):
@@ -40,14 +58,16 @@ class CombatAction(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
     label: str
     words: str = ""
-    to_hit: Annotated[int | None, Whole("a d20 plus this must reach the target's ac")] = None
-    chance: Annotated[int | None, Percent("it hits if a d100 shows this or less", 0, 100)] = None
-    save: Annotated[tuple[str, int] | None, ByAbility("each target saves against this: dex:17", "ABILITY:DC")] = None
-    half: Annotated[bool, YesNo("a target that saves takes half")] = False
-    heals: Annotated[bool, YesNo("it heals an ally")] = False
-    quick: Annotated[bool, YesNo("in a fight, healing with it leaves time to attack")] = False
-    times: Annotated[int, Whole("how often in a turn; 0 keeps it for use by hand", 0, limits.TIMES)] = 1
-    targets: Annotated[int, Whole("how many it picks in a fight", 1, limits.FIGHTERS)] = 1
+    to_hit: Annotated[int | None, Whole("a d20 plus this must reach the target's AC")] = None
+    chance: Annotated[
+        int | None, Percent("the attack hits if a d100 shows this or less", 0, 100, label="Chance to hit")
+    ] = None
+    save: Annotated[tuple[str, int] | None, ByAbility("DC", "ABILITY:DC", "each target saves against this")] = None
+    half: Annotated[bool, YesNo("a target that saves takes half", label="Half on a save")] = False
+    heals: Annotated[bool, YesNo("the action heals an ally")] = False
+    quick: Annotated[bool, YesNo("in a fight, this healing leaves time to attack")] = False
+    times: Annotated[int, Whole("how often in a turn; with 0, only by hand", 0, limits.TIMES, label="Times a turn")] = 1
+    targets: Annotated[int, Whole("how many are picked when a fight is played out", 1, limits.FIGHTERS)] = 1
     uses: Annotated[int | None, Whole("how often in an encounter", least=1)] = None
     recharge: Annotated[int | None, Recharge("one use, which returns on a d6 of this or more", 1, 6)] = None
 
@@ -75,6 +95,20 @@ class CombatAction(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     def always_hits(self) -> bool:
         return not (self.rolls_to_hit or self.save or self.heals)
 
+    def in_words(self) -> str:
+        """What follows its label in a sentence: `2d6+4 slashing, +7 to hit, 2 times a turn`."""
+        said = ["heals " * self.heals + typed_in_words(self.words)]
+        if self.to_hit is not None:
+            said.append(f"{signed(self.to_hit) if self.to_hit else '+0'} to hit")
+        if self.save:
+            said.append(f"DC {self.save[1]} {ability_name(self.save[0])} save" + " for half" * self.half)
+        said += [f"{self.chance}% to hit"] * (self.chance is not None) + ["quick"] * self.quick
+        said += [f"{self.times} times a turn" if self.times else "only by hand"] * (self.times != 1)
+        said += [counted(self.targets, "target")] * (self.targets > 1)
+        said += [f"{counted(self.uses or 0, 'use')} in an encounter"] * bool(self.uses)
+        said += [f"recharge {self.recharge}" + "–6" * (self.recharge != 6)] * bool(self.recharge)
+        return ", ".join(said)
+
     def __str__(self) -> str:
         """As it would be typed after its label."""
         fields = changed_fields(self).items()
@@ -89,14 +123,29 @@ class NamedCounter(Struct, frozen=True, omit_defaults=True):
     refill: Literal["", "turn", "day"] = ""
 
 
+_AIM = OneOf(
+    "who is attacked when a fight is played out; unless this is set, the party picks the weakest, and foes anyone",
+    *AIMS,
+    names=AIMS,
+    label="Aims at",
+    group=_FIGHTING,
+)
+
+
 class StatBlock(Struct, frozen=True, omit_defaults=True):
-    ac: Annotated[int | None, Whole("its armor class, which an attack with to-hit= must reach")] = None
-    initiative_bonus: Annotated[int, Whole("added when it rolls initiative; the higher wins a tie")] = 0
-    save_bonus: Annotated[tuple[tuple[str, int], ...], ListOf("bonuses on saves: dex:5,con:3", ByAbility())] = ()
-    aim: Annotated[str | None, OneOf("whom it attacks in a fight; the party weakest, and foes random", *AIMS)] = None
+    ac: Annotated[int | None, Whole("the Armor Class, which an attack roll must reach", group=_FIGHTING)] = None
+    initiative_bonus: Annotated[int, Whole("added to an initiative roll; the higher wins a tie", group=_FIGHTING)] = 0
+    save_bonus: Annotated[
+        tuple[tuple[str, int], ...],
+        ListOf("the bonus on each ability's saves", ByAbility("Bonus"), label="Save bonuses", group=_FIGHTING),
+    ] = ()
+    aim: Annotated[str | None, _AIM] = None
     actions: tuple[CombatAction, ...] = ()
     counters: tuple[NamedCounter, ...] = ()
-    not_run: Annotated[tuple[str, ...], ListOf("what it has that is left to the GM, such as spells", Text())] = ()
+    not_run: Annotated[
+        tuple[str, ...],
+        ListOf("abilities that bloodied does not run, such as spells", Text(), label="Left to the GM", group=_FIGHTING),
+    ] = ()
 
     def __post_init__(self) -> None:
         if len(self.save_bonus) > len(dict(self.save_bonus)):

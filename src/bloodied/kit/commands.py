@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bloodied.errors import Invalid
 from bloodied.kit.checks import Check
 from bloodied.kit.context import Context
-from bloodied.kit.fields import changed_fields, fields_of
+from bloodied.kit.fields import changed_fields, field_in_words, fields_of
 from bloodied.kit.game_kinds import Parts, Rolled
 from bloodied.kit.kinds import Whole
 from bloodied.kit.values import Amount, Duration
@@ -45,9 +45,7 @@ class Command(Struct, frozen=True):
         words = []
         for field in fields_of(type(self)).values():
             if (value := getattr(self, field.attribute)) != field.default and value is not None:
-                text, label = field.kind.in_words(value), field.label
-                label = label if label[1:2].isupper() else label[:1].lower() + label[1:]
-                words.append(text if field.kind.positional else label if value is True else f"{label} {text}")
+                words.append(field.kind.in_words(value) if field.kind.positional else field_in_words(field, value))
         return ", ".join(words)
 
     def takes(self) -> Duration | None:

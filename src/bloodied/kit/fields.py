@@ -1,5 +1,6 @@
 """Reads a struct's annotated fields. Parsing, help, completion, forms and the reference are all made from them."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple, get_type_hints
@@ -84,3 +85,31 @@ def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
     missing = [field for field in fields.values() if field.required and field.attribute not in values]
     if missing:
         raise Invalid(f"Missing: {listed(map(_wanted, missing))}.")
+
+
+def mid_sentence(label: str) -> str:
+    """A label such as `HP` or `Hit Dice` is a name, and keeps its capital."""
+    is_a_name = label[1:2].isupper() or any(map(str.istitle, label.split()[1:]))
+    return label if is_a_name else label[:1].lower() + label[1:]
+
+
+def value_in_words(field: Field, value: Any) -> str:
+    return "nothing" if value is None or value == "" else field.kind.in_words(value)
+
+
+def field_in_words(field: Field, value: Any) -> str:
+    """An item of a list: `AC 15`, `hidden`, `not hidden`."""
+    label = mid_sentence(field.label)
+    if isinstance(value, bool):
+        return label if value else f"not {label}"
+    return f"no {label}" if value is None or value == "" else f"{label} {field.kind.in_words(value)}"
+
+
+def typed_in_words(text: str) -> str:
+    """For words whose fields are not at hand: `5 fire tags=cold-iron,magical` is `5 fire, tags cold iron, magical`."""
+
+    def keyed(found: re.Match[str]) -> str:
+        value = re.sub(r"(?<=[^\W\d])[-:]", " ", found[2]).replace(",", ", ")
+        return f", {mid_sentence(as_label(found[1]))} {'' if value == 'yes' else value}".rstrip()
+
+    return re.sub(r' ?([\w.-]+)=("[^"]*"|\S*)', keyed, text).replace('"', "").removeprefix(", ")

@@ -91,7 +91,7 @@ def _first_target(table: Table, word: str) -> Creature | None:
 def _offers(table: Table, words: list[str], key: str) -> Iterable[tuple[str, str]]:
     known = usages(table.systems)
     if not words:
-        return [*((usage.verb, usage.about) for usage in known), *_targets(table)]
+        return [*((usage.verb, usage.summary) for usage in known), *_targets(table)]
     usage = next((usage for usage in known if usage.verb == words[0].lower()), None)
     if not usage:
         quick = len(words) > 1 and Dice.fits(words[1])

@@ -8,9 +8,10 @@ from msgspec import NODEFAULT
 
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.stat_blocks import CombatAction
-from bloodied.engine.verbs import accepted_verbs, role_of, typed_verbs
+from bloodied.engine.verbs import accepted_verbs, role_of, typed_verbs, verbs_of
 from bloodied.kit import Command, ListOf, OneOf, Text, Word, YesNo
 from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.kinds import as_label
 from bloodied.kit.system import Role
 from bloodied.table.commands import SETTINGS, STATS, Name, TableCommand
 from bloodied.table.verbs import TABLE_VERBS
@@ -32,14 +33,20 @@ HISTORY = {
     **CORRECTIONS,
 }
 
-HALF = Field("half", "half", ListOf("the targets that take half of each part; plain half is all of them", Text()), ())
 
-UNTIL = Field(
-    "until", "until", Text("start:NAME or end:NAME: it ends with that edge of that creature's next turn"), None
-)
-BY = Field("by", "by", Text("a creature that is concentrating: it also ends when that concentration does"), None)
-IN = Field("in", "in_", Name("the prepared encounter that it is for, and not the table"), None)
-SHOWN = Field("shown", "shown", YesNo("players see it"), False)
+class Until(Text):
+    hint = "start:NAME|end:NAME"
+
+    def in_words(self, value: str) -> str:
+        edge, _, name = value.partition(":")
+        return f"the {edge.lower()} of {name.strip()}'s next turn"
+
+
+HALF = Field("half", "half", ListOf("the targets that take half of each part", Text(), label="Half for"), ())
+UNTIL = Field("until", "until", Until("ends with the start or the end of that creature's next turn"), None)
+BY = Field("by", "by", Text("also ends when that creature's concentration does", label="Held by"), None)
+IN = Field("in", "in_", Name("the prepared encounter that this is for, and not the table", label="Encounter"), None)
+SHOWN = Field("shown", "shown", YesNo("players see this", label="Shown to players"), False)
 ENTRY = Field("entry", "entry", Word("the entry's number", positional=True), NODEFAULT)
 COMMAND = Field("command", "command", Text("what should have been typed", positional=True), NODEFAULT)
 _BY_ROLE: dict[Role | None, tuple[Field, ...]] = {"hit": (HALF,), "effect": (UNTIL, SHOWN)}
@@ -52,6 +59,7 @@ _BY_TABLE_VERB: dict[type[Command], tuple[Field, ...]] = {
     GiveAction: (*fields_of(CombatAction).values(), IN),
     Counter: (IN,),
 }
+_HISTORY_TITLES = {"amend": "Correct", "strike": "Strike out"}
 _HISTORY_FIELDS = {"strike": (ENTRY,), "amend": (ENTRY, COMMAND), "insert": (ENTRY, COMMAND)}
 
 
@@ -70,6 +78,13 @@ class Usage(NamedTuple):
     targeted: bool = False
     fields: tuple[Field, ...] = ()
     command: type[Command] | None = None
+    title: str = ""
+    """For a button or a heading."""
+
+    @property
+    def summary(self) -> str:
+        """The first paragraph of `about`, which says nothing of how to type it."""
+        return " ".join(self.about.partition("\n\n")[0].split())
 
     @property
     def script_only(self) -> bool:
@@ -99,12 +114,17 @@ def default_of(field: Field) -> str:
 
 def _usage(command: type[Command], targeted: bool, system: AnySystem | None = None) -> Usage:
     fields = (*fields_of(command).values(), *more_fields(command, system))
-    return Usage(command.verb(), cleandoc(command.__doc__ or ""), targeted, fields, command)
+    verb = command.verb()
+    title = verbs_of(system)[verb].title if system else TABLE_VERBS[verb].title or as_label(verb)
+    return Usage(verb, cleandoc(command.__doc__ or ""), targeted, fields, command, title)
 
 
 def table_usages() -> list[Usage]:
     own = [_usage(command, command.targeted) for command in TABLE_VERBS.values()]
-    return own + [Usage(verb, about, fields=_HISTORY_FIELDS.get(verb, ())) for verb, about in HISTORY.items()]
+    return own + [
+        Usage(verb, about, fields=_HISTORY_FIELDS.get(verb, ()), title=_HISTORY_TITLES.get(verb, as_label(verb)))
+        for verb, about in HISTORY.items()
+    ]
 
 
 def system_usage(system: AnySystem, command: type[Command]) -> Usage:

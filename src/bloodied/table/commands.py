@@ -37,9 +37,13 @@ class Answers(ListOf[str]):
 class DiceOptions(Struct, frozen=True):
     """What any command may say of its dice and decisions."""
 
-    rolls: Annotated[tuple[int, ...], ListOf("faces, in the order that they are needed", Face(), limits.COMMAND)] = ()
-    choose: Annotated[tuple[str, ...], Answers("answers to decisions, in order", Text(), limits.COMMAND)] = ()
-    chance: Annotated[int, Percent("it happens only if a d100 shows this or less", 0, 100)] = 100
+    rolls: Annotated[
+        tuple[int, ...], ListOf("faces, in the order that they are needed", Face(), limits.COMMAND, label="Faces")
+    ] = ()
+    choose: Annotated[
+        tuple[str, ...], Answers("answers to decisions, in order", Text(), limits.COMMAND, label="Answers")
+    ] = ()
+    chance: Annotated[int, Percent("this happens only if a d100 shows this or less", 0, 100)] = 100
 
 
 DICE_OPTIONS, SETTINGS, STATS = fields_of(DiceOptions), fields_of(Settings), fields_of(StatBlock)
@@ -56,8 +60,13 @@ class PlannedCommand(Command, frozen=True):
 
 
 class TableCommand(PlannedCommand, frozen=True):
-    """The base of the table's own verbs. The class's name is the verb, and its docstring is the help."""
+    """The base of the table's own verbs. The class's name is the verb, and its docstring is the help.
 
+    The docstring's first paragraph is also shown on forms, so how to type the verb goes in a later one.
+    """
+
+    title: ClassVar[str] = ""
+    """The verb on a button or a heading, if its own word would not do."""
     targeted: ClassVar[bool] = False
     """Its first word names the creatures that it is for."""
     campaign_only: ClassVar[bool] = False

@@ -86,6 +86,13 @@ class Play:
         following._start(entry)
         return following
 
+    def continued(self) -> Self:
+        """A copy in which this entry goes on. The two share their reports and dice, which a `bookmark` takes back."""
+        following = self.next_entry(self.entry)
+        following.runner, following._added = self.runner, self._added
+        following.late_initiatives = list(self.late_initiatives)
+        return following
+
     @property
     def table(self) -> Table:
         return Table(self.scene, self.options, self.creatures, self.templates, self.prepared)

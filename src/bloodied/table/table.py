@@ -11,7 +11,7 @@ from bloodied.kit import DAY, Whole
 
 
 class TableOptions(Struct, frozen=True):
-    round_seconds: Annotated[int, Whole("the length of a round", 1, DAY)] = 6
+    round_seconds: Annotated[int, Whole("how far a round moves the clock", 1, DAY, label="Seconds in a round")] = 6
 
 
 class PendingTime(Struct, frozen=True):

@@ -65,7 +65,7 @@ def _compared(past: Timeline, old: Replay, new: Replay) -> Comparison:
         return comparison
     if old.surroundings != new.surroundings:
         raise Reaches(None)
-    judged_anew = old.refusals.keys() ^ new.refusals.keys()
+    judged_anew = {number for number, _ in old.refusals.items() ^ new.refusals.items()}
     meant = {id for event in past.events if event.number in judged_anew for id in event.record.ids}
     if not following >= (reached := comparison.changed | comparison.retold | meant):
         raise Reaches(reached)
@@ -97,10 +97,10 @@ def _replay_of(past: Timeline, stored: Table, dice: CampaignDice, throws: list[T
 
 
 def _refusals(past: Timeline, old: Replay, new: Replay) -> Iterator[str]:
-    for number, text, _ in past.events:
+    for number, text, *_ in past.events:
         if number in new.refusals and number not in old.refusals:
             yield f"Entry {number} ({text}) is now refused. {new.refusals[number]}"
-        elif number in old.refusals and new.reports.get(number):
+        elif number in old.refusals and number not in new.refusals and new.reports.get(number):
             yield f"Entry {number} ({text}) now applies."
 
 
@@ -292,5 +292,11 @@ def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, or
     )
     heading = f"That settles entry {origin}, so what came after it is played again."
     reports = (*entry.reports, *_preview(heading, past, found, answered, table, void))
-    details = {"reports": reports, "throws": entry.throws, "record": entry.record, "revision": revision}
+    details = {
+        "reports": reports,
+        "throws": entry.throws,
+        "record": entry.record,
+        "revision": revision,
+        "in_order": entry.in_order,
+    }
     return change_after(last, entry.text, entry.kind, stored, table, **details)

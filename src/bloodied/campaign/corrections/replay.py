@@ -3,7 +3,7 @@
 Nothing waits here. A creature that owes a roll falls behind, with its share of later commands and time in its queue.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -80,7 +80,7 @@ class Replay:
 
     def expect(self, events: Iterable[Event]) -> None:
         """These entries are still to be played."""
-        for number, _, record in events:
+        for number, _, record, _ in events:
             self.upcoming.add(number)
             for roll in record.late_initiatives:
                 if roll[1] == number:
@@ -107,8 +107,8 @@ class Replay:
         play.given_names, play.upcoming, play.late = self.names, self.upcoming, self.late
         return play
 
-    def _carry_out(self, play: NarrowPlay, bound: BoundCommand) -> None:
-        if isinstance(bound.command, Attack):
+    def _carry_out(self, play: NarrowPlay, bound: BoundCommand, is_alone: bool = True) -> None:
+        if is_alone and isinstance(bound.command, Attack):  # Beside other attacks, the other targets' dice are theirs.
             self.dice.hand_over(play.entry, bound.targets)
         carry_out(play, bound)
 
@@ -126,18 +126,54 @@ class Replay:
         if (surroundings := self._surroundings()) != self.surroundings[-1][1]:
             self.surroundings.append((event.number, surroundings))
 
+    def _lines_again(
+        self, play: NarrowPlay, before: NarrowPlay, event: Event, lines: Sequence[Line], recorded: TurnChange | None
+    ) -> TurnChange | None:
+        """Plays lines that are bound to the table of the play `before`. Returns the turn that they gave."""
+        arrived = self.arrived
+        if event.in_order:  # An earlier line may now bring in more than it did.
+            arrived = arrived | (before.creatures.keys() - self.play.creatures.keys() - event.record.names.keys())
+        finder = RecordedFinder(before.creatures, arrived)
+        turn = recorded and self.turns.left_to_give(event.number, recorded, play, finder.arrived)
+        binder = Binder(before.table, finder)
+        for line in lines if turn or not recorded else ():
+            verb = TABLE_VERBS.get(line.verb)
+            if verb and verb.campaign_only and (verb.is_answer or not play.scene.pending):
+                continue
+            bound = _as_recorded(binder.bind_accepted(line), event.record, turn, play)
+            self._carry_out(play, bound, is_alone=not event.in_order)
+        return turn
+
+    def _in_order_again(self, play: NarrowPlay, event: Event) -> tuple[NarrowPlay, TurnChange | None]:
+        """A line that is now refused is left out, and the others stand."""
+        lines, turn, refusals = event.record.lines, None, []
+        for at, line in enumerate(lines, 1):
+            self.turns.note(event.number, None, play, play)
+            following, rewind = play.continued(), play.bookmark()
+            try:
+                turn = self._lines_again(
+                    following, play, event, [line], event.record.turn if at == len(lines) else None
+                )
+                play = following
+            except Broken:
+                raise
+            except Refused as error:
+                rewind()
+                refusals.append(error)
+        if len(refusals) == len(lines):
+            raise refusals[0]
+        if refusals:
+            self.refusals[event.number] = f"That is only {len(refusals)} of {len(lines)} parts. {refusals[0].cause}"
+        return play, turn
+
     def again(self, event: Event, is_the_correction: bool = False) -> None:
         """Its faces and answers are already in the supply of dice, under what they were for."""
         play, rewind = self._start(event, is_the_correction), self.dice.bookmark()
         try:
-            finder, recorded = RecordedFinder(self.play.creatures, self.arrived), event.record.turn
-            turn = recorded and self.turns.left_to_give(event.number, recorded, play, finder.arrived)
-            binder = Binder(self.play.table, finder)
-            for line in event.record.lines if turn or not recorded else ():
-                verb = TABLE_VERBS.get(line.verb)
-                if verb and verb.campaign_only and (verb.is_answer or not play.scene.pending):
-                    continue
-                self._carry_out(play, _as_recorded(binder.bind_accepted(line), event.record, turn, play))
+            if event.in_order:
+                play, turn = self._in_order_again(play, event)
+            else:
+                turn = self._lines_again(play, self.play, event, event.record.lines, event.record.turn)
             self._finish(play, event, turn)
         except Broken:
             raise
@@ -145,7 +181,7 @@ class Replay:
             raise damaged_at(event.number) from None
         except Refused as error:
             rewind()
-            self.refusals[event.number] = str(error)
+            self.refusals[event.number] = error.cause
 
     def anew(self, event: Event, aliases: Aliases, spare_faces: bool) -> CommandRecord:
         """Plays the corrected command, whose own faces displace those kept. Returns the record of what it did."""

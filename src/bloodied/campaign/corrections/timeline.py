@@ -18,6 +18,7 @@ class Event(NamedTuple):
     number: int
     text: str
     record: CommandRecord
+    in_order: bool = False
 
 
 class Timeline:
@@ -36,7 +37,7 @@ class Timeline:
 
     def take(self, entry: Entry) -> None:
         if entry.record:
-            self.events.append(Event(entry.number, entry.text, entry.record))
+            self.events.append(Event(entry.number, entry.text, entry.record, entry.in_order))
             self._add_throws(entry.throws)
         if revision := entry.revision:
             if revision.action != "answer":

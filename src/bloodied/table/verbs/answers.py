@@ -44,13 +44,24 @@ def _rolled_bonus(play: Play, roller: str, bonus: Dice) -> int:
     return total
 
 
+_CALL = OneOf(
+    "a plain result, or have the dice rolled",
+    "pass",
+    "fail",
+    "auto",
+    names={"pass": "a success", "fail": "a failure", "auto": "rolled automatically"},
+    positional=True,
+    label="Result",
+)
+
+
 class Roll(TableCommand, frozen=True):
     """Answers an open roll."""
 
     targeted = campaign_only = is_answer = True
 
     faces: Annotated[tuple[int, ...], ListOf("the faces, one for each die", Face(), limits.DICE, positional=True)] = ()
-    call: Annotated[str, OneOf("a plain result, or have it rolled", "pass", "fail", "auto", positional=True)] = ""
+    call: Annotated[str, _CALL] = ""
     bonus: Annotated[Dice, DiceToRoll("a situational bonus on a check: 2, or dice such as 1d4 or -1d4")] = Dice()
     total: Annotated[int | None, Whole("a check's total, already added up")] = None
 

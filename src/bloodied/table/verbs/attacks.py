@@ -26,13 +26,13 @@ def _presumed_ready(creature: Creature) -> Readiness:
 
 
 class Attack(TableCommand, frozen=True):
-    """Makes one of its actions on the targets, or with no label all its usual attacks. The dice are rolled for you."""
+    """Makes one action on the targets, or if none is named all the usual attacks. The dice are rolled for you."""
 
     targeted = yields_to_systems = True
-    target: Annotated[str, Text("whom it is made on", limits.COMMAND, positional=True)]
-    label: Annotated[str, Text("the action", positional=True)] = ""
+    target: Annotated[str, Text("who is attacked", limits.COMMAND, positional=True)]
+    label: Annotated[str, Text("one of the attacker's actions", positional=True, label="Action")] = ""
     advantage: Annotated[bool, YesNo("the attack roll is the higher of two d20s")] = False
-    disadvantage: Annotated[bool, YesNo("it is the lower of two")] = False
+    disadvantage: Annotated[bool, YesNo("the attack roll is the lower of two d20s")] = False
     attacker: str = ""
     actions: tuple[CombatAction, ...] = ()
     commands: ActionCommands = field(default_factory=dict)
@@ -74,6 +74,7 @@ class Attack(TableCommand, frozen=True):
 class Fight(TableCommand, frozen=True):
     """In a script, plays the fight on until the party or the foes have nobody up."""
 
+    title = "Play the fight out"
     script_only = yields_to_systems = True
     rounds: Annotated[int | None, Whole("stops after the round under way and this many more", 0, limits.ROUNDS)] = None
     notes_drops: bool = False

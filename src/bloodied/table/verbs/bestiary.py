@@ -33,10 +33,14 @@ def trial(play: Play, add: Add) -> Any:
 
 
 class Template(TableCommand, frozen=True):
-    """Puts a sheet in the bestiary, for `add` to start from. Takes KEY=VALUE as `add` does."""
+    """Puts a sheet in the bestiary, for new creatures to start from.
 
-    name: Annotated[str, Name("what it is called", positional=True)]
-    like: Annotated[str, Name("a template or monster to start from")] = ""
+    Takes KEY=VALUE as `add` does.
+    """
+
+    title = "Make a template"
+    name: Annotated[str, Name("what the template is called", positional=True)]
+    like: Annotated[str, Name("a template or monster to start from", label="Based on")] = ""
     trial: Add | None = None
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
@@ -53,11 +57,12 @@ class Template(TableCommand, frozen=True):
 
 
 class Save(TableCommand, frozen=True):
-    """Puts its sheet in the bestiary, as a template."""
+    """Puts a creature's sheet in the bestiary, as a template."""
 
+    title = "Keep as a template"
     targeted = True
 
-    as_: Annotated[str, Name("the template's name; else its own, less any number")] = ""
+    as_: Annotated[str, Name("if not given, the creature's own, less any number", label="Template name")] = ""
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         if self.as_ and len(bound.targets) > 1:
@@ -77,6 +82,7 @@ class Save(TableCommand, frozen=True):
 class Forget(TableCommand, frozen=True):
     """Takes a template out of the bestiary."""
 
+    title = "Delete a template"
     name: Annotated[str, Name("the template", positional=True)]
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:

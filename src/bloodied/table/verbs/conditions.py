@@ -12,14 +12,14 @@ from bloodied.table.play import Play
 
 
 class Condition(TableCommand, frozen=True):
-    """Puts a named condition on it. One with the same name is replaced. Unless its rules read it, it is a reminder."""
+    """Gives a named condition, in place of any with that name. One that the rules do not read is only a reminder."""
 
     targeted = True
 
-    label: Annotated[str, Text("the condition's name", positional=True)]
-    for_: Annotated[Duration | None, Lasting("how long; each round is a whole turn of the bearer's")] = None
-    shown: Annotated[bool, YesNo("players see it")] = False
-    off: Annotated[bool, YesNo("takes it off instead")] = False
+    label: Annotated[str, Text("the condition's name", positional=True, label="Condition")]
+    for_: Annotated[Duration | None, Lasting("each round is a whole turn of the bearer's", label="Lasts")] = None
+    shown: Annotated[bool, YesNo("players see this", label="Shown to players")] = False
+    off: Annotated[bool, YesNo("takes the condition off instead", label="Take off")] = False
 
     def __post_init__(self) -> None:
         if self.for_ == Duration():

@@ -58,9 +58,11 @@ def _cleared(play: Play) -> Plan:
 class Encounter(TableCommand, frozen=True):
     """Starts or ends an encounter, and the turn order starts again from the top. A prepared one can also join in."""
 
-    edge: Annotated[str, OneOf("what to do", "start", "end", "join", "forget", positional=True)]
-    name: Annotated[str, Name("the prepared encounter to bring in, or to forget", positional=True)] = ""
-    clear: Annotated[bool, YesNo("at its end, every foe and marker leaves the table")] = False
+    edge: Annotated[str, OneOf("what to do", "start", "end", "join", "forget", positional=True, label="Step")]
+    name: Annotated[
+        str, Name("the prepared encounter to bring in, or to forget", positional=True, label="Encounter")
+    ] = ""
+    clear: Annotated[bool, YesNo("at the end, every foe and marker leaves the table", label="Clear the foes")] = False
 
     def __post_init__(self) -> None:
         if self.edge in ("join", "forget") and not self.name:
@@ -95,8 +97,9 @@ def _forget(name: str, play: Play) -> None:
 
 
 class Encounters(TableCommand, frozen=True):
-    """Lists the prepared encounters, or shows one in full. It makes no entry."""
+    """Lists the prepared encounters, or shows one in full. No entry is made."""
 
+    title = "Prepared encounters"
     yields_to_systems = only_looks = True
     name: Annotated[str, Name("the one to show", positional=True)] = ""
 

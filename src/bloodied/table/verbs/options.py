@@ -17,7 +17,8 @@ from bloodied.table.table import TableOptions
 class System(TableCommand, frozen=True):
     """Chooses the rule system for creatures added from here on."""
 
-    id: Annotated[str, Word("the system", positional=True)]
+    title = "Choose a rule system"
+    id: Annotated[str, Word("the system", positional=True, label="Rule system")]
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         yield Edit(self._choose)
@@ -30,8 +31,12 @@ class System(TableCommand, frozen=True):
 
 
 class Option(TableCommand, frozen=True):
-    """Changes rulings from here on. Takes KEY=VALUE for each option."""
+    """Changes rulings from here on.
 
+    Takes KEY=VALUE for each option.
+    """
+
+    title = "Change the rules"
     changes: tuple[tuple[str, str], ...] = ()
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:

@@ -39,19 +39,24 @@ def require_room(play: Play, newcomers: int) -> None:
 
 
 class Add(TableCommand, frozen=True):
-    """Adds a creature. Takes KEY=VALUE for each field of its sheet; hp may be dice, rolled for each.
+    """Adds a creature. HP may be dice, rolled for each. A template, or a monster of the bestiary, needs only a name.
 
-    A template, or a monster of the bestiary, needs only its name.
+    Takes KEY=VALUE for each field of the sheet. Pairs are typed as in `save-bonus=dex:5,con:3` and `now=hp:4`.
+    With `like=none` it starts from no template or monster.
     """
 
-    name: Annotated[str, Name("what it is called", positional=True)]
-    count: Annotated[int | None, Whole("adds this many, numbered", 1, limits.COUNT)] = None
-    from_: Annotated[int | None, Whole("the first number; else they go on from the highest", 1)] = None
-    system: Annotated[str, Word("its rule system, if not the chosen one")] = ""
-    like: Annotated[str, Name("the template or monster to start from, or none; else the one with its name")] = ""
+    title = "Add a creature"
+    name: Annotated[str, Name("what the creature is called", positional=True)]
+    count: Annotated[int | None, Whole("adds this many, numbered", 1, limits.COUNT, label="How many")] = None
+    from_: Annotated[int | None, Whole("if not given, they go on from the highest", 1, label="First number")] = None
+    system: Annotated[str, Word("if not the chosen one", label="Rule system")] = ""
+    like: Annotated[
+        str, Name("the template or monster to start from; if not given, the one with this name", label="Based on")
+    ] = ""
     roll_hp: Annotated[bool, YesNo("rolls a monster's HP, in place of the printed figure")] = False
     now: Annotated[
-        tuple[tuple[str, str], ...], ListOf("stored facts, if it arrives hurt: hp:4", Pair(Text()), 1000)
+        tuple[tuple[str, str], ...],
+        ListOf("the present HP and other facts of one that arrives hurt", Pair(Text()), 1000, label="Arrives with"),
     ] = ()
     saved_state: Annotated[str, Verbatim("a roster's cell of that name, which an export wrote")] = ""
     settings: Settings = Settings()
@@ -161,7 +166,7 @@ def leaving(play: Play, ids: Sequence[str], still_to_act: Sequence[str], order: 
 
 
 class Remove(TableCommand, frozen=True):
-    """Takes it off the table."""
+    """Takes a creature off the table."""
 
     targeted = True
 

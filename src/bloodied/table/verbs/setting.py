@@ -24,8 +24,12 @@ class Changes(NamedTuple):
 
 
 class Set(TableCommand, frozen=True):
-    """The GM's override. Takes KEY=VALUE for each sheet field or stored fact; max-hp is the sheet's hp."""
+    """Changes a creature's sheet or present state, by the GM's word.
 
+    Takes KEY=VALUE for each sheet field or stored fact; max-hp is the sheet's hp.
+    """
+
+    title = "Edit"
     targeted = True
 
     name: Annotated[str | None, Name("a new name")] = None

@@ -19,6 +19,7 @@ from bloodied.table.table import SheetTemplate
 
 L = TypeVar("L", bound=CombatAction | NamedCounter)
 S = TypeVar("S", bound=SheetTemplate)
+REFILLS = {"turn": "each turn", "day": "each day"}
 
 
 def _with(items: tuple[L, ...], new: L, what: str) -> tuple[L, ...]:
@@ -83,7 +84,7 @@ class _Giving(TableCommand, frozen=True):
 
     targeted = yields_to_systems = reaches_sheets = True
     what: ClassVar[Literal["action", "counter"]]
-    label: Annotated[str, Text("its name", positional=True)]
+    label: Annotated[str, Text("one with the same name is replaced", positional=True, label="Name")]
 
     def _planned(self, play: Play, bound: BoundCommand, new: CombatAction | NamedCounter | None, said: str) -> Plan:
         field = f"{self.what}s"
@@ -105,11 +106,16 @@ class _Giving(TableCommand, frozen=True):
 
 
 class GiveAction(_Giving, frozen=True):
-    """Gives it an action, such as: action Troll Claw 2d6+4 slashing to-hit=7 times=2."""
+    """Gives a creature an attack, or a way to heal.
 
+    Such as: `action Troll Claw 2d6+4 slashing to-hit=7 times=2`, or `action Dragon Breath 8d6 fire save=dex:17 half`.
+    HIT is typed as for `damage`, or with `heals` as for `heal`.
+    """
+
+    title = "Give an action"
     what = "action"
-    hit: Annotated[str, Text("as for damage, or with heals as for heal", limits.TEXT, positional=True)] = ""
-    off: Annotated[bool, YesNo("takes the action away instead")] = False
+    hit: Annotated[str, Text("the damage, or the healing", limits.TEXT, positional=True, label="Amount")] = ""
+    off: Annotated[bool, YesNo("takes the action away instead", label="Take away")] = False
     action: CombatAction | None = None
 
     @classmethod
@@ -125,12 +131,24 @@ class GiveAction(_Giving, frozen=True):
 
 
 class Counter(_Giving, frozen=True):
-    """Puts a named count on its card, such as legendary actions. Spend it with use."""
+    """Gives a creature a named count to spend from, such as legendary actions.
 
+    Spend from it with `use`.
+    """
+
+    title = "Give a counter"
     what = "counter"
-    most: Annotated[int | None, Whole("how many it has when full", least=1, positional=True)] = None
-    refill: Annotated[str, OneOf("as its turn starts, or each 24 hours; else never", "turn", "day")] = ""
-    off: Annotated[bool, YesNo("takes the counter away instead")] = False
+    most: Annotated[int | None, Whole("when the counter is full", least=1, positional=True, label="How many")] = None
+    refill: Annotated[
+        str,
+        OneOf(
+            "as the creature's turn starts, or after 24 hours; if not given, never",
+            *REFILLS,
+            names=REFILLS,
+            label="Refills",
+        ),
+    ] = ""
+    off: Annotated[bool, YesNo("takes the counter away instead", label="Take away")] = False
 
     def __post_init__(self) -> None:
         if self.off == (self.most is not None):
@@ -142,11 +160,11 @@ class Counter(_Giving, frozen=True):
 
 
 class Use(TableCommand, frozen=True):
-    """Spends from one of its counters."""
+    """Spends from a counter."""
 
     targeted = yields_to_systems = True
-    label: Annotated[str, Text("the counter", positional=True)]
-    count: Annotated[int, Whole("how many", least=1, positional=True)] = 1
+    label: Annotated[str, Text("the counter's name", positional=True, label="Counter")]
+    count: Annotated[int, Whole("how many to spend", least=1, positional=True, label="How many")] = 1
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         shares = []

@@ -34,16 +34,18 @@ def _stopped_time(play: Play) -> PendingTime:
 class Pass(TableCommand, frozen=True):
     """Time passes for everyone. Each full round is a turn for each creature."""
 
-    duration: Annotated[Duration, Lasting("how long", positional=True)]
+    title = "Pass time"
+    duration: Annotated[Duration, Lasting("how much time passes", positional=True, label="How long")]
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         yield PassTime(self.duration.total(play.round_seconds))
 
 
 class Days(TableCommand, frozen=True):
-    """Whole days pass, and each creature spends them by its routine."""
+    """Whole days pass, and everyone follows their routine."""
 
-    count: Annotated[int, Whole("how many days", 1, limits.DAYS, positional=True)] = 1
+    title = "Pass days"
+    count: Annotated[int, Whole("how many days", 1, limits.DAYS, positional=True, label="Days")] = 1
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         refuse_if_time_is_stopped(play)
@@ -51,8 +53,12 @@ class Days(TableCommand, frozen=True):
 
 
 class Routine(TableCommand, frozen=True):
-    """Sets how it spends each day, and remembers it. Takes KEY=VALUE for each of its system's routine fields."""
+    """Sets how a creature spends each day, from now on.
 
+    Takes KEY=VALUE for each of its system's routine fields.
+    """
+
+    title = "Daily routine"
     targeted = True
 
     changes: tuple[tuple[str, str], ...] = ()
@@ -82,9 +88,10 @@ class Routine(TableCommand, frozen=True):
 class Resume(TableCommand, frozen=True):
     """Lets the rest of the time pass, after it stopped."""
 
+    title = "Let time go on"
     campaign_only = True
 
-    auto: Annotated[bool, YesNo("rolls for the players, to the end of that time")] = False
+    auto: Annotated[bool, YesNo("rolls for the players, to the end of that time", label="Roll for the players")] = False
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         _stopped_time(play)
@@ -105,6 +112,7 @@ class Resume(TableCommand, frozen=True):
 class Abandon(TableCommand, frozen=True):
     """Drops the time that was still to pass, and breaks off any rest."""
 
+    title = "Stop here"
     campaign_only = True
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:

@@ -20,13 +20,15 @@ from bloodied.table.verbs.roster import require_room
 
 
 class Initiative(TableCommand, frozen=True):
-    """Gives its place in the turn order. The highest goes first, and those with none go last."""
+    """Gives a place in the turn order. The highest goes first, and those with none go last."""
 
     targeted = True
-    score: Annotated[Dice | None, DiceToRoll("a number, or dice that are rolled once for all", positional=True)] = None
-    roll: Annotated[bool, YesNo("each rolls a d20 and adds its initiative-bonus; players are asked")] = False
+    score: Annotated[
+        Dice | None, DiceToRoll("a number, or dice that are rolled once for all", positional=True, label="Initiative")
+    ] = None
+    roll: Annotated[bool, YesNo("each rolls a d20 and adds their initiative bonus; players are asked")] = False
     together: Annotated[bool, YesNo("one die serves all")] = False
-    before: Annotated[str, Text("a creature to go just before, with its number")] = ""
+    before: Annotated[str, Text("a creature to go just before, on the same number")] = ""
     after: Annotated[str, Text("a creature to go just after")] = ""
     beside: str = ""
     """The id of the creature that `before` or `after` names."""
@@ -50,11 +52,12 @@ class Initiative(TableCommand, frozen=True):
 class Marker(TableCommand, frozen=True):
     """Adds something that takes turns but has no HP, such as a lair."""
 
+    title = "Add a marker"
     yields_to_systems = True
-    name: Annotated[str, Name("what it is called", positional=True)]
-    initiative: Annotated[int | None, Whole("its place in the turn order")] = None
-    hidden: Annotated[bool, YesNo("players are not shown it")] = False
-    alias: Annotated[str, Text("what players see in place of its name")] = ""
+    name: Annotated[str, Name("what the marker is called", positional=True)]
+    initiative: Annotated[int | None, Whole("the place in the turn order")] = None
+    hidden: Annotated[bool, YesNo("players are not shown the marker")] = False
+    alias: Annotated[str, Text("what players see in place of the name")] = ""
 
     def needs_turn_order(self, play: Play) -> bool:
         return bool(play.scene.round)
@@ -76,7 +79,8 @@ class Marker(TableCommand, frozen=True):
 class Next(TableCommand, frozen=True):
     """Gives the turn to the first creature that has not had one this round. A new round moves the clock."""
 
-    living: Annotated[bool, YesNo("goes straight past the dead")] = False
+    title = "Next turn"
+    living: Annotated[bool, YesNo("goes straight past the dead", label="Skip the dead")] = False
 
     def needs_turn_order(self, play: Play) -> bool:
         return True
