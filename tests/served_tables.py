@@ -2,19 +2,44 @@
 
 import json
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from threading import Thread
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
 from websockets.sync.client import connect
 
 from bloodied import Campaign
+from bloodied.web import background_odds, server
+from bloodied.web.session import Host
 
 PATIENCE = 60
 
 
 def key_in(link):
     return parse_qs(urlsplit(link).query)["key"][0]
+
+
+def without_odds(monkeypatch):
+    """Odds that nobody has asked for are slow to work out, and most tests never look at them."""
+    monkeypatch.setattr(background_odds.CardOdds, "catch_up", lambda self: None)
+
+
+@contextmanager
+def in_a_thread(campaign, port=0):
+    """Serves a campaign, or with None the first page. A thread starts far sooner than the program. Gives the `Host`."""
+    with server.listen(port, lan=False) as listener:
+        host = Host(campaign, False, [f"127.0.0.1:{listener.getsockname()[1]}"], lambda host: None)
+        running = server.Server(server.configuration(host))
+        thread = Thread(target=running.run, args=[[listener]], daemon=True)
+        thread.start()
+        try:
+            yield host
+        finally:
+            running.should_exit = True
+            thread.join()
+            if host.session.is_open:
+                host.session.campaign.close()
 
 
 class Served(ExitStack):
@@ -53,8 +78,8 @@ class Served(ExitStack):
             return campaign[name].id
 
     def player(self, name):
-        """That character's key, from the GM's list of links."""
-        return re.search(rf"<summary>{name}</summary>.*?key=([\w-]+)", self.get("/links").text, re.DOTALL)[1]
+        """That character's key."""
+        return self.post("/api/keys", name=name).json()["key"]
 
     def socket(self, key="gm", path="/api/updates", **more):
         query = f"?key={self.gm if key == 'gm' else key}" if key else ""

@@ -10,13 +10,13 @@ import sys
 from fractions import Fraction
 
 import pytest
+from bloodied.web.campaigns import campaigns_page
 from click.testing import CliRunner
 from plug_ins import EXAMPLE, bloodied, site  # noqa: F401
 
 from bloodied import Campaign, Refused, conformance, kit, run_script, solve_script
 from bloodied.cli import main
 from bloodied.engine import registry
-from bloodied.web.campaigns import campaigns_page
 from bloodied.web.forms import form_for
 
 DOCS = EXAMPLE.parent.parent / "docs"

@@ -1,19 +1,19 @@
 """A real server on loopback, and a real browser. With no browser these fail: they never skip."""
 
 import shutil
-import subprocess
-import sys
-from pathlib import Path
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from served_tables import in_a_thread, without_odds
 
 from bloodied import Campaign
+from bloodied.web.links import GM, player_of
 
-BLOODIED = shutil.which("bloodied", path=Path(sys.executable).parent)
 # The first draws no windows or tabs of its own, which takes a third off the time of these tests.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+DEVICES = {"laptop": (1366, 768), "tablet": (820, 1180), "phone": (390, 844), "tv": (1920, 1080)}
 PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
 
@@ -32,14 +32,13 @@ def visit(browser):
 
     def logged(message):
         # A refusal and a lost connection are the page's to explain.
-        if message.type == "error" and not any(
-            text in message.text for text in ("status of 400", "net::ERR_", "WebSocket connection")
-        ):
+        expected = "status of 400", "status of 401", "status of 503", "net::ERR_", "WebSocket connection"
+        if message.type == "error" and not any(text in message.text for text in expected):
             errors.append(f"{message.text} {message.location['url']}")
 
-    def visit(link, phone=False):
-        size = {"width": 390, "height": 800} if phone else {"width": 1280, "height": 720}
-        contexts.append(browser.new_context(viewport=size, has_touch=phone))
+    def visit(link, device="laptop"):
+        size, touch = dict(zip(("width", "height"), DEVICES[device], strict=True)), device in ("tablet", "phone")
+        contexts.append(browser.new_context(viewport=size, has_touch=touch, is_mobile=touch))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: errors.append(str(error)))
@@ -53,68 +52,68 @@ def visit(browser):
     assert not errors
 
 
-class Served:
-    """`bloodied serve` in its own process. `campaign` is the same file, opened as a terminal would."""
+class Served(ExitStack):
+    """A table that is served from a thread. `campaign` is the same file, opened as a terminal would."""
 
-    def __init__(self, campaign, visit, folder):
-        self.campaign, self.visit, self.folder, self.port = campaign, visit, folder, 0
+    def __init__(self, campaign, visit):
+        super().__init__()
+        self.campaign, self.visit, self.port = campaign, visit, 0
 
     def start(self):
-        file = [self.campaign.path] if self.campaign else []
-        call = [BLOODIED, "serve", *file, "--port", str(self.port), "--no-browser"]
-        self.process = subprocess.Popen(call, stdout=subprocess.PIPE, text=True, cwd=self.folder)
-        self.link = self._announced()
-        self.shared_link = self._announced() if file else None
-        self.port = urlsplit(self.link).port
-
-    def _announced(self):
-        return next(word for line in self.process.stdout for word in line.split() if word.startswith("http://"))
+        self.host = self.enter_context(in_a_thread(self.campaign and Campaign.open(self.campaign.path), self.port))
+        self.port = urlsplit(self.host.link(GM)).port
 
     def stop(self):
-        self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
+        self.close()
 
-    def gm(self, phone=False):
-        return self.visit(self.link, phone)
+    def _live(self, link, device):
+        page = self.visit(link, device)
+        if self.host.session.is_open:
+            page.wait_for_selector("html[data-live]")
+        return page
 
-    def phone(self, gm, name):
-        """By the link that the GM's page offers for that character."""
-        link = gm.evaluate(
-            """async (name) => {
-              const html = await (await import("/static/server.js")).request("/links");
-              const all = new DOMParser().parseFromString(html, "text/html").querySelectorAll(".link");
-              const own = [...all].find((each) => each.querySelector("summary").textContent === name);
-              return own.querySelector("a").href;
-            }""",
-            name,
-        )
-        return self.visit(link, phone=True)
+    def gm(self, page="", device="laptop"):
+        """`page` is an address such as `history?who=1.1`."""
+        path, _, query = page.partition("?")
+        return self._live(self.host.link(GM).replace("/?", f"/{path}?{query}&"), device)
 
-    def card(self, name):
-        return next(card for card in self.campaign.view().creatures if card.name == name)
+    def phone(self, name):
+        campaign = self.host.session.campaign
+        return self._live(self.host.link(player_of(campaign, campaign[name])), "phone")
+
+    def tv(self):
+        return self._live(self.host.shared_link, "tv")
 
     def hp(self, name):
-        return self.card(name).view.meters[0].value
+        return self.campaign[name]["hp"]
+
+    @property
+    def last(self):
+        """The latest entry, as it would have been typed."""
+        return self.campaign.log(1)[0].text
 
 
 @pytest.fixture
-def serve(visit, tmp_path):
-    """`serve(system, *commands)` is that system's sample fight after the commands, and `serve(None)` the first page."""
-    started = []
+def serve(visit, tmp_path_factory, monkeypatch):
+    """`serve(system, *commands)` is that system's sample fight after the commands, and `serve(None)` the first page.
 
-    def serve(system="mortal-wounds", *commands):
-        campaign = system and Campaign.new(tmp_path / f"table{len(started)}.bloodied", system, seed=3)
-        if campaign:
-            campaign.add_sample()
-            for command in commands:
-                campaign.do(command)
-        started.append(Served(campaign, visit, tmp_path))
-        started[-1].start()
-        return started[-1]
+    With `sample=False` the table starts empty. Odds that nobody has asked for are worked out only with `odds=True`.
+    """
+    with ExitStack() as stack:
 
-    yield serve
-    for each in started:
-        each.stop()
-        if each.campaign:
-            each.campaign.close()
+        def serve(system="srd5", *commands, sample=True, odds=False):
+            if not odds:
+                without_odds(monkeypatch)
+            path = tmp_path_factory.mktemp("table") / "table.bloodied"
+            campaign = system and stack.enter_context(Campaign.new(path, system, seed=3))
+            if campaign:
+                with campaign.together():
+                    if sample:
+                        campaign.add_sample()
+                    for command in commands:
+                        campaign.do(command)
+            served = stack.enter_context(Served(campaign, visit))
+            served.start()
+            return served
+
+        yield serve

@@ -3,15 +3,12 @@
 import subprocess
 import sys
 from contextlib import ExitStack
-from threading import Thread
 
 import pytest
-from served_tables import Served
+from served_tables import Served, in_a_thread, without_odds
 
 from bloodied import Campaign
-from bloodied.web import background_odds, server
 from bloodied.web.links import GM
-from bloodied.web.session import Host
 
 FIGHT = """
 add Cora hp=6 wound-threshold=10 player
@@ -38,18 +35,11 @@ def make_campaign(tmp_path_factory):
 @pytest.fixture
 def serve_here(monkeypatch):
     """Serves a campaign file from a thread, which starts far sooner than the program. Cards get no odds."""
-    monkeypatch.setattr(background_odds.CardOdds, "catch_up", lambda self: None)
+    without_odds(monkeypatch)
     with ExitStack() as stack:
 
         def serve(path):
-            listener = stack.enter_context(server.listen(0, lan=False))
-            address = f"127.0.0.1:{listener.getsockname()[1]}"
-            host = Host(stack.enter_context(Campaign.open(path)), False, [address], lambda host: None)
-            running = server.Server(server.configuration(host))
-            thread = Thread(target=running.run, args=[[listener]], daemon=True)
-            thread.start()
-            stack.callback(thread.join)
-            stack.callback(setattr, running, "should_exit", True)
+            host = stack.enter_context(in_a_thread(stack.enter_context(Campaign.open(path))))
             served = stack.enter_context(Served(host.link(GM), host.shared_link, path))
             served.host = host
             return served

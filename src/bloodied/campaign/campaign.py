@@ -132,10 +132,13 @@ class Campaign(CampaignFile, CommandMethods):
         verb = TABLE_VERBS.get(line.verb)
         return bool(verb and verb.only_looks and Binder(self.table()).table_verb(line))
 
-    def try_at(self, table: Table, line: Line, question: str | None) -> None:
-        """Plays a line at another table and saves nothing, to see whether it is refused there."""
+    def try_at(self, table: Table, line: Line, question: str | None = None) -> Entry:
+        """Plays a line at another table and saves nothing, to see what it does there."""
         with self._store.reading():
-            play_lines(self._journal, str(line), [line], None if question is None else [question], table)
+            (entry, _), _ = play_lines(
+                self._journal, str(line), [line], None if question is None else [question], table
+            )
+        return entry
 
     def _change(self, line: Line, answering: Collection[str] | None = None) -> Change:
         if line.verb in ("undo", "redo"):

@@ -78,6 +78,14 @@ def _attack_roll(to_hit: int, modifier: Modifier, ac: int, helpless: bool, has_c
     return _modified(check, replace(modifier, advantage=modifier.advantage or helpless))
 
 
+def chance_to_hit(strike: Strike, exposure: Exposure) -> float:
+    """For an action that rolls to hit."""
+    if (to_hit := strike.action.to_hit) is None:
+        return (strike.action.chance or 0) / 100
+    ways, by_grade = _attack_roll(to_hit, strike.modifier, require_ac(strike, exposure), exposure.helpless, False).odds
+    return dict(by_grade).get(HIT, 0) / ways
+
+
 def _attacked(ctx: Context[Any], strike: Strike, command: Command, target: Defender) -> Outcome:
     action, critical, why = strike.action, target.system.critical, strike.numbered("Attack roll")
     if action.to_hit is None:

@@ -17,6 +17,10 @@ class Modifier(Frozen, frozen=True, omit_defaults=True):
     advantage: bool = False
     disadvantage: bool = False
 
+    def with_edge(self, advantage: bool, disadvantage: bool) -> "Modifier":
+        """With any advantage or disadvantage that the GM gives as well."""
+        return Modifier(self.terms, self.advantage or advantage, self.disadvantage or disadvantage)
+
 
 class Exposure(Frozen, frozen=True, omit_defaults=True):
     """How a creature stands as the target of an attack."""

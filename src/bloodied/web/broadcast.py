@@ -7,7 +7,8 @@ from contextlib import suppress
 from starlette.concurrency import run_in_threadpool
 
 from bloodied.errors import error_json
-from bloodied.web.screens import Audience, Screens, encoded, trouble
+from bloodied.web.live import Parts
+from bloodied.web.screens import Audience, Screen, Screens, encoded, trouble
 
 POLL = 0.04
 """Seconds between looks at the file, for what other programs write."""
@@ -16,17 +17,27 @@ POLL = 0.04
 class Client:
     def __init__(self, audience: Audience) -> None:
         self.audience = audience
-        self.newest: str | None = None
+        self.newest: Screen = None
         self.dismissed = False
         self.wake = asyncio.Event()
+        self._shown = Parts()
 
-    def offer(self, message: str | None) -> None:
-        """The same message is not sent twice, or players could tell when something hidden had happened."""
-        if message is None:
+    def offer(self, screen: Screen) -> None:
+        """The same screen is not sent twice, or players could tell when something hidden had happened."""
+        if screen is None:
             self.dismiss()
-        elif message != self.newest:
-            self.newest = message
+        elif screen != self.newest:
+            self.newest = screen
             self.wake.set()
+
+    def next_message(self) -> str | None:
+        """If there is news. A page is sent only the parts that differ from those that it has."""
+        newest = self.newest if self.wake.is_set() else None
+        self.wake.clear()
+        if not isinstance(newest, Parts):
+            return newest
+        changed, self._shown = newest.since(self._shown), newest
+        return encoded({"parts": changed})
 
     def dismiss(self) -> None:
         self.dismissed = True
@@ -49,6 +60,14 @@ class Hub:
             self._task = asyncio.create_task(self._watch(self.screens()))
         self.poke()
 
+    def leave(self, client: Client) -> None:
+        self.clients.discard(client)
+        self.poke()
+
+    @property
+    def audiences(self) -> set[Audience]:
+        return {client.audience for client in self.clients}
+
     def close(self) -> None:
         for client in self.clients:
             client.dismiss()
@@ -59,9 +78,8 @@ class Hub:
             with suppress(TimeoutError):
                 async with asyncio.timeout(POLL):
                     await self._poked.wait()
-            poked, clients = self._poked.is_set(), list(self.clients)
+            poked, clients, audiences = self._poked.is_set(), list(self.clients), self.audiences
             self._poked.clear()
-            audiences = {client.audience for client in clients}
             try:
                 version, messages = await run_in_threadpool(screens.draw, audiences, None if poked else version)
             except Exception as error:  # Were this task to end, every screen would go stale without a word.

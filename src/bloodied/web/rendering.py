@@ -1,67 +1,67 @@
 """Jinja, set up so that every value is text unless a template says otherwise."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import count, groupby
-from operator import itemgetter
+from itertools import groupby
 from typing import Any
+from urllib.parse import urlencode
 
+import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from bloodied.campaign.cards import clock_face
 from bloodied.campaign.confirmation import fingerprint
 from bloodied.engine.reports import Note, sentences
-from bloodied.kit import Meter, Region, spell_time
-from bloodied.kit.system import spell
+from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_words
+from bloodied.kit.kinds import as_label
 from bloodied.odds.results import percent
-from bloodied.table.verbs.preparing import in_brief
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-
-
-def along(meter: Meter, value: float) -> str:
-    """Where a value lies on a meter's bar, as a CSS percentage."""
-    top = max(1, meter.most, meter.value) + (meter.extra.at if meter.extra else 0)
-    zero = 0 if meter.least >= 0 else 50 if meter.value <= 0 else 12  # What lies under 0 opens out when it matters.
-    place = zero + (100 - zero) * value / top if value >= 0 else zero * (1 - value / min(-1, meter.least))
-    return f"{min(100, max(0, place)):.1f}%"
-
-
-def label(name: str) -> str:
-    """`hp-bonus` is `HP bonus`: two letters are an abbreviation, unless they are a word."""
-    plain = "at", "by", "in", "no", "of", "to", "up"
-    words = [word.upper() if len(word) == 2 and word not in plain else word for word in name.split("-")]
-    return " ".join(words)[:1].upper() + " ".join(words)[1:]
 
 
 def by_rule(notes: Sequence[Note]) -> list[tuple[list[str], str]]:
     """The sentences of some notes. Neighbours that cite the same rules share a line."""
     return [
-        (rules.split(), " ".join(text for _, text in run)) for rules, run in groupby(sentences(notes), itemgetter(0))
+        (rules.split(), " ".join(text for _, text in run))
+        for rules, run in groupby(sentences(notes), operator.itemgetter(0))
     ]
 
 
-def health(value: float, most: int) -> str:
-    return "good" if 2 * value > most else "warning" if 4 * value > most else "bad"
+def share(value: float, most: float) -> str:
+    """As a CSS percentage."""
+    return f"{min(100, max(0, 100 * value / most if most else 0)):.0f}%"
 
 
-def body_grid(regions: tuple[Region, ...]) -> list[tuple[Region, str]]:
-    """Each part with its CSS grid area: heads above torsos in the middle, and limbs in pairs beside the torsos."""
-    heads, torsos, limbs = ([each for each in regions if each.role == role] for role in ("head", "torso", "limb"))
-    pairs = -(-len(limbs) // 2)
-    first = max(1, len(heads) + 1 - max(0, pairs - max(2, len(torsos))))
-    rows, last = count(1), max(first + pairs, len(heads) + len(torsos) + 1)
-    grid = [(each, f"{next(rows)}/2") for each in heads + torsos[:-1]]
-    grid += [(each, f"{next(rows)}/2/{last}") for each in torsos[-1:]]
-    return grid + [(each, f"{first + at // 2}/{1 + 2 * (at % 2)}") for at, each in enumerate(limbs)]
+def initials(name: str) -> str:
+    """`Goblin2` is `G2`."""
+    return name[:1].upper() + name[max(1, len(name.rstrip("0123456789"))) :][-2:]
 
 
-def abbreviated(name: str) -> str:
-    """`right-arm` is `R arm`."""
-    *first, last = name.split("-")
-    return " ".join([*(word[:1].upper() for word in first), last])
+def spaced(name: str) -> Markup:
+    """A creature's name, with a little room before its number."""
+    stem = name.rstrip("0123456789")
+    return Markup('{}<span class="n">{}</span>').format(stem, name[len(stem) :]) if "" != stem != name else escape(name)
+
+
+def day_and_time(seconds: int) -> tuple[str, str]:
+    return f"Day {seconds // DAY + 1}", f"{seconds % DAY // HOUR:02}:{seconds % HOUR // MINUTE:02}"
+
+
+def command(verb: str, targets: Iterable[str] = (), values: Mapping[str, Any] = {}, **more: Any) -> Markup:
+    """The attribute that makes a button send a form that is already filled in."""
+    return sends({"verb": verb, "targets": list(targets), "values": values} | more)
+
+
+def sends(body: Mapping[str, Any]) -> Markup:
+    return Markup('data-send="{}"').format(msgspec.json.encode(body).decode())
+
+
+def address(path: str, **query: object) -> str:
+    """Of a page or a dialog. A list in the query has spaces between its items."""
+    given = {name: " ".join(it) if isinstance(it, list | tuple) else it for name, it in query.items() if it}
+    return f"{path}?{urlencode(given)}".removesuffix("?")
 
 
 @cache
@@ -74,20 +74,24 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"along": along, "health": health}
+    environment.globals |= {"address": address, "command": command, "sends": sends, "share": share}
+    environment.tests["containing"] = operator.contains
     environment.filters |= {
-        "abbreviated": abbreviated,
-        "body_grid": body_grid,
-        "clock": clock_face,
-        "duration": spell_time,
-        "fingerprint": fingerprint,
-        "in_brief": in_brief,
-        "markdown": lambda text: Markup(_markdown.render(text)),
-        "percent": percent,
         "by_rule": by_rule,
-        "signed": lambda number: str(number).replace("-", "−"),
-        "spelt": spell,
-        "words": label,
+        "counted": counted,
+        "day_and_time": day_and_time,
+        "duration": time_in_words,
+        "fingerprint": fingerprint,
+        "initials": initials,
+        "json": lambda value: msgspec.json.encode(value).decode(),
+        "label": as_label,
+        "listed": listed,
+        "markdown": lambda text: Markup(_markdown.render(text)),
+        "minus": lambda number: str(number).replace("-", "−"),
+        "percent": percent,
+        "sentence": lambda text: text[:1].upper() + text[1:],
+        "signed": signed,
+        "spaced": spaced,
     }
     return environment
 

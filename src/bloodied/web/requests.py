@@ -10,11 +10,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 
 from bloodied import limits
 from bloodied.errors import ExpectationFailed, Invalid, NotAllowed, Refused
 from bloodied.web.access import NO_KEY
+from bloodied.web.live import Moment
 from bloodied.web.screens import trouble
 from bloodied.web.session import Session
 from bloodied.web.statuses import json_response
@@ -24,10 +25,14 @@ Endpoint = Callable[[Request], Awaitable[Any]]
 EXPECTED = (Refused, ExpectationFailed, HTTPException, ClientDisconnect)
 
 
-class Routes(list[Route]):
+class Routes(list[BaseRoute]):
     """An endpoint is the GM's alone unless it says otherwise. It returns HTML as text, or JSON as a dict."""
 
-    def add(self, method: str, path: str, *, players: bool = False) -> Callable[[Endpoint], Endpoint]:
+    def add(
+        self, method: str, path: str, *, players: bool = False, only_looks: bool = False
+    ) -> Callable[[Endpoint], Endpoint]:
+        """After a POST every screen is drawn again, unless it `only_looks`, as a preview does."""
+
         def register(endpoint: Endpoint) -> Endpoint:
             async def respond(request: Request) -> Response:
                 if not players and request.state.viewer.role != "gm":
@@ -43,7 +48,7 @@ class Routes(list[Route]):
                     if os.environ.get("BLOODIED_TRACEBACK"):
                         raise
                     raise trouble(request.state.viewer, error) from None
-                if method == "POST":
+                if method == "POST" and not only_looks:
                     request.state.session.hub.poke()
                 if isinstance(result, Response):
                     return result
@@ -64,6 +69,21 @@ def download(name: str, text: str) -> Response:
 def session_of(request: Request) -> Session:
     session: Session = request.state.session
     return session
+
+
+def ids_in(request: Request) -> list[str]:
+    return request.query_params.get("ids", "").split()
+
+
+async def at_this_moment(request: Request, read: Callable[[Moment], T]) -> T:
+    session = session_of(request)
+    moment = session.screens.moment(session.hub.audiences)
+
+    def while_unchanging() -> T:
+        with session.campaign.unchanging():
+            return read(moment)
+
+    return await in_thread(while_unchanging)
 
 
 async def body_of(request: Request, type: type[T], limit: int = limits.REQUEST_BYTES) -> T:

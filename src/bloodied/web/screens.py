@@ -5,23 +5,24 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bloodied import Campaign, TableView
+from bloodied import Campaign
 from bloodied.campaign.json_output import player_json, table_json
 from bloodied.campaign.player import TROUBLE
-from bloodied.campaign.proposals import waiting
 from bloodied.errors import Gone, Refused, Unforeseen, bare_copy, unforeseen
 from bloodied.web.background_odds import CardOdds
 from bloodied.web.links import Viewer
-from bloodied.web.rendering import macro
+from bloodied.web.live import Moment, Page, Parts
 
-LOG = 25
+Screen = Parts | str | None
+"""The parts of a page, or a whole message, or None once a player's character has left the table."""
 
 
 class Audience(NamedTuple):
-    """Viewers who all get the same updates: JSON for a bot, or the parts of the page for a browser."""
+    """Viewers who all get the same updates: the parts of one page, or with no `page` the JSON for a bot."""
 
     viewer: Viewer
-    bot: bool = False
+    page: Page | None = None
+    query: tuple[tuple[str, str], ...] = ()
 
 
 def encoded(document: object) -> str:
@@ -34,49 +35,36 @@ def trouble(viewer: Viewer, error: Exception) -> Refused:
     return refusal if viewer.role == "gm" else bare_copy(refusal, TROUBLE)
 
 
-class Screens:
-    """A player's screen raises `Gone` once their character has left the table."""
+def document(moment: Moment, viewer: Viewer) -> dict[str, Any]:
+    """The table as the API gives it."""
+    if viewer.role != "gm":
+        return player_json(viewer.player(moment.campaign).view(moment.view))
+    extras = {"warnings": moment.campaign.warnings(), "proposals": moment.proposals}
+    return table_json(moment.view) | {name: items for name, items in extras.items() if items}
 
+
+def _screen(moment: Moment, audience: Audience) -> Screen:
+    viewer, page, query = audience
+    try:
+        return page.draw(moment, viewer, dict(query)) if page else encoded({"table": document(moment, viewer)})
+    except Gone:
+        return None
+
+
+class Screens:
     def __init__(self, campaign: Campaign, odds: CardOdds) -> None:
         self.campaign, self.odds = campaign, odds
 
-    def document(self, viewer: Viewer, table: TableView) -> dict[str, Any]:
-        if viewer.role != "gm":
-            return player_json(viewer.player(self.campaign).view(table))
-        extras = {"warnings": self.campaign.warnings(), "proposals": waiting(self.campaign, table)}
-        return table_json(table) | {name: items for name, items in extras.items() if items}
+    def moment(self, audiences: Iterable[Audience]) -> Moment:
+        """Read it inside `campaign.unchanging()`. The audiences are all those who are connected."""
+        return Moment(self.campaign, self.odds, frozenset(each.viewer.who for each in audiences if each.page) - {""})
 
-    def parts(self, viewer: Viewer, table: TableView) -> dict[str, str]:
-        """The inside of each live element of the page, by its id."""
-        if viewer.role == "gm":
-            log, odds = self.campaign.log(LOG), self.odds.known(table)
-            return {
-                "scene": macro("gm_parts", "scene", table),
-                "cards": macro("gm_parts", "cards", table, odds),
-                "tray": macro("gm_parts", "tray", table, waiting(self.campaign, table), self.campaign.warnings()),
-                "log": macro("gm_parts", "log", log[::-1]),
-            }
-        seen = viewer.player(self.campaign).view(table)
-        parts = {"scene": macro("player_parts", "scene", seen), "others": macro("player_parts", "others", seen)}
-        if seen.own:
-            parts |= {name: macro("player_parts", name, seen) for name in ("own", "asked", "story", "proposed")}
-        return parts
-
-    def draw(self, audiences: Iterable[Audience], unless: object) -> tuple[object, dict[Audience, str | None]]:
-        """Gives the campaign's version and a message for each audience.
-
-        If the version equals `unless`, it draws none.
-        """
+    def draw(self, audiences: set[Audience], unless: object) -> tuple[object, dict[Audience, Screen]]:
+        """Gives the campaign's version and each audience's screen. If the version equals `unless`, it draws none."""
         with self.campaign.unchanging():
             path = self.campaign.path  # A copy put in the file's place may have just as many entries.
             version = self.campaign.version, path and path.stat().st_mtime_ns
             if version == unless:
                 return version, {}
-            table, messages = self.campaign.view(), dict[Audience, str | None]()
-            for audience in audiences:
-                try:
-                    content = (self.document if audience.bot else self.parts)(audience.viewer, table)
-                    messages[audience] = encoded({"table" if audience.bot else "parts": content})
-                except Gone:
-                    messages[audience] = None
-            return version, messages
+            moment = self.moment(audiences)
+            return version, {each: _screen(moment, each) for each in audiences}

@@ -12,12 +12,13 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount, WebSocketRoute
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from bloodied import Campaign, FileProblem, Refused
-from bloodied.web import api, campaigns, encounters, history, keys, pages, uploads
+from bloodied.errors import bare_copy
+from bloodied.web import api, keys, pages
 from bloodied.web.access import Gate
 from bloodied.web.requests import EXPECTED
 from bloodied.web.screens import trouble
@@ -30,14 +31,16 @@ USUAL_PORT = 8420
 def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, FileProblem):
         error = trouble(request.state.viewer, error)
+    if isinstance(error, Refused) and not request.url.path.startswith(
+        "/api/"
+    ):  # A page has no use for advice on typing.
+        error = bare_copy(error, error.cause)
     return error_response(error)
 
 
 def application(host: Host) -> ASGIApp:
-    sockets = [WebSocketRoute(path, api.updates) for path in ("/updates", "/api/updates")]
     static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    modules = api, keys, pages, encounters, history, uploads, campaigns
-    routes = [*(route for module in modules for route in module.routes), *sockets, static]
+    routes = [*api.routes, *keys.routes, *pages.routes, static]
     handlers = dict.fromkeys(EXPECTED, _explain)
     return Gate(Starlette(routes=routes, exception_handlers=handlers), host)
 

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Annotated
 
 from msgspec import field
-from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.actions import RunTableStep
@@ -63,10 +62,7 @@ class Attack(TableCommand, frozen=True):
             yield ForEach(RunTableStep(Presumed()), (attacker.id,))
         if (self.advantage or self.disadvantage) and all(each.to_hit is None for each in self.actions):
             yield Say("Advantage and disadvantage count only for a roll with to-hit=, so they change nothing here.")
-        own = ready.modifier
-        modifier = replace(
-            own, advantage=own.advantage or self.advantage, disadvantage=own.disadvantage or self.disadvantage
-        )
+        modifier = ready.modifier.with_edge(self.advantage, self.disadvantage)
         for at, action in enumerate(self.actions):
             yield from make_action(attacker, action, modifier, targets, self.commands, bound.optional, at)
 

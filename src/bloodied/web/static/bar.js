@@ -1,4 +1,6 @@
-// The command bar: completion and history.
+// The command bar: completion, history, and sending what is typed.
+import { dialog, say, show } from "./dialogs.js";
+import { finish, inOrder } from "./sending.js";
 import { request } from "./server.js";
 
 export const command = document.getElementById("command");
@@ -8,13 +10,15 @@ let offers = [], offeredFor = "", active = -1, recalled = 0;
 
 function draw() {
   list.replaceChildren(...offers.map((offer, at) => {
-    const item = Object.assign(document.createElement("li"), { id: `offer-${at}`, role: "option", ariaSelected: at === active });
+    const item = Object.assign(document.createElement("li"), { id: `offer-${at}` });
+    item.setAttribute("role", "option");
+    item.setAttribute("aria-selected", at === active);
     item.append(offer.text, Object.assign(document.createElement("small"), { textContent: offer.about }));
     item.onpointerdown = (event) => (event.preventDefault(), accept(offer));
     return item;
   }));
   list.hidden = !offers.length;
-  command.ariaExpanded = !list.hidden;
+  command.setAttribute("aria-expanded", !list.hidden);
   active < 0 ? command.removeAttribute("aria-activedescendant") : command.setAttribute("aria-activedescendant", `offer-${active}`);
 }
 
@@ -62,7 +66,24 @@ command.addEventListener("keydown", async (event) => {
 // After Escape, Tab leaves the bar as it would any other field.
 command.addEventListener("keyup", (event) => (command.dataset.left = event.key === "Escape" ? "yes" : ""));
 
-command.form.addEventListener("sent", (event) => {
-  recalled = history.push(event.detail.text);
+function showLookup({ lookup, explanation }) {
+  show('<header class="heading"><h2 id="dialog-title"></h2><button class="btn quiet push" data-close>Close</button></header><div class="lookup" data-wide tabindex="0" role="document"></div>');
+  dialog.querySelector("h2").textContent = lookup[0].toUpperCase() + lookup.slice(1);
+  dialog.querySelector(".lookup").textContent = explanation.join("\n");
+}
+
+// The bar empties at once, so that the next command can be typed while this one is on its way.
+command.form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const text = command.value;
+  command.value = "";
+  recalled = history.push(text);
   close();
+  try {
+    const reply = await inOrder("/api/commands", { text });
+    reply.lookup ? showLookup(reply) : finish({ said: reply.explanation.slice(0, 3).join(" ") });
+  } catch (error) {
+    command.value ||= text;
+    say(error.message, true);
+  }
 });

@@ -1,69 +1,96 @@
 // Choosing creatures, and the panel that acts on them.
-import { say, send } from "./actions.js";
-import { morph, request } from "./server.js";
+import { say } from "./dialogs.js";
+import { amountBox, clear, draw } from "./hit.js";
+import { applyParts } from "./parts.js";
+import { bodyOf, preview } from "./sending.js";
+import { request } from "./server.js";
 
-const [panel, quick, amount, picks] = ["panel", "quick", "amount", "picks"].map((id) => document.getElementById(id));
-const cards = () => [...document.querySelectorAll("#cards .card")];
-let chosen = [], part = "", fetches = 0;
+const [turns, panel, hit, several] = ["turns", "panel", "hit", "several"].map((id) => document.getElementById(id));
+export const rows = () => [...turns.querySelectorAll(".turn")];
+export let chosen = [];
+let fetches = 0, attack = {}, recent = [];
 
-export const anyChosen = () => chosen.length > 0;
-
-export async function refresh() {
-  const picked = cards().filter((card) => chosen.includes(card.dataset.id));
-  chosen = picked.map((card) => card.dataset.id);
-  for (const card of cards()) card.querySelector(".top input").checked = picked.includes(card);
-  panel.hidden = !anyChosen();
-  quick.dataset.targets = chosen.join(" ");
-  document.getElementById("chosen").textContent = picked.map((card) => card.dataset.name).join(", ");
-  const mine = ++fetches;
-  if (!anyChosen()) return;
-  const parts = await request(`/panel?ids=${chosen.join("+")}`).catch((error) => say(error.message));
-  if (!parts || mine !== fetches) return;
-  morph("picks", parts.picks);
-  morph("about", parts.about);
-  const radio = part && picks.querySelector(`[type=radio][value="${CSS.escape(part)}"]`);
-  if (radio) radio.checked = true;
-  picks.querySelector("[type=hidden]")?.remove();
-  part = "";
+function mark() {
+  for (const row of rows()) {
+    row.classList.toggle("selected", chosen.includes(row.dataset.id));
+    row.querySelector(".who").setAttribute("aria-pressed", chosen.includes(row.dataset.id));
+  }
+  document.getElementById("hit-several").setAttribute("aria-pressed", !several.hidden);
+  panel.classList.toggle("nobody", !chosen.length);
+  hit.dataset.targets = chosen.join(" ");
 }
 
-export function choose(ids, clickedPart = "", keepTyped = false) {
-  [chosen, part] = [ids, clickedPart];
-  if (!keepTyped) {
-    quick.reset();
-    picks.replaceChildren();
-    document.getElementById("about").replaceChildren();
-  }
-  // The part must count even if Enter comes before the panel has loaded.
-  if (part) picks.append(Object.assign(document.createElement("input"), { type: "hidden", name: "part", value: part }));
+async function refresh() {
+  const mine = ++fetches;
+  if (!chosen.length) return;
+  const query = new URLSearchParams({ ids: chosen.join(" "), recent: recent.join(" "), ...attack });
+  const reply = await request(`/panel?${query}`).catch((error) => error.unanswered || say(error.message, true));
+  if (mine !== fetches) return;
+  panel.removeAttribute("data-loading");
+  chosen = reply?.ids ?? chosen;
+  mark();
+  if (!reply?.parts) return;
+  applyParts(reply.parts);
+  hit.hidden = !reply.hits;
+  draw(hit);
+  preview(hit);
+}
+
+// What has been typed stays, so that a hit can be aimed at someone else.
+export function choose(ids, focus = true) {
+  // Until it is drawn again, the panel's buttons are still those of the last selection.
+  panel.toggleAttribute("data-loading", ids.join() !== chosen.join());
+  [chosen, attack, hit.hidden] = [ids, {}, false];
+  mark();
   refresh();
-  if (anyChosen()) {
-    amount.focus();
-    quick.scrollIntoView({ block: "nearest" });
-    document.getElementById(`card-${chosen.at(-1)}`)?.scrollIntoView({ block: "nearest" });
-  }
+  if (!ids.length) clear(hit);
+  else if (focus && matchMedia("(hover: hover)").matches) amountBox(hit).focus();
+  document.getElementById(`row-${ids.at(-1)}`)?.scrollIntoView({ block: "nearest" });
+}
+
+export function chooseSeveral(on) {
+  several.hidden = !on;
+  document.body.classList.toggle("choosing-several", on);
+  mark();
 }
 
 export function step(by) {
-  const all = cards(), at = all.findIndex((card) => chosen.includes(card.dataset.id));
-  const card = all.at((at < 0 && by < 0 ? -1 : at + by) % all.length);
-  card?.scrollIntoView({ block: "nearest" });
-  if (card) choose([card.dataset.id]);
+  const all = rows(), at = all.findIndex((row) => chosen.includes(row.dataset.id));
+  const row = all.at((at < 0 && by < 0 ? -1 : at + by) % all.length);
+  if (row) choose([row.dataset.id]);
 }
 
-document.getElementById("cards").addEventListener("click", (event) => {
-  const id = event.target.closest(".card")?.dataset.id;
-  if (!id || event.target.closest("[data-dialog]")) return;
-  if (event.shiftKey || event.ctrlKey || event.metaKey || event.target.matches("input")) {
-    choose(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id], "", true);
-  } else choose([id], event.target.closest("[data-part]")?.dataset.part);
+turns.addEventListener("click", (event) => {
+  const id = event.target.closest(".turn")?.dataset.id;
+  if (!id || event.target.closest("button:not(.who)")) return;
+  if (!(event.shiftKey || event.ctrlKey || event.metaKey || !several.hidden)) choose([id]);
+  else choose(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
 });
 
-document.addEventListener("click", (event) => {
-  const { select, do: verb } = event.target.closest("button")?.dataset ?? {};
-  if (select) choose(cards().filter((card) => card.classList.contains(select)).map((card) => card.dataset.id));
-  else if (verb) send("/forms", { verb, targets: chosen });
-  if (event.detail && event.target.closest("#picks, #quick .keypad")) amount.focus();
+document.addEventListener("click", ({ target }) => {
+  const side = target.closest("[data-select]")?.dataset.select;
+  if (side) choose(rows().filter((row) => row.matches(`.${side}:not(.foes.dead)`)).map((row) => row.dataset.id));
+  else if (target.closest("#hit-several")) {
+    chooseSeveral(several.hidden);
+    choose([]);
+  }
 });
 
-quick.addEventListener("sent", () => picks.querySelector("[type=hidden]")?.remove());
+panel.addEventListener("change", ({ target }) => {
+  if (!target.dataset.panel) return;
+  attack = { ...attack, [target.dataset.panel]: target.value };
+  if (target.dataset.panel === "target") recent = [...new Set([target.value, ...recent])].slice(0, 6);
+  panel.setAttribute("data-loading", "");
+  refresh();
+});
+
+// A hit that has landed is cleared, unless the next one has been begun meanwhile.
+hit.addEventListener("done", ({ detail }) => {
+  if (JSON.stringify(bodyOf(hit).parts) === JSON.stringify(detail.body.parts)) clear(hit);
+  chooseSeveral(false);
+});
+
+document.addEventListener("updated", () => {
+  mark();
+  refresh();
+});

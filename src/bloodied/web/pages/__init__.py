@@ -1,0 +1,35 @@
+"""The browser's pages, and the dialogs and forms that belong to each."""
+
+from bloodied.web.pages import (
+    commands,
+    conditions,
+    creature,
+    fight,
+    help,
+    history,
+    hits,
+    initiative,
+    odds,
+    panel,
+    party,
+    phone,
+    prepare,
+    settings,
+    tv,
+    welcome,
+)
+from bloodied.web.pages.serving import page_routes
+from bloodied.web.requests import Routes
+
+_MODULES = commands, conditions, creature, fight, help, history, hits, initiative, odds, panel, party, phone
+routes = Routes(
+    [
+        *page_routes("/", gm=fight.PAGE, player=phone.PAGE, shared=tv.PAGE),
+        *page_routes("/prepare", gm=prepare.PAGE),
+        *page_routes("/party", gm=party.PAGE),
+        *page_routes("/creature", gm=creature.PAGE),
+        *page_routes("/history", gm=history.PAGE),
+        *page_routes("/settings", gm=settings.PAGE),
+        *(route for module in (*_MODULES, prepare, settings, welcome) for route in module.routes),
+    ]
+)

@@ -1,0 +1,95 @@
+"""The GM's commands: those of any verb's form, of the command bar, and the verdict on a proposal."""
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+from starlette.requests import Request
+
+from bloodied import Campaign, Entry
+from bloodied.campaign import proposals
+from bloodied.campaign.player_commands import aimed_at
+from bloodied.errors import NotThere
+from bloodied.language.completion import complete
+from bloodied.language.line import Line
+from bloodied.web.api import gms_id
+from bloodied.web.entry_words import in_brief
+from bloodied.web.filled_forms import EDITS, Filled, RequestId, fields_of_form, in_plain_words, line_for
+from bloodied.web.forms import form_for, targets_of
+from bloodied.web.rendering import macro
+from bloodied.web.requests import Routes, body_of, ids_in, in_thread, session_of
+
+routes = Routes()
+
+
+class Offered(Struct):
+    """A command that a creature's own card gave, such as the one that ends a condition. It has no target."""
+
+    target: str
+    text: str
+    id: RequestId = None
+
+
+class Verdict(Struct):
+    proposal: str
+    approve: bool
+    id: RequestId = None
+
+
+def done(entry: Entry) -> dict[str, Any]:
+    """The reply to a command. A page that has no log in sight shows what was `said`."""
+    return {"said": in_brief(entry)}
+
+
+def _send(campaign: Campaign, filled: Filled) -> dict[str, Any]:
+    id = gms_id(filled.id)
+    with campaign.together():
+        if id and (earlier := campaign.entry_for(id)):  # Its targets may have left since.
+            return done(earlier)
+        if filled.verb in EDITS and not filled.values:
+            return {}
+        table = campaign.table()
+        with in_plain_words(fields_of_form(table, filled)):
+            return done(campaign.do(line_for(table, filled), id=id, question=filled.question))
+
+
+@routes.add("POST", "/forms")
+async def send(request: Request) -> dict[str, Any]:
+    return await in_thread(_send, session_of(request).campaign, await body_of(request, Filled))
+
+
+@routes.add("GET", "/form")
+async def form(request: Request) -> str:
+    """Any other key in the query is a value to start from."""
+    table, query = await in_thread(session_of(request).campaign.table), request.query_params
+    made = form_for(table, query.get("verb", ""), ids_in(request), query)
+    return macro("controls", "dialog", made, targets_of(table, ids_in(request)))
+
+
+def _take_up(campaign: Campaign, offered: Offered) -> dict[str, Any]:
+    (creature,) = targets_of(campaign.table(), [offered.target])
+    return done(campaign.do(aimed_at(creature, creature.name, Line.parse(offered.text)), id=gms_id(offered.id)))
+
+
+@routes.add("POST", "/offered")
+async def take_up(request: Request) -> dict[str, Any]:
+    return await in_thread(_take_up, session_of(request).campaign, await body_of(request, Offered))
+
+
+def _settle(campaign: Campaign, verdict: Verdict) -> dict[str, Any]:
+    with suppress(NotThere):  # Another of the GM's screens has just settled it.
+        if verdict.approve:
+            return done(proposals.approve(campaign, verdict.proposal, gms_id(verdict.id)))
+        proposals.decline(campaign, verdict.proposal, gms_id(verdict.id))
+    return {}
+
+
+@routes.add("POST", "/proposals")
+async def settle(request: Request) -> dict[str, Any]:
+    return await in_thread(_settle, session_of(request).campaign, await body_of(request, Verdict))
+
+
+@routes.add("GET", "/complete")
+async def completions(request: Request) -> dict[str, Any]:
+    table = await in_thread(session_of(request).campaign.table)
+    return {"offers": [each._asdict() for each in complete(table, request.query_params.get("text", "")[:500])[:12]]}

@@ -1,0 +1,100 @@
+"""The Fight page: the turn order, and what starts, moves on and ends a fight."""
+
+from itertools import chain
+from typing import Any
+
+from msgspec import Struct
+from starlette.requests import Request
+
+from bloodied import Campaign, Card, TableView
+from bloodied.errors import Refused
+from bloodied.language.line import Line
+from bloodied.table.table import Scene
+from bloodied.table.turn_order import TurnOrder
+from bloodied.web.api import gms_id
+from bloodied.web.filled_forms import RequestId
+from bloodied.web.links import Viewer
+from bloodied.web.live import Moment, Page, Parts, Query
+from bloodied.web.pages import odds, owed
+from bloodied.web.pages.commands import done
+from bloodied.web.rendering import macro
+from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
+
+routes = Routes()
+DEAD_SHOWN = 100
+
+
+class Turn(Struct):
+    """`seen` says whose turn the screen showed, so that two screens cannot pass one turn twice."""
+
+    seen: str
+    id: RequestId = None
+
+
+def _turn_of(scene: Scene) -> str:
+    return f"{scene.round} {scene.turn} {scene.turn_begun}"
+
+
+def _next_to_act(view: TableView, living: list[Card]) -> Card | None:
+    by_id = {card.id: card for card in living}
+    return next((by_id[id] for id in chain(TurnOrder(view.cards).still_to_act(view.scene), by_id) if id in by_id), None)
+
+
+def _folds_away(card: Card, view: TableView) -> bool:
+    """A dead foe stays in the order while something may still happen to it, as to a troll that regenerates."""
+    if card.player or not card.dead or card.question or card.name == view.turn:
+        return False
+    return not any(tag.tone == "warning" and not tag.ends for tag in card.view.tags)
+
+
+def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
+    view, chances = moment.view, moment.odds.known(moment.view)
+    standing, dead = list[Card](), list[Card]()
+    for card in view.turn_order:
+        (dead if _folds_away(card, view) else standing).append(card)
+    coming, unfolded = _next_to_act(view, [card for card in standing if not card.dead]), "dead" in query
+
+    def row(card: Card) -> tuple[str, str]:
+        when = "now" if card.name == view.turn else "next" if card is coming and view.round else ""
+        return f"row-{card.id}", macro("fight_parts", "row", card, when, card.id in chances, chances.get(card.id))
+
+    rows = [*map(row, standing)] or [("nobody", macro("fight_parts", "nobody"))]
+    if dead:
+        rows.append(("dead-foes", macro("fight_parts", "dead", len(dead), [it.name for it in dead[-3:]], unfolded)))
+        rows += map(row, dead[-DEAD_SHOWN:] if unfolded else ())
+    parts = owed.parts(moment)
+    parts.add_list("turns", rows)
+    parts.add_list("latest", ((f"entry-{it.number}", macro("entries", "line", it)) for it in moment.latest))
+    parts["next"] = macro("fight_parts", "next", view, coming, _turn_of(view.scene))
+    parts["tools"] = macro("fight_parts", "tools", view.encounter or bool(view.round), bool(standing))
+    parts["fight-odds"] = odds.strip(moment)
+    return parts
+
+
+PAGE = Page("fight", draw)
+
+
+def _next_turn(campaign: Campaign, turn: Turn) -> dict[str, Any]:
+    with campaign.together():
+        id = gms_id(turn.id)
+        if turn.seen != _turn_of(campaign.table().scene) and not (id and campaign.entry_for(id)):
+            raise Refused("The turn has just moved on, so nothing more was done.")
+        return done(campaign.do(Line.parse("next living"), id=id))
+
+
+@routes.add("POST", "/next")
+async def next_turn(request: Request) -> dict[str, Any]:
+    return await in_thread(_next_turn, session_of(request).campaign, await body_of(request, Turn))
+
+
+@routes.add("POST", "/clear")
+async def clear_away(request: Request) -> dict[str, Any]:
+    id = gms_id((await body_of(request, dict[str, str])).get("id"))
+    return done(await in_thread(session_of(request).campaign.do, "remove dead", id=id))
+
+
+@routes.add("GET", "/end")
+async def end_form(request: Request) -> str:
+    view = await at_this_moment(request, lambda moment: moment.view)
+    others = [card for card in view.cards if not card.player]
+    return macro("fight_dialogs", "end", bool(others), [it.name for it in others if not (it.dead or it.is_marker)])

@@ -1,0 +1,27 @@
+"""What is round every page of the GM's: the campaign's name, the clock, Undo, and any warning."""
+
+from bloodied.web.links import Viewer
+from bloodied.web.live import Moment, Page, Parts, Query
+from bloodied.web.pages import owed
+from bloodied.web.rendering import macro
+
+
+def parts(moment: Moment) -> Parts:
+    campaign, view = moment.campaign, moment.view
+    last = next(iter(moment.latest), None)
+    warnings = [*campaign.warnings(), *filter(None, [moment.why_unplayable])]
+    return Parts(
+        campaign=macro("frame_parts", "campaign", campaign.path.stem if campaign.path else "Sample"),
+        clock=macro("frame_parts", "clock", view),
+        undo=macro("frame_parts", "undo", bool(last and last.top), bool(last and last.redo)),
+        waiting=macro("frame_parts", "waiting", owed.count(moment)),
+        joined=macro("frame_parts", "joined", len(moment.joined)),
+        warnings=macro("frame_parts", "warnings", warnings),
+    )
+
+
+def around(page: Page) -> Page:
+    def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
+        return Parts(parts(moment) | page.draw(moment, viewer, query))
+
+    return page._replace(draw=draw)

@@ -1,0 +1,7 @@
+"""The Prepare page."""
+
+from bloodied.web.live import Page
+from bloodied.web.requests import Routes
+
+routes = Routes()
+PAGE = Page("prepare")

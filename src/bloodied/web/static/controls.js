@@ -1,0 +1,118 @@
+// The controls of controls.html: how they behave, and the values that they hold.
+
+const piecesOf = (list) => [...list.querySelectorAll("[data-piece]")].filter((each) => each.parentElement.closest("[data-list]") === list);
+
+// A list's value is an array, with one such value for each of its items or pieces.
+export function valueOf(control) {
+  if (!control.matches("[data-list]")) return control.type === "checkbox" ? (control.checked ? "yes" : "no") : control.value;
+  return piecesOf(control).flatMap((piece) => {
+    if (piece.matches("[data-pick]")) return piece.checked ? [piece.value] : [];
+    return piece.matches("[data-words]") ? piece.value.split(",").filter((word) => word.trim()) : [valueOf(piece)];
+  });
+}
+
+export function isChanged(control) {
+  if (control.matches("[data-list]")) return JSON.stringify(valueOf(control)) !== control.dataset.was;
+  if (control.hasAttribute("data-mixed")) return !control.indeterminate;
+  if (control.matches("[type=checkbox], [type=radio]")) return control.checked !== control.defaultChecked;
+  if (!control.options) return control.value !== control.defaultValue;
+  return control.selectedIndex !== Math.max(0, [...control.options].findIndex((option) => option.defaultSelected));
+}
+
+export const nameOf = (control) => control.dataset.name ?? control.name;
+export const namedIn = (root) => [...root.querySelectorAll("input[name], select[name], textarea[name], [data-list][data-name]")];
+const isBlank = (value) => (Array.isArray(value) ? value.every(isBlank) : !value.trim());
+
+// Under `data-changes-only`, what nobody has changed is left out. Otherwise a box left unticked as it began is.
+export function valuesOf(root) {
+  const values = {};
+  for (const control of namedIn(root)) {
+    if (control.matches(":disabled, [type=file], [type=radio]:not(:checked)")) continue;
+    const onlyIfChanged = control.closest("[data-changes-only]") || control.matches("[type=checkbox]:not(:checked)");
+    if (onlyIfChanged && !isChanged(control) && !control.matches("[data-required], [type=hidden]")) continue;
+    const name = nameOf(control), value = valueOf(control);
+    // Where two controls offer one field, the one that was filled in counts.
+    if (!(name in values && (!isChanged(control) || isBlank(value)))) values[name] = value;
+  }
+  return values;
+}
+
+export function prepare(root) {
+  for (const box of root.querySelectorAll("[data-mixed]")) box.indeterminate = true;
+}
+
+export const edited = (element) => element.dispatchEvent(new Event("input", { bubbles: true }));
+
+function step(stepper, by) {
+  const input = stepper.querySelector("input"), { least, most } = stepper.dataset;
+  const now = Number((input.value || (/^-?\d+$/.test(input.placeholder) ? input.placeholder : 0)).toString().replace("−", "-"));
+  if (Number.isNaN(now)) return;
+  input.value = Math.min(most, Math.max(least, now + by));
+  edited(input);
+}
+
+function addRow(button) {
+  const template = button.parentElement.querySelector(":scope > template"), row = template.content.firstElementChild.cloneNode(true);
+  template.before(row);
+  row.querySelector("input, select, textarea")?.focus();
+  edited(row);
+}
+
+let lastBox;
+
+function press(key) {
+  const root = key.closest("form");
+  const box = root.contains(lastBox) ? lastBox : root.querySelector("input:not([type])"), { digit } = key.dataset;
+  const isSelected = box.selectionEnd > box.selectionStart;
+  box.value = digit ? (isSelected ? "" : box.value) + digit : box.value.slice(0, -1);
+  edited(box);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.step) step(button.closest(".stepper"), Number(button.dataset.step));
+  else if (button?.matches("[data-add-row]")) addRow(button);
+  else if (button?.matches("[data-digit]")) press(button);
+  else if (button?.matches("[data-remove-row]")) {
+    const list = button.parentElement.parentElement;
+    button.parentElement.remove();
+    list.querySelector(":scope > [data-add-row]")?.focus();
+    edited(list);
+  } else if (button?.dataset.shows) {
+    button.setAttribute("aria-expanded", button.closest("form").toggleAttribute(`data-${button.dataset.shows}`));
+  }
+});
+
+// A keypad leaves the focus in the box that it types in, so that Enter still works.
+document.addEventListener("mousedown", (event) => event.target.closest("[data-digit]") && event.preventDefault());
+
+// A number that is typed takes the place of the one in the box, and is not joined to it.
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("input:not([type])")) lastBox = target;
+  if (target.matches("input[inputmode=numeric]:not(.part *), .pieces > input")) target.select();
+});
+
+// So that the click which gave it the focus does not put a caret in place of that selection.
+document.addEventListener("mousedown", (event) => {
+  if (!event.target.matches("input[inputmode=numeric]:not(.part *):not(:focus)")) return;
+  event.preventDefault();
+  event.target.focus();
+});
+
+document.addEventListener("keydown", (event) => {
+  const by = { ArrowUp: 1, ArrowDown: -1 }[event.key], stepper = event.target.closest(".stepper");
+  if (!by || !stepper || event.altKey) return;
+  event.preventDefault();
+  step(stepper, by);
+});
+
+// "Something else…" turns a menu into a box to type in.
+document.addEventListener("change", ({ target }) => {
+  if (!target.selectedOptions?.[0]?.hasAttribute("data-other")) return;
+  const box = Object.assign(document.createElement("input"), { className: "input", autocomplete: "off" });
+  for (const { name, value } of target.attributes) box.setAttribute(name, value);
+  target.replaceWith(box);
+  box.focus();
+});
+
+prepare(document);

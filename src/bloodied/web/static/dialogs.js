@@ -1,0 +1,57 @@
+// The one dialog, and the line that says what has just happened.
+import { isChanged, namedIn, prepare } from "./controls.js";
+import { request } from "./server.js";
+
+export const dialog = document.getElementById("dialog");
+const toast = document.getElementById("toast");
+let fading, opened = 0;
+
+export function say(text, isError = false) {
+  toast.textContent = text;
+  toast.classList.toggle("refused", isError);
+  // An open dialog covers everything that is not inside it.
+  (dialog.open ? dialog : document.body).append(toast);
+  clearTimeout(fading);
+  if (text) fading = setTimeout(say, 7000, "");
+}
+
+export function show(html) {
+  document.body.append(toast);
+  dialog.innerHTML = html;
+  dialog.classList.toggle("for-players", !!dialog.querySelector("[data-for-players]"));
+  dialog.classList.toggle("wide", !!dialog.querySelector("[data-wide]"));
+  prepare(dialog);
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+  // On a touch screen, a keyboard that nobody asked for would cover the form.
+  const box = matchMedia("(hover: hover)").matches && dialog.querySelector("input:not([type]):not(details *), select:not(details *), textarea");
+  (dialog.querySelector("[autofocus]") || box || dialog.querySelector("button")).focus({ preventScroll: true });
+  dialog.dispatchEvent(new CustomEvent("shown", { bubbles: true }));
+  dialog.querySelector("[data-at-once]")?.requestSubmit();
+}
+
+export async function openDialog(path) {
+  const mine = ++opened;
+  try {
+    const html = await request(path);
+    if (mine === opened) show(html);
+  } catch (error) {
+    say(error.message, true);
+  }
+}
+
+dialog.addEventListener("close", () => dialog.open || document.body.append(toast));
+
+// Esc is easily pressed twice, so it does not close a form that has much typing in it. Cancel does.
+dialog.addEventListener("keydown", (event) => {
+  const typed = namedIn(dialog).filter((each) => each.matches("textarea, [data-list]") && isChanged(each));
+  if (event.key !== "Escape" || !typed.length) return;
+  event.preventDefault();
+  say("This form has changes. Close it with Cancel to throw them away.");
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.dialog) openDialog(button.dataset.dialog);
+  else if (button?.hasAttribute("data-close")) dialog.close();
+});

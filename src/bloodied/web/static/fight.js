@@ -1,0 +1,67 @@
+// The Fight page: its keys, and what joins its parts.
+import { command } from "./bar.js";
+import { dialog } from "./dialogs.js";
+import { amountBox, clear, isEmpty } from "./hit.js";
+import { answerBox } from "./owed.js";
+import { move } from "./reorder.js";
+import { choose, chooseSeveral, chosen, step } from "./selection.js";
+
+const hit = document.getElementById("hit");
+const whoseTurn = () => document.querySelector(".turn.now");
+let turn = whoseTurn()?.id, passing = false;
+
+document.addEventListener("click", ({ target }) => (passing ||= !!target.closest("#next[data-send]")));
+
+// The creature whose turn this screen has just begun is selected, so that its attacks are at hand.
+document.addEventListener("updated", () => {
+  const row = whoseTurn();
+  if (row?.id === turn) return;
+  turn = row?.id;
+  row?.scrollIntoView({ block: "nearest" });
+  if (row && passing && isEmpty(hit) && !matchMedia("(max-width: 760px)").matches) choose([row.dataset.id], false);
+  passing = false;
+});
+
+function escape() {
+  const open = document.querySelector("[data-with-more] [data-shows=with-more]");
+  if (open) open.click();
+  else if (!isEmpty(hit)) clear(hit);
+  else (chooseSeveral(false), choose([]));
+}
+
+// A number goes to a roll that is owed, unless an amount has the focus. A word goes to the command bar.
+function redirect({ key, target }) {
+  const isBox = target.matches("input:not([type]), textarea, select");
+  if (!isBox && /^[\d+]$/.test(key)) (answerBox() ?? (chosen.length ? amountBox(hit) : null))?.focus();
+  else if (target.matches(".part input, [data-answer]") && /^\p{L}$/u.test(key) && /^d?$/i.test(target.value)) {
+    if (/^d$/i.test(target.value + key) && target.matches(".part input")) return;
+    [command.value, target.value] = [target.value, ""];
+    target.dispatchEvent(new Event("input", { bubbles: true }));
+    command.focus();
+  }
+}
+
+document.addEventListener("keydown", (event) => {
+  if (dialog.open || event.ctrlKey || event.metaKey) return;
+  const by = event.altKey && { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (by && event.shiftKey) move(chosen.length === 1 && document.getElementById(`row-${chosen[0]}`), by);
+  else if (by) step(by);
+  else if (event.key === "Escape" && event.target !== command) escape();
+  else return event.altKey || redirect(event);
+  event.preventDefault();
+}, true);
+
+// Only a score that was changed is sent, and only those who have none are rolled for.
+dialog.addEventListener("filling", ({ target: form, detail: { body } }) => {
+  if (form.id !== "initiatives") return;
+  const boxes = [...form.querySelectorAll("input")];
+  for (const name of Object.keys(body)) delete body[name];
+  body.scores = Object.fromEntries(boxes.filter((box) => box.value !== box.defaultValue).map((box) => [box.name, box.value]));
+  body.rolled = boxes.filter((box) => box.hasAttribute("data-rolls") && !box.value.trim()).map((box) => box.name);
+  body.start = form.dataset.start === "true";
+});
+
+if (location.hash === "#initiative") {
+  history.replaceState(null, "", location.pathname);
+  document.getElementById("initiative").click();
+}

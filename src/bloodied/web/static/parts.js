@@ -1,0 +1,38 @@
+// Puts the parts that the server sends into the page. What a person has typed, ticked or unfolded is left alone.
+import { isChanged } from "./controls.js";
+
+const VALUES = new Set(["value", "checked", "selected"]);
+const THE_PAGES_OWN = new Set(["open", "aria-busy", "data-current", "data-arriving"]);
+
+export function morph(element, html) {
+  const edited = new Set([...element.querySelectorAll("input, select, textarea")].filter(isChanged));
+  const isKept = (name, node) => THE_PAGES_OWN.has(name) || (VALUES.has(name) && edited.has(node.closest("select") ?? node));
+  Idiomorph.morph(element, html.trim(), { callbacks: { beforeAttributeUpdated: (name, node) => !isKept(name, node) } });
+}
+
+function made(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
+}
+
+// A row that stays is not touched, since moving an element takes the focus from it.
+function arrange(list, ids, parts) {
+  const wanted = new Set(ids), focused = document.activeElement;
+  for (const row of [...list.children]) if (!wanted.has(row.id)) row.remove();
+  ids.forEach((id, at) => {
+    const row = document.getElementById(id) ?? made(parts[id]);
+    if (list.children[at] !== row) list.insertBefore(row, list.children[at] ?? null);
+  });
+  if (focused !== document.activeElement && focused.isConnected) focused.focus({ preventScroll: true });
+}
+
+// By id, each is an element's whole HTML, or the ids of a list's rows.
+export function applyParts(parts) {
+  for (const [id, part] of Object.entries(parts)) {
+    const element = document.getElementById(id);
+    if (element && !Array.isArray(part)) morph(element, part);
+  }
+  for (const [id, part] of Object.entries(parts)) {
+    const list = document.getElementById(id);
+    if (list && Array.isArray(part)) arrange(list, part, parts);
+  }
+}
