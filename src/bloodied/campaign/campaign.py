@@ -22,7 +22,7 @@ from bloodied.campaign.command_methods import CommandMethods, Given, QuestionIds
 from bloodied.campaign.confirmation import fingerprint, require_as_previewed
 from bloodied.campaign.entries import Entry, Heading
 from bloodied.campaign.file import CampaignFile
-from bloodied.campaign.format import decode, stored_view
+from bloodied.campaign.format import decode
 from bloodied.campaign.gm_replies import reply_unless_a_command
 from bloodied.campaign.journal import Change
 from bloodied.campaign.proposals import Proposal
@@ -194,7 +194,7 @@ class Campaign(CampaignFile, CommandMethods):
     def view(self) -> TableView:
         """The table now, read from the file. No rule runs."""
         with self._store.reading():
-            return stored_view(self._store.slots())
+            return self._journal.view()
 
     def player_view(self, name: str | None = None) -> PlayerView:
         """What the player of that character may see, or with no name what everyone may."""

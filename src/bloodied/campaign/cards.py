@@ -1,10 +1,10 @@
 """The table as people see it. Cards are stored, so showing a campaign runs no rule."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -33,10 +33,10 @@ from bloodied.kit import (
     time_in_words,
 )
 from bloodied.table.table import PreparedEncounter, Scene, Table
-from bloodied.table.turn_order import in_turn_order
+from bloodied.table.turn_order import TurnOrder
 
 
-class Card(Struct, frozen=True):
+class Card(Struct, frozen=True, dict=True):
     """One creature. `card["hp"]` is a fact."""
 
     id: str
@@ -83,7 +83,7 @@ class Card(Struct, frozen=True):
     def dead(self) -> bool:
         return bool(self.facts.get("dead"))
 
-    @property
+    @cached_property
     def tie_break(self) -> TieBreak:
         return self.tie or TieBreak(-self.stats.initiative_bonus, self.place)
 
@@ -151,6 +151,10 @@ class TableView(Struct, frozen=True, dict=True):
         """The creatures and the markers."""
         return (*self.creatures, *self.markers)
 
+    @cached_property
+    def by_id(self) -> Mapping[str, Card]:
+        return {card.id: card for card in self.cards}
+
     def __getitem__(self, name: str) -> Card:
         for card in self.cards:
             if card.name.casefold() == name.casefold():
@@ -179,9 +183,13 @@ class TableView(Struct, frozen=True, dict=True):
                 held[id].append(f"{label} on {card.name}")
         return held
 
+    @cached_property
+    def order(self) -> TurnOrder:
+        return TurnOrder(self.cards)
+
     @property
     def turn_order(self) -> list[Card]:
-        return in_turn_order(self.cards)
+        return list(map(self.by_id.__getitem__, self.order.ids))
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -295,8 +303,8 @@ def card_of(creature: Creature, table: Table) -> Card:
 def table_view(scene: Scene, cards: list[Card], prepared: Iterable[PreparedEncounter]) -> TableView:
     turn = next((card.name for card in cards if card.id == scene.turn and scene.turn_begun), None)
     kept = scene.pending.until - scene.clock if scene.pending else 0
-    in_order = sorted(cards, key=lambda card: card.place)
-    creatures, markers = (tuple(card for card in in_order if card.is_marker == kind) for kind in (False, True))
+    in_order = sorted(cards, key=attrgetter("place"))
+    creatures, markers = tuple([it for it in in_order if it.system]), tuple([it for it in in_order if not it.system])
     return TableView(
         scene.system_id,
         scene.clock,

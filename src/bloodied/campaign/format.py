@@ -135,13 +135,26 @@ def changed_slots(before: Table, after: Table) -> Slots:
     return slots
 
 
-def stored_view(slots: Slots) -> TableView:
-    cards = [decode(text, Card) for slot, text in slots.items() if text and slot.startswith("card ")]
-    for card in (each for each in cards if not each.is_marker):
+def _card(text: str) -> Card:
+    card = decode(text, Card)
+    if not card.is_marker:
         if not card.view.meters or not card.facts.keys() >= {"hp", "max-hp", "dead", "conscious", "status"}:
             raise damaged(f"the card of {quoted(card.name)} is incomplete")
         if any(part.most < 1 for part in card.view.regions):
             raise damaged(f"{quoted(card.name)} has a body part with no hit points to lose")
-    scene = decode(slots.get("scene"), Scene)
-    _check_turn(scene, {card.id for card in cards})
-    return table_view(scene, cards, _prepared(slots.get("prepared")))
+    return card
+
+
+def stored_view(slots: Slots, before: TableView | None = None) -> TableView:
+    """Given the view from `before` those slots changed, its other cards are kept as the very same objects."""
+    cards = dict(before.by_id) if before else {}
+    for slot, text in slots.items():
+        kind, _, id = slot.partition(" ")
+        if kind == "card" and text:
+            cards[id] = _card(text)
+        elif kind == "card":
+            cards.pop(id, None)
+    scene = before.scene if before and "scene" not in slots else decode(slots.get("scene"), Scene)
+    _check_turn(scene, cards)
+    prepared = before.prepared if before and "prepared" not in slots else _prepared(slots.get("prepared"))
+    return table_view(scene, list(cards.values()), prepared)

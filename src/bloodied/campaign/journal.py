@@ -3,21 +3,23 @@
 Call every method inside a transaction, except `backwards`, `forwards` and `in_force`, which open their own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from time import time
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from msgspec import field
 from msgspec.structs import replace
 
+from bloodied.campaign.cards import TableView
 from bloodied.campaign.entries import Entry
-from bloodied.campaign.format import changed_slots, decode, encode, with_slots
+from bloodied.campaign.format import changed_slots, decode, encode, stored_view, with_slots
 from bloodied.engine.reports import Note, Report
 from bloodied.errors import Refused, damaged_at
 from bloodied.store import Slots, Store
 from bloodied.table.table import Table
 
+T = TypeVar("T")
 PAGE = 25
 Change = tuple[Entry, Slots]
 
@@ -34,10 +36,32 @@ class _Unexplained(Entry, frozen=True):
     reports: tuple[Report, ...] = field(default=(), name="skipped")
 
 
+class _KeptUp(Generic[T]):
+    """A value that is made from the slots. Only those that have changed since it was last wanted are read."""
+
+    def __init__(self, make: Callable[[Slots, T | None], T]) -> None:
+        self._make = make
+        self._loaded: tuple[int, str | None, T] | None = None
+
+    def now(self, store: Store) -> T:
+        number = store.last_number()
+        # A file that was overwritten in place has other entries under the same numbers.
+        if self._loaded and self._loaded[0] <= number and store.entry(self._loaded[0]) == self._loaded[1]:
+            seen, _, value = self._loaded
+            if seen == number:
+                return value
+            value = self._make(store.slots_at(number, range(seen + 1, number + 1)), value)
+        else:
+            value = self._make(store.slots(), None)
+        self._loaded = (number, store.entry(number), value) if number else None
+        return value
+
+
 class Journal:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._loaded: tuple[int, str | None, Table] | None = None
+        self._table = _KeptUp[Table](lambda slots, before: with_slots(before or Table(), slots))
+        self._view = _KeptUp[TableView](stored_view)
 
     def entry(self, number: int, read_as: type[Entry] = Entry) -> Entry:
         entry = decode(self.store.entry(number), read_as)
@@ -50,17 +74,12 @@ class Journal:
         return self.entry(number) if number else Entry(0, "", "command", 0, 0)
 
     def table(self) -> Table:
-        """The table now. Only what has changed since the last call is read."""
-        number = self.store.last_number()
-        # A file that was overwritten in place has other entries under the same numbers.
-        if self._loaded and self._loaded[0] <= number and self.store.entry(self._loaded[0]) == self._loaded[1]:
-            seen, _, table = self._loaded
-            if seen < number:
-                table = with_slots(table, self.store.slots_at(number, range(seen + 1, number + 1)))
-        else:
-            table = with_slots(Table(), self.store.slots())
-        self._loaded = (number, self.store.entry(number), table) if number else None
-        return table
+        """The table now."""
+        return self._table.now(self.store)
+
+    def view(self) -> TableView:
+        """The stored cards now. One that has not changed since the last call is the same object."""
+        return self._view.now(self.store)
 
     def _read(self, numbers: range) -> Iterator[Entry]:
         """A few at a time, so that reading a long log never keeps a writer waiting."""

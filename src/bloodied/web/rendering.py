@@ -1,8 +1,8 @@
 """Jinja, set up so that every value is text unless a template says otherwise."""
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
@@ -102,3 +102,26 @@ def page(template: str, **values: Any) -> str:
 
 def macro(template: str, name: str, *values: Any, **named: Any) -> str:
     return str(getattr(_environment().get_template(f"{template}.html").module, name)(*values, **named))
+
+
+class _Itself:
+    """Stands for a value in a cache, by its identity. Holding on to the value keeps its `id` from being used again."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Itself) and other.value is self.value
+
+
+@lru_cache(maxsize=2048)
+def _kept(template: str, name: str, first: _Itself, *values: Hashable) -> str:
+    return macro(template, name, first.value, *values)
+
+
+def kept_macro(template: str, name: str, first: object, *values: Hashable) -> str:
+    """For a row that seldom changes: it is drawn again only for other values, or another object as `first`."""
+    return _kept(template, name, _Itself(first), *values)

@@ -31,9 +31,8 @@ USUAL_PORT = 8420
 def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, FileProblem):
         error = trouble(request.state.viewer, error)
-    if isinstance(error, Refused) and not request.url.path.startswith(
-        "/api/"
-    ):  # A page has no use for advice on typing.
+    # A page has no use for advice on what to type.
+    if isinstance(error, Refused) and not request.url.path.startswith("/api/"):
         error = bare_copy(error, error.cause)
     return error_response(error)
 

@@ -10,14 +10,13 @@ from bloodied import Campaign, Card, TableView
 from bloodied.errors import Refused
 from bloodied.language.line import Line
 from bloodied.table.table import Scene
-from bloodied.table.turn_order import TurnOrder
 from bloodied.web.api import gms_id
 from bloodied.web.filled_forms import RequestId
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.pages import odds, owed
 from bloodied.web.pages.commands import done
-from bloodied.web.rendering import macro
+from bloodied.web.rendering import kept_macro, macro
 from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
 
 routes = Routes()
@@ -37,7 +36,7 @@ def _turn_of(scene: Scene) -> str:
 
 def _next_to_act(view: TableView, living: list[Card]) -> Card | None:
     by_id = {card.id: card for card in living}
-    return next((by_id[id] for id in chain(TurnOrder(view.cards).still_to_act(view.scene), by_id) if id in by_id), None)
+    return next((by_id[id] for id in chain(view.order.still_to_act(view.scene), by_id) if id in by_id), None)
 
 
 def _folds_away(card: Card, view: TableView) -> bool:
@@ -56,7 +55,7 @@ def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
 
     def row(card: Card) -> tuple[str, str]:
         when = "now" if card.name == view.turn else "next" if card is coming and view.round else ""
-        return f"row-{card.id}", macro("fight_parts", "row", card, when, card.id in chances, chances.get(card.id))
+        return f"row-{card.id}", kept_macro("fight_parts", "row", card, when, card.id in chances, chances.get(card.id))
 
     rows = [*map(row, standing)] or [("nobody", macro("fight_parts", "nobody"))]
     if dead:

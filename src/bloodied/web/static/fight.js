@@ -61,7 +61,8 @@ dialog.addEventListener("filling", ({ target: form, detail: { body } }) => {
   body.start = form.dataset.start === "true";
 });
 
-if (location.hash === "#initiative") {
-  history.replaceState(null, "", location.pathname);
-  document.getElementById("initiative").click();
-}
+// Another page may send the GM here to enter initiative, or with a creature selected.
+const wanted = location.hash.slice(1);
+history.replaceState(null, "", location.pathname + location.search);
+if (wanted === "initiative") document.getElementById("initiative").click();
+else if (document.getElementById(`row-${wanted}`)) choose([wanted]);
