@@ -633,7 +633,9 @@ def check_amending_to_the_same(system, seed, every=1):
             try:
                 revision = campaign.do(text).revision
             except Refused:
-                assert "waits behind" in str(entry), "only a command that waited can have been accepted in vain"
+                assert "waits for an answer (" in str(entry), (
+                    "only a command that waited can have been accepted in vain"
+                )
                 continue
             assert campaign.table() == table, "the table changed"
             assert (revision.void, revision.refused) == ((), {}), "something is void or refused"

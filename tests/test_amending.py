@@ -175,7 +175,7 @@ def test_stopped_time_stays_stopped_and_can_go_on():
     question = campaign["Cora"].question
     campaign.do("amend 3 Dov 4")
     assert (campaign.view().clock, campaign.view().time_kept, campaign["Cora"].question) == (6, 54, question)
-    assert "resume or abandon" in str(campaign.do("amend 4 Cora 1"))
+    assert "resume, or abandon" in str(campaign.do("amend 4 Cora 1"))
     assert (campaign.view().clock, campaign["Cora"].question) == (6, None)
     campaign.do("resume")
     assert (campaign.view().clock, campaign["Cora"]["hp"]) == (60, 5)
@@ -197,9 +197,9 @@ def test_an_unreached_creature_stays_as_stored_when_a_rule_has_changed(monkeypat
 
 def test_a_later_command_is_refused_and_then_applies_again():
     campaign = played("death-saves", CORA, "Cora 6", "Cora 6", "aid Cora total=19")
-    assert "Entry 4 (aid Cora total=19) is now refused." in str(campaign.do("amend 2 Cora 2"))
+    assert "Entry 4 (First aid, Cora: total rolled 19) is now refused." in str(campaign.do("amend 2 Cora 2"))
     assert campaign["Cora"]["hp"] == 4
-    assert "Entry 4 (aid Cora total=19) now applies." in str(campaign.do("amend 2 Cora 6"))
+    assert "Entry 4 (First aid, Cora: total rolled 19) now applies." in str(campaign.do("amend 2 Cora 6"))
     assert campaign["Cora"]["hp"] == 1
 
 
@@ -207,7 +207,7 @@ def test_a_dry_run_changes_nothing_and_foretells_the_real_thing():
     campaign = played("death-saves", "add Orc hp=9", "Orc 2", "turn Orc", "turn Orc")
     before = campaign.table(), campaign.log()
     foretold = campaign.do("amend 2 Orc 9", dry_run=True)
-    assert "rolled for it" in str(foretold)
+    assert "Newly needed, and rolled" in str(foretold)
     assert (campaign.table(), campaign.log()) == before
     assert replace(campaign.do("amend 2 Orc 9"), when=0) == replace(foretold, when=0)
 
@@ -218,8 +218,8 @@ def test_the_log_keeps_the_original():
     campaign.do("amend 2 Cora 5")
     kept = campaign.log()[1]
     assert replace(kept, remarks=()) == original
-    assert kept.remarks[0] == "Amended by entry 3 to: Cora 5"
-    assert kept.remarks[-1].startswith("Void since entry 3")
+    assert kept.remarks[0] == "Amended by entry 3 to: Damage Cora: 5"
+    assert kept.remarks[-1].startswith("Not needed since entry 3")
     campaign.undo()
     assert campaign.log()[1] == original
 

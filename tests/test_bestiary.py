@@ -62,9 +62,9 @@ def test_what_add_starts_from(commands, name, expected):
         ("add Grond like=Oger", "Did you mean 'Ogre'?"),
         ("add Red Dragon", "'Adult Red Dragon', 'Ancient Red Dragon', 'Red Dragon Wyrmling' or 'Young Red Dragon'"),
         ("add Goblin Boss", 'like="Goblin Boss 2024"'),
-        ("add Zzz", "For a creature of your own, give hp="),
-        ("add Kara player", "Missing: hp="),
-        ("add Troll like=none", "Missing: hp="),
+        ("add Zzz", "A creature of your own needs Max HP. Give hp="),
+        ("add Kara player", "Missing: Max HP. Give hp="),
+        ("add Troll like=none", "Missing: Max HP. Give hp="),
         ("add Troll system=death-saves", "Give hp="),
         ("add Giant Rat hiden", "Did you mean 'hidden'?"),
         ("add Troll hp=9 roll-hp", "Give hp= or roll-hp, not both."),
@@ -121,7 +121,7 @@ def test_the_gm_is_told_what_is_not_run_and_players_are_not():
     campaign = played("srd5", *PARTY)
     assert "From the 2014 bestiary's Troll. Not run: Keen Smell." in str(campaign.do("add Troll revealed alias=Hulk"))
     assert "Not run: Keen Smell." in campaign["Troll"].stats_in_words
-    assert "con save +5" in " ".join(campaign["Troll"].stats_in_words)
+    assert "Constitution save +5" in " ".join(campaign["Troll"].stats_in_words)
     assert "Not run (spell): Light, Sacred Flame, Thaumaturgy, Bless," in str(campaign.do("add Acolyte"))
     assert "Keen" not in repr(campaign.player_view("Ann"))
 

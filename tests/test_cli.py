@@ -141,7 +141,7 @@ def test_log_numbers_the_entries(file):
         (["new", "other", "--system", "death-save"], "death-saves"),
         (["new", "nowhere/other", "--system", "death-saves"], "cannot be made"),
         (["do", "game", "damge", "Kara", "5"], "'damage'"),
-        (["do", "game", "revive", "Kara", "--json"], "not dead"),
+        (["do", "game", "revive", "Kara", "--json"], "Not dead"),
         (["do", "game"], "COMMAND"),
         (["do", "missing", "next"], "missing"),
         (["show", "missing"], "missing"),

@@ -86,7 +86,7 @@ def test_only_the_gm_is_told_whose_spell_it_is():
     campaign = played(*CAST, "set Dov hidden")
     view = campaign.view()
     assert view.endings(view["Cora"]) == ["Stoneskin ends with Dov's concentration."]
-    assert view.endings(view["Dov"]) == ["Its concentration holds Stoneskin on Cora."]
+    assert view.endings(view["Dov"]) == ["Concentration holds Stoneskin on Cora."]
     own = [report for report in campaign.do("concentrate Dov off").reports if report.name == "Cora"]
     assert own and "Dov" not in repr(own) + repr(view["Cora"].view)
 

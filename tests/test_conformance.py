@@ -241,7 +241,7 @@ BROKEN = [
     ),
     (TIME, promising_time(timers=timers(refuses_when_down)), r"(?s)never_refuses_time.*\n    pass \w+$"),
     (TIME, promising_time(encounter=refuses_when_down), r"(?s)never_refuses_time.*\n    encounter \w+$"),
-    (TIME, promising_time(verbs=(*verbs(), Verb(Turn, lambda ctx, you, _: you))), "is refused: .*It is dead"),
+    (TIME, promising_time(verbs=(*verbs(), Verb(Turn, lambda ctx, you, _: you))), "is refused: .*Already dead"),
     (
         promise_checks.only_set_changes_sides_if_so_declared,
         promising_time(verbs=verbs(lambda ctx, you, hit: change_sides(ctx, damage(ctx, you, hit)))),

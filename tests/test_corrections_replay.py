@@ -102,9 +102,9 @@ def test_one_more_of_the_same_kind_is_hidden_and_hit_with_them_under_a_new_name(
         ("condition Orc Prone", "amend 3 condition Orc Dazed", ["No longer Prone.", "Now Dazed."]),
         ("condition Orc Prone for=2r", "amend 3 condition Orc Prone for=3r", ["Prone ends at another time."]),
         ("initiative Orc 4", "strike 3", ["Initiative 4 → none."]),
-        ("Orc 1", "amend 2 add Imp hp=9 player", ["Is now called Imp, not Orc.", "On its sheet, player no → yes."]),
+        ("Orc 1", "amend 2 add Imp hp=9 player", ["Is now called Imp, not Orc.", "On the sheet, player no → yes."]),
         ("Orc 1", "insert 3 add Imp hp=9", ["Imp is shown to the players."]),
-        ("next; next", "strike 4", ["It is now Ann's turn, in round 1."]),
+        ("next; next", "strike 4", ["The turn is now Ann's, in round 1."]),
         ("next; next", "strike 3", ["Still to have a turn in this round: Ann."]),
     ],
 )
@@ -211,7 +211,7 @@ def test_an_entry_is_left_out_only_when_every_target_refuses():
     campaign = game("srd5", "add Ann hp=9 player; add Bob hp=9 player; Ann 4; Bob 4; rest Ann,Bob long")
     assert "now refused" not in str(campaign.do("amend 3 Ann 9"))  # S5-8: nobody begins a long rest at 0 HP.
     assert (campaign["Bob"]["hp"], campaign.view().clock) == (9, 8 * HOUR)
-    assert "Entry 5 (rest Ann,Bob long) is now refused." in str(campaign.do("amend 4 Bob 9"))
+    assert "Entry 5 (Rest Ann and Bob: long) is now refused." in str(campaign.do("amend 4 Bob 9"))
     assert (hp(campaign), campaign.view().clock) == ({"Ann": 0, "Bob": 0}, 0)
 
 

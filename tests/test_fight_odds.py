@@ -107,7 +107,7 @@ def test_the_dead_do_not_count_toward_the_limit():
         ((*ANN, *CRYPT), "Cript", "Did you mean 'Crypt'"),
         ((*ANN, *CRYPT, "remove Imp in=Crypt"), "Crypt", "Crypt has no foes"),
         ((*ANN, "add Imp hp=1 in=Crypt"), "Crypt", "Nothing to fight with: Imp. .* add in=Crypt"),
-        ((*ANN, *IMP, "action Imp Jab 1 to-hit=0"), None, "No ac for an attack to meet: Ann"),
+        ((*ANN, *IMP, "action Imp Jab 1 to-hit=0"), None, "No AC for an attack to meet: Ann"),
         ((*ANN, *IMP, "set all aim=none"), None, "Everyone is a bystander"),
         ((*ANN, *IMP, "action Imp Jab 1 times=0"), None, "The foes have nothing to fight with"),
         ((*ANN, *IMP, "action Ann Jab 1 heals"), None, "The party has nothing to fight with"),

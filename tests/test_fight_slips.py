@@ -49,14 +49,14 @@ def test_a_slip_is_refused_with_advice(campaign, command, advice):
 @pytest.mark.parametrize(
     ("commands", "said"),
     [
-        (["action Ann Axe 1d12+3 slashing"], "It always hits"),
+        (["action Ann Axe 1d12+3 slashing"], "That always hits"),
         (["action Ann Axe 1d12 +3 slashing to-hit=4 uses=2 times=2"], "only once in a turn"),
-        (["action Ann Breath 2d6 fire save=dex:12 recharge=5-6"], "recharge=5."),
+        (["action Ann Breath 2d6 fire save=dex:12 recharge=5-6"], "recharge 5–6."),
         (["add Wight hp=45 in=Cript"], "If you meant Crypt, undo"),
         (["template Imp hp=3", "action Imp Sting 1 to-hit=1"], "are not changed"),
-        (["kill Orc1", "attack Ann Orc1"], "already dead"),
+        (["kill Orc1", "attack Ann Orc1"], "Already dead"),
         (["set Ann alias=Mask", "attack Ann Orc1"], "That is Ann's Sword"),
-        (["set Ghoul2 hp=40 in=Crypt", "encounters Crypt"], "Ghoul1: hp=22.\nGhoul2: hp=40."),
+        (["set Ghoul2 hp=40 in=Crypt", "encounters Crypt"], "Ghoul1: max HP 22.\nGhoul2: max HP 40."),
     ],
 )
 def test_the_reply_says_what_might_not_be_meant(campaign, commands, said):

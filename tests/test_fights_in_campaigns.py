@@ -67,7 +67,7 @@ def test_an_open_initiative_question_keeps_the_bonus_that_it_named():
 
 
 def test_an_initiative_roll_that_must_wait_says_so():
-    assert "waits behind" in str(table(FIRE, "attack Orc Ann").do("initiative Ann roll"))
+    assert "Initiative waits for an answer" in str(table(FIRE, "attack Orc Ann").do("initiative Ann roll"))
 
 
 def test_nobody_is_put_beside_one_who_has_yet_to_roll():
@@ -133,8 +133,8 @@ def test_an_attacks_dice_stay_with_their_target_or_go_to_the_one_in_its_place(co
 
 def test_a_player_is_not_told_the_attack_dice_that_a_correction_voids():
     campaign = table(AXE, "attack Orc Ann rolls=15,6")
-    assert "Void, against Ann: A-1 Damage: 6." in str(campaign.do("insert 5 set Ann ac=21"))
-    assert "Void" not in repr(campaign.player_view("Ann"))
+    assert "No longer needed, against Ann: Damage (6)." in str(campaign.do("insert 5 set Ann ac=21"))
+    assert "No longer needed" not in repr(campaign.player_view("Ann"))
 
 
 @pytest.mark.parametrize(
@@ -380,12 +380,12 @@ def test_the_conformance_suite_plays_fights():
     [
         ("damage Rat1 3", "'Rat1' is prepared for Pit, and is not at the table"),
         ("action Rat Bite d4", "reach it with in=Pit"),
-        ("set Orc ac=+2", "Write ac without the plus"),
-        ("set Rat hp=+2 in=Pit", "Write hp without the plus"),
+        ("set Orc ac=+2", "ac: give the new value"),
+        ("set Rat hp=+2 in=Pit", "hp: give the new value"),
         ("action Orc Cut 2d6 to-hit", "to-hit needs a value"),
         ("use Orc Axe", "For that action, use attack"),
         ("template Imp hp=3 in=Pit", "A template is in no encounter"),
-        ("encounter start Pit", "Rat1 cannot come in as its now= says"),
+        ("encounter start Pit", "Rat1 cannot come in hurt as prepared"),
     ],
 )
 def test_a_refusal_names_its_cause(command, message):

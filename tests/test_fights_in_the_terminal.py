@@ -39,7 +39,14 @@ def printed(*words):
 
 def test_show_has_stat_blocks_markers_and_prepared_encounters(file):
     shown = printed("show", file)
-    for text in "AC 15", "Initiative +2.", "Aim merciless.", "as Brute", "uses=2 (1 left)", "for Crypt: 2 × Orc.":
+    for text in (
+        "AC 15",
+        "Initiative +2.",
+        "Aims at anyone, even the fallen.",
+        "as Brute",
+        "2 uses in an encounter (1 left)",
+        "for Crypt: 2 × Orc.",
+    ):
         assert text in shown
     assert re.search(r"20 Lair +marker\n", shown) and "Lair" in printed("do", file, "show", "Lair")
     assert printed("do", file, "odds", "Lair") == "Lair is a marker, so it has no odds.\n"

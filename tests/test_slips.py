@@ -28,7 +28,7 @@ def test_a_signed_value_is_refused_with_both_readings(system, key):
 
 
 def test_hp_given_to_the_dead_do_not_pass_for_a_revival():
-    assert "still dead" in str(cora("srd5", "Cora 99").set("Cora", hp=3))
+    assert "Still dead" in str(cora("srd5", "Cora 99").set("Cora", hp=3))
 
 
 def test_any_count_is_refused_so_but_a_modifier_keeps_its_sign():
@@ -113,7 +113,7 @@ def test_a_number_that_could_be_the_owed_roll_is_refused_with_both_commands():
     for target in "Dov", "party":
         assert f"roll Dov 14 or damage {target} 14" in refusal(campaign, f"{target} 14")
     for hit in "Dov 21", "Dov 14 fire", "damage Dov 14":
-        assert "waits behind" in str(campaign.do(hit, dry_run=True))
+        assert "waits for an answer" in str(campaign.do(hit, dry_run=True))
     campaign.do("roll Dov 12")
     assert "roll Dov 14 or damage Dov 14" in refusal(campaign, "amend last Dov 14")
 

@@ -92,7 +92,7 @@ def test_a_yes_to_strike_last_never_strikes_a_later_entry(campaign, path, at_the
     monkeypatch.setattr(prompt.sys.stdin, "isatty", lambda: True)
     at_the_prompt("Dov 2", "strike last")
     assert campaign["Dov"]["hp"] == 4
-    assert "Entry 7 (Dov 3) is struck" in capsys.readouterr().out
+    assert "Entry 7 (Damage Dov: 3) is struck" in capsys.readouterr().out
 
 
 def test_a_previews_text_names_its_entry(campaign):

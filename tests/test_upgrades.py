@@ -148,7 +148,7 @@ def plays_on(campaign):
     campaign.do("pass 19m")
     assert (campaign["Ann"]["hp"], campaign["Ann"].upcoming) == (15, (("it closes", 60),))
     campaign.do("pass 1m")
-    assert (campaign["Ann"]["hp"], campaign["Ann"].routine) == (16, "cut 4")
+    assert (campaign["Ann"]["hp"], campaign["Ann"].routine) == (16, "Cut 4")
 
 
 @pytest.mark.parametrize("version", [2, 3])

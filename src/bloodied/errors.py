@@ -184,6 +184,10 @@ def unknown(what: str, word: str, known: Iterable[str]) -> Invalid:
     return Invalid(f"Unknown {what} {quoted(word)}.")
 
 
+def no_system() -> Invalid:
+    return Invalid("Choose a rule system first.", advice="Say: system ID.")
+
+
 def already_exists(path: Path) -> FileProblem:
     return FileProblem(f"{path} already exists, and is left as it is.")
 

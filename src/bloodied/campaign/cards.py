@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings, appearance
 from bloodied.engine.initiative import TieBreak
 from bloodied.engine.reports import Appearance, Question
-from bloodied.engine.stat_blocks import StatBlock
+from bloodied.engine.stat_blocks import AIMS, StatBlock, ability_name
 from bloodied.engine.timers import Running, idle_steps
 from bloodied.engine.unhealed import why_not_healing
 from bloodied.engine.uses import Used
-from bloodied.engine.verbs import typed_verbs, verbs_of
+from bloodied.engine.verbs import command_in_words, typed_verbs, verbs_of
 from bloodied.errors import Broken, NotThere, listed, unknown
 from bloodied.kit import (
     DAY,
@@ -101,13 +101,14 @@ class Card(Struct, frozen=True, dict=True):
     def stats_in_words(self) -> list[str]:
         """For the GM: what it fights with, apart from its AC, and its alias. Each is a sentence."""
         stats = self.stats
-        figures = [f"initiative {signed(stats.initiative_bonus)}"] * bool(stats.initiative_bonus)
-        figures += [f"{ability} save {signed(bonus)}" for ability, bonus in self.saves or stats.save_bonus]
-        figures += [f"aim {stats.aim}"] * bool(stats.aim)
-        said = [f"Players know it as {self.settings.alias}."] * bool(self.settings.alias)
-        said += [f"{', '.join(figures).capitalize()}."] * bool(figures)
+        figures = [f"Initiative {signed(stats.initiative_bonus)}"] * bool(stats.initiative_bonus)
+        figures += [f"{ability_name(it)} save {signed(bonus)}" for it, bonus in self.saves or stats.save_bonus]
+        said = [f"Known to players as {self.settings.alias}."] * bool(self.settings.alias)
+        said += [f"{', '.join(figures)}."] * bool(figures)
+        said += [f"Aims at {AIMS[stats.aim]}."] if stats.aim else []
         for each in stats.actions:
-            said.append(f"{each.label}: {each}" + f" ({self.uses_left(each.label)} left)" * bool(each.limit) + ".")
+            left = f" ({self.uses_left(each.label)} left)" * bool(each.limit)
+            said.append(f"{each.label}: {each.in_words()}{left}.")
         return said + stats.not_run_in_words
 
     def offers(self, verb: str) -> bool:
@@ -166,14 +167,14 @@ class TableView(Struct, frozen=True, dict=True):
         names = {each.id: each.name for each in self.cards} if card.anchors or card.casters else {}
         by_turn = [
             f"{label} ends as {names.get(anchor.who)}'s turn {'ends' if anchor.end else 'starts'}"
-            + (f", {anchor.turns} of its turns from now." if anchor.turns > 1 else ".")
+            + (f", {anchor.turns} such turns from now." if anchor.turns > 1 else ".")
             for label, anchor in card.anchors
         ]
         by_others = [
             f"{label} ends with {names.get(id)}'s concentration." for label, id in card.casters if id != card.id
         ]
         held = self._held.get(card.id)
-        return by_turn + by_others + ([f"Its concentration holds {listed(held)}."] if held else [])
+        return by_turn + by_others + ([f"Concentration holds {listed(held)}."] if held else [])
 
     @cached_property
     def _held(self) -> dict[str, list[str]]:
@@ -286,7 +287,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.open_question,
         max(0, len(creature.queue) - 1),
         tuple((each.label, each.anchor) for each in anchored if each.anchor),
-        ", ".join(command.typed() for command in creature.day.day()),
+        "; ".join(command_in_words(system, command) for command in creature.day.day()),
         creature.first_name,
         _verbs_that_apply(creature),
         _why_not_healing(creature, table),

@@ -65,18 +65,25 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     refused: dict[int, str] = {}
     arrived: tuple[str, ...] = ()
     """The creatures that it put at the table, or moved between the party and the foes."""
+    in_words: str | None = None
+    """Its `text` in words. An earlier release stored none, and the log goes on reading as that release had it."""
 
     def remarks(self, by: int) -> Iterator[tuple[int, str]]:
         """What the log says beside each earlier entry that this touched."""
-        did = {"amend": f"Amended by entry {by} to: {self.text}", "strike": f"Struck by entry {by}."}
-        did["insert"] = f"Entry {by} put before it: {self.text}"
+        is_old, text = self.in_words is None, self.in_words or self.text
+        did = {"amend": f"Amended by entry {by} to: {text}", "strike": f"Struck by entry {by}."}
+        did["insert"] = f"Entry {by} put before {'it' if is_old else 'this'}: {text}"
         if self.action in did:
             yield self.target, did[self.action]
         for number in self.changed:
             if now := " ".join(explanation(self.retold.get(number, ())[:4])):
                 yield number, f"{'As played' if number == by else f'Since entry {by}'}: {now}"
         yield from ((number, f"Refused since entry {by}. {why}") for number, why in self.refused.items())
-        yield from ((throw.entry, f"Void since entry {by}: {throw}.") for throw in self.void)
+        for throw in self.void:
+            if is_old:
+                yield throw.entry, f"Void since entry {by}: {throw}."
+            else:
+                yield throw.entry, f"Not needed since entry {by}: {throw.in_words()}."
 
 
 class Heading(Struct, frozen=True):

@@ -149,7 +149,13 @@ class Journal:
         return entry, self.store.slots_at(undo.target, range(undo.target, undo.target + 1))
 
     def _about(self, target: Entry, kind: Any, did: str, **links: Any) -> Entry:
-        said = (Report("", "", target.clock, (Note("", f"{did} entry {target.number}: {target.text}"),)),)
+        from bloodied.campaign.entry_wording import entry_in_words
+
+        try:
+            what = entry_in_words(target, self.table())
+        except Refused:  # A missing system, or damage, must not stand in the way of an undo.
+            what = target.text
+        said = (Report("", "", target.clock, (Note("", f"{did} entry {target.number}: {what}"),)),)
         return Entry(
             self.store.last_number() + 1, kind, kind, int(time()), target.clock, said, target=target.number, **links
         )

@@ -125,7 +125,7 @@ def play_lines(
     if gone:
         play.say(f"Passed over: {counted(len(gone), 'creature')} that had left the table.")
     for throw in store_unused(play, source, dice.unused()):
-        play.say(f"Void, as it is no longer needed: {throw}.", throw.who, gm_only=throw.against)
+        play.say(f"No longer needed: {throw.in_words()}.", throw.who, gm_only=throw.against)
     elapsed = play.scene.clock - table.scene.clock
     record = CommandRecord(
         tuple(meant),

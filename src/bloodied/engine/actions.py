@@ -12,7 +12,7 @@ from bloodied.engine.runner import Runner
 from bloodied.engine.strikes import Strike, require_ac
 from bloodied.engine.verbs import command_for, role_of
 from bloodied.errors import Broken, Refused, nearest, quoted
-from bloodied.kit import Command, Duration, Turn, find_effect, without_effect
+from bloodied.kit import Command, Duration, Lasting, Turn, find_effect, without_effect
 from bloodied.kit.fields import fields_of
 
 
@@ -32,7 +32,9 @@ class Action(Struct, frozen=True):
 
 def _tell_if_no_longer_shown(runner: Runner, creature: Creature, now: Job, label: str, shown: bool) -> None:
     if not shown and (old := find_effect(creature.effects, label)) and old.shown:
-        runner.say(creature, now.clock, f"Players no longer see {label}, as this does not say shown.", gm_only=True)
+        runner.say(
+            creature, now.clock, f"Players no longer see {label}, as this one is not marked as shown.", gm_only=True
+        )
 
 
 class RunCommand(Action, frozen=True):
@@ -76,7 +78,7 @@ class RunCommand(Action, frozen=True):
         effect = Effect(label, self.until, has_mechanics=True, by=self.by, shown=self.shown)
         creature = effects.with_effect(creature, effects.timed(effect, creature.id, lasts, now.round_seconds))
         if lasts and not self.until:
-            runner.say(creature, now.clock, f"{label} lasts {lasts}.")
+            runner.say(creature, now.clock, f"{label} lasts {Lasting().in_words(lasts)}.")
         return creature
 
     def only_command(self, system: AnySystem) -> Command | None:
@@ -131,16 +133,17 @@ class AddCondition(Action, frozen=True):
             Effect(self.label, self.until, by=self.by, shown=self.shown), creature.id, self.lasts, now.round_seconds
         )
         before, creature = creature, effects.with_effect(creature, condition)
-        runner.say(creature, now.clock, f"{self.label}{f', for {self.lasts}' if self.lasts else ''}.")
+        how_long = f", for {Lasting().in_words(self.lasts)}" if self.lasts else ""
+        runner.say(creature, now.clock, f"{self.label}{how_long}.")
         _tell_if_no_longer_shown(runner, before, now, self.label, self.shown)
         if grant and (offers := fields_of(grant)["label"].kind.offers):
-            self._offer_effect(runner, creature, now, grant.verb(), offers(creature.state, now.options))
+            self._offer_effect(runner, creature, now, offers(creature.state, now.options))
         return creature
 
-    def _offer_effect(self, runner: Runner, creature: Creature, now: Job, verb: str, known: Iterable[str]) -> None:
+    def _offer_effect(self, runner: Runner, creature: Creature, now: Job, known: Iterable[str]) -> None:
         """`condition Bryn Rage` looks as if it had worked, so the GM is told that it has no rules."""
         if meant := nearest(self.label, known, 0.75):
-            hint = f'That is only a reminder. For its rules, use {verb} with the label "{meant}".'
+            hint = f"That is only a reminder. For the rules to apply, give {meant} as an effect."
             runner.say(creature, now.clock, hint, gm_only=True)
 
     def leaves_effect(self, system: AnySystem) -> bool:
@@ -159,4 +162,4 @@ class RemoveCondition(Action, frozen=True):
         borne = (*system.conditions, *(system.effects(creature.state) if system.effects else ()))
         if dispel and (label := _spelling(self.label, borne)):
             return RunCommand(dispel(label=label), even_if_dead=True).run(runner, creature, now)
-        raise Refused(f"It has no condition called {quoted(self.label)}.")
+        raise Refused(f"Has no condition called {quoted(self.label)}.")

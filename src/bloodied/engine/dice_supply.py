@@ -1,5 +1,6 @@
 """Where faces and decisions come from: those kept from earlier, those just given, and failing both a `DiceSource`."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -46,9 +47,20 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     def blank(self) -> bool:
         return not self.face and self.total is None and not self.word
 
+    @property
+    def why(self) -> str:
+        """Its purpose, without the rule's id."""
+        return re.sub(r"^\S+-\d\S* ", "", self.purpose)
+
+    @property
+    def result(self) -> str:
+        return self.word or (str(self.face) if self.total is None else f"a total of {self.total}")
+
+    def in_words(self) -> str:
+        return f"{self.why} ({self.result})"
+
     def __str__(self) -> str:
-        result = self.word or (self.face if self.total is None else f"a total of {self.total}")
-        return f"{self.purpose}: {result}"
+        return f"{self.purpose}: {self.result}"
 
 
 class DiceRequest(NamedTuple):
@@ -72,11 +84,12 @@ class DiceSource:
     """Supplies the throws that nobody gave. This base class takes each decision's default, and refuses to roll."""
 
     def face(self, request: DiceRequest) -> int:
-        raise Refused(f"No face was given for the d{request.throw.sides} of {request.throw.purpose}. Add it to rolls=.")
+        cause = f"No face was given for the d{request.throw.sides} of {request.throw.purpose}."
+        raise Refused(cause, advice="Add it to rolls=.")
 
     def throw(self, request: DiceRequest) -> Throw:
         if request.gm_key:
-            raise Refused(f"{request.throw.purpose} Give it as {request.gm_key}=N.")
+            raise Refused(request.throw.why, advice=f"Give it as {request.gm_key}=N.")
         if request.throw.sides:
             return replace(request.throw, face=self.face(request))
         return replace(request.throw, word=request.default)
@@ -167,7 +180,7 @@ class DiceSupply:
         if throw.sides and self.faces:
             face = self.faces.popleft()
             if not 1 <= face <= throw.sides:
-                raise Invalid(f"A d{throw.sides} has no face {face} ({throw.purpose}).")
+                raise Invalid(f"A d{throw.sides} has no face {face} ({throw.why}).")
             return replace(throw, face=face, bonus=call.bonus)
         if not throw.sides and self.choices:
             word = self.choices.popleft().lower()

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused, unknown
-from bloodied.kit import Command, Context, Fact, OneOf, Whole, YesNo
-from bloodied.kit.fields import Field, fields_of
+from bloodied.kit import Command, Context, Fact, OneOf, Whole, YesNo, as_label
+from bloodied.kit.fields import Field, fields_of, mid_sentence, value_in_words
 from bloodied.kit.system import spell
 
 
@@ -38,12 +38,25 @@ def facts_of(system: AnySystem, state: Any) -> dict[str, Fact]:
     return {fact.name: fact for fact in (*_for_odds(system), *system.facts(state))}
 
 
+def _fact_in_words(fact: Fact, state: Any) -> str:
+    value = fact.read(state)
+    return fact.kind.name_of(value) if isinstance(value, str) and value else spell(value) or "none"
+
+
 def changed_facts(system: AnySystem, before: Any, after: Any, skip: Collection[str] = ()) -> list[str]:
-    """The facts that differ between two states, each written like `hp 5 → 3`."""
-    was, now = ({fact.name: spell(fact.read(state)) for fact in system.facts(state)} for state in (before, after))
+    """The facts that differ between two states, each written like `HP 5 → 3`."""
+    was = {fact.name: _fact_in_words(fact, before) for fact in system.facts(before)}
     return [
-        f"{name} {was.get(name, '-')} → {now[name]}" for name in now if was.get(name) != now[name] and name not in skip
+        f"{mid_sentence(fact.kind.label or as_label(fact.name))} {was.get(fact.name, 'none')} → {now}"
+        for fact in system.facts(after)
+        if (now := _fact_in_words(fact, after)) != was.get(fact.name) and fact.name not in skip
     ]
+
+
+def setting_in_words(key: str, field: Field, value: Any) -> str:
+    """`max HP to 30`. The `key` is the one that `set` reaches the field by."""
+    label, prefix = mid_sentence(field.label), key.removesuffix(field.name).replace("-", " ")
+    return f"{prefix * (not label.lower().startswith(prefix.strip()))}{label} to {value_in_words(field, value)}"
 
 
 def settable(system: AnySystem, state: Any) -> tuple[dict[str, Field], dict[str, Field]]:
@@ -76,17 +89,19 @@ def override(system: AnySystem, ctx: Context[Any], state: Any, command: Override
         elif name in on_sheet:
             fields[on_sheet[name].attribute] = on_sheet[name].parse_or_clear(text)
         elif name in facts_of(system, state):
-            raise Refused(f"{name} follows from other facts, and cannot be set.")
+            raise Refused(f"{name}: that follows from other facts, and cannot be set.")
         else:
             raise unknown("field", name, [*stored, *on_sheet])
     sheet = replace(state.sheet, **fields)
     given = facts | {name: getattr(sheet, field.attribute) for name, field in on_sheet.items()}
     present = present_values(system, state)
-    if new := [(name, text) for name, text in command.changes if given[name] != present[name]]:
-        ctx.note("", "The GM sets {}.", ", ".join(f"{name} to {text or 'nothing'}" for name, text in new))
+    if new := [name for name, _ in command.changes if given[name] != present[name]]:
+        ctx.note(
+            "", "The GM sets {}.", ", ".join(setting_in_words(it, (stored | on_sheet)[it], given[it]) for it in new)
+        )
     after = system.override(ctx, state, sheet, facts)
     if facts.get("dead") is False and after.dead:
-        raise Refused("As it stands the rules would kill it again. Use revive.")
+        raise Refused("As things stand, that would be fatal again. Revive the creature instead.")
     if state.dead and after.dead and after.hp > state.hp:
-        ctx.note("", "It is still dead, until it is revived.")
+        ctx.note("", "Still dead, until revived.")
     return after

@@ -1,21 +1,15 @@
-"""Commands and the work that waits behind a question, in words. A creature's own player may read them."""
+"""The work that waits behind a question, in words. A creature's own player may read it."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from bloodied.engine import strikes
 from bloodied.engine.creature import AnyJob, CommandJob, Creature, TableJob, TimeJob
 from bloodied.engine.facts import Override
 from bloodied.engine.initiative import RollForInitiative
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.uses import Spend
-from bloodied.engine.verbs import typed_verbs, verbs_of
-from bloodied.kit import Amount, Command, Turn, time_in_words
-
-
-def command_in_words(system: AnySystem, command: Command) -> str:
-    """`Heal 5`."""
-    return f"{verbs_of(system)[command.verb()].title} {command.in_words()}".strip()
+from bloodied.engine.verbs import command_in_words, typed_verbs
+from bloodied.kit import Amount, Turn, time_in_words
 
 
 def passes(time: str) -> str:
@@ -27,7 +21,9 @@ def job_in_words(system: AnySystem, job: AnyJob) -> str:
     """It is empty for passing time, and for the table's own bookkeeping."""
     match job:
         case CommandJob() if job.strike:
-            return strikes.in_words(job.strike, "").removesuffix(".")
+            strike = job.strike
+            what = "Healing" if strike.action.heals else "An attack" if strike.nth == 1 else strike.numbered("Attack")
+            return f"{what} by {strike.attacker}" if strike.attacker else what
         case CommandJob(command=Turn()):
             return "The start of a turn"
         case CommandJob(command=Override()):

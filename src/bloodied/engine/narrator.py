@@ -177,7 +177,7 @@ class Narrator(Context[Any]):
 
     def d20_total(self, rule: str, why: str, terms: tuple[tuple[str, int], ...]) -> int:
         check = replace(_EVERY_FACE, terms=terms)
-        adding = f"Its bonus is added for you (d20{terms_of(check)})" if check.bonus else "It has no bonus"
+        adding = f"The bonus is added for you (d20{terms_of(check)})" if check.bonus else "There is no bonus"
         throw = self._draw("total", rule, why, [20], need=adding, check=_EVERY_FACE)
         if throw.word == WITHDRAWN:
             raise Withdrawn

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bloodied.errors import Invalid
-from bloodied.kit import DAY, Command, Duration, Routine, spell_time
+from bloodied.kit import DAY, Command, Duration, Routine, time_in_words
 
 
 class DailyCommand(NamedTuple):
@@ -26,7 +26,7 @@ def daily_commands(routine: Routine, options: Any, round_seconds: int) -> list[D
         else:
             day.append(DailyCommand(0, 0, command))
     if typed > DAY:
-        raise Invalid(f"That routine takes {spell_time(typed)}, which is more than a day.")
+        raise Invalid(f"That routine takes {time_in_words(typed)}, which is more than a day.")
     at = max(0, DAY - sum(seconds for seconds, _ in rests))
     for seconds, command in rests:
         day.append(DailyCommand(at, seconds, command))

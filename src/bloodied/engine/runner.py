@@ -24,7 +24,7 @@ class Endless(Invalid):
     def for_creature(cls, name: str) -> "Endless":
         return cls(
             f"{name or 'A creature'} never settles: over {limits.STEPS:,} things would happen in that time. "
-            "Pass less time, or end what keeps hurting it."
+            "Pass less time, or end whatever causes them."
         )
 
 
@@ -69,7 +69,7 @@ class Runner:
         target, own_dice = Defender.of(creature.system, creature.state), not strike.action.rolls_to_hit
 
         if creature.dead and not strike.action.heals:
-            self.say(creature, job.clock, "It is already dead.", gm_only=True)
+            self.say(creature, job.clock, "Already dead.", gm_only=True)
 
         def rule(ctx: Context[Any]) -> Outcome:
             if own_dice:

@@ -23,7 +23,7 @@ from bloodied.kit import (
 )
 from bloodied.kit.fields import typed_in_words
 
-AIMS = {"weakest": "the weakest", "random": "anyone still up", "merciless": "even the fallen", "none": "nobody"}
+AIMS = {"weakest": "the weakest", "random": "anyone still up", "merciless": "anyone, even the fallen", "none": "nobody"}
 _FIGHTING = "Armor Class, initiative and saves"
 
 
@@ -73,13 +73,16 @@ class CombatAction(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
     def __post_init__(self) -> None:
         if [self.to_hit is not None, self.chance is not None, self.save is not None, self.heals].count(True) > 1:
-            raise Invalid("An action takes at most one of to-hit=, chance=, save= and heals.")
+            raise Invalid(
+                "An action has only one of these: an attack roll, a chance to hit, a save, or healing.",
+                advice="Give at most one of to-hit=, chance=, save= and heals.",
+            )
         if self.half and not self.save:
-            raise Invalid("half needs a save, as in: save=dex:15 half.")
+            raise Invalid("Half damage needs a save.", advice="Write it as in: save=dex:15 half.")
         if self.quick and not self.heals:
             raise Invalid("Only an action that heals can be quick.")
         if self.uses and self.recharge:
-            raise Invalid("Give uses= or recharge=, not both: an action that recharges has one use.")
+            raise Invalid("An action that recharges has only one use.", advice="Give uses= or recharge=, not both.")
 
     @property
     def limit(self) -> int | None:
@@ -149,7 +152,7 @@ class StatBlock(Struct, frozen=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if len(self.save_bonus) > len(dict(self.save_bonus)):
-            raise Invalid("save-bonus names an ability twice.")
+            raise Invalid("The save bonuses name an ability twice.")
 
     @property
     def usual_attacks(self) -> list[CombatAction]:

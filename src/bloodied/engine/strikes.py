@@ -60,7 +60,7 @@ def armor_class(in_stat_block: int | None, on_its_sheet: int | None) -> int | No
 def require_ac(strike: Strike, exposure: Exposure) -> int:
     ac = armor_class(strike.ac, exposure.ac)
     if ac is None and strike.action.to_hit is not None:
-        raise Refused("It has no ac for that attack to meet. Give it one with set.")
+        raise Refused("Has no AC for that attack to meet.", advice="Give one with: set NAME ac=N.")
     return ac or 0
 
 
@@ -93,9 +93,7 @@ def _attacked(ctx: Context[Any], strike: Strike, command: Command, target: Defen
     else:
         ac, helpless = require_ac(strike, target.exposure), target.exposure.helpless
         if helpless:
-            ctx.note(
-                "A-2", "It is helpless, so the attack has advantage{}.", ", and any hit is critical" * bool(critical)
-            )
+            ctx.note("A-2", "Helpless, so the attack has advantage{}.", ", and any hit is critical" * bool(critical))
         grade = ctx.check("A-2", why, _attack_roll(action.to_hit, strike.modifier, ac, helpless, bool(critical)))
     if grade == MISS:
         return Outcome(None, "misses")
@@ -116,16 +114,16 @@ def _saved_against(ctx: Context[Any], strike: Strike, command: Command, target: 
     (ability, dc), exposure = strike.action.save, target.exposure
     name, bonus = ability.capitalize(), dict((*exposure.save_bonus, *strike.save_bonus)).get(ability, 0)
     if ability in exposure.fails:
-        ctx.note("A-3", "It fails the {} save with no roll.", name)
+        ctx.note("A-3", "Fails the {} save with no roll.", name)
         saved = False
     else:
         saved = ctx.check("A-3", f"{name} save", _modified(at_least(dc, bonus=bonus), target.modifier))
     evades = strike.action.half and ability in exposure.evades
     if saved and (evades or not strike.action.half):
-        ctx.note("A-3", "{} no damage.", "With evasion it takes" if evades else "Takes")
+        ctx.note("A-3", "Takes no damage{}.", ", by evasion" * evades)
         return Outcome(None)
     if saved or evades:
-        ctx.note("A-3", "{} half, rounded down.", "With evasion it takes" if evades else "Takes")
+        ctx.note("A-3", "Takes half, rounded down{}.", ", by evasion" * evades)
         return Outcome(command.with_amounts(Amount.halved))
     return Outcome(command)
 

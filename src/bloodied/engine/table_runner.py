@@ -64,6 +64,12 @@ class TableRunner(Runner):
         who, name = (creature.id, creature.name) if creature else ("", "")
         self.reports.append(Report(who, name, clock, (Note(rule, text),), gm_only=gm_only))
 
+    def _tell_lapsed(self, creature: Creature, job: AnyJob, error: Refused) -> None:
+        from bloodied.engine.job_wording import job_in_words
+
+        what = job_in_words(creature.system, job) or "A step"
+        self.say(creature, job.clock, f"{what} (entry {job.origin}) no longer applies. {error.cause}")
+
     def resume(self, creature: Creature) -> Creature:
         """Runs the abandoned step again, and then all that waited behind it."""
         jobs = creature.queue
@@ -78,10 +84,9 @@ class TableRunner(Runner):
                 drew = unspent != self.dice.unspent or any(not throw.against for throw in self.dice.fresh[fresh:])
                 if drew or isinstance(job, TimeJob):  # The fault is in the answer, not in the job.
                     raise
-                what = job.verb if isinstance(job, CommandJob) else "use"
                 if isinstance(job, CommandJob) and job.strike and job.strike.action.limit:  # Its user spent it.
                     self.too_late.append(job.origin)
-                self.say(creature, job.clock, f"The {what} of entry {job.origin} no longer applies. {error}")
+                self._tell_lapsed(creature, job, error)
             if _bears_on_others(job, before, creature):
                 self.too_late.append(job.origin)
             if creature.queue:

@@ -7,7 +7,7 @@ from typing import Any
 from bloodied.engine.facts import Override, override
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused
-from bloodied.kit import Command, Context, Turn, Verb
+from bloodied.kit import Command, Context, Turn, Verb, as_label
 from bloodied.kit.system import ROLES, Role
 
 Rule = Callable[[Context[Any], Any, Any], Any]
@@ -63,6 +63,12 @@ def command_for(system: AnySystem, role: Role) -> type[Command] | None:
     return next((verb.command for verb in verbs_of(system).values() if verb.role == role), None)
 
 
+def command_in_words(system: AnySystem, command: Command) -> str:
+    """`Heal 5`. A plug-in's routine may give a command that is none of its verbs."""
+    verb = verbs_of(system).get(command.verb())
+    return f"{verb.title if verb else as_label(command.verb())} {command.in_words()}".strip()
+
+
 def role_of(system: AnySystem, verb: str) -> Role | None:
     return verbs_of(system)[verb].role
 
@@ -88,14 +94,14 @@ def rule_for(system: AnySystem, name: str, even_if_dead: bool = False) -> Rule:
 
     def if_dead(ctx: Context[Any], state: Any, command: Command) -> Any:
         if not state.dead:
-            raise Refused("It is not dead.")
+            raise Refused("Not dead.")
         return rule(ctx, state, command)
 
     def if_alive(ctx: Context[Any], state: Any, command: Command) -> Any:
         if not state.dead:
             return rule(ctx, state, command)
         if verb.dead == "refuse":
-            raise Refused("It is dead.")
+            raise Refused("Already dead.")
         return state
 
     if verb.role == "revival":

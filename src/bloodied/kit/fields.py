@@ -84,7 +84,8 @@ def _wanted(field: Field) -> str:
 def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
     missing = [field for field in fields.values() if field.required and field.attribute not in values]
     if missing:
-        raise Invalid(f"Missing: {listed(map(_wanted, missing))}.")
+        cause = f"Missing: {listed(field.label for field in missing)}."
+        raise Invalid(cause, advice=f"Give {listed(map(_wanted, missing))}.")
 
 
 def mid_sentence(label: str) -> str:
@@ -103,6 +104,14 @@ def field_in_words(field: Field, value: Any) -> str:
     if isinstance(value, bool):
         return label if value else f"not {label}"
     return f"no {label}" if value is None or value == "" else f"{label} {field.kind.in_words(value)}"
+
+
+def given_in_words(field: Field, text: str) -> str:
+    """The same for a value as it was typed. One that the field cannot read, as when HP are dice, is left as it is."""
+    try:
+        return field_in_words(field, field.parse(text) if text else None)
+    except Invalid:
+        return f"{mid_sentence(field.label)} {text}"
 
 
 def typed_in_words(text: str) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Settings
 from bloodied.engine.registry import system_named
 from bloodied.engine.stat_blocks import StatBlock
-from bloodied.errors import Invalid, listed, quoted
+from bloodied.errors import Invalid, listed, no_system, quoted
 from bloodied.kit import Dice, Whole
 from bloodied.kit.fields import Field, fields_of, parsed
 from bloodied.language.arguments import cleared, pick, pick_sheet, refuse_others
@@ -33,7 +33,7 @@ def bind_template(table: Table, args: Sequence[Arg]) -> Template:
 
 def bind_add(table: Table, args: Sequence[Arg]) -> Add:
     if not args or args[0].key:
-        raise Invalid("The name comes first, as in: add Kara hp=20 player.")
+        raise Invalid("A name is needed.", advice="The name comes first, as in: add Kara hp=20 player.")
     own, finder = fields_of(Add), TemplateFinder(table, args)
     name, *args = finder.with_whole_names(args)
     given, others = pick(own, [Arg(name.text, "name"), *(arg for arg in args if arg.text or arg.key != "like")])
@@ -45,7 +45,7 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
     found = finder.find(command.name)
     template = found.template if found else SheetTemplate("", finder.monsters.system.id, ())
     if not template.system_id:
-        raise Invalid("Choose a rule system first, with: system ID.")
+        raise no_system()
     fields = fields_of(system_named(template.system_id).sheet)
     given, others = pick_sheet(fields, others)
     if stray := [
@@ -54,7 +54,7 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
         if not arg.key and any(map(str.isdigit, arg.text + command.name[:1]))
     ]:
         example = "count=6" if finder.monsters.bestiaries else "count=6 hp=7"  # With hp= it would be no monster.
-        raise Invalid(f"Did not expect {quoted(stray[0])}. Numbers have keys, as in: add Goblin {example}.")
+        raise Invalid(f"Did not expect {quoted(stray[0])}.", advice=f"Numbers have keys, as in: add Goblin {example}.")
     command = replace(command, system=template.system_id, source=found.source if found else "")
     command = _with_common_fields(command, template.stats, others, fields | own)
     if not found and finder.by_name and "player" not in given:
@@ -64,20 +64,21 @@ def bind_add(table: Table, args: Sequence[Arg]) -> Add:
 
 def _refuse_unknown_monster(monsters: Monsters, name: str, given: Mapping[str, str]) -> None:
     """If the fields given do not make a sheet, the name was likely meant for a monster's."""
-    missing = [
-        f"{key}=" for key, each in fields_of(monsters.system.sheet).items() if each.required and key not in given
-    ]
+    missing = [each for key, each in fields_of(monsters.system.sheet).items() if each.required and key not in given]
     if missing and monsters.bestiaries:
         error = monsters.unknown(name)
-        raise type(error)(f"{error} For a creature of your own, give {listed(missing)}, or a monster as like=.")
+        cause = f"{error.cause} A creature of your own needs {listed(each.label for each in missing)}."
+        advice = f"Give {listed(f'{each.name}=' for each in missing)}, or a monster as like=."
+        raise type(error)(cause, advice=f"{error.advice} {advice}".strip())
 
 
 def _rolled(found: Found | None, given: Mapping[str, str]) -> dict[str, str]:
     """The field that `roll-hp` stands for."""
     if "hp" in given:
-        raise Invalid("Give hp= or roll-hp, not both.")
+        raise Invalid("A monster's HP are either given or rolled.", advice="Give hp= or roll-hp, not both.")
     if not found or not Dice.parse(found.hp_dice or "0").terms:
-        raise Invalid("roll-hp is for the built-in monsters. For any other creature, write its dice, as in: hp=2d8+2.")
+        advice = "For any other creature, write its dice, as in: hp=2d8+2."
+        raise Invalid("Only a built-in monster has its own dice for HP.", advice=advice)
     return {"hp": found.hp_dice}
 
 

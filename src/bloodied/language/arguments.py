@@ -88,9 +88,8 @@ def _refuse_unquoted(text: str, left_over: list[str], flags: Iterable[str]) -> N
     in_step = text.islower() or any(word[:1].isupper() for word in left_over)
     if left_over and in_step and not nearest(left_over[-1], flags, 0.8):
         whole = " ".join([text, *left_over])[: limits.NAME]
-        raise Invalid(
-            f'Did not expect {quoted(left_over[0])}. Put a name of several words in double quotes: "{whole}".'
-        )
+        advice = f'Put a name of several words in double quotes: "{whole}".'
+        raise Invalid(f"Did not expect {quoted(left_over[0])}.", advice=advice)
 
 
 def read(struct: type[S], args: Sequence[Arg], also: Collection[str] = ()) -> S:

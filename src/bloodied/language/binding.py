@@ -12,7 +12,7 @@ from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Anchor, Creature
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.verbs import accepted_verbs, command_for
-from bloodied.errors import Invalid, Misspelt, NoSuchCreature, Refused, quoted
+from bloodied.errors import Invalid, Misspelt, NoSuchCreature, Refused, no_system, quoted
 from bloodied.kit.fields import Field, fields_of, parsed
 from bloodied.language.arguments import pick, read, refuse_others
 from bloodied.language.combat import bind_action, bind_attack, with_actions
@@ -80,7 +80,7 @@ class Binder:
             refuse_slips(self.table, self.finder, line, bool(self.table_verb(line)))
             return self.bind_accepted(line)
         except NoSuchCreature as error:
-            raise NoSuchCreature(only_prepared(self.table, error.word) or str(error)) from None
+            raise only_prepared(self.table, error.word) or NoSuchCreature(error.cause, advice=error.advice) from None
 
     def table_verb(self, line: Line) -> type[TableCommand] | None:
         """The table's own verb of that name, unless it yields to one that the target's system has."""
@@ -112,7 +112,8 @@ class Binder:
         targets, sheets, first = Targets((), frozenset()), None, ""
         if not own or own.targeted:
             if not args or args[0].key:
-                raise Invalid(f"{line.verb} needs a target: a name, or one of party, foes and all.")
+                advice = f"{line.verb} needs a target: a name, or one of party, foes and all."
+                raise Invalid("No creature is named.", advice=advice)
             if encounter:
                 sheets = prepared_meant(self.table, encounter, args[0])
             elif not (own and own.reaches_sheets and (sheets := template_meant(self.table, self.finder, args[0]))):
@@ -160,7 +161,7 @@ class Binder:
             healing = rest[0].text.startswith("+")
             return Line((Arg("heal" if healing else "damage"), target, Arg(rest[0].text.removeprefix("+")), *rest[1:]))
         if not self.table.systems:
-            raise Invalid(f"Unknown command {quoted(target.text)}. Choose a rule system first, with: system ID.")
+            raise no_system().prefixed(f"Unknown command {quoted(target.text)}.")
         if target.text.casefold() in self.finder.by_name or (target.text[-1:].isdigit() and rest):
             if rest[1:] and (rest[0].text.lower() in TABLE_VERBS or rest[0].text.lower() in self.system_verbs):
                 raise Invalid(f"A command starts with its verb: {Line((rest[0], target, *rest[1:]))}"[: limits.TEXT])
@@ -183,10 +184,12 @@ class Binder:
         if not arg:
             return None, args
         if any(each.key == "for" for each in others):
-            raise Invalid("Give for= or until=, not both.")
+            cause = "Choose either a length of time or a turn to end on."
+            raise Invalid(cause, advice="Give for= or until=, not both.")
         edge, _, name = arg.text.partition(":")
         if edge.lower() not in ("start", "end") or not name.strip():
-            raise Invalid(f"until: {quoted(arg.text)} is not start:NAME or end:NAME.")
+            cause = f"until: {quoted(arg.text)} is not the start or the end of a creature's turn."
+            raise Invalid(cause, advice="Write start:NAME or end:NAME.")
         return Anchor(only_one(self.finder.targets(arg, name.strip()), name.strip()), edge.lower() == "end"), others
 
     def _by(self, args: list[Arg]) -> tuple[str, list[Arg]]:
@@ -202,7 +205,9 @@ class Binder:
             from bloodied.language import adding  # It brings in the bestiaries, which no other command needs.
 
             if command is Template and any(arg.key == IN.name for arg in args) and not self._has_own_in(command, args):
-                raise Invalid("A template is in no encounter. To prepare creatures from it, use add with in=.")
+                raise Invalid(
+                    "A template is in no encounter.", advice="To prepare creatures from it, use add with in=."
+                )
             return (adding.bind_add if command is Add else adding.bind_template)(table, args)
         if command is Option:
             return self._option(args)
@@ -225,14 +230,14 @@ class Binder:
 
     def _option(self, args: Sequence[Arg]) -> Option:
         if not args or not all(arg.key for arg in args):
-            raise Invalid("option takes KEY=VALUE, as in: option round-seconds=10.")
+            raise Invalid("No option is changed.", advice="option takes KEY=VALUE, as in: option round-seconds=10.")
         return Option(tuple((arg.key, arg.text) for arg in args))
 
     def _routine(self, targets: Targets, args: Sequence[Arg]) -> Routine:
         fields = {name: field for system in self._systems(targets) for name, field in fields_of(system.routine).items()}
         changes, others = pick(fields, args)
         if others and not fields:
-            raise Invalid("Under its rules a day has nothing to arrange.")
+            raise Invalid("Under these rules a day has nothing to arrange.")
         refuse_others(others, fields)
         return Routine(tuple(changes.items()))
 
@@ -266,12 +271,12 @@ class Binder:
 
     def _action(
         self, system: AnySystem, verb: str, args: Sequence[Arg], until: Anchor | None, by: str
-    ) -> RunCommand | str:
+    ) -> RunCommand | Invalid:
         """What the words mean in one system, or why they mean nothing."""
         fields = {each.name: each for each in self._more_fields(verb, [system]) if each is SHOWN}
         shown, args = pick(fields, args)
         command = read_for(system, verb, args)
-        return command if isinstance(command, str) else RunCommand(command, until, by=by, **parsed(fields, shown))
+        return command if isinstance(command, Invalid) else RunCommand(command, until, by=by, **parsed(fields, shown))
 
     def _system_command(
         self,
@@ -290,12 +295,12 @@ class Binder:
         shares = []
         for id in targets.ids:
             action, optional = by_system[self.table.creatures[id].system_id], id in targets.optional
-            if not isinstance(action, str):
+            if not isinstance(action, Invalid):
                 shares.append(Target(id, action, optional, id in halved))
             elif optional:
-                shares.append(Target(id, None, optional, objection=action))
+                shares.append(Target(id, None, optional, objection=action.cause))
             else:
-                raise Invalid(action)
+                raise action
         if not any(share.action for share in shares):
-            raise Invalid(shares[0].objection)
+            raise next(each for each in by_system.values() if isinstance(each, Invalid))
         return SystemCommand(tuple(shares))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.stat_blocks import CombatAction
 from bloodied.engine.verbs import command_for
-from bloodied.errors import Invalid, Refused, listed
+from bloodied.errors import Invalid, Refused, listed, no_system
 from bloodied.kit import Command, Dice, find_effect
 from bloodied.kit.fields import fields_of, parsed
 from bloodied.language.arguments import bare_words, pick, read, refuse_others
@@ -28,9 +29,13 @@ ACTION_FIELDS = fields_of(CombatAction)
 EXAMPLE = "action Troll Claw 2d6+4 slashing to-hit=7"
 
 
+def _read(action: CombatAction, system: AnySystem) -> Command | Invalid:
+    return read_for(system, "heal" if action.heals else "damage", Line.parse(action.words).args, ACTION_FIELDS)
+
+
 @lru_cache(maxsize=1024)
 def _command(action: CombatAction, system: AnySystem) -> Command | str:
-    return read_for(system, "heal" if action.heals else "damage", Line.parse(action.words).args, ACTION_FIELDS)
+    return command.cause if isinstance(command := _read(action, system), Invalid) else command
 
 
 def _commands(actions: Iterable[CombatAction], victims: Iterable[Creature]) -> ActionCommands:
@@ -41,7 +46,7 @@ def _commands(actions: Iterable[CombatAction], victims: Iterable[Creature]) -> A
 def bind_action(args: Sequence[Arg], systems: Sequence[AnySystem]) -> GiveAction:
     """`systems` are those of its likely victims, the likeliest first. Any one of them must make sense of its words."""
     if not args or args[0].key or (Dice.fits(args[0].text) and not args[0].literal):
-        raise Invalid(f"The action's name comes after the target, as in: {EXAMPLE}.")
+        raise Invalid("The action needs a name.", advice=f"That comes after the target, as in: {EXAMPLE}.")
     own = fields_of(GiveAction)
     label, (off, rest) = own["label"].parse(args[0].text), pick({"off": own["off"]}, args[1:])
     if parsed(own, off).get("off"):
@@ -53,15 +58,14 @@ def bind_action(args: Sequence[Arg], systems: Sequence[AnySystem]) -> GiveAction
         [it for it in words if not (it.key or it.literal) and it.text.lower() in ACTION_FIELDS], ACTION_FIELDS
     )
     if not words:
-        raise Invalid(f"The action needs an amount, as in: {EXAMPLE}.")
+        raise Invalid("The action needs an amount.", advice=f"For example: {EXAMPLE}.")
     hits = (command_for(system, "healing" if "heals" in given else "hit") for system in systems)
     refuse_slips_in_an_action(
         label, words, given, {it for each in hits if each for it in bare_words(fields_of(each).values())}
     )
     action = CombatAction(label, own["hit"].parse(str(Line(tuple(words)))), **parsed(ACTION_FIELDS, given))
-    readings = [_command(action, system) for system in systems]
-    if all(isinstance(each, str) for each in readings):
-        raise Invalid(str(readings[0]) if readings else "Choose a rule system first, with: system ID.")
+    if all(isinstance(_command(action, system), str) for system in systems):
+        raise cast(Invalid, _read(action, systems[0])) if systems else no_system()
     return GiveAction(label, action=action)
 
 
@@ -79,7 +83,9 @@ def bind_attack(
 ) -> tuple[Attack, Targets]:
     attacker = table.creatures[only_one(attackers, named)]
     if not args or args[0].key:
-        raise Invalid(f"Name the attacker and then the target: attack {Arg(attacker.name)} TARGET")
+        raise Invalid(
+            "An attack needs a target.", advice=f"Name it after the attacker: attack {Arg(attacker.name)} TARGET"
+        )
     flags, others = pick({name: each for name, each in fields_of(Attack).items() if each.kind.is_flag}, args[1:])
     label = " ".join(arg.text for arg in others if not arg.key)
     refuse_slips_in_an_attack(finder, attacker, args[0], label)
@@ -90,8 +96,8 @@ def bind_attack(
     actions = [_action_named(attacker, label)] if label else attacker.stats.usual_attacks
     if not actions:
         labels = [each.label for each in attacker.stats.actions]
-        advice = f"Name {listed(labels, 'or')}." if labels else f"Give it one, as in: {EXAMPLE}."
-        raise Refused(f"{attacker.name} has no usual attack. {advice}")
+        advice = f"Name {listed(labels, 'or')}." if labels else f"Give one, as in: {EXAMPLE}."
+        raise Refused(f"{attacker.name} has no usual attack.", advice=advice)
     commands = _commands(actions, map(table.creatures.__getitem__, targets.ids))
     for id in set(targets.ids) - targets.optional:
         for action in actions:

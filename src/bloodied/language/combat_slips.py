@@ -18,8 +18,9 @@ def _refuse_a_bonus(words: Sequence[Arg], says_how_it_hits: bool) -> None:
     for at, arg in enumerate(words):
         if not arg.key and re.fullmatch(r"\+[0-9]+", arg.text) and not (at and says_how_it_hits):
             raise Invalid(
-                f"For a bonus to hit, write to-hit={arg.text[1:]}. "
-                f"A bonus to damage has no space before it: 1d8{arg.text}."
+                f"{quoted(arg.text)} could be a bonus to hit or to damage.",
+                advice=f"For a bonus to hit, write to-hit={arg.text[1:]}. "
+                f"A bonus to damage has no space before it: 1d8{arg.text}.",
             )
 
 
@@ -30,8 +31,8 @@ def refuse_slips_in_an_action(label: str, words: Sequence[Arg], keys: Collection
         raise Invalid(f"A save names its ability and its DC together, as in: save=dex:{dc[:9]}.")
     if not words[0].key and words[0].text.isalpha() and any(Dice.fits(each.text) for each in words):
         raise Invalid(
-            f"The amount comes straight after the name, and its type after that. "
-            f'A name of several words goes in double quotes: "{label} {words[0].text}".'
+            "The amount comes straight after the name, and its type after that.",
+            advice=f'A name of several words goes in double quotes: "{label} {words[0].text}".',
         )
     for word in (arg.text.lower() for arg in words if not (arg.key or arg.literal) and arg.text.lower() not in known):
         # Where any word is a type of damage, `heal` or `hlaf` would be taken for one.

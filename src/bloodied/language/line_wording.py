@@ -10,7 +10,7 @@ from bloodied.engine.stat_blocks import CombatAction
 from bloodied.engine.verbs import accepted_verbs, verbs_of
 from bloodied.errors import Invalid, Refused, listed
 from bloodied.kit import Dice, counted
-from bloodied.kit.fields import Field, field_in_words, fields_of, mid_sentence, parsed, typed_in_words
+from bloodied.kit.fields import Field, field_in_words, fields_of, given_in_words, mid_sentence, parsed, typed_in_words
 from bloodied.language.arguments import pick, pick_sheet, read
 from bloodied.language.help import BY, IN, SHOWN, UNTIL, more_fields
 from bloodied.language.line import Arg, Line
@@ -78,14 +78,9 @@ def _given(command: Any, *names: str) -> list[str]:
 
 
 def _keyed(key: str, text: str, field: Field | None) -> str:
-    """A value that its field cannot read, as when HP are dice, is given as it was typed."""
     if len(text) > _LONGEST_VALUE:
         return mid_sentence(field.label) if field else typed_in_words(f"{key}=")
-    if not field:
-        return typed_in_words(str(Arg(text, key)))
-    with suppress(Refused):
-        return field_in_words(field, field.parse(text) if text else None)
-    return f"{mid_sentence(field.label)} {text}"
+    return given_in_words(field, text) if field else typed_in_words(str(Arg(text, key)))
 
 
 def _changes(fields: Mapping[str, Field], args: Sequence[Arg]) -> list[str]:

@@ -56,8 +56,8 @@ class Monsters:
         """All that `add` can start from, the campaign's own first."""
         return [*(each.name for each in self.table.templates.values()), *(row.name for row in self.rows())]
 
-    def suggestion(self, name: str) -> str:
-        """What may have been meant by a name that nothing has, or ""."""
+    def suggestion(self, name: str) -> Misspelt | None:
+        """What may have been meant by a name that nothing has."""
         names, words = self.names(), set(map(squashed, name.split()))
         meant = [each for each in names if words <= set(map(squashed, each.split()))]
         elsewhere = self.in_any_bestiary(name)
@@ -65,12 +65,13 @@ class Monsters:
             meant = list(filter(None, [nearest(name, names, 0.75)]))
         some = [*map(quoted, meant[:MOST_SUGGESTIONS]), *["another such"] * (len(meant) > MOST_SUGGESTIONS)]
         said = [f"Did you mean {listed(some, 'or')}?"] * bool(meant)
-        if elsewhere:
-            said.append(f"For the {elsewhere.bestiary.name} bestiary's, give {Arg(elsewhere.full_name, 'like')}.")
-        return " ".join(said)
+        if not elsewhere:
+            return Misspelt(*said) if said else None
+        said.append(f"The {elsewhere.bestiary.name} bestiary has one.")
+        return Misspelt(" ".join(said), advice=f"For that, give {Arg(elsewhere.full_name, 'like')}.")
 
     def unknown(self, name: str) -> Invalid:
         if not self.bestiaries:
             return unknown("template", name, self.names())
         lacking = f"The {listed(each.name for each in self.bestiaries)} bestiary has no {quoted(name)}."
-        return Misspelt(f"{lacking} {meant}") if (meant := self.suggestion(name)) else Invalid(lacking)
+        return meant.prefixed(lacking) if (meant := self.suggestion(name)) else Invalid(lacking)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bloodied.engine.registry import AnySystem, system_named
-from bloodied.errors import Invalid, Refused, quoted
+from bloodied.errors import Invalid, NoSuchCreature, Refused, quoted
 from bloodied.language.line import Arg
 from bloodied.language.targets import Finder
 from bloodied.table.commands import SheetsMeant
@@ -45,20 +45,21 @@ def prepared_meant(table: Table, encounter: str, target: Arg) -> SheetsMeant:
     try:
         ids, optional = _PreparedFinder(found.creatures).find(target.text)
     except Refused as error:
-        raise Invalid(f"In {found.name}: {error}") from None
+        raise Invalid(f"In {found.name}: {error.cause}", advice=error.advice) from None
     return SheetsMeant(frozenset(ids), optional, found.name)
 
 
-def only_prepared(table: Table, word: str) -> str:
-    """What to say if a word that means nobody at the table is the name of some who are prepared."""
+def only_prepared(table: Table, word: str) -> NoSuchCreature | None:
+    """The error if a word that means nobody at the table is the name of some who are prepared."""
     for each in table.prepared.values() if word else ():
         if any(word.casefold() in (it.name.casefold(), it.stem.casefold()) for it in each.creatures):
             name = Arg(each.name)
-            return (
-                f"{quoted(word)} is prepared for {each.name}, and is not at the table. "
-                f"action, counter, set and remove reach it with in={name}, and encounter start {name} brings it in."
+            return NoSuchCreature(
+                f"{quoted(word)} is prepared for {each.name}, and is not at the table.",
+                advice=f"action, counter, set and remove reach it with in={name}, "
+                f"and encounter start {name} brings it in.",
             )
-    return ""
+    return None
 
 
 def template_meant(table: Table, finder: Finder, target: Arg) -> SheetsMeant | None:

@@ -44,14 +44,14 @@ def _changes(given: Mapping[str, str], fields: Fields) -> Changes:
 
 def bind_set(creatures: Sequence[Creature], args: Sequence[Arg]) -> Set:
     if not args:
-        raise Invalid("set takes KEY=VALUE, as in: set Kara hp=12.")
+        raise Invalid("Nothing is changed.", advice="set takes KEY=VALUE, as in: set Kara hp=12.")
     name, others = pick(fields_of(Set), args)
     by_system = own_fields(creatures)
     known = COMMON | _merged(by_system)
     given, others = pick(known, others)
     for arg in others:
         if any(fact.name == arg.key for each in creatures for fact in each.system.facts(each.state)):
-            raise Invalid(f"{arg.key} follows from other facts, and cannot be set.")
+            raise Invalid(f"{arg.key}: that follows from other facts, and cannot be set.")
     refuse_others(others, _merged(by_system) | COMMON | fields_of(Set), [*DICE_OPTIONS, IN.name])
     for fields in by_system.values():
         parsed(fields, {key: text for key, text in given.items() if text and key in fields})
@@ -60,7 +60,7 @@ def bind_set(creatures: Sequence[Creature], args: Sequence[Arg]) -> Set:
 
 def bind_set_prepared(table: Table, meant: SheetsMeant, args: Sequence[Arg]) -> SetPrepared:
     if not args:
-        raise Invalid("set takes KEY=VALUE, as in: set Orc hp=20 in=Crypt.")
+        raise Invalid("Nothing is changed.", advice="set takes KEY=VALUE, as in: set Orc hp=20 in=Crypt.")
     by_system = {system.id: fields_of(system.sheet) for system in systems_of(table, meant)}
     own, known = fields_of(Set) | {COUNT.name: COUNT}, COMMON | _merged(by_system)
     # Before it comes in it is unhurt, so its HP and their maximum are one number.

@@ -62,11 +62,11 @@ def refuse_if_an_answer(table: Table, line: Line) -> None:
     for creature in creatures:
         question, name = creature.open_question, Arg(creature.name)
         if question and question.kind == "number":
-            raise Invalid(
-                f"{creature.name} has a question open. Write choose {name} {number} or damage {target} {number}."
-            )
+            advice = f"Write choose {name} {number} or damage {target} {number}."
+            raise Invalid(f"{creature.name} has a question open.", advice=advice)
         if question and ("," in number or 0 < int(number) <= sum(question.sides)):
-            raise Invalid(f"{creature.name} owes a roll. Write roll {name} {number} or damage {target} {number}.")
+            advice = f"Write roll {name} {number} or damage {target} {number}."
+            raise Invalid(f"{creature.name} owes a roll.", advice=advice)
 
 
 def as_answer(table: Table, line: Line) -> Line:

@@ -20,6 +20,7 @@ from bloodied.table.verbs import TABLE_VERBS
 # Words that change a hit in some game. Where any word is a type of damage, they would be taken for one.
 NOT_TYPES = {"temp", "temporary", "thp", "crit", "critical", "nonlethal", "non-lethal", "knock-out", "knockout"}
 NOT_TYPES |= {"hp", "halve", "halved", "saved", "resisted", "double", "x2"}
+_NO_PLUS = "give the new value, not a change, and without the plus."
 _HP = ("hp", "max-hp")
 _PLUS_A_NUMBER = re.compile(r"\+[0-9]{1,30}%?")
 
@@ -36,7 +37,7 @@ def _is_modifier(kind: Kind[Any]) -> bool:
 
 def _refuse_a_change(arg: Arg, keys: Collection[str]) -> None:
     if arg.key in keys and _PLUS_A_NUMBER.fullmatch(arg.text):
-        raise Invalid(f"set takes the new value, not a change. Write {arg.key} without the plus.")
+        raise Invalid(f"{arg.key}: {_NO_PLUS}")
 
 
 def _set(table: Table, finder: Finder, line: Line) -> None:
@@ -49,12 +50,12 @@ def _set(table: Table, finder: Finder, line: Line) -> None:
             if not (field := (stored | sheet).get(arg.key)) or (_is_modifier(field.kind) and arg.key not in _HP):
                 continue
             if re.search(r":\+[0-9]", arg.text):
-                raise Invalid(f"set takes the whole new {arg.key}, not a change. Write it without the plus.")
+                raise Invalid(f"{arg.key}: {_NO_PLUS}")
             if isinstance(field.kind, Whole) and _PLUS_A_NUMBER.fullmatch(arg.text):
                 now = int(present_values(creature.system, creature.state)[arg.key] or 0)
                 given = int(arg.text.rstrip("%"))
                 readings = dict.fromkeys(f"{arg.key}={each}" for each in (now + given, given))
-                raise Invalid(f"set takes the new value, not a change. For {creature.name}: {listed(readings, 'or')}.")
+                raise Invalid(f"{arg.key}: {_NO_PLUS}", advice=f"For {creature.name}: {listed(readings, 'or')}.")
 
 
 def _fields_of_a_hit(creature: Creature) -> list[Field]:
@@ -77,20 +78,19 @@ def _words_of_a_hit(table: Table, creature: Creature) -> Iterator[str]:
 def _refuse_as_a_type(word: str, creature: Creature, target_and_amount: str) -> None:
     verb = verb_meant(word, [*TABLE_VERBS, *typed_verbs(creature.system)])
     if verb and verb != "damage":
-        raise Invalid(f"{quoted(word)} is not a type of damage. Did you mean: {verb} {target_and_amount}")
+        raise Invalid(f"{quoted(word)} is not a type of damage.", advice=f"Did you mean: {verb} {target_and_amount}")
     if near := nearest(word, _flags(creature), 0.8):
         raise Invalid(f"{quoted(word)} is not a type of damage. Did you mean {quoted(near)}?")
     if word in NOT_TYPES:
-        raise Invalid(f"{quoted(word)} is not a type of damage, and means nothing in a {creature.system_id} hit.")
+        raise Invalid(f"{quoted(word)} is not a type of damage, and means nothing in a hit under these rules.")
 
 
 def _damage(table: Table, finder: Finder, line: Line) -> None:
     """In `Cora 5 heal`, the last word is no type of damage."""
     _, target, amount, *rest = line.args
     if not amount.key and amount.text.startswith("+"):
-        raise Invalid(
-            f"A plus means healing. Write heal {target} {amount.text[1:]} or damage {target} {amount.text[1:]}."
-        )
+        advice = f"Write heal {target} {amount.text[1:]} or damage {target} {amount.text[1:]}."
+        raise Invalid("A plus means healing.", advice=advice)
     words = [arg.text.lower() for arg in rest if not (arg.key or arg.literal or arg.text == "+" or Dice.fits(arg.text))]
     if not words:
         return
@@ -104,18 +104,19 @@ def _damage(table: Table, finder: Finder, line: Line) -> None:
 def _initiative(table: Table, finder: Finder, line: Line) -> None:
     _, target, score, *_ = line.args
     if not score.key and _PLUS_A_NUMBER.fullmatch(score.text):
-        raise Invalid(f"Write initiative {target} d20{score.text} to roll, or initiative {target} {score.text[1:]}.")
+        advice = f"Write initiative {target} d20{score.text} to roll, or initiative {target} {score.text[1:]}."
+        raise Invalid("An initiative has no plus.", advice=advice)
 
 
 def _roll(table: Table, finder: Finder, line: Line) -> None:
     if not line.args[2].key and "+" in line.args[2].text:
-        raise Invalid(f"A face has no plus. A bonus goes beside it, as in: roll {line.args[1]} 14 bonus=2.")
+        raise Invalid("A face has no plus.", advice=f"A bonus goes beside it, as in: roll {line.args[1]} 14 bonus=2.")
 
 
 def _option(line: Line) -> None:
     for arg in line.args[1:]:
         if arg.key and _PLUS_A_NUMBER.fullmatch(arg.text):
-            raise Invalid(f"option takes the new value, not a change. Write {arg.key} without the plus.")
+            raise Invalid(f"{arg.key}: {_NO_PLUS}")
 
 
 def _is_hit(creature: Creature, verb: str) -> bool:

@@ -13,18 +13,16 @@ from bloodied.language.line import Arg
 from bloodied.table.commands import DICE_OPTIONS
 
 
-def read_for(system: AnySystem, verb: str, args: Sequence[Arg], also: Iterable[str] | None = None) -> Command | str:
+def read_for(system: AnySystem, verb: str, args: Sequence[Arg], also: Iterable[str] | None = None) -> Command | Invalid:
     """The system's command, or why the words make none. `also` are the line's other keys, if not the usual ones."""
     if not (command := accepted_verbs(system).get(verb)):
-        return (
-            f"A marker has no HP, so {verb} does not apply."
-            if system is MARKER
-            else f"The {system.id} rules have no {verb}."
-        )
+        if system is MARKER:
+            return Invalid("A marker has no HP, so that does not apply.")
+        return Invalid(f"The rules of {system.title} have no {verb.replace('-', ' ')}.")
     other_keys = also or [*DICE_OPTIONS, *(field.name for field in more_fields(command, system))]
     try:
         return read(command, args, list(other_keys))
     except Invalid as error:
         synopsis = system_usage(system, command).synopsis
         helps = not also and not isinstance(error, Misspelt) and len(synopsis) < 120
-        return f"{error} Write it as: {synopsis}" if helps else str(error)
+        return Invalid(error.cause, advice=f"{error.advice} Write it as: {synopsis}".strip() if helps else error.advice)

@@ -21,7 +21,7 @@ class Name(Text):
 
     def parse(self, text: str) -> str:
         if '"' in text or not text.strip(", "):
-            raise Invalid("A name cannot hold a double quote, or be only commas: it could not be typed.")
+            raise Invalid("A name cannot hold a double quote, or be only commas.")
         return super().parse(text)
 
 

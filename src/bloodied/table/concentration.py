@@ -25,7 +25,7 @@ def if_concentrating(play: Play, caster: str, plan: Plan) -> Plan:
 
     def unless_lapsed(lapsed: int) -> Plan:
         if lapsed:
-            raise Refused(f"{name} is not concentrating, so nothing can be by={name}.")
+            raise Refused(f"{name} is not concentrating, so nothing can end with that concentration.")
         return operations
 
     return [Measure((caster,), is_not_concentrating, unless_lapsed)]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature
 from bloodied.engine.time_actions import Elapse, Passive
 from bloodied.errors import Broken, Refused
@@ -139,8 +138,7 @@ def _apply(play: Play, operation: Apply) -> None:
             del play.runner.reports[told:]
             play.say(f"Passed over. {objection.cause}", target.id)
         elif creature.question and play.creatures[target.id].queue != creature.queue:
-            strike = target.action.strike if isinstance(target.action, RunCommand) else None
-            play.defer(creature, strike.numbered("Attack") if strike and strike.nth > 1 else "This")
+            play.defer(target.id)
         elif told == len(play.runner.reports):
             play.say(_unexplained(creature, play.creatures[target.id]), target.id, gm_only=True)
             play.uneventful += play.runner.reports[-1:]
@@ -154,7 +152,7 @@ def _objection(play: Play, operation: Apply, target: Target, totals: Sequence[in
         return Refused(target.objection)
     if operation.is_rest and play.is_busy(target.id):
         play.too_busy.append(target.id)
-        return Refused("It has an open question. Answer that first.")
+        return Refused("Has an open question. Answer that first.")
     try:
         play.act(target.id, target.given(totals))
     except Broken:

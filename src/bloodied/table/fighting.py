@@ -7,7 +7,7 @@ from bloodied.dice import Dice
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_supply import TakingOffers
 from bloodied.engine.stat_blocks import CombatAction
-from bloodied.errors import Broken, Invalid, Refused
+from bloodied.errors import Broken, Refused
 from bloodied.table import tactics
 from bloodied.table.attacks import make_action, readiness
 from bloodied.table.operations import GiveInitiative, Plan, PlayOut
@@ -57,7 +57,7 @@ def play_out(play: Play, fight: PlayOut, execute: Execute) -> None:
     while not tactics.is_over(play.creatures):
         if play.scene.round >= last_round and _is_round_complete(play):
             if fight.rounds is None:
-                raise Invalid(tactics.NEVER_ENDS)
+                raise tactics.never_ends()
             break
         try:
             execute(play, next_turn(play))

@@ -28,7 +28,7 @@ def _without_roll(play: Play, id: str) -> Creature:
                 play.dice.take(withdrawn_roll(id, job.origin, play.entry))
         play.change(id, queue=tuple(job for job in creature.queue if not is_initiative_roll(job)))
         if is_initiative_roll(creature.queue[0]):
-            play.say("The initiative roll that it owed is withdrawn.", id)
+            play.say("The initiative roll that was owed is withdrawn.", id)
             play.put(play.runner.resume(play.creatures[id]))
     return play.creatures[id]
 
@@ -47,7 +47,7 @@ def give_initiative(play: Play, operation: GiveInitiative) -> None:
             if play.entry in play.creatures[each.id].initiatives_owed:
                 play.late_initiatives.append((each.id, play.entry))
             if each.question:
-                play.defer(each, "Its initiative")
+                play.defer(each.id)
         return
     play.reorder([replace(each, initiative=shared, tie=None) for each in creatures])
     for id in ids:
@@ -59,7 +59,7 @@ def put_beside(ids: Sequence[str], other: str, after: bool, play: Play) -> None:
     if (owing := play.creatures[other]).owes_initiative:
         if play.stops_for_players:
             raise Refused(
-                f"{owing.name} has yet to roll initiative, so there is no place beside it. Answer that first."
+                f"{owing.name} has yet to roll initiative, so there is no place to go beside. Answer that first."
             )
         play.followed([other], needed=True)
         play.act(other, RunTableStep(Presumed()))  # A correction has left it owing. The answer plays this again.

@@ -263,11 +263,15 @@ class Play:
     def say(self, text: str, id: str = "", gm_only: bool = False) -> None:
         self.runner.say(self.creatures.get(id), self.scene.clock, text, gm_only)
 
-    def defer(self, creature: Creature, what: str) -> None:
+    def defer(self, id: str) -> None:
         """Tells that a part of this command has joined the queue behind the creature's question."""
+        from bloodied.engine.job_wording import job_in_words
+
+        creature = self.creatures[id]
         assert creature.question
-        self.deferred.append(creature.id)
-        self.say(f"{what} waits behind its open question ({creature.question.why}). Undo takes it back.", creature.id)
+        self.deferred.append(id)
+        what = next(filter(None, (job_in_words(creature.system, job) for job in creature.queue[:0:-1])), "This")
+        self.say(f"{what} waits for an answer ({creature.question.why}). Undo takes this back.", id)
 
     def narrator(self, roller: str, options: Any = None, who: str = "") -> Narrator:
         """A context for rolling a command's own dice, such as a hit's amount. Nobody is ever asked for those."""

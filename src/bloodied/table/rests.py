@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.time_actions import LengthenRest
-from bloodied.kit import REST, spell_time
+from bloodied.kit import REST, time_in_words
 from bloodied.table.operations import ForEach, Measure, PassTime, Plan, Say
 
 
@@ -18,8 +18,8 @@ def time_of_rest(seconds: int, waits_for: Mapping[str, str]) -> Plan:
 
     def passing(more: int) -> Plan:
         if more:
-            was, now = spell_time(seconds), spell_time(seconds + more)
-            yield Say(f"It is too soon for another such rest, so this one is lengthened from {was} to {now}.")
+            was, now = time_in_words(seconds), time_in_words(seconds + more)
+            yield Say(f"Another such rest would come too soon, so this one is lengthened from {was} to {now}.")
             yield ForEach(LengthenRest(seconds + more), tuple(waits_for))
         yield PassTime(seconds + more)
 

@@ -13,7 +13,7 @@ from bloodied.engine.time_actions import Elapse, next_instant
 from bloodied.engine.timers import NEVER
 from bloodied.engine.verbs import may_reach_the_dead
 from bloodied.errors import Refused, listed
-from bloodied.kit import DAY, spell_time
+from bloodied.kit import DAY, time_in_words
 from bloodied.table.concentration import end_lapsed_effects, lapsed_effects
 from bloodied.table.operations import PassTime, Plan
 from bloodied.table.play import Play
@@ -65,16 +65,20 @@ def pass_time(play: Play, operation: PassTime, execute: Callable[[Play, Plan], N
     _tell_passing(play, pending, start, doomed)
 
 
+def still_to_pass(seconds: int) -> str:
+    return f"Still to pass: {time_in_words(seconds)}. You can resume, or abandon that time."
+
+
 def _tell_passing(play: Play, pending: PendingTime, start: int, doomed: list[str]) -> None:
     clock = play.scene.clock
     left = pending.until - clock
     if clock > start or left == 0:
-        play.say(f"{spell_time(clock - start)} passed.")
+        play.say(f"{time_in_words(clock - start).capitalize()} passed.")
     if doomed:
-        play.say(f"Time stops, as {listed(doomed)} would die next. {spell_time(left)} are left: resume or abandon.")
+        play.say(f"Time stops, as {listed(doomed)} would die next. {still_to_pass(left)}")
     elif left > 0:
         way_back = " To help first, undo." if pending.began == start < clock else ""
-        play.say(f"Time waits for an answer, with {spell_time(left)} to go.{way_back}")
+        play.say(f"Time waits for an answer, with {time_in_words(left)} to go.{way_back}")
 
 
 def _next_due(play: Play, id: str, since: int) -> int:

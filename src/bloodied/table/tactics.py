@@ -15,7 +15,10 @@ from bloodied.engine.strikes import armor_class
 from bloodied.errors import Invalid, listed
 from bloodied.table.attacks import ActionCommands, Readiness
 
-NEVER_ENDS = f"The fight has not ended after {limits.ROUNDS:,} rounds. Give rounds=N, or a way to hurt each other."
+
+def never_ends() -> Invalid:
+    cause = f"The fight has not ended after {limits.ROUNDS:,} rounds."
+    return Invalid(cause, advice="Give rounds=N, or a way to hurt each other.")
 
 
 def is_up(creature: Creature) -> bool:
@@ -142,22 +145,23 @@ def require_ready(creatures: Mapping[str, Creature], fitness: Mapping[str, Fitne
     rolled_against = {side for action, side in uses if action.to_hit is not None}
     exposed = (each for each in living if side_of(each) in rolled_against)
     no_ac = [each for each in exposed if armor_class(each.stats.ac, fitness[each.id].own_ac) is None]
-    problems = []
+    problems: list[Invalid] = []
     if idle:
         example = f"action {_as_a_target(idle)}"
-        problems.append(
-            f"Nothing to fight with: {some_of([each.name for each in idle])}. "
-            f"Give each an action, as in: {example} Strike 1d8+3 to-hit=5. For a bystander, set aim=none."
-        )
+        advice = f"Give each an action, as in: {example} Strike 1d8+3 to-hit=5. For a bystander, set aim=none."
+        problems.append(Invalid(f"Nothing to fight with: {some_of([each.name for each in idle])}.", advice=advice))
     if no_ac:
-        problems.append(f"No ac for an attack to meet: {some_of([each.name for each in no_ac])}. Set ac=N for each.")
+        cause = f"No AC for an attack to meet: {some_of([each.name for each in no_ac])}."
+        problems.append(Invalid(cause, advice="Set ac=N for each."))
     systems = {(side_of(each), each.system_id): each for each in living}
     for (action, side), attacker in uses.items():
         for (its_side, system), victim in systems.items():
             if its_side == side and isinstance(objection := commands[action, system], str):
-                problems.append(f"{attacker.name}'s {action.label} cannot be used on {victim.name}. {objection}")
-    if problems:
-        raise Invalid(" ".join(problems[:3]))
+                problems.append(
+                    Invalid(f"{attacker.name}'s {action.label} cannot be used on {victim.name}. {objection}")
+                )
+    if first := problems[:3]:
+        raise Invalid(" ".join(it.cause for it in first), advice=" ".join(it.advice for it in first if it.advice))
 
 
 def refused_in_a_fight(why: str) -> Invalid:

@@ -31,7 +31,7 @@ def next_turn(play: Play, may_skip: int = 0) -> Plan:
     following = next(play.order.still_to_act(play.scene), None)
     id = following or play.order.ids[0]
     scene = _moved_on(play, id, new_round=not following)
-    announce = Say(f"Its turn, in round {scene.round}.", id)
+    announce = Say(f"Starts a turn, in round {scene.round}.", id)
 
     def skip(play: Play) -> Plan:
         return next_turn(play, may_skip - 1)
@@ -59,7 +59,7 @@ def as_it_went(play: Play, turn: TurnChange) -> Plan:
     yield from _enter(play, scene)
     yield from _skipped_turns(play, turn.skipped, turn.died)
     if present:
-        yield from (Say(f"Its turn, in round {scene.round}.", turn.to), *turn_of(turn.to, play))
+        yield from (Say(f"Starts a turn, in round {scene.round}.", turn.to), *turn_of(turn.to, play))
 
 
 def _skipped_turns(play: Play, ids: Sequence[str], died: Sequence[str]) -> Plan:

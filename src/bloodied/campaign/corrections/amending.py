@@ -17,6 +17,7 @@ from bloodied.campaign.corrections.replay import Replay, is_answer
 from bloodied.campaign.corrections.targets import arrivals
 from bloodied.campaign.corrections.timeline import Event, Timeline, timeline, without_answers
 from bloodied.campaign.entries import RECORD_VERSION, CommandRecord, Entry, Revision
+from bloodied.campaign.entry_wording import record_in_words
 from bloodied.campaign.journal import Change, Journal, change_after
 from bloodied.campaign.recording import dice_of, names_given, with_who_would_die
 from bloodied.engine.creature import CommandJob, Creature
@@ -38,7 +39,8 @@ WIDENINGS = 4
 
 def _read(line: Line, latest: int) -> tuple[int, tuple[Line, ...]]:
     if len(line.args) < 2 or (line.verb == "strike") != (len(line.args) == 2):
-        raise Invalid(f"Write it as: {line.verb} ENTRY{' COMMAND' * (line.verb != 'strike')}.")
+        cause = "A correction names one entry" + (", and gives a command." if line.verb != "strike" else ".")
+        raise Invalid(cause, advice=f"Write it as: {line.verb} ENTRY{' COMMAND' * (line.verb != 'strike')}.")
     lines = () if line.verb == "strike" else (line.after(2),)
     if lines and lines[0].verb in HISTORY:
         raise Invalid(f"{lines[0].verb} cannot be put in the past.")
@@ -96,19 +98,24 @@ def _replay_of(past: Timeline, stored: Table, dice: CampaignDice, throws: list[T
     return replay
 
 
-def _refusals(past: Timeline, old: Replay, new: Replay) -> Iterator[str]:
-    for number, text, *_ in past.events:
+def _in_words(event: Event, table: Table) -> str:
+    return record_in_words(event.text, event.record, table)
+
+
+def _refusals(past: Timeline, old: Replay, new: Replay, stored: Table) -> Iterator[str]:
+    for event in past.events:
+        number = event.number
         if number in new.refusals and number not in old.refusals:
-            yield f"Entry {number} ({text}) is now refused. {new.refusals[number]}"
+            yield f"Entry {number} ({_in_words(event, stored)}) is now refused. {new.refusals[number]}"
         elif number in old.refusals and number not in new.refusals and new.reports.get(number):
-            yield f"Entry {number} ({text}) now applies."
+            yield f"Entry {number} ({_in_words(event, stored)}) now applies."
 
 
 def _preview(
     heading: str, past: Timeline, found: Comparison, stored: Table, table: Table, void: list[Throw]
 ) -> list[Report]:
     missed = found.new.turns.missed - found.old.turns.missed
-    remarks = [*about_the_departed(found.departed()), *_refusals(past, found.old, found.new)]
+    remarks = [*about_the_departed(found.departed()), *_refusals(past, found.old, found.new, stored)]
     return list(preview(heading, stored, table, void, found.newly_rolled(), missed, remarks))
 
 
@@ -196,6 +203,7 @@ class Correction:
         past, text, stored = self.past, self.event.text, self.stored
         self.found = found
         table, void = with_who_would_die(found.applied_to(stored), found.new.source), found.newly_void(self.taken_back)
+        words = record_in_words(text, self.record, table)
         revision = Revision(
             self.action,
             self.target,
@@ -205,10 +213,11 @@ class Correction:
             _dice_since(past, found.new),
             tuple(void),
             arrived=tuple(sorted(self.arrived)),
+            in_words=words,
             **found.retelling(),
         )
-        what = {"amend": f"is now: {text}", "strike": "is struck.", "insert": f"now comes after: {text}"}[self.action]
-        heading = f"Entry {self.target} ({self.original.text or 'struck'}) {what}"
+        what = {"amend": f"is now: {words}", "strike": "is struck.", "insert": f"now comes after: {words}"}
+        heading = f"Entry {self.target} ({_in_words(self.original, stored) or 'struck'}) {what[self.action]}"
         reports = tuple(_preview(heading, past, found, stored, table, void))
         verb, _, *rest = self.line.args
         typed = Line((verb, Arg(str(self.target)), *rest))  # `last` will not mean this entry for long.
@@ -288,9 +297,17 @@ def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, or
         return answer
     record = CommandRecord((), version=RECORD_VERSION)
     revision = Revision(
-        "answer", origin, past.start, "", record, _dice_since(past, found.new), tuple(void), **found.retelling()
+        "answer",
+        origin,
+        past.start,
+        "",
+        record,
+        _dice_since(past, found.new),
+        tuple(void),
+        in_words="",
+        **found.retelling(),
     )
-    heading = f"That settles entry {origin}, so what came after it is played again."
+    heading = f"That settles entry {origin}, so all that came after is played again."
     reports = (*entry.reports, *_preview(heading, past, found, answered, table, void))
     details = {
         "reports": reports,

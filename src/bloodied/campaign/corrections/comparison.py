@@ -55,6 +55,14 @@ def _at_place(creature: Creature, places: Mapping[str, int], source: Table) -> C
     return creature if creature.place == places[creature.id] else replace(creature, place=places[creature.id])
 
 
+def _still_asking(stored: Creature, old: Creature, new: Creature) -> Creature:
+    """A question that the correction leaves as it was keeps its id, even if its notes have been reworded since."""
+    asked, again = stored.question, new.question
+    if asked and asked.id and again and again == old.question and (asked.why, asked.sides) == (again.why, again.sides):
+        return replace(new, question=replace(again, id=asked.id))
+    return new
+
+
 def _by_creature(reports: Mapping[int, list[Report]]) -> dict[str, list[tuple[int, Report]]]:
     found: dict[str, list[tuple[int, Report]]] = {}
     for number, each in reports.items():
@@ -79,6 +87,8 @@ class Comparison:
     def applied_to(self, stored: Table) -> Table:
         old, new = self.old_table, self.new_table
         creatures = _merged(stored.creatures, new.creatures, self.changed)
+        for id in self.changed & creatures.keys() & stored.creatures.keys() & old.creatures.keys():
+            creatures[id] = _still_asking(stored.creatures[id], old.creatures[id], creatures[id])
         if creatures.keys() - stored.creatures.keys():
             places = {id: place for place, id in enumerate(creatures, 1)}
         else:

@@ -9,8 +9,9 @@ from bloodied.engine.dice_supply import Throw
 from bloodied.engine.facts import changed_facts
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.uses import Used
-from bloodied.kit import counted, listed, spell_time
-from bloodied.kit.fields import fields_of
+from bloodied.kit import counted, listed, time_in_words
+from bloodied.kit.fields import fields_of, mid_sentence, value_in_words
+from bloodied.table.stopping import still_to_pass
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnOrder
 
@@ -23,8 +24,8 @@ def _standing(creature: Creature | None) -> str:
         return "not at the table"
     if creature.is_marker:
         return "a marker"
-    state = creature.state
-    return "dead" if state.dead else f"{state.hp} HP".replace("-", "−") + f", {state.status}" * (state.status != "ok")
+    state, status = creature.state, creature.state.status.replace("-", " ")
+    return "dead" if state.dead else f"{state.hp} HP".replace("-", "−") + f", {status}" * (state.status != "ok")
 
 
 def _how_changed(before: Creature | None, after: Creature | None) -> Iterator[str]:
@@ -35,7 +36,7 @@ def _how_changed(before: Creature | None, after: Creature | None) -> Iterator[st
     if before.system is after.system and (changes := changed_facts(after.system, before.state, after.state, STANDING)):
         yield f"Also {', '.join(changes)}."
     if changes := _changed_fields(before.state.sheet, after.state.sheet, skip=STANDING):
-        yield f"On its sheet, {', '.join(changes)}."
+        yield f"On the sheet, {', '.join(changes)}."
     if before.name != after.name and not after.settings.alias:
         yield f"Is now called {after.name}, not {before.name}."
     if before.initiative != after.initiative:
@@ -62,7 +63,7 @@ def _changed_uses(before: Creature, after: Creature) -> Iterator[str]:
 
 
 def _shown(value: object) -> str:
-    return "none" if value is None or value == "" else str(value)
+    return "none" if value is None else str(value)
 
 
 def _changed_fields(before: Struct, after: Struct, skip: Collection[str] = ()) -> list[str]:
@@ -70,7 +71,7 @@ def _changed_fields(before: Struct, after: Struct, skip: Collection[str] = ()) -
     fields = fields_of(type(after)).values() if type(before) is type(after) and before != after else ()
     values = ((field, getattr(before, field.attribute), getattr(after, field.attribute)) for field in fields)
     return [
-        f"{field.name} {' → '.join(_shown(each if each is None else field.show(each)) for each in (was, now))}"
+        f"{mid_sentence(field.label)} {value_in_words(field, was)} → {value_in_words(field, now)}"
         for field, was, now in values
         if was != now and field.name not in skip
     ]
@@ -89,7 +90,7 @@ def _for_the_gm(before: Creature | None, after: Creature | None) -> Iterator[str
 def about_the_departed(departed: Iterable[tuple[int, Creature, Creature]]) -> Iterator[str]:
     for number, was, now in departed:
         if _standing(was) != _standing(now):
-            advice = " Correct that entry to keep it." * (was.dead and not now.dead)
+            advice = f" Correct that entry to keep {now.name}." * (was.dead and not now.dead)
             yield f"{now.name} still leaves the table in entry {number}: {_standing(was)} → {_standing(now)}.{advice}"
 
 
@@ -98,22 +99,25 @@ def _about_the_turn(before: Table, after: Table) -> Iterator[str]:
     if was == now or not now.round:
         return
     if (was.turn, was.round) != (now.turn, now.round) and now.turn_begun and now.turn:
-        yield f"It is now {after.creatures[now.turn].name}'s turn, in round {now.round}."
+        yield f"The turn is now {after.creatures[now.turn].name}'s, in round {now.round}."
     elif was.round == now.round:
         had, has = (TurnOrder(table.creatures.values()).had_turn(table.scene) for table in (before, after))
         if owed := [each.name for id, each in after.creatures.items() if id in had - has]:
             yield f"Still to have a turn in this round: {listed(owed)}."
 
 
-def _in_words(question: Question | None) -> tuple[str, ...]:
-    """A question that an earlier release stored is the same one if it reads the same."""
-    return (str(question), *(note.text for note in question.notes)) if question else ()
+def _is_the_same(was: Question | None, now: Question) -> bool:
+    """A question that was stored with no id is the same one if it reads the same."""
+    if not was:
+        return False
+    before, after = ((str(each), *(note.text for note in each.notes)) for each in (was, now))
+    return bool(was.id and was.id == now.id) or before == after
 
 
 def _owed(creature: Creature, question: Question, clock: int) -> Report:
     notes = question.notes
     if behind := len(creature.queue[1:]):
-        notes = (Note("", f"A roll is owed, with {counted(behind, 'later step')} waiting behind it."), *notes)
+        notes = (Note("", f"A roll is owed, with {counted(behind, 'later step')} waiting."), *notes)
     return Report(creature.id, creature.name, clock, notes, question=question)
 
 
@@ -126,9 +130,9 @@ def _about_the_table(before: Table, after: Table) -> Iterator[str]:
             yield f"What is prepared for {each.name} changes."
     yield from _about_the_turn(before, after)
     if shift := scene.clock - before.scene.clock:
-        yield f"The clock moves {'on' if shift > 0 else 'back'} by {spell_time(abs(shift))}."
+        yield f"The clock moves {'on' if shift > 0 else 'back'} by {time_in_words(abs(shift))}."
     if scene.pending and scene.pending.held:
-        yield f"{spell_time(scene.pending.until - scene.clock)} are still to pass: resume or abandon."
+        yield still_to_pass(scene.pending.until - scene.clock)
 
 
 def preview(
@@ -145,19 +149,19 @@ def preview(
     for id, known in everyone.items():
         was, now = before.creatures.get(id), after.creatures.get(id)
         said = [] if was is now else list(_how_changed(was, now))
-        said += [f"Void: {throw}." for throw in void if throw.who == id and not throw.against]
-        said += [f"Newly needed, and rolled for it: {throw}." for throw in new if throw.who == id and not throw.against]
+        said += [f"No longer needed: {throw.in_words()}." for throw in void if throw.who == id and not throw.against]
+        said += [f"Newly needed, and rolled: {it.in_words()}." for it in new if it.who == id and not it.against]
         if id in missed:
-            said.append(f"Missed {counted(missed[id], 'turn')}: each turn stays with whoever had it.")
+            said.append(f"Missed {counted(missed[id], 'turn')}: no turn that was taken is given to another.")
         if said:
             replaced = bool(was and now and was.added_as != now.added_as)
             yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)
-        if now and (asked := now.open_question) and (not was or _in_words(was.open_question) != _in_words(asked)):
+        if now and (asked := now.open_question) and not (was and _is_the_same(was.open_question, asked)):
             yield _owed(now, asked, clock)
-    nobodys = [f"Void: {throw}." for throw in void if throw.who not in everyone]
-    for fate, throws in ("Void", void), ("Newly needed, and rolled", new):
+    nobodys = [f"No longer needed: {throw.in_words()}." for throw in void if throw.who not in everyone]
+    for fate, throws in ("No longer needed", void), ("Newly needed, and rolled", new):
         attacks = (throw for throw in throws if throw.against and throw.who in everyone)
-        nobodys += [f"{fate}, against {everyone[throw.who].name}: {throw}." for throw in attacks]
+        nobodys += [f"{fate}, against {everyone[throw.who].name}: {throw.in_words()}." for throw in attacks]
     secrets = (text for id in everyone for text in _for_the_gm(before.creatures.get(id), after.creatures.get(id)))
     for text in *secrets, *nobodys, *remarks, *_about_the_table(before, after):
         yield Report("", "", clock, (Note("", text),))

@@ -12,7 +12,6 @@ from bloodied.engine.actions import Action, RunCommand, RunTableStep
 from bloodied.engine.time_actions import ChangeTurn, EndEffectsBy
 from bloodied.engine.timers import TURN
 from bloodied.engine.uses import Refill
-from bloodied.errors import Invalid
 from bloodied.odds.concentration import BearsEffectBy
 from bloodied.odds.fights.moves import Moves
 from bloodied.odds.fights.orders import Orders
@@ -185,7 +184,7 @@ class SampledFight:
                     if not len(live := live.take(is_live.take(live).nonzero()[0])):
                         return began
         if self.fight.operation.rounds is None:
-            raise Invalid(tactics.NEVER_ENDS)
+            raise tactics.never_ends()
         return began
 
     def play(self, group: Ints) -> dict[int, Ints]:

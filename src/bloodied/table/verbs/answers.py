@@ -71,18 +71,21 @@ class Roll(TableCommand, frozen=True):
     def _answer(self, bound: BoundCommand, play: Play) -> None:
         by_faces = bool(self.faces or bound.dice_options.rolls)
         if [by_faces, bool(self.call), self.total is not None].count(True) != 1:
-            raise Invalid("Give the face, or total=N, or one of pass, fail and auto.")
+            raise Invalid(
+                "A roll takes one answer: the faces, a total or a result.",
+                advice="Give the face, or total=N, or one of pass, fail and auto.",
+            )
         has_bonus = self.bonus != Dice()
         if has_bonus and self.call:
-            raise Invalid(f"A bonus goes with a face or a total, not with {self.call}.")
+            raise Invalid("A bonus goes only with a face or a total.")
         bonus = _rolled_bonus(play, bound.targets[0], self.bonus)
         play.dice.faces.extendleft(reversed(self.faces))
         auto = self.call == "auto"
         for name, question in _open_questions(play, bound):
             if not question.sides and not (auto and question.kind == "choice"):
-                raise Refused(f"{name} has a decision to make, not a roll. Answer with choose: {question}")
+                raise Refused(f"{name} has a decision to make, not a roll.", advice=f"Answer with choose: {question}")
             if question.kind == "total" and self.call and not auto:
-                raise Refused(f"{name}'s roll takes a face or a total, not {self.call}. {question}")
+                raise Refused(f"{name}'s roll takes a face or a total, and cannot succeed or fail. {question}")
             if question.kind not in ("check", "total") and not auto and (has_bonus or not by_faces):
                 raise Refused(f"{name}'s roll takes faces alone. {question}")
             play.dice.call = RollAnswer(bonus, self.total, "" if auto else self.call, auto)

@@ -54,14 +54,16 @@ class Attack(TableCommand, frozen=True):
 
     def _made(self, attacker: Creature, targets: list[Creature], bound: BoundCommand, ready: Readiness) -> Plan:
         if ready.why_not_able:
-            raise Refused(f"{attacker.name} cannot act: it is {ready.why_not_able}.")
+            raise Refused(f"{attacker.name} is {ready.why_not_able}, and cannot act.")
         if not ready.has(first := self.actions[0]):
-            until = f"a d6 of {first.recharge} or more on its turn" if first.recharge else "the encounter ends"
+            until = (
+                f"a d6 of {first.recharge} or more at the start of a turn" if first.recharge else "the encounter ends"
+            )
             raise Refused(f"{attacker.name}'s {first.label} is spent, until {until}.")
         if attacker.queue:
             yield ForEach(RunTableStep(Presumed()), (attacker.id,))
         if (self.advantage or self.disadvantage) and all(each.to_hit is None for each in self.actions):
-            yield Say("Advantage and disadvantage count only for a roll with to-hit=, so they change nothing here.")
+            yield Say("Advantage and disadvantage count only for an attack roll, so they change nothing here.")
         modifier = ready.modifier.with_edge(self.advantage, self.disadvantage)
         for at, action in enumerate(self.actions):
             yield from make_action(attacker, action, modifier, targets, self.commands, bound.optional, at)

@@ -66,7 +66,7 @@ class Save(TableCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         if self.as_ and len(bound.targets) > 1:
-            raise Invalid("as= names one template, so save one creature.")
+            raise Invalid("A template's name is for one creature only.", advice="Leave out as=, or save one.")
         yield Edit(partial(self._save, bound.targets), reads=bound.targets)
 
     def _save(self, ids: Sequence[str], play: Play) -> None:

@@ -23,7 +23,7 @@ class Condition(TableCommand, frozen=True):
 
     def __post_init__(self) -> None:
         if self.for_ == Duration():
-            raise Invalid("A condition must last some time. Leave out for= to keep it until it is taken off.")
+            raise Invalid("A condition must last some time.", advice="Leave out for= to keep it until it is taken off.")
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         if self.off:

@@ -21,14 +21,15 @@ from bloodied.table.turns import with_time_held
 from bloodied.table.verbs.preparing import as_add, in_brief, in_full
 from bloodied.table.verbs.roster import leaving, require_room
 
-NONE_PREPARED = "No encounter is prepared. Prepare one with in=, as in: add Orc count=4 in=Crypt."
+NONE_PREPARED = "No encounter is prepared."
+HOW_TO_PREPARE = "Prepare one with in=, as in: add Orc count=4 in=Crypt."
 
 
 def prepared_named(prepared: dict[str, PreparedEncounter], name: str) -> PreparedEncounter:
     if name.casefold() in prepared:
         return prepared[name.casefold()]
     if not prepared:
-        raise Invalid(NONE_PREPARED)
+        raise Invalid(NONE_PREPARED, advice=HOW_TO_PREPARE)
     raise unknown("encounter", name, [each.name for each in prepared.values()])
 
 
@@ -66,11 +67,12 @@ class Encounter(TableCommand, frozen=True):
 
     def __post_init__(self) -> None:
         if self.edge in ("join", "forget") and not self.name:
-            raise Invalid(f"Name a prepared encounter, as in: encounter {self.edge} Crypt.")
+            raise Invalid("Name a prepared encounter.", advice=f"For example: encounter {self.edge} Crypt.")
         if self.edge == "end" and self.name:
-            raise Invalid("The end of an encounter takes no name. To remove the foes too, say: encounter end clear.")
+            advice = "To remove the foes too, say: encounter end clear."
+            raise Invalid("The end of an encounter takes no name.", advice=advice)
         if self.clear and self.edge != "end":
-            raise Invalid("clear goes with the end of an encounter: encounter end clear.")
+            raise Invalid("The foes are cleared only at the end of an encounter.", advice="Say: encounter end clear.")
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         scene, named = play.scene, prepared_named(play.prepared, self.name) if self.name else None
@@ -79,7 +81,7 @@ class Encounter(TableCommand, frozen=True):
             yield Edit(partial(_forget, named.name))
         elif named and self.edge == "join":
             if not under_way:
-                raise Refused(f"No encounter is under way to join. Say: encounter start {named.name}")
+                raise Refused("No encounter is under way to join.", advice=f"Say: encounter start {named.name}")
             yield from _coming_in(play, bound, named)
         else:
             yield SetScene(with_time_held(replace(restarted(scene), encounter=self.edge == "start")))
@@ -110,4 +112,4 @@ class Encounters(TableCommand, frozen=True):
         for each in play.prepared.values():
             yield Say(f"{each.name}: {in_brief(each.creatures) if each.creatures else 'nobody'}.")
         if not play.prepared:
-            yield Say(NONE_PREPARED)
+            yield Say(f"{NONE_PREPARED} {HOW_TO_PREPARE}")  # This verb is only ever typed.

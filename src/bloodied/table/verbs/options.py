@@ -7,7 +7,7 @@ from bloodied.engine.registry import installed, system_named
 from bloodied.engine.verbs import OptionsChanged
 from bloodied.errors import unknown
 from bloodied.kit import Word
-from bloodied.kit.fields import fields_of
+from bloodied.kit.fields import fields_of, mid_sentence, value_in_words
 from bloodied.table.commands import BoundCommand, TableCommand
 from bloodied.table.operations import Edit, ForEach, Plan
 from bloodied.table.play import Play
@@ -27,7 +27,7 @@ class System(TableCommand, frozen=True):
         system = system_named(self.id)
         play.options_of(system)
         play.change_scene(system_id=system.id)
-        play.say(f"Creatures added from here on play by {system.id}.")
+        play.say(f"Creatures added from here on play by {system.title}.")
 
 
 class Option(TableCommand, frozen=True):
@@ -56,9 +56,13 @@ class Option(TableCommand, frozen=True):
             if key not in known:
                 raise unknown("option", key, sorted(each for each in known if ("." in each) == ("." in key)))
             only, _, name = key.rpartition(".")
-            if name in own:
-                play.change_rulings(**{own[name].attribute: own[name].parse(text)})
+            changed = []
+            if field := own.get(name):
+                play.change_rulings(**{field.attribute: field.parse(text)})
+                changed.append(field)
             for system in everywhere:
                 if only in ("", system.id) and (field := fields_of(system.options).get(name)):
                     play.change_options(system, **{field.attribute: field.parse(text)})
-            play.say(f"From here on, {name} is {text if 0 < len(text) <= 200 else 'changed'}.")
+                    changed.insert(0 if system.id == play.scene.system_id else len(changed), field)
+            words = value_in_words(changed[0], changed[0].parse(text))
+            play.say(f"From here on, {mid_sentence(changed[0].label)}: {words if len(words) <= 200 else 'changed'}.")

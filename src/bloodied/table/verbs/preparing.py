@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from bloodied import limits
 from bloodied.engine.creature import added_by
+from bloodied.engine.registry import system_named
 from bloodied.errors import Refused, listed, nearest
 from bloodied.kit import changed_fields
-from bloodied.table.commands import BoundCommand, PlannedCommand, SheetsMeant
+from bloodied.kit.fields import fields_of, given_in_words
+from bloodied.table.commands import SETTINGS, STATS, BoundCommand, PlannedCommand, SheetsMeant
 from bloodied.table.names import check_name, highest_number
 from bloodied.table.operations import Edit, Plan
 from bloodied.table.play import Play
@@ -40,9 +42,11 @@ def in_full(creatures: Sequence[Prepared]) -> Iterator[str]:
     for each in creatures:
         alike.setdefault(replace(each, name=each.stem or each.name, id=""), []).append(each)
     for kind, members in alike.items():
-        fields = dict(kind.fields) | changed_fields(kind.stats) | changed_fields(kind.settings)
-        yield f"{some_of([each.name for each in members])}: {', '.join(map('='.join, fields.items()))}."
-        yield from (f"- {each.label}: {each}." for each in kind.stats.actions)
+        given = dict(kind.fields) | changed_fields(kind.stats) | changed_fields(kind.settings)
+        fields = SETTINGS | STATS | fields_of(system_named(kind.system_id).sheet)
+        said = (given_in_words(fields[name], text) for name, text in given.items() if name in fields)
+        yield f"{some_of([each.name for each in members])}: {', '.join(said)}."
+        yield from (f"- {each.label}: {each.in_words()}." for each in kind.stats.actions)
         yield from (f"- {each.label}: {each.most}." for each in kind.stats.counters)
 
 
@@ -118,7 +122,7 @@ class SetPrepared(PlannedCommand, frozen=True):
 def _recounted(creatures: list[Prepared], places: list[int], count: int) -> list[Prepared]:
     """Those at the places come to that many. The last go, or more come that are like the last."""
     if len({creatures[at].stem or creatures[at].name for at in places}) > 1:
-        raise Refused("count= is for one kind of creature, as in: set Orc count=6 in=Crypt.")
+        raise Refused("A count is for one kind of creature.", advice="For example: set Orc count=6 in=Crypt.")
     if count <= len(places):
         gone = set(places[count:])
         return [each for at, each in enumerate(creatures) if at not in gone]

@@ -93,9 +93,11 @@ class Add(TableCommand, frozen=True):
             numbered = enumerate(names, play.added + 1)
             names = play.names_for([Newcomer(f"{play.entry}.{at}", name, self.name) for at, name in numbered])
         elif self.count and (taken := [name for name in names if name.casefold() in play.names]):
-            raise Refused(f"There is already a creature called {quoted(taken[-1])}. Give from=N to number on from N.")
+            advice = "Give from=N to number on from N."
+            raise Refused(f"There is already a creature called {quoted(taken[-1])}.", advice=advice)
         elif self.source and not self.count and self.name.casefold() in play.names:
-            raise Refused(f"There is already a creature called {quoted(self.name)}. For one more, give count=1.")
+            advice = "For one more, give count=1."
+            raise Refused(f"There is already a creature called {quoted(self.name)}.", advice=advice)
         require_room(play, len(names))
         check_name(names[0], play.names)
         # Those with rolled HP come one at a time, so that the solver need not list every combination of their rolls.
@@ -131,7 +133,7 @@ class Add(TableCommand, frozen=True):
             play.act(creature.id, RunCommand(Override(self.now)))
         except Refused as error:
             if self.id and not isinstance(error, Broken):  # The line that said now= was typed long before.
-                raise type(error)(f"{creature.name} cannot come in as its now= says. {error}") from None
+                raise error.prefixed(f"{creature.name} cannot come in hurt as prepared.") from None
             raise
 
     def _newcomer(self, ctx: Narrator) -> Creature:

@@ -8,8 +8,9 @@ from msgspec import field
 from msgspec.structs import replace
 
 from bloodied.engine.actions import RunCommand
-from bloodied.engine.facts import Override
-from bloodied.table.commands import STATS, BoundCommand, Name, TableCommand
+from bloodied.engine.facts import Override, setting_in_words
+from bloodied.kit.fields import Field, mid_sentence
+from bloodied.table.commands import SETTINGS, STATS, BoundCommand, Name, TableCommand
 from bloodied.table.names import check_name
 from bloodied.table.operations import Apply, Edit, Plan, Target
 from bloodied.table.play import Play
@@ -53,13 +54,17 @@ class Set(TableCommand, frozen=True):
             yield Edit(partial(_change_settings, settings), reads=asking)
 
 
+def _gm_sets(fields: Mapping[str, Field], values: Sequence[tuple[str, Any]]) -> str:
+    by_attribute = {each.attribute: each for each in fields.values()}
+    said = (setting_in_words("", by_attribute[key], value) for key, value in values)
+    return f"The GM sets {', '.join(said)}."
+
+
 def _change_stats(changes: Mapping[str, Sequence[tuple[str, Any]]], play: Play) -> None:
     creatures = [play.creatures[id] for id in changes]
     play.reorder([replace(each, stats=replace(each.stats, **dict(changes[each.id]))) for each in creatures])
-    fields = {each.attribute: each for each in STATS.values()}
     for id, values in changes.items():
-        said = (f"{fields[key].name} to {fields[key].show(value) or 'nothing'}" for key, value in values)
-        play.say(f"The GM sets {', '.join(said)}.", id)
+        play.say(_gm_sets(STATS, values), id)
 
 
 def _rename(ids: Sequence[str], name: str, play: Play) -> None:
@@ -77,4 +82,5 @@ def _change_settings(changes: Mapping[str, Sequence[tuple[str, Any]]], play: Pla
         play.change(id, settings=replace(creature.settings, **dict(values)))
         if creature.open_question and creature.asks and not play.creatures[id].asks:
             play.resume(id)
-    play.say(f"Changed: {', '.join(dict.fromkeys(key for values in changes.values() for key, _ in values))}.")
+    keys = {key for values in changes.values() for key, _ in values}
+    play.say(f"Changed: {', '.join(mid_sentence(it.label) for it in SETTINGS.values() if it.attribute in keys)}.")

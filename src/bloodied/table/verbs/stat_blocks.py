@@ -32,8 +32,8 @@ def _with(items: tuple[L, ...], new: L, what: str) -> tuple[L, ...]:
 
 
 def missing(name: str, what: str, label: str, items: tuple[L, ...]) -> str:
-    has = f" It has {listed(each.label for each in items)}." if items else ""
-    return f"{name} has no {what} called {quoted(label)}.{has}"
+    has = f", only {listed(each.label for each in items)}" if items else ""
+    return f"{name} has no {what} called {quoted(label)}{has}."
 
 
 def _change_each(bound: BoundCommand, change: Callable[[str, StatBlock], StatBlock], said: str, play: Play) -> None:
@@ -123,11 +123,11 @@ class GiveAction(_Giving, frozen=True):
         return "action"
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        yield from self._planned(play, bound, action := self.action, str(action))
+        yield from self._planned(play, bound, action := self.action, action.in_words() if action else "")
         if action and action.always_hits:
-            yield Say("It always hits. For an attack roll add to-hit=, or else chance= or save=.")
+            yield Say("That always hits, as there is no bonus to hit, no chance to hit and no save.")
         if action and action.times > 1 and (action.limit or action.heals):
-            yield Say("One that is limited, or heals, is made only once in a turn, whatever its times=.")
+            yield Say("An action that is limited, or heals, is made only once in a turn.")
 
 
 class Counter(_Giving, frozen=True):
@@ -152,7 +152,10 @@ class Counter(_Giving, frozen=True):
 
     def __post_init__(self) -> None:
         if self.off == (self.most is not None):
-            raise Invalid("Give how many it has, as in: counter Dragon Legendary 3 refill=turn. Or say off.")
+            raise Invalid(
+                "Either say how many the counter has, or take the counter away.",
+                advice="Write it as in: counter Dragon Legendary 3 refill=turn. Or say off.",
+            )
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         new = NamedCounter(self.label, self.most, self.refill) if self.most else None  # type: ignore[arg-type]
@@ -173,11 +176,11 @@ class Use(TableCommand, frozen=True):
             if counter := find_effect(counters, self.label):
                 shares.append(Target(id, RunTableStep(Spend(Used.of(counter, self.count))), optional))
             elif optional:
-                shares.append(Target(id, None, optional, objection=missing("It", "counter", self.label, counters)))
+                shares.append(Target(id, None, optional, objection=f"Has no counter called {quoted(self.label)}."))
             else:
                 creature = play.creatures[id]
-                hint = " For that action, use attack." * bool(find_effect(creature.stats.actions, self.label))
-                raise Refused(missing(creature.name, "counter", self.label, counters) + hint)
+                hint = "For that action, use attack." * bool(find_effect(creature.stats.actions, self.label))
+                raise Refused(missing(creature.name, "counter", self.label, counters), advice=hint)
         if not any(each.action for each in shares):
             raise Refused(f"None of them has a counter called {quoted(self.label)}.")
         yield Apply(tuple(shares))

@@ -10,9 +10,9 @@ from bloodied import limits
 from bloodied.engine.actions import RunCommand
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.routines import daily_commands
-from bloodied.engine.verbs import Interrupt
+from bloodied.engine.verbs import Interrupt, command_in_words
 from bloodied.errors import Invalid, Refused, listed
-from bloodied.kit import DAY, Duration, Lasting, Whole, YesNo, spell_time
+from bloodied.kit import DAY, Duration, Lasting, Whole, YesNo, time_in_words
 from bloodied.kit.fields import fields_of
 from bloodied.table.commands import BoundCommand, TableCommand
 from bloodied.table.operations import Edit, ForEach, PassTime, Plan, Say, SetScene
@@ -22,7 +22,7 @@ from bloodied.table.table import PendingTime
 
 def refuse_if_time_is_stopped(play: Play) -> None:
     if play.scene.pending:
-        raise Refused("Time that was stopped is still to pass. Type resume or abandon first.")
+        raise Refused("Time that was stopped is still to pass.", advice="Type resume or abandon first.")
 
 
 def _stopped_time(play: Play) -> PendingTime:
@@ -79,9 +79,9 @@ class Routine(TableCommand, frozen=True):
             try:
                 commands = daily_commands(routine, play.options_of(creature.system), play.round_seconds)
             except Invalid as error:
-                raise Invalid(f"{creature.name}: {error}") from None
+                raise error.prefixed(f"{creature.name}:") from None
             play.change(id, routine=routine)
-            day = ", ".join(each.command.typed() for each in commands)
+            day = "; ".join(command_in_words(creature.system, each.command) for each in commands)
             play.say(f"Each day: {day or 'nothing but time passing'}.", id)
 
 
@@ -106,7 +106,7 @@ class Resume(TableCommand, frozen=True):
                 play.resume(creature.id)
         if play.asking:
             names = listed(each.name for each in play.asking)
-            raise Refused(f"Time waits for {names}. Answer first, or say: resume auto.")
+            raise Refused(f"Time waits for {names}.", advice="Answer first, or say: resume auto.")
 
 
 class Abandon(TableCommand, frozen=True):
@@ -116,6 +116,6 @@ class Abandon(TableCommand, frozen=True):
     campaign_only = True
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
-        yield Say(f"The remaining {spell_time(_stopped_time(play).until - play.scene.clock)} will not pass.")
+        yield Say(f"The remaining {time_in_words(_stopped_time(play).until - play.scene.clock)} will not pass.")
         yield SetScene(replace(play.scene, pending=None))
         yield ForEach(RunCommand(Interrupt()))

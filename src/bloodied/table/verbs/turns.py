@@ -35,7 +35,10 @@ class Initiative(TableCommand, frozen=True):
 
     def __post_init__(self) -> None:
         if [self.score is not None, self.roll, bool(self.before), bool(self.after)].count(True) != 1:
-            raise Invalid("Give one of: a number, dice, roll, before=NAME and after=NAME.")
+            raise Invalid(
+                "An initiative is either a number, a roll, or a place beside another creature.",
+                advice="Give one of: a number, dice, roll, before=NAME and after=NAME.",
+            )
 
     def needs_turn_order(self, play: Play) -> bool:
         return bool(self.beside or play.scene.round)
@@ -46,7 +49,7 @@ class Initiative(TableCommand, frozen=True):
         elif ids := [id for id in bound.targets if id != self.beside]:
             yield Edit(partial(put_beside, ids, self.beside, bool(self.after)))
         else:
-            raise Invalid("A creature cannot go before or after itself.")
+            raise Invalid("Choose another creature to go before or after.")
 
 
 class Marker(TableCommand, frozen=True):
