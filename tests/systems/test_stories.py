@@ -71,6 +71,7 @@ def parts_of(creature, table):
         "tags": [f"{tag.text} {tag.tone}" for tag in view.tags],
         "regions": [f"{each.name} {each.value} {each.most} {each.note}" for each in view.regions],
         "reminders": view.reminders,
+        "defences": view.defences,
         "unhealed": card.why_not_healing,
         "suggestions": view.suggestions,
         "lasting": view.lasting,

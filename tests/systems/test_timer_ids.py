@@ -30,13 +30,14 @@ RUNNING = {
     "Odds and ends ends": (*WOUNDS, 'effect A "Odds and ends" for=1h'),
     "the end of the rest: mortal-wounds": (*WOUNDS, *HELD, "rest A long"),
 }
+REWORDED = {"its hours unconscious end": "the hours unconscious end"}
 
 
 @pytest.mark.parametrize("case", RUNNING)
 def test_a_countdown_stored_under_its_name_carries_on_under_its_id(case):
     name = case.partition(":")[0]
     creature, *_ = played(*RUNNING[case]).table().creatures.values()
-    (timer,) = (timer for timer in creature.system.timers(creature.state) if timer.name == name)
+    (timer,) = (timer for timer in creature.system.timers(creature.state) if timer.name == REWORDED.get(name, name))
     assert timer.id in dict(creature.timers)
     old = msgspec.to_builtins(creature) | {"version": 1}
     old["timers"] = [(name if key == timer.id else key, seconds) for key, seconds in creature.timers]

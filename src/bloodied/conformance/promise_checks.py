@@ -68,7 +68,7 @@ class _SeededContext(Context[Any]):
     def check(self, rule: str, why: str, check: Check[G]) -> G:
         return check.grade(self.random.randint(1, check.sides))
 
-    def roll(self, rule: str, why: str, dice: Dice) -> int:
+    def roll(self, rule: str, why: str, dice: Dice, id: str = "") -> int:
         return dice.total([self.random.randint(1, sides) for sides in dice.sides])
 
     def record(self, rule: str, why: str, sides: int) -> int:

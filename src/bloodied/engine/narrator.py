@@ -14,15 +14,16 @@ G = TypeVar("G")
 _EVERY_FACE = Check(tuple(range(2, 21)), tuple(range(1, 21)))
 """A d20 whose every face is a grade of its own."""
 _ARITHMETIC = frozenset("×%+")
+_TIME = re.compile(r"(?:[0-9]+ (?:day|hour|minute|second)s? ?)+")
 _MINUS = re.compile(r"(?<![\w-])-(?=\d)")
 
 
 def _is_figure(value: object) -> bool:
-    """A figure is a number, or a short form such as `8h` or `2d6`."""
+    """A figure is a number, or a short form such as `2d6`, or a length of time."""
     if isinstance(value, int | float):
         return True
     text = str(value)
-    return text[:1].isdigit() and " " not in text
+    return text[:1].isdigit() and (" " not in text or bool(_TIME.fullmatch(text)))
 
 
 def _kind_of(template: str, values: Sequence[object]) -> Literal["event", "change", "figures"]:
@@ -102,10 +103,11 @@ class Narrator(Context[Any]):
         die: int = 0,
         need: str = "",
         lucky: bool = False,
+        id: str = "",
         **about: Any,
     ) -> Throw:
         blank = Throw(
-            self.who, self.origin, f"{rule} {why}".strip(), die, sides[die] if sides else 0, against=self.against
+            self.who, self.origin, f"{rule} {id or why}".strip(), die, sides[die] if sides else 0, against=self.against
         )
         request = DiceRequest(blank, self.roller, self.asks, **about)
         try:
@@ -162,11 +164,11 @@ class Narrator(Context[Any]):
         self._note_check(rule, why, grade, "a total of {}{}:", total, against(check))
         return grade
 
-    def roll(self, rule: str, why: str, dice: Dice) -> int:
+    def roll(self, rule: str, why: str, dice: Dice, id: str = "") -> int:
         sides = dice.sides
         faces = []
         for die in range(len(sides)):
-            throw = self._draw("roll", rule, why, sides, die, dice=dice)
+            throw = self._draw("roll", rule, why, sides, die, id=id, dice=dice)
             if throw.total is not None:
                 self._note_dice(rule, "{}: {} came to {}.", why, dice, throw.total)
                 return throw.total

@@ -48,7 +48,7 @@ class _Probe(Context[Any]):
             raise _NeedsAnswer
         return check.grade(1)
 
-    def roll(self, rule: str, why: str, dice: Dice) -> int:
+    def roll(self, rule: str, why: str, dice: Dice, id: str = "") -> int:
         if dice.terms:
             raise _NeedsAnswer
         return dice.least

@@ -13,6 +13,7 @@ from bloodied.kit.effects import (
     Dispel,
     Ongoing,
     OngoingDamage,
+    effect_tag,
     find_effect,
     require_effect,
     with_effect,
@@ -38,7 +39,7 @@ from bloodied.kit.kinds import (
     require_pieces,
 )
 from bloodied.kit.readings import Reading
-from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, first_aid, potion
+from bloodied.kit.recovery import Offer, Plight, Remedy, Routine, first_aid, note_regained, potion
 from bloodied.kit.rests import REST, rest_timer, stop_resting
 from bloodied.kit.system import BaseSheet, Fact, System, Timer, Value, Verb, common_facts, fact, overwritten
 from bloodied.kit.upgrades import StoredCommand, StoredCreature
@@ -50,12 +51,13 @@ from bloodied.kit.values import (
     Duration,
     Frozen,
     Part,
+    added,
     counted,
     signed,
     spell_time,
     time_in_words,
 )
-from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks
+from bloodied.kit.view import Counter, Mark, Meter, Region, Tag, View, ahead, looks, when_dead
 
 __all__ = [
     "ABILITY_NAMES",
@@ -122,6 +124,7 @@ __all__ = [
     "Word",
     "XpBudgets",
     "YesNo",
+    "added",
     "ahead",
     "as_label",
     "as_word",
@@ -131,6 +134,7 @@ __all__ = [
     "common_facts",
     "counted",
     "doubled",
+    "effect_tag",
     "fact",
     "find_effect",
     "first_aid",
@@ -138,6 +142,7 @@ __all__ = [
     "listed",
     "looks",
     "nearest",
+    "note_regained",
     "overwritten",
     "potion",
     "quoted",
@@ -150,6 +155,7 @@ __all__ = [
     "stop_resting",
     "time_in_words",
     "unknown",
+    "when_dead",
     "with_effect",
     "without_effect",
 ]

@@ -31,7 +31,8 @@ class Context(Generic[Options]):
         """Grades a total that was rolled and added up at the table."""
         return check.grade_total(total)
 
-    def roll(self, rule: str, why: str, dice: Dice) -> int:
+    def roll(self, rule: str, why: str, dice: Dice, id: str = "") -> int:
+        """With an `id`, the dice are stored under that in place of `why`, which can then be reworded."""
         raise NotImplementedError
 
     def d20_total(self, rule: str, why: str, terms: tuple[tuple[str, int], ...]) -> int:

@@ -11,6 +11,7 @@ from bloodied.kit.commands import Command
 from bloodied.kit.game_kinds import Rolled
 from bloodied.kit.kinds import Kind, Text, Word, as_word, require_pieces
 from bloodied.kit.values import Frozen
+from bloodied.kit.view import Tag, Tone
 
 USUAL_CONDITIONS = (
     *("Prone", "Stunned", "Grappled", "Restrained", "Blinded", "Deafened"),
@@ -35,6 +36,11 @@ class Dispel(Command, frozen=True):
     """Ends an effect."""
 
     label: Annotated[str, Text("the effect to end", positional=True, offers=effect_labels, label="Effect")]
+
+
+def effect_tag(label: str, tone: Tone = "warning", left: str = "") -> Tag:
+    """A click on it ends the effect. Give `left` only if the system counts the time itself."""
+    return Tag(label + f" ({left})" * bool(left), tone, f'dispel "{label}"', left)
 
 
 def find_effect(effects: Iterable[E], label: str) -> E | None:
@@ -89,7 +95,7 @@ class Ongoing(Kind[OngoingDamage]):
         return f"{value.dice}:{value.type}"
 
     def in_words(self, value: OngoingDamage) -> str:
-        return f"{value.dice} {value.type}"
+        return f"{value.dice} {Word().name_of(value.type)}"
 
     def split(self, text: str) -> Sequence[str]:
         return text.split(":")

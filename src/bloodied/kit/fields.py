@@ -33,7 +33,7 @@ class Field(NamedTuple):
         try:
             return self.kind.parse(text)
         except Invalid as error:
-            raise error.prefixed(f"{self.name}:") from None
+            raise error.prefixed(f"{self.label}:") from None
 
     def parse_or_clear(self, text: str) -> Any:
         """Like `parse`, but empty text gives None if that is the field's default."""

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from bloodied.kit.commands import Command
+from bloodied.kit.context import Context
 
 Plight = Literal["up", "stable", "dying", "dead"]
 
@@ -37,6 +38,14 @@ def first_aid(offer: Offer) -> Remedy:
 
 def potion(offer: Offer) -> Remedy:
     return Remedy(f"A potion of {offer.potion}", (f"heal {offer.potion}",))
+
+
+def note_regained(ctx: Context[Any], rule: str, amount: int, before: int, after: int, most: int) -> None:
+    """Explains healing by `amount`, of which the maximum may have let only a part be regained."""
+    if after - before == amount:
+        ctx.note(rule, "Regains {}: {} → {} HP, of at most {}.", amount, before, after, most)
+    else:
+        ctx.note(rule, "Regains {} of the {}: {} → {} HP, of at most {}.", after - before, amount, before, after, most)
 
 
 def plight(state: Any) -> Plight:

@@ -148,7 +148,7 @@ def overwritten(state: S, facts: Mapping[str, Any], **maxima: int) -> S:
     changes = {name.replace("-", "_"): value for name, value in facts.items()}
     for name, most in maxima.items():
         if changes.get(name, most) > most:
-            raise Invalid(f"{as_label(name.replace('_', '-'))} cannot be above its maximum of {most}.")
+            raise Invalid(f"{as_label(name.replace('_', '-'))} cannot be above the maximum of {most}.")
         changes.setdefault(name, min(most, getattr(state, name)))
     return replace(state, **changes)
 
@@ -210,6 +210,8 @@ class System(Generic[S]):
     plight: Callable[[S], Plight] = plight
     injuries: Callable[[S], int] = lambda state: 0
     """How many Wounds or similar injuries a creature has. The odds count a hit that raises this as wounding."""
+    failed_saves: str = ""
+    """The fact that counts failed death saves, if a hit can add one. The odds of a hit then give that chance too."""
     mended: Callable[[Any], bool] = lambda state: state.hp >= state.max_hp
     """Whether a living creature has nothing left that time could heal."""
     why_not_healing: Callable[[Context[Any], S, Any], None] = lambda ctx, state, routine: None

@@ -1,5 +1,6 @@
 """The values that commands carry."""
 
+from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct
@@ -65,6 +66,7 @@ def spell_time(seconds: int) -> str:
     return text or "0s"
 
 
+@lru_cache(maxsize=1024)
 def time_in_words(seconds: int, units: int = 4) -> str:
     """`1 hour 30 minutes`. With fewer `units`, it is rounded to that many and says `about`."""
     sizes = (DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")
@@ -79,6 +81,11 @@ def time_in_words(seconds: int, units: int = 4) -> str:
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
+
+
+def added(number: int, what: str = "") -> str:
+    """The next term of a sum, such as ` − 2 race`, or nothing for 0."""
+    return f" {'+' if number > 0 else '−'} {abs(number)} {what}".rstrip() if number else ""
 
 
 def counted(number: int, noun: str) -> str:

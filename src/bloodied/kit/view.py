@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -62,6 +63,10 @@ class Region(Struct, frozen=True):
     most: int
     note: str = ""
 
+    @property
+    def label(self) -> str:
+        return self.name.replace("-", " ").capitalize()
+
 
 class View(Struct, frozen=True, omit_defaults=True):
     """All that a creature's card shows. Other players are told only `looks`, such as "bloodied".
@@ -89,6 +94,11 @@ def looks(hp: int, max_hp: int, conscious: bool, dead: bool) -> str:
     if not conscious:
         return "dead" if dead else "down"
     return "unhurt" if hp >= max_hp else "hurt" if 2 * hp > max_hp else "bloodied"
+
+
+def when_dead(hp: Meter) -> Meter:
+    """The HP meter for a dead creature. The state may still hold HP, which the bar must not show as life."""
+    return replace(hp, value=min(0, hp.value), extra=None, shaded=None)
 
 
 def ahead(meter: Meter) -> str:

@@ -34,7 +34,7 @@ class SolverContext(Context[Any]):
     def check(self, rule: str, why: str, check: Check[T]) -> T:
         return self.forks.fork(*check.odds)
 
-    def roll(self, rule: str, why: str, dice: Dice) -> int:
+    def roll(self, rule: str, why: str, dice: Dice, id: str = "") -> int:
         return self.forks.fork_total(dice)
 
     def countdown(self, rule: str, why: str, dice: Dice) -> int:

@@ -64,11 +64,14 @@ def state_in_words(view: View) -> Iterator[str]:
     yield from (f"{mark.at} {mark.label}" for mark in (view.meters[0].extra, view.meters[0].shaded) if mark)
     yield from (f"{meter.label} {meter.value}/{meter.most}" for meter in view.meters[1:])
     yield from (f"{counter.label} {counter.value} of {counter.most}" for counter in view.counters)
-    yield from (f"{part.name} {part.value}/{part.most}" for part in view.regions if part.value < part.most)
+    yield from (f"{part.label.lower()} {part.value}/{part.most}" for part in view.regions if part.value < part.most)
 
 
 def _party_row(card: Card) -> list[str]:
-    standing, lasting = _standing(card["hp"], card["max-hp"], card["status"]), "; ".join(card.view.lasting)
+    standing, lasting = (
+        _standing(card.view.meters[0].value, card["max-hp"], card["status"]),
+        "; ".join(card.view.lasting),
+    )
     state = [*state_in_words(card.view), *(tag.text for tag in card.view.tags if tag.text not in card.view.lasting)]
     return [f"**{_as_text(card.name)}**", standing, _as_text(", ".join(state)), _as_text(lasting)]
 
@@ -76,4 +79,6 @@ def _party_row(card: Card) -> list[str]:
 def party_sheet(cards: list[Card], clock: int, gm: bool) -> str:
     header = "Character", "Stands at", "State", "Lasting injuries"
     party = table(header, map(_party_row, cards)) or "No creature is a player's."
-    return paragraphs("# The party", "For the GM alone. " * gm + f"{clock_face(clock).capitalize()}.", party) + "\n"
+    defences = (f"**{_as_text(it.name)}:** {_as_text(' '.join(it.view.defences))}" for it in cards if it.view.defences)
+    when = "For the GM alone. " * gm + f"{clock_face(clock).capitalize()}."
+    return paragraphs("# The party", when, party, *defences) + "\n"

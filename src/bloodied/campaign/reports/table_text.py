@@ -28,7 +28,13 @@ def _due(upcoming: Running) -> list[str]:
 
 def card_sentences(table: TableView, card: Card) -> list[str]:
     """For the GM alone."""
-    said = [*card.stats_in_words, *card.view.reminders, *card.why_not_healing, *table.endings(card)]
+    said = [
+        *card.stats_in_words,
+        *card.view.defences,
+        *card.view.reminders,
+        *card.why_not_healing,
+        *table.endings(card),
+    ]
     return said + _due(card.upcoming) + [f"Note: {card.settings.note}"] * bool(card.settings.note)
 
 
@@ -67,7 +73,11 @@ def table_text(table: TableView, named: Collection[str] | None) -> str:
 
 def _seen_text(seen: SeenCreature, in_full: bool) -> str:
     marks = _standing(seen.view, seen.facts["status"]) if seen.view else [seen.looks or "marker", *seen.conditions]
-    more = [*seen.view.reminders, *seen.why_not_healing, *_due(seen.upcoming)] if in_full and seen.view else []
+    more = (
+        [*seen.view.defences, *seen.view.reminders, *seen.why_not_healing, *_due(seen.upcoming)]
+        if in_full and seen.view
+        else []
+    )
     more += _asking(seen.question) + ["The GM is settling something for you."] * seen.gm_is_asked
     return _paragraph(seen.name, seen.has_turn, marks, more)
 

@@ -5,6 +5,7 @@ import operator
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature
+from bloodied.engine.facts import facts_of
 from bloodied.errors import Refused
 from bloodied.kit import Value
 from bloodied.language.line import Arg, Line
@@ -25,10 +26,13 @@ class Blow(Struct, frozen=True):
     fells: Chance
     kills: Chance
     hp: dict[Value, Chance]
+    fails: Chance | None = None
+    """That it costs a failed death save, for a creature that is down in a system where a hit can."""
 
     @property
     def chances(self) -> list[tuple[str, Chance]]:
-        return [("hurts", self.hurts), ("wounds", self.wounds), ("fells", self.fells), ("kills", self.kills)]
+        fails = [] if self.fails is None else [("costs a death save", self.fails)]
+        return [("hurts", self.hurts), ("wounds", self.wounds), ("fells", self.fells), *fails, ("kills", self.kills)]
 
 
 def blow(table: Table, creature: Creature, hit: str | Line) -> Blow:
@@ -36,20 +40,27 @@ def blow(table: Table, creature: Creature, hit: str | Line) -> Blow:
         raise Refused(f"{creature.name} has an open question. Answer that first.")
     state, by_itself = creature.state, alone(table, creature)
     words = Line.parse(hit) if isinstance(hit, str) else hit
+    count = creature.system.failed_saves if creature.system.plight(state) != "up" else ""
+    failed = (
+        [chance_of(creature, count, facts_of(creature.system, state)[count].read(state), operator.gt)] if count else []
+    )
     program = [
         aimed_at(creature, Line((Arg("damage"), *words.args))),
         chance_of(creature, "hp", state.hp, operator.lt),
         chance_of(creature, "injuries", creature.system.injuries(state), operator.gt),
         chance_of(creature, "plight", "up", operator.ne),
         chance_of(creature, "dead", True),
+        *failed,
         spread_of(creature, "hp"),
     ]
     odds = ask(by_itself, program)
     if odds.skipped:
         raise Refused("The rules could not settle that hit as it is typed. Try it with --dry-run to see what it lacks.")
-    hurts, wounds, fells, kills = (answer.chance for answer in odds.answers if answer.chance)
+    hurts, wounds, fells, kills, *fails = (answer.chance for answer in odds.answers if answer.chance)
     assumptions = (
         "The blow lands, unless it has a chance=. Only what it does at once is counted.",
         *assumed(table, creature),
     )
-    return Blow(creature.name, str(hit), odds.method, assumptions, hurts, wounds, fells, kills, odds.answers[-1].spread)
+    return Blow(
+        creature.name, str(hit), odds.method, assumptions, hurts, wounds, fells, kills, odds.answers[-1].spread, *fails
+    )

@@ -30,6 +30,9 @@ class Share(Frozen, frozen=True):
     percent: int
     role: Role
 
+    def __str__(self) -> str:
+        return in_words(self.name)
+
 
 def in_words(part: str) -> str:
     """A part's name, as a sentence would give it."""
@@ -117,7 +120,7 @@ class ShareKind(Kind[Share]):
         return f"{value.name}:{value.percent}:{value.role}"
 
     def in_words(self, value: Share) -> str:
-        return f"{in_words(value.name)} {value.percent}%"
+        return f"{value} {value.percent}%"
 
     def split(self, text: str) -> Sequence[str]:
         return text.split(":")

@@ -3,10 +3,26 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bloodied.kit import Fact, Mark, Meter, OneOf, Region, Tag, View, Whole, YesNo, ahead, common_facts, fact, looks
+from bloodied.kit import (
+    Fact,
+    Mark,
+    Meter,
+    OneOf,
+    Region,
+    Tag,
+    View,
+    Whole,
+    YesNo,
+    ahead,
+    common_facts,
+    fact,
+    looks,
+    when_dead,
+)
 from bloodied.systems.body_parts.body import in_words
 from bloodied.systems.body_parts.creature import TREATMENT_NAMES, TREATMENTS, BodyPart, Ctx, State
 
+SEVERE = "Severe: loses 10% more each day without treatment."
 BODY_PARTS = "Body parts"
 FACTS = (
     *common_facts(
@@ -55,7 +71,7 @@ def remark(ctx: Ctx, before: State, after: State) -> None:
         change = "Severe" if after.severe else "No longer severe"
         ctx.note("BP-8", "{}: {} of {} HP missing.", change, sum(after.missing), sum(after.kept))
     if before.down and after.conscious:
-        ctx.note("BP-5", "Back on its feet.")
+        ctx.note("BP-5", "No longer down.")
 
 
 def condition(part: BodyPart) -> str:
@@ -74,20 +90,30 @@ def reminders(you: State) -> Iterator[str]:
         yield "Down: cannot act until the torso is healed."
     for share, part in zip(you.anatomy.shares, you.parts, strict=True):
         if share.role == "limb" and not part.hp and not part.lost:
-            yield f"The {share.name} is unusable."
+            yield f"The {share} is unusable."
+
+
+def defences(you: State) -> Iterator[str]:
+    if you.sheet.protection:
+        yield f"Takes {you.sheet.protection} less from each hit, except internal damage and falls."
+    if you.sheet.armor != "none":
+        yield f"{you.sheet.armor.capitalize()} armor softens falls."
 
 
 def view(you: State) -> View:
     anatomy = you.anatomy
-    hp = Meter("HP", you.hp, you.max_hp, marks=(Mark(sum(you.kept) // 5, "severe"),))
+    hp = Meter("HP", you.hp, you.max_hp, marks=(Mark(sum(you.kept) // 5, "severe", SEVERE),))
     regions = tuple(
         Region(share.name, share.role, part.hp, most, condition(part))
         for share, part, most in zip(anatomy.shares, you.parts, anatomy.maxima, strict=True)
     )
     if you.dead:
-        return View("dead", (hp,), regions=regions, suggestions=("revive",))
+        return View("dead", (when_dead(hp),), regions=regions, suggestions=("revive",))
     vital = min((part for part in regions if part.role == "head"), key=lambda part: part.value, default=None)
-    distances = [ahead(hp), f"{vital.value + you.sheet.protection} to the {vital.name} kills" if vital else ""]
+    distances = [
+        ahead(hp),
+        f"{vital.value + you.sheet.protection} to the {in_words(vital.name)} kills" if vital else "",
+    ]
     return View(
         looks(you.hp, sum(you.kept), you.conscious, you.dead),
         (hp,),
@@ -95,6 +121,7 @@ def view(you: State) -> View:
         tags=tuple(tags(you)),
         regions=regions,
         reminders=tuple(reminders(you)),
-        lasting=tuple(f"{part.name}: {part.note}" for part in regions if part.note),
+        lasting=tuple(f"{in_words(part.name)}: {part.note}" for part in regions if part.note),
         suggestions=("treat", "heal") if you.down or you.severe else (),
+        defences=tuple(defences(you)),
     )

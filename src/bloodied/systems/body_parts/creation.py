@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bloodied.kit import Invalid, Refused, replace, unknown
+from bloodied.kit import Invalid, Refused, added, replace, unknown
 from bloodied.systems.body_parts.body import HUMANOID, Anatomy, share_out
 from bloodied.systems.body_parts.creature import BodyPart, Ctx, Sheet, State
 
@@ -11,7 +11,7 @@ from bloodied.systems.body_parts.creature import BodyPart, Ctx, Sheet, State
 def total_of(sheet: Sheet) -> int:
     total = sheet.hp + sheet.race + sheet.history + sheet.class_
     if total < 1:
-        raise Invalid(f"hp, race, history and class add up to {total}, and must reach at least 1.")
+        raise Invalid(f"Base HP and the bonuses add up to {total}, and must reach at least 1.")
     return total
 
 
@@ -21,7 +21,9 @@ def create(ctx: Ctx, sheet: Sheet) -> State:
     if sheet.body not in bodies:
         raise unknown("body", sheet.body, bodies)
     anatomy = Anatomy(bodies[sheet.body], total_of(sheet))
-    shared = ", ".join(f"{share.name} {most}" for share, most in zip(anatomy.shares, anatomy.maxima, strict=True))
+    shared = ", ".join(f"{share} {most}" for share, most in zip(anatomy.shares, anatomy.maxima, strict=True))
+    if bonuses := added(sheet.race, "race") + added(sheet.history, "history") + added(sheet.class_, "class"):
+        ctx.note("BP-2", "Base {}{}: {} HP.", sheet.hp, bonuses, anatomy.total)
     ctx.note("BP-2", "{} HP, shared out: {}.", anatomy.total, shared)
     return State(sheet, anatomy, tuple(map(BodyPart, anatomy.maxima)))
 
@@ -33,7 +35,7 @@ def resized(ctx: Ctx, you: State, sheet: Sheet) -> State:
     new = create(ctx, sheet)
     if new.anatomy.shares != you.anatomy.shares:
         if you.hp < you.max_hp:
-            raise Refused("That would change which parts it has, and its injuries would be lost. Heal it first.")
+            raise Refused("That would change the parts of the body, and their injuries would be lost. Heal them first.")
         return replace(new, dead=you.dead, last_fall=you.last_fall)
     parts = (replace(part, hp=min(part.hp, most)) for part, most in zip(you.parts, new.anatomy.maxima, strict=True))
     return replace(you, sheet=sheet, anatomy=new.anatomy, parts=tuple(parts))
@@ -59,7 +61,7 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
         sheet = replace(sheet, hp=facts["max-hp"] - sheet.race - sheet.history - sheet.class_)
     you = resized(ctx, you, sheet)
     if facts.get("hp", 0) > sum(you.kept):
-        raise Invalid(f"hp cannot be above its maximum of {sum(you.kept)}.")
+        raise Invalid(f"HP cannot be above the maximum of {sum(you.kept)}.")
     shared = spread(you, facts["hp"]) if "hp" in facts else [part.hp for part in you.parts]
     parts = []
     dead = facts.get("dead", you.dead)
@@ -70,9 +72,11 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
         if lost and share.role != "limb":
             raise Refused("Only a limb can be lost.")
         if lost and facts.get(share.name):
-            raise Refused(f"The {share.name} is lost. To give it back, add {share.name}-lost=no.")
+            raise Refused(
+                f"The {share} is lost, and so can have no HP.", advice=f"To give it back, add {share.name}-lost=no."
+            )
         if hp > most:
-            raise Invalid(f"{share.name} cannot be above its maximum of {most}.")
+            raise Invalid(f"The {share} cannot be above the maximum of {most}.")
         hp = 0 if lost else hp
         vital = share.role == "head" or (share.role == "torso" and (zeros >= 3 or sheet.minion))
         if vital and not hp:

@@ -33,7 +33,7 @@ def restore(ctx: Ctx, you: State, amount: int, room: Sequence[int], rule: str) -
     for at, gain in enumerate(share_out(min(amount, sum(room)), room, anatomy.shares)):
         if gain:
             hp = parts[at].hp + gain
-            ctx.note(rule, "{}: {} → {} HP.", anatomy.shares[at].name, parts[at].hp, hp)
+            ctx.note(rule, "{}: {} → {} HP.", anatomy.shares[at], parts[at].hp, hp)
             parts[at] = BodyPart(hp, parts[at].zeros if hp < anatomy.maxima[at] else 0)
     return replace(you, parts=tuple(parts))
 
@@ -44,10 +44,14 @@ def heal(ctx: Ctx, you: State, spell: Heal) -> State:
     if spell.part and not you.anatomy.means_all(spell.part):
         place = you.place(spell.part)
         if you.parts[place].lost:
-            raise Refused(f"The {spell.part} is lost, and cannot be healed.")
+            raise Refused(f"The {you.anatomy.shares[place]} is lost, and cannot be healed.")
         room = [missing if at == place else 0 for at, missing in enumerate(room)]
-    ctx.note("BP-10", "Heals {}, of {} missing.", spell.amount.total, sum(room))
-    you = restore(ctx, you, spell.amount.total, room, "BP-10")
+    amount, missing = spell.amount.total, sum(room)
+    if amount > missing:
+        ctx.note("BP-10", "Regains {} of the {}.", missing, amount)
+    else:
+        ctx.note("BP-10", "Regains {}, of {} missing.", amount, missing)
+    you = restore(ctx, you, amount, room, "BP-10")
     if spell.mundane:
         return treated(ctx, you, "mending" if you.treatment == "none" else you.treatment)
     return treated(ctx, you, "magic")
@@ -76,7 +80,7 @@ def recover_for_a_day(ctx: Ctx, you: State) -> State:
     room = you.missing
     for at, share in enumerate(shares):
         if share.role == "torso" and not you.parts[at].hp and you.treatment == "none":
-            ctx.note("BP-11", "The untreated {} takes no share: it stays at {}.", share.name, you.parts[at].hp)
+            ctx.note("BP-11", "The untreated {} takes no share, and stays at {}.", share, you.parts[at].hp)
             room[at] = 0
     return treated(ctx, restore(ctx, you, amount, room, "BP-11"), you.treatment)
 
@@ -92,5 +96,7 @@ def revive(ctx: Ctx, you: State, revival: Revive) -> State:
         part if share.role == "limb" else BodyPart(max(part.hp, min(revival.hp, most)))
         for part, share, most in zip(you.parts, you.anatomy.shares, you.anatomy.maxima, strict=True)
     )
-    ctx.note("BP-12", "Alive: head and torso have at least {} HP, and their counts are clear.", revival.hp)
+    ctx.note(
+        "BP-12", "Alive: head and torso have at least {} HP, up to their maximum, and no drops counted.", revival.hp
+    )
     return treated(ctx, replace(you, parts=parts, dead=False), you.treatment)

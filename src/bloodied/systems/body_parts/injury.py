@@ -27,18 +27,18 @@ def hurt(ctx: Ctx, you: State, at: int, amount: int, rule: str) -> State:
     if not amount or not part.hp:
         return you
     hp = max(0, part.hp - amount)
-    ctx.note(rule, "{}: {} → {} HP.", share.name, part.hp, hp)
+    ctx.note(rule, "{}: {} → {} HP.", share, part.hp, hp)
     zeros = part.zeros + 1 if hp == 0 else part.zeros
     dead = you.dead
     lost = hp == 0 and share.role == "limb" and zeros >= 3
     if lost:
-        ctx.note("BP-6", "Its third drop to 0: the {} is lost for good.", share.name)
+        ctx.note("BP-6", "A third drop to 0: the {} is lost for good.", share)
     elif hp == 0 and share.role == "limb":
-        ctx.note("BP-5", "The {} is unusable (drop {} to 0 HP). At 3 drops it is lost for good.", share.name, zeros)
+        ctx.note("BP-5", "The {} is unusable (drop {} to 0 HP). At 3 drops a limb is lost for good.", share, zeros)
     elif hp == 0 and share.role == "torso" and zeros < 3 and not you.sheet.minion:
-        ctx.note("BP-5", "Down, with the {} at 0 (drop {}). At 3 drops it dies.", share.name, zeros)
+        ctx.note("BP-5", "Down, with the {} at 0 (drop {}). Dies at 3 drops.", share, zeros)
     elif hp == 0:
-        ctx.note("BP-5" if zeros < 3 else "BP-6", "Dead, with the {} at 0 (drop {}).", share.name, zeros)
+        ctx.note("BP-5" if zeros < 3 else "BP-6", "Dead, with the {} at 0 (drop {}).", share, zeros)
         dead = True
     if you.treatment != "none":
         ctx.note("BP-9", "The treatment ({}) is undone.", you.treatment)
@@ -73,7 +73,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         portions = {at: amount}
     for at, portion in portions.items():
         if portion > (left := you.parts[at].hp):
-            ctx.row("BP-3", left - portion, "past the {}'s {} HP", you.anatomy.shares[at].name, left)
+            ctx.row("BP-3", left - portion, "past the {}'s {} HP", you.anatomy.shares[at], left)
     for at, portion in portions.items():
         you = hurt(ctx, you, at, portion, "BP-3")
     return you
@@ -83,12 +83,12 @@ def fall(ctx: Ctx, you: State, drop: Fall) -> State:
     """BP-7."""
     column = bisect_right(METRES, drop.height // 1000) - 1
     outcome = FALLS[you.sheet.armor][column] if column >= 0 else None
-    what = "Something falls on it from" if drop.object else "Falls"
-    metres = drop.height / 1000
+    what = "Is struck by something falling" if drop.object else "Falls"
+    metres, armor = drop.height / 1000, "no" if you.sheet.armor == "none" else you.sheet.armor
     if outcome is None:
-        ctx.note("BP-7", "{} {:g} m, with armor {}: nothing happens.", what, metres, you.sheet.armor)
+        ctx.note("BP-7", "{} {:g} m, with {} armor: nothing happens.", what, metres, armor)
         return you
-    ctx.note("BP-7", "{} {:g} m: the {} m column, with armor {}.", what, metres, METRES[column], you.sheet.armor)
+    ctx.note("BP-7", "{} {:g} m: the {} m column, with {} armor.", what, metres, METRES[column], armor)
     if isinstance(outcome, str):
         ctx.note("BP-7", OUTCOMES[outcome])
         return replace(you, last_fall=outcome, dead=outcome == "death")
@@ -97,7 +97,7 @@ def fall(ctx: Ctx, you: State, drop: Fall) -> State:
     ctx.note("BP-7", "{}% of {} HP is {}, shared out by the parts' maxima.", outcome, sum(you.kept), amount)
     for at, portion in enumerate(share_out(amount, you.kept, anatomy.shares)):
         if anatomy.shares[at].role == "head" and portion >= anatomy.maxima[at]:
-            ctx.note("BP-7", "The {} is spared its last point.", anatomy.shares[at].name)
+            ctx.note("BP-7", "The {} is spared the last point.", anatomy.shares[at])
             portion = anatomy.maxima[at] - 1
         you = hurt(ctx, you, at, portion, "BP-7")
     return replace(you, last_fall="damage")

@@ -13,13 +13,13 @@ def why_not_healing(ctx: Ctx, you: State, routine: Day | None) -> None:
     stays_down = you.down and treatment == "none"
     helpful = listed((each for each in TREATMENTS[1:] if daily_rate(ctx, you, each) > 0), "or")
     if rate < 0:
-        ctx.note("BP-11", "Severe and untreated, it loses {}% a day: mending stops that, and {} heals.", -rate, helpful)
+        ctx.note("BP-11", "Severe and untreated, so loses {}% a day: mending stops that, and {} heals.", -rate, helpful)
     elif not rate:
-        ctx.note("BP-11", "Severe, so {} only stops its losses: it needs treatment by {}.", treatment, helpful)
+        ctx.note("BP-11", "Severe, so {} only stops the losses. Needs treatment by {}.", treatment, helpful)
     elif stays_down:
-        ctx.note("BP-11", "A torso at 0 does not heal untreated: it needs treatment by {}.", helpful)
+        ctx.note("BP-11", "A torso at 0 does not heal untreated. Needs treatment by {}.", helpful)
     if daily_treatment and (rate <= 0 or stays_down):
-        ctx.note("BP-9", "Its routine sets the treatment to {} each morning.", daily_treatment)
+        ctx.note("BP-9", "The daily routine sets the treatment to {} each morning.", daily_treatment)
     for share, part in zip(you.anatomy.shares, you.parts, strict=True):
         if part.lost:
-            ctx.note("BP-6", "The {} is lost, and nothing heals it.", share.name)
+            ctx.note("BP-6", "The {} is lost, and never heals.", share)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, fact
-from bloodied.systems.death_saves.creature import POINTS, State
+from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, fact, when_dead
+from bloodied.systems.death_saves.creature import POINTS, Sheet, State
 from bloodied.systems.death_saves.dying import MOST_FATE_DICE, first_aid_target
 
 FACTS = (
@@ -46,7 +46,21 @@ def reminders(you: State) -> Iterator[str]:
         target = first_aid_target(you)
         yield f"Only a Death Saving Throw each turn. First aid, an adjacent helper's Medicine roll, needs {target}."
     elif you.stable:
-        yield "Unconscious until it regains HP. It counts as resting."
+        yield "Unconscious until any HP are regained. That counts as resting."
+    yield from (f"Wound: {wound}" for wound in you.wounds if wound.entry)
+
+
+def defences(you: State) -> tuple[str, ...]:
+    if you.armor:
+        return (f"The Armor Pool takes the next {you.armor} damage, and holds {you.sheet.armor} when whole.",)
+    return (f"The Armor Pool of {you.sheet.armor} is used up, until repaired.",) if you.sheet.armor else ()
+
+
+def zero(sheet: Sheet) -> Mark:
+    if sheet.dies_at_zero:
+        return Mark(0, "death", "Dead, with no Death Saving Throws.")
+    kill = "One failure kills" if sheet.death_saves == 1 else f"{sheet.death_saves} failures kill"
+    return Mark(0, "dying", f"Dying, with a Death Saving Throw each turn. {kill}, and 3 successes stabilise.")
 
 
 def suggestions(you: State) -> tuple[str, ...]:
@@ -57,19 +71,21 @@ def suggestions(you: State) -> tuple[str, ...]:
 
 def view(you: State) -> View:
     sheet = you.sheet
-    zero = Mark(0, "death" if sheet.dies_at_zero else "dying")
-    hp = Meter("HP", you.hp, you.max_hp, marks=(zero,), extra=Mark(you.armor, "armor") if you.armor else None)
-    wounds = tuple(Tag(f"Wound: {wound}", "warning") for wound in you.wounds)
+    hp = Meter("HP", you.hp, you.max_hp, marks=(zero(sheet),), extra=Mark(you.armor, "armor") if you.armor else None)
+    wounds = tuple(Tag(f"Wound: {wound.rolled}", "warning") for wound in you.wounds)
     if you.dead:
-        return View(looks(you), (hp,), tags=wounds, suggestions=("revive",))
+        return View(looks(you), (when_dead(hp),), tags=wounds, suggestions=("revive",))
     pools = (Meter(pool.title(), getattr(you, pool), getattr(sheet, pool)) for pool in POINTS if getattr(sheet, pool))
     return View(
         looks=looks(you),
         meters=(hp, *pools),
-        ahead="; ".join(filter(None, [ahead(hp), f"a Wound at {you.wound_threshold}"])),
+        ahead="; ".join(
+            filter(None, [ahead(hp), f"a hit of {you.wound_threshold + you.armor} of one type deals a Wound"])
+        ),
         counters=tuple(counters(you)),
         tags=wounds,
         reminders=tuple(reminders(you)),
-        lasting=tuple(tag.text for tag in wounds),
+        lasting=tuple(f"Wound: {wound}" for wound in you.wounds),
+        defences=defences(you),
         suggestions=suggestions(you),
     )

@@ -165,9 +165,12 @@ class Wound(Frozen, frozen=True):
     face: int
     entry: str = ""
 
+    @property
+    def rolled(self) -> str:
+        return f"{self.type} {self.face}" if self.face else self.type
+
     def __str__(self) -> str:
-        rolled = f"{self.type} {self.face}" if self.face else self.type
-        return f"{rolled}: {self.entry}" if self.entry else rolled
+        return f"{self.rolled}: {self.entry}" if self.entry else self.rolled
 
 
 class Resting(Frozen, frozen=True):

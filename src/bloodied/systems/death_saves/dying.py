@@ -88,7 +88,7 @@ def has_spent_points(you: State) -> bool:
 def spend(ctx: Ctx, you: State, command: Spend) -> State:
     has = getattr(you, command.pool)
     if command.amount.total > has:
-        raise Refused(f"It has only {has} {command.pool.title()}.")
+        raise Refused(f"Has only {has} {command.pool.title()} left.")
     return change_points(ctx, you, command.pool, has - command.amount.total)
 
 
@@ -100,5 +100,5 @@ def regain(ctx: Ctx, you: State, command: Regain) -> State:
 def revive(ctx: Ctx, you: State, revival: Revive) -> State:
     """DS-14."""
     hp = min(revival.hp, you.max_hp)
-    ctx.note("DS-14", "Alive, at {} HP. Its Wounds remain.", hp)
+    ctx.note("DS-14", "Alive, at {} HP. Any Wounds remain.", hp)
     return replace(you, hp=hp, dead=False, stable=False, successes=0, failures=0, fate_dice=0)

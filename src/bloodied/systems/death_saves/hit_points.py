@@ -3,21 +3,30 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bloodied.kit import Heal, Invalid, overwritten, replace
+from bloodied.kit import Heal, Invalid, added, note_regained, overwritten, replace
 from bloodied.systems.death_saves.commands import Damage, LevelUp, Repair
 from bloodied.systems.death_saves.creature import POINTS, Ctx, Sheet, State, Wound
 
 
-def create(ctx: Ctx, sheet: Sheet) -> State:
+def with_total_hp(ctx: Ctx, sheet: Sheet) -> Sheet:
     """DS-1."""
-    hp = sheet.hp
-    if hp is None:
-        by_size = dict(ctx.options.size_hp).get(sheet.size or "")
-        if by_size is None:
-            raise Invalid("Give hp=, or a size= that the option size-hp lists (as in: option size-hp=medium:10).")
-        hp = max(1, by_size + sheet.con_mod + sheet.hp_bonus)
-        ctx.note("DS-1", "{} for its Size {:+} Con {:+} bonus: {} HP.", by_size, sheet.con_mod, sheet.hp_bonus, hp)
-    return State(replace(sheet, hp=hp), hp, sheet.armor, sheet.might, sheet.stamina, sheet.willpower)
+    if sheet.hp is not None:
+        return sheet
+    by_size = dict(ctx.options.size_hp).get(sheet.size or "")
+    if by_size is None:
+        advice = "Give hp=, or a size= that the option size-hp lists (as in: option size-hp=medium:10)."
+        raise Invalid("Missing: Max HP, or a Size that the house rules give HP for.", advice=advice)
+    hp = max(1, by_size + sheet.con_mod + sheet.hp_bonus)
+    terms = added(sheet.con_mod, "Con"), added(sheet.hp_bonus, "bonus")
+    ctx.note("DS-1", "{} for Size{}{}: {} HP.", by_size, *terms, hp)
+    return replace(sheet, hp=hp)
+
+
+def create(ctx: Ctx, sheet: Sheet) -> State:
+    if sheet.hp is not None:
+        ctx.note("", "{} HP, as on the sheet.", sheet.hp)
+    sheet = with_total_hp(ctx, sheet)
+    return State(sheet, sheet.hp or 1, sheet.armor, sheet.might, sheet.stamina, sheet.willpower)
 
 
 def level_up(ctx: Ctx, you: State, command: LevelUp) -> State:
@@ -25,7 +34,8 @@ def level_up(ctx: Ctx, you: State, command: LevelUp) -> State:
     sheet = you.sheet
     die = command.die or dict(ctx.options.size_die).get(sheet.size or "")
     if die is None:
-        raise Invalid("Give die=, or list its Size in the option size-die (as in: option size-die=medium:1d8).")
+        advice = "Give die=, or list the Size in the option size-die (as in: option size-die=medium:1d8)."
+        raise Invalid("Missing: the die to roll, since the house rules give none for this Size.", advice=advice)
     rolled = ctx.roll("DS-2", "HP for a level", die)
     con = max(0, sheet.con_mod)
     total = you.max_hp + rolled + con
@@ -51,7 +61,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
     hp = max(0, you.hp - total)
     ctx.note("DS-3", "{} → {} HP.", you.hp, hp)
     if not hp and you.sheet.dies_at_zero:
-        ctx.note("DS-8", "Dead: it has no Death Saving Throws.")
+        ctx.note("DS-8", "Dead, with no Death Saving Throws.")
         return replace(you, hp=0, armor=armor, dead=True)
     if total and not hp and not you.dying:
         ctx.note("DS-5", "Dying.")
@@ -79,7 +89,7 @@ def repair(ctx: Ctx, you: State, command: Repair) -> State:
 def regain_hp(ctx: Ctx, you: State, amount: int, rule: str) -> State:
     """DS-11: a creature with any HP is neither dying nor stable, and its successes and failures clear (DS-8)."""
     hp = min(you.max_hp, you.hp + amount)
-    ctx.note(rule, "Regains {}: {} → {} HP, of at most {}.", amount, you.hp, hp, you.max_hp)
+    note_regained(ctx, rule, amount, you.hp, hp, you.max_hp)
     if not hp:
         return you
     if not you.hp:
@@ -98,7 +108,7 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
         added = [Wound("by the GM's word", 0) for _ in range(len(kept), given["wounds"])]
         given["wounds"] = (*kept, *added)
     pools = {pool: getattr(sheet, pool) for pool in ("armor", *POINTS)}
-    you = replace(you, sheet=create(ctx, sheet).sheet)  # If hp was cleared, this works it out from the Size.
+    you = replace(you, sheet=with_total_hp(ctx, sheet))  # If hp was cleared, this works it out from the Size.
     you = overwritten(you, given, hp=you.max_hp, **pools)
     dead = you.dead or (not you.hp and (sheet.dies_at_zero or you.failures >= sheet.death_saves))
     stable = not you.hp and (you.stable or you.successes >= 3)

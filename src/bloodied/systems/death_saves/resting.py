@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bloodied.kit import HOUR, Refused, Timer, counted, replace, rest_timer, spell_time
+from bloodied.kit import HOUR, Refused, Timer, counted, replace, rest_timer, time_in_words
 from bloodied.systems.death_saves.commands import Rest, Sleep
 from bloodied.systems.death_saves.creature import Ctx, Resting, State
 from bloodied.systems.death_saves.hit_points import regain_hp
 
 
 def begin(ctx: Ctx, you: State, resting: Resting) -> State:
-    ctx.note("DS-12", "{} for {}.", "Sleeps" if resting.asleep else "Rests", spell_time(resting.seconds))
+    ctx.note("DS-12", "{} for {}.", "Sleeps" if resting.asleep else "Rests", time_in_words(resting.seconds))
     return replace(you, resting=resting)
 
 
@@ -20,7 +20,7 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
 
 def sleep(ctx: Ctx, you: State, command: Sleep) -> State:
     if command.wound and command.wound > len(you.wounds):
-        raise Refused(f"There is no Wound {command.wound}: it has {counted(len(you.wounds), 'Wound')}.")
+        raise Refused(f"There is no Wound {command.wound}: the creature has {counted(len(you.wounds), 'Wound')}.")
     return begin(ctx, you, Resting(command.duration.total(ctx.round_seconds), True, command.wound or 1))
 
 

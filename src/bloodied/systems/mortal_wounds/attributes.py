@@ -5,7 +5,7 @@ from bloodied.systems.mortal_wounds.commands import AttributeDamage, Drain, Rega
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.dying import die_if_certain, scar_if_due, take_damage
 from bloodied.systems.mortal_wounds.healing import with_hp
-from bloodied.systems.mortal_wounds.sheet import Ctx
+from bloodied.systems.mortal_wounds.sheet import Ctx, score_name
 from bloodied.systems.mortal_wounds.traits import Loss, Traits
 
 
@@ -15,9 +15,9 @@ def change_traits(ctx: Ctx, before: State, traits: Traits) -> State:
     old, new = before.traits.scores, traits.scores
     for attribute, score in new.items():
         if score != old.get(attribute, score):
-            ctx.note("MW-28", "{} {} → {}.", attribute.title(), old[attribute], score)
+            ctx.note("MW-28", "{} {} → {}.", score_name(attribute), old[attribute], score)
         if score <= 0 and not you.slain:
-            ctx.note("MW-29", "Dead: {} is at 0 or lower.", attribute.title())
+            ctx.note("MW-29", "Dead: {} is at 0 or lower.", score_name(attribute))
             you = replace(you, dead=True, slain=True)
     points = new["con"] - old["con"]
     multiplier = traits.sheet.multiplier or 0
@@ -58,7 +58,7 @@ def restore(ctx: Ctx, you: State, command: Restore) -> State:
     if command.what != "mortal-wound":
         return change_traits(ctx, you, with_points_restored(you.traits, command.what, command.amount.total))
     if not you.mortal_wounds:
-        raise Refused("It has no Mortal Wound.")
+        raise Refused("There is no Mortal Wound to remove.")
     left = max(0, you.mortal_wounds - command.amount.total)
     ctx.note("MW-13", "Mortal Wounds {} → {}.", you.mortal_wounds, left)
     return replace(you, mortal_wounds=left)
@@ -72,7 +72,7 @@ def change_resource(ctx: Ctx, you: State, resource: str, left: int) -> State:
 def spend(ctx: Ctx, you: State, command: Spend) -> State:
     has = getattr(you, command.resource)
     if command.amount.total > has:
-        raise Refused(f"It has only {has} {command.resource.title()}.")
+        raise Refused(f"Has only {has} {command.resource.title()} left.")
     return change_resource(ctx, you, command.resource, has - command.amount.total)
 
 

@@ -3,10 +3,26 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bloodied.kit import Counter, Fact, Mark, Meter, Tag, View, Whole, YesNo, ahead, common_facts, counted, fact, looks
+from bloodied.kit import (
+    Counter,
+    Fact,
+    Mark,
+    Meter,
+    Tag,
+    View,
+    Whole,
+    YesNo,
+    ahead,
+    common_facts,
+    counted,
+    effect_tag,
+    fact,
+    looks,
+    when_dead,
+)
 from bloodied.systems.mortal_wounds.creature import State
+from bloodied.systems.mortal_wounds.defence_wording import defences, in_words
 from bloodied.systems.mortal_wounds.sheet import Ctx, score_name
-from bloodied.systems.mortal_wounds.traits import ActiveEffect
 
 
 def while_alive(name: str, help: str) -> Fact:
@@ -65,34 +81,36 @@ def remark(ctx: Ctx, before: State, after: State) -> None:
         penalty = f"{-after.wounds} on d20 rolls" if after.wounds else "no penalty"
         ctx.note("MW-2", "{}: {}.", counted(after.wounds, "Wound"), penalty)
     if after.scarred and not before.scarred:
-        ctx.note("MW-19", "It will bear a scar.")
+        ctx.note("MW-19", "Will bear a scar.")
     if after.status == before.status:
         return
     if after.status == "unconscious" and not after.knocked_out and not after.stupor:
-        ctx.note("MW-8", "Unconscious: {} nonlethal damage is at least its {} HP.", after.nonlethal, after.hp)
+        ctx.note("MW-8", "Unconscious: {} nonlethal damage is at least the {} HP left.", after.nonlethal, after.hp)
     elif after.status == "dying":
         ctx.note("MW-10", "Dying, but conscious.")
     elif after.status == "disabled":
         ctx.note("MW-3", "Disabled: one Basic Action a turn.")
     elif after.status == "ok":
-        ctx.note("MW-3", "It acts normally again.")
+        ctx.note("MW-3", "Acts normally again.")
 
 
 def marks(you: State) -> Iterator[Mark]:
     sheet, traits = you.sheet, you.traits
     for wound in range(1, 100 // sheet.wound_step + 1):
-        if wound > sheet.wounds_ignored:
-            yield Mark(you.max_hp * (100 - wound * sheet.wound_step) // 100, f"Wound {wound - sheet.wounds_ignored}")
-    yield Mark(0, "death" if sheet.minion else "disabled")
-    if not sheet.minion:
-        yield Mark(traits.knock_out_line, "a knock-out")
-        yield Mark(traits.mortal_line, "Body Saves" if traits.mortal_limit else "death")
-
-
-def effect_tag(effect: ActiveEffect) -> Tag:
-    rounds = f" ({counted(effect.rounds, 'round')})" if effect.rounds else ""
-    harm = "".join(f", {each.dice} {each.type}" for each in effect.continuous)
-    return Tag(effect.label + harm + rounds, "warning" if harm else "plain")
+        if (count := wound - sheet.wounds_ignored) > 0:
+            at = you.max_hp * (100 - wound * sheet.wound_step) // 100
+            yield Mark(at, f"Wound {count}", f"{counted(count, 'Wound')}: −{count} on d20 rolls.")
+    if sheet.minion:
+        yield Mark(0, "death", "Dead, as a minion.")
+        return
+    total, limit = -traits.mortal_line, traits.mortal_limit
+    yield Mark(0, "disabled", "Disabled. Under 0, dying but still able to act.")
+    yield Mark(traits.knock_out_line, "a knock-out", f"Knocked out, at half of Constitution plus Spirit ({total}).")
+    if limit:
+        kills = ("One kills", "Two kill", "Three kill")[limit - 1]
+        yield Mark(-total, "Body Saves", f"Body Saves begin. Each failure is a Mortal Wound. {kills}.")
+    else:
+        yield Mark(-total, "death", "Dead, with no Mortal Wounds to spare.")
 
 
 def reminders(you: State) -> Iterator[str]:
@@ -103,15 +121,17 @@ def reminders(you: State) -> Iterator[str]:
     elif you.status == "unconscious":
         yield "Cannot act."
     if you.stupor:
-        yield f"A spell of level {you.stupor.nth} that restores, or lifts fatigue, ends its hours unconscious."
+        yield f"A spell of level {you.stupor.nth} that restores, or lifts fatigue, ends the hours unconscious."
     if you.dying and you.traits.continuous:
-        yield "Under continuous damage, first aid and its checks to stabilise fail."
+        yield "Under continuous damage, first aid and checks to stabilise fail."
     elif you.dying:
         yield "First aid, a Heal check, needs 15."
     if not you.knocked_out and (dice := you.knockouts + 1 - you.traits.free_knockouts) > 0:
-        yield f"Until a Long Rest, its next knock-out lasts at least {dice}d4 hours."
+        yield f"Until a Long Rest, the next knock-out lasts at least {dice}d4 hours."
     if you.hp <= you.traits.mortal_line:
-        yield f"Its next Body Save needs {you.body_save_target}, with no penalty for Wounds."
+        yield f"The next Body Save needs {you.body_save_target}, with no penalty for Wounds."
+    for label, each in you.traits.continuous:
+        yield f"{label}: takes {each.dice} {in_words(each.type)} each turn."
     if you.wounds:
         yield f"−{you.wounds} on every d20 roll."
     if you.mortal_wounds:
@@ -123,7 +143,7 @@ def lasting(you: State) -> Iterator[str]:
         yield counted(you.mortal_wounds, "Mortal Wound")
     for loss in you.traits.losses:
         drained = f" ({loss.drain} drained)" if loss.drain else ""
-        yield f"{loss.attribute.title()} −{loss.damage + loss.drain}{drained}"
+        yield f"{score_name(loss.attribute)} −{loss.damage + loss.drain}{drained}"
     if you.scarred:
         yield "scarred"
 
@@ -144,14 +164,16 @@ def tags(you: State) -> Iterator[Tag]:
                 yield Tag(name, "good")
         if you.healing_paused:
             yield Tag("healing paused", "warning")
-    yield from map(effect_tag, you.traits.effects)
+    for effect in you.effects:
+        left = counted(effect.rounds, "round") if effect.rounds else ""
+        yield effect_tag(effect.label, "warning" if effect.continuous else "plain", left)
 
 
 def changed_scores(you: State) -> Iterator[Meter]:
     for attribute, now in you.traits.scores.items():
         loss, change = you.traits.loss(attribute), you.traits.change_by_effects(attribute)
         if loss.damage or loss.drain or change:
-            yield Meter(attribute.title(), now, now + loss.damage + loss.drain - min(0, change))
+            yield Meter(score_name(attribute), now, now + loss.damage + loss.drain - min(0, change))
 
 
 def suggestions(you: State) -> tuple[str, ...]:
@@ -174,7 +196,9 @@ def view(you: State) -> View:
         shaded=Mark(you.nonlethal, "nonlethal") if you.nonlethal else None,
     )
     if you.dead:
-        return View("dead", (hp,), tags=tuple(tags(you)), suggestions=suggestions(you))
+        return View(
+            "dead", (when_dead(hp),), tags=tuple(tags(you)), suggestions=suggestions(you), defences=defences(you)
+        )
     pools = [Meter("Mana", you.mana, sheet.mana), Meter("Stamina", you.stamina, sheet.stamina), *changed_scores(you)]
     counters = (
         Counter("Wounds", you.wounds, 100 // sheet.wound_step - sheet.wounds_ignored, "warning"),
@@ -190,4 +214,5 @@ def view(you: State) -> View:
         reminders=tuple(reminders(you)),
         lasting=tuple(lasting(you)),
         suggestions=suggestions(you),
+        defences=defences(you),
     )

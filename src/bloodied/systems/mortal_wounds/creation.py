@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bloodied.kit import Invalid, listed, overwritten, quoted, replace, without_effect
+from bloodied.kit import Invalid, added, listed, overwritten, quoted, replace, without_effect
 from bloodied.systems.mortal_wounds.attributes import change_traits
 from bloodied.systems.mortal_wounds.card import FACTS, LOSSES
 from bloodied.systems.mortal_wounds.creature import State
@@ -16,17 +16,22 @@ from bloodied.systems.mortal_wounds.traits import GM_TEMP, ActiveEffect, Traits
 
 
 def check_sheet(ctx: Ctx, sheet: Sheet) -> None:
-    needed = {"con=": sheet.con, "spirit=": sheet.spirit, "multiplier= or hp=": sheet.hp or sheet.multiplier}
-    if missing := [name for name, value in needed.items() if value is None]:
-        hint = " A minion needs only hp= and the word minion." if sheet.con is None and sheet.spirit is None else ""
-        raise Invalid(f"Give {listed(missing)}.{hint}")
+    needed = (
+        (sheet.con, "Constitution", "con="),
+        (sheet.spirit, "Spirit", "spirit="),
+        (sheet.hp or sheet.multiplier, "an HP multiplier or Max HP", "multiplier= or hp="),
+    )
+    if missing := [(name, key) for value, name, key in needed if value is None]:
+        names, keys = zip(*missing, strict=True)
+        hint = " A minion needs only HP." if sheet.con is None and sheet.spirit is None else ""
+        raise Invalid(f"Missing: {listed(names)}.{hint}", advice=f"Give {listed(keys)}.")
     check_defences(ctx, sheet)
     require_known("damage type", sheet.weakness, ctx.options.damage_types)
     require_known("energy", [sheet.healed_by], (*ctx.options.energy_types, "positive"))
     taken = ["con", "spirit", "mortal-wound", *(fact.name for fact in FACTS)]
     for name, _ in sheet.attributes:
         if name in taken or name.endswith(("-damage", "-drain")):
-            raise Invalid(f"attributes: {quoted(name)} is already in use.")
+            raise Invalid(f"A score cannot be called {quoted(name)}: that word is already in use.")
         taken.append(name)
 
 
@@ -43,12 +48,13 @@ def create(ctx: Ctx, sheet: Sheet) -> State:
         sheet = replace(sheet, con=sheet.con or 10, spirit=sheet.spirit or 10)
     check_sheet(ctx, sheet)
     if sheet.hp and (sheet.multiplier is not None or sheet.hp_bonus):
-        raise Invalid("Give either hp=, or multiplier= and hp-bonus=.")
+        raise Invalid("Give either Max HP, or an HP multiplier and bonus, but not both.")
     traits = Traits(split_hp(sheet, sheet.con or 1))
     if sheet.hp:
         ctx.note("MW-1", "{} HP, as given.", traits.max_hp)
     else:
-        ctx.note("MW-1", "{} Con × {} {:+}: {} HP.", sheet.con, sheet.multiplier, sheet.hp_bonus, traits.max_hp)
+        bonus = added(sheet.hp_bonus)
+        ctx.note("MW-1", "Constitution {} × {}{}: {} HP.", sheet.con, sheet.multiplier, bonus, traits.max_hp)
     return State(traits, traits.max_hp, sheet.mana, sheet.stamina)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bloodied.kit import Part, unknown
 from bloodied.systems.mortal_wounds.commands import Damage
-from bloodied.systems.mortal_wounds.sheet import CATEGORIES, PHYSICAL, Options, Reduction
+from bloodied.systems.mortal_wounds.sheet import ADDED_UP, CATEGORIES, PHYSICAL, Options, Reduction
 from bloodied.systems.mortal_wounds.traits import Traits
 
 Row = tuple[str, int, str, str]
@@ -25,7 +25,7 @@ class DefendedHit(NamedTuple):
 def entry_in_force(category: str, traits: Traits, hit: Damage, hurting: list[Part]) -> Reduction:
     """MW-4: the DR that one category gives against this hit. Some categories add up, and in others the best counts."""
     entries = [entry for entry in traits.dr if entry.category == category]
-    if category in ("alchemical", "equipment", "natural"):
+    if category in ADDED_UP:
         bypassing = {*hit.tags, *(part.type for part in hit.amount)}
         return Reduction(category, sum(entry.points for entry in entries if entry.bypass not in bypassing))
     if category == "typed":
@@ -64,7 +64,7 @@ def reduce_physical(traits: Traits, hit: Damage, parts: list[Part], rows: list[R
 def reduce_energy(traits: Traits, energy: str, amount: int, rows: list[Row]) -> tuple[int, int]:
     """MW-6: returns the damage of one energy type that gets through, and the amount that Absorption took off."""
     if energy == traits.sheet.healed_by:
-        rows.append(("MW-6", -amount, f"{energy} energy, which heals it", "Absorption"))
+        rows.append(("MW-6", -amount, f"{energy} energy, which heals", "Absorption"))
         return 0, amount
     vulnerability = max(traits.against("vulnerable", energy), default=0)
     percent = max(traits.against("greater_vulnerable", energy), default=0)

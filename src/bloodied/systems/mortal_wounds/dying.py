@@ -67,27 +67,27 @@ def knock_out(ctx: Ctx, you: State, before: State) -> State:
 def count_knockout(ctx: Ctx, you: State) -> State:
     """MW-12."""
     knockouts, free = you.knockouts + 1, you.traits.free_knockouts
-    ctx.note("MW-12", "Knock-out {} since its last Long Rest, with {} free.", knockouts, free)
+    ctx.note("MW-12", "Knock-out {} since the last Long Rest, with {} free.", knockouts, free)
     if knockouts <= free:
         return replace(you, knockouts=knockouts)
     hours = ctx.countdown("MW-12", "Hours unconscious", Dice.of(knockouts - free, 4))
-    ctx.note("MW-12", "Unconscious for {} h, whatever its HP.", hours)
+    ctx.note("MW-12", "Unconscious for {} {}, whatever the HP.", hours, "hour" if hours == 1 else "hours")
     if you.stupor:
         ctx.restart(STUPOR)
     return replace(you, knockouts=knockouts, stupor=Stupor(knockouts - free, hours))
 
 
 def come_round(ctx: Ctx, you: State) -> State:
-    ctx.note("MW-12", "Its hours of unconsciousness are over.")
+    ctx.note("MW-12", "The hours of unconsciousness are over.")
     return replace(you, stupor=None)
 
 
 def wake(ctx: Ctx, you: State, spell: Wake) -> State:
     """MW-12."""
     if not you.stupor:
-        raise Refused("No repeated knock-out is keeping it unconscious.")
+        raise Refused("Not unconscious from repeated knock-outs.")
     if spell.level < you.stupor.nth:
-        raise Refused(f"It takes a spell of level {you.stupor.nth} or higher to wake it.")
+        raise Refused(f"Waking takes a spell of level {you.stupor.nth} or higher.")
     return come_round(ctx, you)
 
 
@@ -107,7 +107,7 @@ def forget_saves(ctx: Ctx, you: State) -> State:
     """MW-14."""
     if not you.saves:
         return you
-    ctx.note("MW-14", "Its count of Body Saves returns to 0.")
+    ctx.note("MW-14", "The count of Body Saves returns to 0.")
     return replace(you, saves=0)
 
 
@@ -128,7 +128,7 @@ def recovery_check(ctx: Ctx, you: State, natural_20: bool, spirit: int = 0) -> C
 def stabilize(ctx: Ctx, you: State) -> State:
     """MW-15: a dying creature's check on its turn."""
     if you.traits.continuous:
-        ctx.note("MW-15", "It cannot stabilise under continuous damage.")
+        ctx.note("MW-15", "Cannot stabilise under continuous damage.")
     elif ctx.check("MW-15", "Check to stabilise", recovery_check(ctx, you, True, you.traits.spirit_modifier)):
         ctx.note("MW-15", "Stable.")
         return replace(you, stable=True, defiant=False)
@@ -158,13 +158,13 @@ def act(ctx: Ctx, you: State, action: Act) -> State:
     if not you.conscious:
         raise Refused("The unconscious cannot act.")
     if not you.dying:
-        ctx.note("MW-10", "Acting costs it nothing.")
+        ctx.note("MW-10", "Acting costs nothing.")
         return you
-    ctx.note("MW-10", "Acting while dying costs 1 point.{}", " It is not defeated." if action.offensive else "")
+    ctx.note("MW-10", "Acting while dying costs 1 point.{}", " Not defeated." if action.offensive else "")
     return take_damage(ctx, replace(you, defiant=you.defiant or action.offensive), 1, you, "MW-10")
 
 
 def slay(ctx: Ctx, you: State, command: Kill) -> State:
     if you.dead_for_good:
-        raise Refused("It is already dead.")
+        raise Refused("Already dead.")
     return replace(kill(ctx, you, command), slain=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bloodied.kit import Dispel, Duration, changed_fields, replace, require_effect, unknown, with_effect, without_effect
+from bloodied.kit import Dispel, Duration, replace, require_effect, unknown, with_effect, without_effect
 from bloodied.systems.mortal_wounds.attributes import change_traits
 from bloodied.systems.mortal_wounds.commands import Effect
 from bloodied.systems.mortal_wounds.creature import State
@@ -48,8 +48,8 @@ def grant(ctx: Ctx, you: State, command: Effect) -> State:
         **{name: getattr(command, name) for name in COPIED_FIELDS},
     )
     ctx.restart(timer_id(effect.label))
-    terms = ", ".join(f"{name} {value}" for name, value in changed_fields(command).items() if name != "label")
-    ctx.note("MW-31", "{}: {}.", effect.label, terms or "until it is dispelled")
+    terms = command.in_words().removeprefix(command.label).removeprefix(", ")
+    ctx.note("MW-31", "{}: {}.", effect.label, terms or "until dispelled")
     return change_traits(ctx, you, you.traits.with_effects(with_effect(you.effects, effect)))
 
 

@@ -1,6 +1,6 @@
 """Regaining HP, and regeneration (MW-17, MW-20)."""
 
-from bloodied.kit import Refused, replace
+from bloodied.kit import Refused, note_regained, replace
 from bloodied.systems.mortal_wounds.commands import Behead, Rejoin
 from bloodied.systems.mortal_wounds.creature import State
 from bloodied.systems.mortal_wounds.dying import tend
@@ -19,9 +19,10 @@ def regain(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool = False)
     hp = you.hp + amount
     if hp > max_hp and not over_max:
         hp = max(you.hp, max_hp)
-        ctx.note(rule, "Heals {}, up to its maximum: {} → {} HP.", amount, you.hp, hp)
+    if hp > max_hp and over_max:
+        ctx.note(rule, "Regains {}: {} → {} HP, past the maximum of {}.", hp - you.hp, you.hp, hp, max_hp)
     else:
-        ctx.note(rule, "Heals {}: {} → {} HP.", amount, you.hp, hp)
+        note_regained(ctx, rule, amount, you.hp, hp, max_hp)
     return with_hp(you, hp)
 
 
@@ -33,7 +34,7 @@ def heal_and_tend(ctx: Ctx, you: State, amount: int, rule: str, over_max: bool) 
 
 def heal_nonlethal(ctx: Ctx, you: State, amount: int, rule: str) -> State:
     nonlethal = max(0, you.nonlethal - amount)
-    ctx.note(rule, "Nonlethal damage {} → {}, less {}.", you.nonlethal, nonlethal, amount)
+    ctx.note(rule, "Nonlethal damage {} → {}.", you.nonlethal, nonlethal)
     return replace(you, nonlethal=nonlethal)
 
 
@@ -56,7 +57,7 @@ def regenerate(ctx: Ctx, you: State) -> State:
     you = heal_by_itself(ctx, you, you.traits.regeneration, "Regeneration")
     if not you.dead or you.hp <= you.traits.mortal_line:
         return you
-    ctx.note("MW-20", "Above {}, it lives again.", you.traits.mortal_line)
+    ctx.note("MW-20", "Above {}, and so alive again.", you.traits.mortal_line)
     you = replace(alive_again(you), knocked_out=you.hp < 0)
     return tend(ctx, you, "MW-17") if you.hp < 0 else you
 
@@ -69,13 +70,13 @@ def alive_again(you: State) -> State:
 
 def behead(ctx: Ctx, you: State, _: Behead) -> State:
     if you.beheaded:
-        raise Refused("It is already beheaded.")
-    ctx.note("MW-20", "Beheaded: dead, and it does not regenerate.")
+        raise Refused("Already beheaded.")
+    ctx.note("MW-20", "Beheaded: dead, and does not regenerate.")
     return replace(you, dead=True, beheaded=True)
 
 
 def rejoin(ctx: Ctx, you: State, _: Rejoin) -> State:
     if not you.beheaded:
-        raise Refused("It is not beheaded.")
-    ctx.note("MW-20", "Its head is rejoined.")
+        raise Refused("Not beheaded.")
+    ctx.note("MW-20", "The head is rejoined.")
     return replace(you, beheaded=False)

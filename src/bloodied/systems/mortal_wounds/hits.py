@@ -57,7 +57,7 @@ def damage(ctx: Ctx, you: State, hit: Damage, continuous: bool = False) -> State
         lethal, nonlethal = 0, lethal
     if stopped:
         least = minimum(ctx, hit)
-        ctx.note("MW-5", "DR stops all the physical damage, so its minimum of {} is nonlethal.", least)
+        ctx.note("MW-5", "DR stops all the physical damage, so the minimum of {} is nonlethal.", least)
         nonlethal += least
     if lethal and you.traits.temp:
         from_temp = min(lethal, you.traits.temp)
@@ -89,16 +89,16 @@ def absorb(ctx: Ctx, you: State, gain: int) -> State:
     """MW-9: if Absorption took off more than the rest of the hit deals, the difference heals a living creature."""
     usable = 0 if you.dead else max(0, you.max_hp - you.hp)
     if gain > usable:
-        ctx.row("MW-9", gain - usable, "healing that it cannot use")
+        ctx.row("MW-9", gain - usable, "healing that cannot be used")
     return you if you.dead else heal_by_magic(ctx, you, gain, "MW-9")
 
 
 def strike_weakness(ctx: Ctx, you: State) -> State:
     """MW-20."""
     if you.dead:
-        ctx.note("MW-20", "Its weakness ends its regeneration.")
+        ctx.note("MW-20", "The weakness ends regeneration for good.")
         return replace(you, slain=True)
-    ctx.note("MW-20", "Its weakness pauses fast healing and regeneration for its next turn.")
+    ctx.note("MW-20", "The weakness pauses fast healing and regeneration for the next turn.")
     return you
 
 

@@ -18,12 +18,12 @@ def heal(ctx: Ctx, you: State, healing: Heal) -> State:
     elif healing.energy == you.sheet.healed_by:
         you = heal_by_magic(ctx, you, amount, "MW-17", healing.over_max)
     elif healing.energy in ctx.options.energy_types:
-        ctx.note("MW-18", "It is healed by {}, so {} energy is a hit.", you.sheet.healed_by, healing.energy)
+        ctx.note("MW-18", "Is healed by {}, so {} energy is a hit.", you.sheet.healed_by, healing.energy)
         return damage(ctx, you, hit_of(amount, healing.energy))
     else:
         raise unknown("energy", healing.energy, ctx.options.energy_types)
     if healing.greater and you.scarred:
-        ctx.note("MW-19", "Its scars are gone.")
+        ctx.note("MW-19", "The scars are gone.")
         return replace(you, scarred=False)
     return you
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bloodied.kit import DAY, HOUR, MINUTE, Refused, Timer, replace, rest_timer, spell_time
+from bloodied.kit import DAY, HOUR, MINUTE, Refused, Timer, replace, rest_timer, time_in_words
 from bloodied.systems.mortal_wounds import effects
 from bloodied.systems.mortal_wounds.attributes import change_traits, loss_of
 from bloodied.systems.mortal_wounds.commands import Rest
@@ -67,12 +67,12 @@ def heal_nonlethal_hourly(ctx: Ctx, you: State) -> State:
 def rest(ctx: Ctx, you: State, command: Rest) -> State:
     """The start of a rest."""
     if command.kind == "short" and you.had_short_rest and not command.force:
-        raise Refused("It has had its short rest since the last encounter. Add 'force' to allow another.")
+        raise Refused("Has had a short rest since the last encounter. The GM may force another.", advice="Add 'force'.")
     if command.attribute:
         loss_of(you.traits, command.attribute)
     seconds = command.takes().total(ctx.round_seconds)
     rule = {"hour": "MW-24", "short": "MW-25"}.get(command.kind, "MW-26")
-    ctx.note(rule, "Begins a rest of {}.", spell_time(seconds))
+    ctx.note(rule, "Begins a rest of {}.", time_in_words(seconds))
     if command.kind == "long":
         if you.had_long_rest:
             ctx.note("MW-26", "A second Long Rest within 24 hours is the GM's call.")
@@ -89,7 +89,7 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
 
 def rest_heals(ctx: Ctx, you: State, resting: Resting, amount: int, rule: str) -> State:
     if you.hp < 0 and not you.tended:
-        ctx.note("MW-23", "Not tended, it gets no HP from rest and stays at {}.", you.hp)
+        ctx.note("MW-23", "Not tended, so gets no HP from rest and stays at {}.", you.hp)
         return you
     if care_multiplier(resting) > 1:
         ctx.note("MW-27", "Care doubles {} HP.", amount)
@@ -107,7 +107,7 @@ def refill(ctx: Ctx, you: State, mana: int, stamina: int, rule: str) -> State:
 def finish_short_rest(ctx: Ctx, you: State, resting: Resting) -> State:
     """MW-25."""
     con, spirit = max(0, you.traits.con_modifier), max(0, you.traits.spirit_modifier)
-    ctx.note("MW-25", "A Short Rest refreshes abilities that say so, and gives its Con modifier in HP: {}.", con)
+    ctx.note("MW-25", "A Short Rest refreshes abilities that say so, and gives the Con modifier in HP: {}.", con)
     return refill(ctx, rest_heals(ctx, you, resting, con, "MW-25"), spirit, con // 2, "MW-25")
 
 
@@ -143,7 +143,7 @@ def encounter(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.stupor:
-        yield Timer("its hours unconscious end", you.stupor.hours * HOUR, come_round, id=STUPOR)
+        yield Timer("the hours unconscious end", you.stupor.hours * HOUR, come_round, id=STUPOR)
     if not you.dead:
         if you.saves:
             yield Timer("Body Saves return to 0", 10 * MINUTE, forget_saves, id=SAVES_FADE)

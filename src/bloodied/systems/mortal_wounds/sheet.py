@@ -29,6 +29,8 @@ from bloodied.kit import (
 PHYSICAL = ("slashing", "piercing", "bludgeoning", "physical")
 ENERGY = ("acid", "cold", "electricity", "fire", "force", "negative", "poison", "positive", "psychic", "sonic")
 CATEGORIES = ("alchemical", "equipment", "natural", "alignment", "material", "typed")
+ADDED_UP = ("alchemical", "equipment", "natural")
+"""MW-4: the categories whose entries add up. In the others, the best counts."""
 LIKELIEST_CATEGORIES = ("equipment", "natural", "material", "alignment", "typed", "alchemical")
 USUAL_TAGS = ("silver", "cold-iron", "adamantine", "good", "evil", "lawful", "chaotic")
 OTHER_SCORES = tuple(name for name in ABILITY_NAMES if name != "con")

@@ -13,7 +13,7 @@ def turn(ctx: Ctx, you: State, _: Turn) -> State:
     traits, paused = you.traits, you.healing_paused
     if paused:
         if you.regenerates or not you.dead:
-            ctx.note("MW-20", "Its weakness stops fast healing and regeneration this turn.")
+            ctx.note("MW-20", "The weakness stops fast healing and regeneration this turn.")
         you = replace(you, healing_paused=False)
     elif traits.regeneration and you.regenerates:
         you = regenerate(ctx, you)

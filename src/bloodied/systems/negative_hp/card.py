@@ -17,8 +17,9 @@ from bloodied.kit import (
     counted,
     fact,
     looks,
+    when_dead,
 )
-from bloodied.systems.negative_hp.creature import SCORES, Ctx, State
+from bloodied.systems.negative_hp.creature import SCORES, Ctx, Sheet, State
 
 FACTS = (
     *common_facts("ok", "weakened", "unconscious", "dead", hp=Whole("hit points now", label="HP now")),
@@ -61,18 +62,25 @@ def reminders(you: State) -> Iterator[str]:
     if you.awake:
         yield f"May use {counted(you.whole_ap, 'action point')} and say {counted(you.words, 'word')} a round."
         if you.ap and not you.whole_ap:
-            yield f"The GM may let its {you.ap} action points go toward an action that takes several rounds."
+            yield f"The GM may let the {you.ap} action points go toward an action that takes several rounds."
     else:
-        yield "Cannot act. Healing brings a wisdom check to wake, and 0 HP wakes it."
+        yield "Cannot act. Healing brings a wisdom check to wake. At 0 HP, wakes with no check."
+
+
+def marks(sheet: Sheet) -> Iterator[Mark]:
+    if not sheet.minion:
+        shrink = "a tenth" if sheet.levelled else "three tenths"
+        yield Mark(-1, "weakening", f"Weakened. Scores and action points shrink by {shrink} for each HP under 0.")
+        yield Mark(sheet.check_line, "wisdom checks", "From here down, each hit brings a wisdom check to stay awake.")
+    yield Mark(sheet.death_line, "death", "Dead.")
 
 
 def view(you: State) -> View:
     sheet = you.sheet
-    marks = () if sheet.minion else (Mark(-1, "weakening"), Mark(sheet.check_line, "wisdom checks"))
-    hp = Meter("HP", you.hp, you.max_hp, sheet.death_line, (*marks, Mark(sheet.death_line, "death")))
+    hp = Meter("HP", you.hp, you.max_hp, sheet.death_line, tuple(marks(sheet)))
     if you.dead:
-        return View("dead", (hp,), suggestions=("revive",))
-    normal = {name.title(): sheet.score(name) for name in SCORES} | {"AP": sheet.ap}
+        return View("dead", (when_dead(hp),), suggestions=("revive",))
+    normal = {ABILITY_NAMES[name]: sheet.score(name) for name in SCORES} | {"Action points": sheet.ap}
     shrunk = [Meter(name, you.present(score), score) for name, score in normal.items() if score and you.hp < 0]
     tags = {"panicked": you.panicked, "berserk": you.berserk, "bonuses lost": you.bonuses_lost}
     return View(

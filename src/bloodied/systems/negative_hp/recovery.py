@@ -15,5 +15,5 @@ def injuries(you: State) -> int:
 
 def why_not_healing(ctx: Ctx, you: State, _: Routine | None) -> None:
     if you.hp < you.max_hp and not ctx.options.daily_healing:
-        does = "heals nothing" if you.awake else "neither heals nor wakes it"
-        ctx.note("NH-9", "Time {} under these rules: it needs healing, or the option daily-healing.", does)
+        does = "heals nothing" if you.awake else "neither heals nor wakes"
+        ctx.note("NH-9", "Time {} under these rules. Needs healing, or a house rule for daily healing.", does)

@@ -3,16 +3,33 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bloodied.kit import DAY, Heal, Invalid, Refused, Revive, Timer, at_most, counted, overwritten, replace
+from bloodied.kit import (
+    DAY,
+    Heal,
+    Invalid,
+    Refused,
+    Revive,
+    Timer,
+    at_most,
+    counted,
+    note_regained,
+    overwritten,
+    replace,
+)
 from bloodied.systems.negative_hp.commands import Act, Damage
 from bloodied.systems.negative_hp.creature import Ctx, Sheet, State
 
 
-def create(ctx: Ctx, sheet: Sheet) -> State:
+def check_sheet(sheet: Sheet) -> None:
     if sheet.score("wis") is None and not sheet.minion:
-        raise Invalid("Give wis= or int=: the checks under 0 HP need a wisdom.")
+        raise Invalid("Missing: Wisdom or Intelligence, for the checks under 0 HP.", advice="Give wis= or int=.")
     if sheet.levelled and sheet.int_ is not None and sheet.int_ < 3:
-        raise Invalid("A creature with int under 3 cannot have a level. Give level=0.")
+        raise Invalid("A creature with Intelligence under 3 must have level 0.", advice="Give level=0.")
+
+
+def create(ctx: Ctx, sheet: Sheet) -> State:
+    check_sheet(sheet)
+    ctx.note("", "{} HP, as on the sheet.", sheet.hp)
     return State(sheet, sheet.hp)
 
 
@@ -47,7 +64,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
 def regain(ctx: Ctx, you: State, amount: int, rule: str) -> State:
     """NH-6."""
     hp = min(you.sheet.hp, you.hp + amount)
-    ctx.note(rule, "Heals {}: {} → {} HP, of at most {}.", amount, you.hp, hp, you.sheet.hp)
+    note_regained(ctx, rule, amount, you.hp, hp, you.sheet.hp)
     if hp == you.hp:
         return you
     you = replace(you, hp=hp)
@@ -67,7 +84,7 @@ def act(ctx: Ctx, you: State, action: Act) -> State:
         raise Refused("The unconscious cannot act.")
     tenths = you.sheet.ap * you.tenths if action.partial else 10 * you.whole_ap
     if not tenths:
-        raise Refused("No action points to use." + (" With 'partial', the fraction would count." if you.ap else ""))
+        raise Refused("No action points to use." + (" The GM may let the partial point count." if you.ap else ""))
     rounds = counted(-(-10 * action.cost // tenths), "round")
     ctx.note("NH-8", "An action of {} at {:g} action points a round takes {}.", action.cost, tenths / 10, rounds)
     return you
@@ -91,7 +108,7 @@ def revive(ctx: Ctx, you: State, revival: Revive) -> State:
 
 
 def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> State:
-    create(ctx, sheet)
+    check_sheet(sheet)
     named = {"awake" if name == "conscious" else name: value for name, value in facts.items()}
     you = overwritten(replace(you, sheet=sheet), named, hp=sheet.hp)
     return replace(you, awake=you.awake or you.hp >= 0, dead=you.dead or you.hp <= sheet.death_line)

@@ -92,6 +92,7 @@ system = System(
     routine=recovery.Day,
     remedies=recovery.remedies,
     plight=recovery.plight,
+    failed_saves="failures",
     mended=recovery.mended,
     failing=recovery.failing,
     why_not_healing=recovery.why_not_healing,

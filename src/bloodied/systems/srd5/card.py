@@ -10,19 +10,19 @@ from bloodied.kit import (
     View,
     Whole,
     YesNo,
-    ahead,
     common_facts,
+    effect_tag,
     fact,
     looks,
     replace,
+    when_dead,
     without_effect,
 )
 from bloodied.systems.srd5.creature import MOST_EXHAUSTION, State
-from bloodied.systems.srd5.defences import defences_in_words
+from bloodied.systems.srd5.defences import defences_of
 from bloodied.systems.srd5.dying import needs_aid
 from bloodied.systems.srd5.hit_dice import can_spend
-from bloodied.systems.srd5.reminders import reminders
-from bloodied.systems.srd5.staying_up import rage_dc
+from bloodied.systems.srd5.reminders import defences, reminders
 from bloodied.systems.srd5.turns import will_regenerate
 
 FACTS = (
@@ -44,35 +44,16 @@ FACTS = (
 )
 
 
-def traits(you: State) -> Iterator[Tag]:
-    """What is keeping it up, at a glance. The reminders say how."""
-    sheet = you.sheet
-    if you.regeneration:
-        yield Tag(f"Regenerates {you.regeneration}", "good") if will_regenerate(you) else Tag("Not regenerating", "bad")
-    if sheet.relentless_rage and you.bears("Rage"):
-        yield Tag(f"Relentless Rage against {rage_dc(you)}", "good")
-    if sheet.relentless and not you.relentless_used:
-        yield Tag("Relentless", "good")
-    if sheet.undead_fortitude:
-        yield Tag("Undead Fortitude", "good")
-
-
 def tags(you: State) -> Iterator[Tag]:
-    sheet = you.sheet
-    yield from (Tag(effect.label, "warning") for effect in you.effects)
+    yield from (effect_tag(effect.label) for effect in you.effects)
     if you.dead:
         return
     if you.concentration:
-        yield Tag(f"Concentrating: {you.concentration}", "warning")
+        yield Tag(f"Concentrating: {you.concentration}", "warning", ends="concentrate off")
     if you.drained:
         yield Tag(f"Drained {you.drained}", "bad")
-    yield from () if sheet.minion else traits(you)
-    lists = ("Absorbs", sheet.absorb), ("Immune", sheet.immune), ("Resists", sheet.resist)
-    yield from (
-        Tag(f"{label}: {defences_in_words(each)}") for label, each in (*lists, ("Vulnerable", sheet.vulnerable)) if each
-    )
-    if sheet.threshold:
-        yield Tag(f"Ignores hits under {sheet.threshold}")
+    if you.regeneration and not you.sheet.minion:
+        yield Tag(f"Regenerates {you.regeneration}", "good") if will_regenerate(you) else Tag("Not regenerating", "bad")
 
 
 def counters(you: State) -> Iterator[Counter]:
@@ -89,8 +70,10 @@ def pools(you: State) -> Iterator[Meter]:
         yield Meter(ward.label, you.ward, ward.ward)
     if (form := you.form_effect) and form.form:
         yield Meter(form.label, you.form, form.form)
-    if you.sheet.hit_dice:
-        yield Meter("Hit Dice", you.hit_dice, len(you.sheet.all_dice))
+    # A monster's Hit Dice only say where its HP came from, until the GM has it spend one.
+    total = len(you.sheet.all_dice)
+    if total and (you.sheet.player or you.hit_dice < total or (can_spend(you) and you.hp < you.max_hp)):
+        yield Meter("Hit Dice", you.hit_dice, total)
 
 
 def suggestions(you: State) -> tuple[str, ...]:
@@ -107,10 +90,22 @@ def at_zero(you: State) -> str:
     return "death" if you.sheet.dies_at_zero else "dying"
 
 
-def to_zero(you: State, hp: Meter) -> str:
+def marks(you: State) -> Iterator[Mark]:
+    if half := you.max_hp // 2:
+        yield Mark(half, "bloodied", "Bloodied, at half of maximum HP.")
+    about = {
+        "going down": "Down. Dies on starting a turn unable to regenerate.",
+        "death": "Dead, with no death saves.",
+        "dying": f"Unconscious and dying, with a death save each turn. {you.max_hp} damage left over kills outright.",
+    }
+    yield Mark(0, at_zero(you), about[at_zero(you)])
+
+
+def to_zero(you: State) -> str:
     """A ward and a form are not on the bar, as temporary HP are, so they are counted in."""
     pools = you.ward + you.form
-    return f"{pools + you.temp + you.hp} damage from {at_zero(you)}" if pools and you.hp else ahead(hp)
+    distance = f"{pools + you.temp + you.hp} damage" if pools else f"{you.hp} HP"
+    return f"{distance} from {at_zero(you)}" if you.hp else ""
 
 
 def killing_hit(you: State) -> str:
@@ -120,21 +115,24 @@ def killing_hit(you: State) -> str:
         you = replace(you, effects=without_effect(you.effects, form.label))
     if at_zero(you) != "dying" or (you.hp and (you.death_ward or you.sheet.undead_fortitude)):
         return ""
-    return f"a hit of {max(you.sheet.threshold, pools + min(you.hp, you.max_hp) + you.max_hp)} kills outright"
+    own, least = defences_of(you), max(you.sheet.threshold, pools + min(you.hp, you.max_hp) + you.max_hp)
+    is_defended = own.resist or own.immune or own.vulnerable or you.sheet.absorb
+    return f"a hit of {least}{' after defences' if is_defended else ''} kills outright"
 
 
 def view(you: State) -> View:
     seen = looks(you.hp, you.max_hp, you.conscious, you.dead)
     temp = Mark(you.temp, "temporary") if you.temp else None
-    hp = Meter("HP", you.hp, you.max_hp, marks=(Mark(0, at_zero(you)),), extra=temp)
+    hp = Meter("HP", you.hp, you.max_hp, marks=tuple(marks(you)), extra=temp)
     if you.dead:
-        return View(seen, (hp,), tags=tuple(tags(you)), suggestions=("revive",))
+        return View(seen, (when_dead(hp),), tags=tuple(tags(you)), suggestions=("revive",))
     return View(
         looks=seen,
         meters=(hp, *pools(you)),
-        ahead="; ".join(filter(None, [to_zero(you, hp), killing_hit(you)])),
+        ahead="; ".join(filter(None, [to_zero(you), killing_hit(you)])),
         counters=tuple(counters(you)),
         tags=tuple(tags(you)),
         reminders=tuple(reminders(you)),
         suggestions=suggestions(you),
+        defences=tuple(defences(you)),
     )

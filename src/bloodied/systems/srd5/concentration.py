@@ -13,9 +13,9 @@ MOST_DC_IN_2024 = 30
 
 def stop(ctx: Ctx, you: State, label: str | None) -> State:
     if not you.concentration:
-        raise Refused("It is not concentrating.")
+        raise Refused("Not concentrating on anything.")
     if label and label.casefold() != you.concentration.casefold():
-        raise Refused(f"It is concentrating on {you.concentration}, not on {quoted(label)}.")
+        raise Refused(f"Concentrating on {you.concentration}, not on {quoted(label)}.")
     return end_concentration(ctx, you)
 
 
@@ -23,7 +23,7 @@ def concentrate(ctx: Ctx, you: State, command: Concentrate) -> State:
     if command.off or not command.label:
         return stop(ctx, you, command.label)
     if bar := bar_to_concentration(you):
-        raise Refused(f"It cannot concentrate: {bar}.")
+        raise Refused(f"Cannot concentrate while {bar}.")
     if you.concentration:
         end_concentration(ctx, you)
     ctx.note("S5-16", "Concentrates on {}.", command.label)

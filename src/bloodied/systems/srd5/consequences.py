@@ -13,14 +13,14 @@ def is_too_weak_for_effects(you: State) -> bool:
 def bar_to_concentration(you: State) -> str:
     """S5-12, S5-16: why it cannot concentrate, if it cannot."""
     if not you.conscious:
-        return "it is dead" if you.dead else "it is not conscious"
+        return "dead" if you.dead else "not conscious"
     if you.incapacitated:
-        return "it is incapacitated"
-    return "it is in a Rage" if you.bears("Rage") else ""
+        return "incapacitated"
+    return "in a Rage" if you.bears("Rage") else ""
 
 
 def end_concentration(ctx: Ctx, you: State, why: str = "") -> State:
-    ctx.note("S5-16", "Its concentration on {} ends{}.", you.concentration, why and f": {why}")
+    ctx.note("S5-16", "Concentration on {} ends{}.", you.concentration, why and f": now {why}")
     return replace(you, concentration="")
 
 
@@ -32,7 +32,7 @@ def with_consequences(ctx: Ctx, you: State) -> State:
         you = end_concentration(ctx, you, bar)
     for effect in you.effects:
         if effect.while_conscious and is_too_weak_for_effects(you):
-            return end_effect(ctx, you, effect, "it is incapacitated" if you.conscious else "it is not conscious")
+            return end_effect(ctx, you, effect, "now incapacitated" if you.conscious else "now not conscious")
     return you
 
 
@@ -40,7 +40,7 @@ def maximum_in_words(you: State) -> str:
     terms = [f"{signed(each.max_hp)} from {each.label}" for each in you.effects if each.max_hp]
     terms += [f"−{you.drained} drained"] if you.drained else []
     terms += ["halved by exhaustion"] if you.maximum_is_halved else []
-    return ", ".join([f"{you.sheet.hp} on its sheet", *terms]) if terms else ""
+    return ", ".join([f"{you.sheet.hp} on the sheet", *terms]) if terms else ""
 
 
 def with_new_maximum(ctx: Ctx, before: State, you: State) -> State:
@@ -53,7 +53,7 @@ def with_new_maximum(ctx: Ctx, before: State, you: State) -> State:
         ctx.note("S5-13", "Cut to the maximum: {} → {} HP.", you.hp, most)
         you = replace(you, hp=most)
     if not most and not you.dead:
-        ctx.note("S5-13", "Dead: it has no maximum HP left.")
+        ctx.note("S5-13", "Dead, with no maximum HP left.")
         you = replace(you, dead=True)
     return with_consequences(ctx, you)
 

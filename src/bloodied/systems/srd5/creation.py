@@ -12,6 +12,7 @@ from bloodied.systems.srd5.sheet import Ctx, Sheet
 
 
 def create(ctx: Ctx, sheet: Sheet) -> State:
+    ctx.note("", "{} HP, as on the sheet.", sheet.hp)
     return State(sheet, sheet.hp, sheet.all_dice, ctx.options.edition)
 
 
@@ -28,7 +29,7 @@ def with_facts(you: State, facts: Mapping[str, Any]) -> State:
     ward, form, others = you.ward_effect, you.form_effect, dict(facts)
     hit_dice, hp = others.pop("hit-dice", None), others.pop("hp", None)
     if hit_dice is not None and hit_dice > len(you.sheet.all_dice):
-        raise Invalid(f"hit-dice cannot be above its maximum of {len(you.sheet.all_dice)}.")
+        raise Invalid(f"Hit Dice left cannot be above the maximum of {len(you.sheet.all_dice)}.")
     after = overwritten(you, others, ward=(ward and ward.ward) or 0, form=(form and form.form) or 0)
     after = replace(
         after,

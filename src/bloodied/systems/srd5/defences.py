@@ -1,11 +1,12 @@
 """What a hit comes to after absorption, immunity, resistance, vulnerability and a threshold (S5-1, S5-11)."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bloodied.kit import listed
 from bloodied.systems.srd5.commands import Damage
 from bloodied.systems.srd5.creature import State
-from bloodied.systems.srd5.kinds import ALL, Defence
+from bloodied.systems.srd5.kinds import ALL, TYPE_NAMES, Defence, tags_in_words
 from bloodied.systems.srd5.sheet import Ctx, Defences, Sheet
 
 
@@ -28,21 +29,39 @@ def defences_of(you: State) -> AllDefences | Sheet:
     return AllDefences(immune, resist, vulnerable)
 
 
-def defences_in_words(defences: Defences) -> str:
-    """As in "cold; piercing and slashing unless silver or magical"."""
+def _by_tags(defences: Defences) -> Iterator[tuple[str, str]]:
+    """In words, the types that the same tags bypass, and those tags if there are any."""
     by_tags: dict[tuple[str, ...], list[str]] = {}
     for each in dict.fromkeys(defences):
-        by_tags.setdefault(each.unless, []).append(each.type)
-    return "; ".join(
-        listed(types) + (f" unless {listed(tags, 'or')}" if tags else "") for tags, types in by_tags.items()
-    )
+        by_tags.setdefault(each.unless, []).append(TYPE_NAMES.get(each.type, each.type))
+    return ((listed(types), tags_in_words(tags) if tags else "") for tags, types in by_tags.items())
+
+
+def defences_in_words(defences: Defences) -> str:
+    """As in "cold, and piercing and slashing unless silver or magical"."""
+    return ", and ".join(types + (tags and f" unless {tags}") for types, tags in _by_tags(defences))
+
+
+def against_damage(you: State) -> Iterator[str]:
+    """A sentence for each defence against a hit, in the order that they apply."""
+    own = defences_of(you)
+    for does, defences in (
+        ("Is healed by", you.sheet.absorb),
+        ("Takes nothing from", own.immune),
+        ("Takes half from", own.resist),
+        ("Takes double from", own.vulnerable),
+    ):
+        for types, tags in _by_tags(defences):
+            yield f"{does} {types}{tags and f', unless the hit counts as {tags}'}."
+    if you.sheet.threshold:
+        yield f"Takes nothing from a hit of under {you.sheet.threshold}."
 
 
 def defence_holds(ctx: Ctx, name: str, defences: Defences, kind: str, tags: tuple[str, ...]) -> bool:
     """Whether the creature has a defence against this damage type that the hit's tags do not bypass."""
     bypasses = [[tag for tag in tags if tag in each.unless] for each in defences if each.type in (kind, ALL)]
     if bypasses and all(bypasses):
-        ctx.note("S5-1", "Its {} {} is bypassed: the hit is {}.", name, kind, bypasses[0][0])
+        ctx.note("S5-1", "The {} {} is bypassed: the hit counts as {}.", name, kind, bypasses[0][0].replace("-", " "))
     return not all(bypasses)
 
 
@@ -75,6 +94,6 @@ def what_gets_past(ctx: Ctx, you: State, hit: Damage) -> tuple[dict[str, int], i
         elif left := after_defences(ctx, defences, kind, amount, hit.tags):
             got_past[kind] = left
     if 0 < (total := sum(got_past.values())) < sheet.threshold:
-        ctx.row("S5-11", -total, "under its threshold of {}", sheet.threshold, defence="threshold")
+        ctx.row("S5-11", -total, "under the threshold of {}", sheet.threshold, defence="threshold")
         return {}, absorbed
     return got_past, absorbed

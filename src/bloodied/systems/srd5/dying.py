@@ -16,7 +16,7 @@ KNOCKED_OUT = "knocked-out"
 def fail(ctx: Ctx, you: State, count: int, rule: str) -> State:
     failures = you.failures + count
     dead = failures >= 3
-    ctx.note(rule, "Failures {} → {}.{}", you.failures, failures, " Dead." if dead else "")
+    ctx.note(rule, "Failed death saves {} → {}.{}", you.failures, failures, " Dead." if dead else "")
     return replace(you, failures=failures, dead=dead)
 
 
@@ -62,8 +62,8 @@ def wake_from_knock_out(ctx: Ctx, you: State) -> State:
 
 def roll_to_wake(ctx: Ctx, you: State) -> State:
     """S5-6."""
-    hours = ctx.roll("S5-6", "Hours until it wakes", Dice.of(1, 4))
-    ctx.note("S5-6", "It will regain 1 HP after {} of being stable.", counted(hours, "hour"))
+    hours = ctx.roll("S5-6", "Hours until waking", Dice.of(1, 4), id="Hours until it wakes")
+    ctx.note("S5-6", "Will regain 1 HP after {} of being stable.", counted(hours, "hour"))
     return replace(you, hours_to_wake=hours)
 
 
@@ -82,6 +82,6 @@ def timers(you: State) -> Iterator[Timer]:
     if you.stable and you.status == "stable":
         if not you.hours_to_wake:  # It is due again a second before its result could first matter.
             yield Timer("time waits for the roll to wake", 1, roll_to_wake, HOUR - 2, "wake-roll", can_wait=True)
-        later = f"this hour ends, and it wakes {counted(you.hours_to_wake - 1, 'hour')} later"
+        later = f"this hour ends, and waking comes {counted(you.hours_to_wake - 1, 'hour')} later"
         name = {0: "the first hour of being stable ends", 1: "waking"}.get(you.hours_to_wake, later)
         yield Timer(name, HOUR, stable_hour, id="wake")

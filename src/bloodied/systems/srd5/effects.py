@@ -54,13 +54,13 @@ def _grants(you: State, effect: ActiveEffect) -> Iterator[str]:
     if effect.ward is not None:
         yield f"has a ward of {effect.ward}, which is hit first"
     if effect.form:
-        yield f"has a form of {effect.form} HP, which takes hits and healing before its own"
+        yield f"has a form of {effect.form} HP, which takes hits and healing first"
     if effect.ongoing:
         yield f"takes {listed(f'{each.dice} {each.type}' for each in effect.ongoing)} as each turn starts"
     if effect.regeneration:
         yield f"regenerates {effect.regeneration} HP a turn"
     if effect.death_ward:
-        yield "stays at 1 HP the next time that a hit would take it to 0"
+        yield "stays at 1 HP the next time that a hit would leave 0"
     if effect.no_healing:
         yield "regains no HP"
     if effect.save_advantage:
@@ -69,9 +69,9 @@ def _grants(you: State, effect: ActiveEffect) -> Iterator[str]:
 
 def effect_in_words(you: State, effect: ActiveEffect) -> str:
     """Empty for an effect that is only a name."""
-    grants = [f"it {each}" for each in _grants(you, effect)]
+    grants = list(_grants(you, effect))
     if effect.while_conscious:
-        grants.append(f"this ends when it is {'incapacitated' if you.revised else 'not conscious'}")
+        grants.append(f"ends on {'being incapacitated' if you.revised else 'losing consciousness'}")
     return "; ".join(grants)
 
 
@@ -79,10 +79,10 @@ def refuse_if_senseless(you: State, effect: ActiveEffect) -> None:
     if effect.form == 0:
         raise Refused("A form needs at least 1 HP.")
     if effect.form and not you.hp:
-        raise Refused("At 0 HP it cannot take a form.")
+        raise Refused("A form cannot be taken at 0 HP.")
     if effect.while_conscious and is_too_weak_for_effects(you):
         state = "incapacitated" if you.conscious else "not conscious"
-        raise Refused(f"{effect.label} would end at once, because it is {state}.")
+        raise Refused(f"{effect.label} would end at once, because the bearer is {state}.")
 
 
 def end_displaced(ctx: Ctx, you: State, effect: ActiveEffect) -> State:
@@ -90,9 +90,9 @@ def end_displaced(ctx: Ctx, you: State, effect: ActiveEffect) -> State:
     if old := find_effect(you.effects, effect.label):
         you = end_effect(ctx, you, old)
     if effect.ward is not None and (old := you.ward_effect):
-        you = end_effect(ctx, you, old, "a new ward takes its place")
+        you = end_effect(ctx, you, old, "a new ward takes over")
     if effect.form and (old := you.form_effect):
-        you = end_effect(ctx, you, old, "a new form takes its place")
+        you = end_effect(ctx, you, old, "a new form takes over")
     return you
 
 

@@ -1,7 +1,7 @@
 """Healing, temporary hit points, and the GM's word on life and death (S5-2, S5-7)."""
 
 from bloodied import kit
-from bloodied.kit import Heal, Kill, Refused, Revive, replace
+from bloodied.kit import Heal, Kill, Refused, Revive, note_regained, replace
 from bloodied.systems.srd5.commands import Temp
 from bloodied.systems.srd5.consequences import with_consequences, with_new_maximum
 from bloodied.systems.srd5.creature import State
@@ -26,13 +26,9 @@ def is_barred_from_healing(ctx: Ctx, you: State) -> bool:
     return bool(bar)
 
 
-def part_of(amount: int, gained: int) -> int | str:
-    return gained if gained == amount else f"{gained} of the {amount}"
-
-
 def regain_own_hp(ctx: Ctx, you: State, amount: int, rule: str) -> State:
     hp = min(you.max_hp, you.hp + amount)
-    ctx.note(rule, "Regains {}: {} → {} HP, of at most {}.", part_of(amount, hp - you.hp), you.hp, hp, you.max_hp)
+    note_regained(ctx, rule, amount, you.hp, hp, you.max_hp)
     if hp == you.hp:
         return you
     after = awake(ctx, you, hp)
@@ -46,8 +42,8 @@ def regain_form_hp(ctx: Ctx, you: State, amount: int, rule: str) -> State:
     effect = you.form_effect
     assert effect and effect.form
     form = min(effect.form, you.form + amount)
-    gained = part_of(amount, form - you.form)
-    ctx.note(rule, "Regains {} as {}: {} → {} HP, of at most {}.", gained, effect.label, you.form, form, effect.form)
+    ctx.note(rule, "The healing goes to the form of {}.", effect.label)
+    note_regained(ctx, rule, amount, you.form, form, effect.form)
     return you if form == you.form else replace(you, form=form, knocked_out=False)
 
 
@@ -69,7 +65,7 @@ def gain_temp(ctx: Ctx, you: State, amount: int, label: str = "") -> State:
         ctx.note("S5-7", "A swarm gains no temporary HP.")
         return you
     if amount <= you.temp:
-        ctx.note("S5-2", "Keeps its {} temporary HP: {} is no higher.", you.temp, amount)
+        ctx.note("S5-2", "Keeps {} temporary HP: {} is no higher.", you.temp, amount)
         return you
     ctx.note("S5-2", "Temporary HP {} → {}.", you.temp, amount)
     return replace(you, temp=amount, temp_from=label)
@@ -89,7 +85,10 @@ def revive(ctx: Ctx, you: State, revival: Revive) -> State:
         ctx.note("S5-17", "Exhaustion {} → {}.", you.exhaustion, you.exhaustion - 1)
     body = with_new_maximum(ctx, you, replace(you, drained=0, exhaustion=max(0, you.exhaustion - 1)))
     if not body.max_hp:
-        raise Refused("Its maximum HP would still be 0. Set a higher max-hp, or end the effect with condition and off.")
+        raise Refused(
+            "Maximum HP would still be 0. Raise them, or end the effect that lowers them.",
+            advice="Use set with max-hp=, or condition with off.",
+        )
     hp = min(revival.hp, body.max_hp)
     ctx.note("S5-7", "Alive, at {} HP.", hp)
     return replace(awake(ctx, body, hp), dead=False, failures=0, regeneration_stopped=False, may_spend=False)

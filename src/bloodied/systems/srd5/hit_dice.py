@@ -56,11 +56,11 @@ def can_spend(you: State) -> bool:
 
 def spend(ctx: Ctx, you: State, command: Spend) -> State:
     if not you.may_spend:
-        raise Refused("Hit Dice are spent just after a short rest, before its next turn or a hit on it.")
+        raise Refused("Hit Dice are spent just after a short rest, before the next turn or hit taken.")
     sizes = tuple(sides for sides in you.dice_left if command.die in (None, sides))[: command.count]
     if len(sizes) < command.count:
         wanted = f"{command.count}d{command.die}" if command.die else str(command.count)
-        raise Refused(f"It cannot spend {wanted}: its Hit Dice left are {as_dice(you.dice_left)}.")
+        raise Refused(f"Cannot spend {wanted}: the Hit Dice left are {as_dice(you.dice_left)}.")
     return spend_dice(ctx, you, sizes)
 
 
@@ -68,7 +68,7 @@ def level_up(ctx: Ctx, you: State, command: LevelUp) -> State:
     """S5-18."""
     sheet = you.sheet
     if not (sides := command.die or max(sheet.all_dice, default=0)):
-        raise Refused("It has no Hit Dice, so say which it gains, as in die=d8.")
+        raise Refused("There are no Hit Dice to go by, so choose the new Hit Die.", advice="Give die=, as in die=d8.")
     hit_dice = as_dice((*sheet.all_dice, sides))
     rolled = 1 + sides // 2 if command.average else ctx.roll("S5-18", "HP for the new level", Dice.of(1, sides))
     gain = max(1, rolled + sheet.con_mod)

@@ -32,7 +32,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
     if hit.drain and not you.dead:
         you = accounted_for(ctx, "S5-13", "to the drain", you, with_drained(ctx, you, you.drained + taken))
     if absorbed and not you.dead:
-        you = accounted_for(ctx, "S5-1", "healed by what it absorbed", you, regain_hp(ctx, you, absorbed, "S5-1"))
+        you = accounted_for(ctx, "S5-1", "healed by what was absorbed", you, regain_hp(ctx, you, absorbed, "S5-1"))
     return save_after_damage(ctx, you, taken) if you.concentration and taken else you
 
 
@@ -49,7 +49,7 @@ def stop_regeneration(ctx: Ctx, you: State, got_past: dict[str, int]) -> State:
     if not (kinds := [kind for kind in got_past if kind in stopped_by or ALL in stopped_by]):
         return you
     if you.regeneration:
-        ctx.note("S5-15", "After the {} damage, it will not regenerate on its next turn.", kinds[0])
+        ctx.note("S5-15", "After the {} damage, will not regenerate on the next turn.", kinds[0])
     return replace(you, regeneration_stopped=True)
 
 
@@ -97,10 +97,10 @@ def off_hp(ctx: Ctx, you: State, amount: int, blow: Blow) -> State:
 
 def killed_outright(ctx: Ctx, you: State, rule: str, left_over: int) -> bool:
     if left_over >= you.max_hp:
-        ctx.note(rule, "Dead: the {} left over is at least its maximum of {} HP.", left_over, you.max_hp)
+        ctx.note(rule, "Dead: the {} left over is at least the maximum of {} HP.", left_over, you.max_hp)
         return True
     if you.sheet.dies_at_zero:
-        ctx.note(rule, "Dead: it makes no death saves.")
+        ctx.note(rule, "Dead, with no death saves to make.")
     return you.sheet.dies_at_zero
 
 
@@ -108,13 +108,13 @@ def drop(ctx: Ctx, you: State, blow: Blow) -> State:
     """S5-3, S5-15."""
     spared = not you.sheet.minion
     if spared and blow.knock_out and you.revised:
-        you = left_at(ctx, you, 1, "S5-3", "as the knock-out spares it")
-        ctx.note("S5-3", "Knocked out: unconscious for an hour, or until it is healed or given first aid.")
+        you = left_at(ctx, you, 1, "S5-3", "spared by the knock-out")
+        ctx.note("S5-3", "Knocked out: unconscious for an hour, or until healed or given first aid.")
         ctx.restart(KNOCKED_OUT)
         return replace(you, knocked_out=True)
     ctx.note("S5-3", "{} → 0 HP.", you.hp)
     if spared and you.sheet.regenerates_at_zero:
-        ctx.note("S5-15", "Down. It dies only if it starts a turn unable to regenerate.")
+        ctx.note("S5-15", "Down. Dies only on starting a turn unable to regenerate.")
         return replace(you, hp=0)
     if spared and blow.knock_out:
         ctx.note("S5-3", "Knocked out: stable, and unconscious.")
@@ -128,10 +128,16 @@ def drop(ctx: Ctx, you: State, blow: Blow) -> State:
 def hit_at_zero(ctx: Ctx, you: State, blow: Blow) -> State:
     """S5-5, S5-15."""
     if you.sheet.regenerates_at_zero:
-        ctx.note("S5-15", "Still down: damage alone cannot kill it.")
+        ctx.note("S5-15", "Still down: damage alone cannot kill.")
         return you
     if you.stable:
         ctx.note("S5-5", "No longer stable.")
+    ctx.note(
+        "S5-5",
+        "A critical hit at 0 HP is two failed death saves."
+        if blow.critical
+        else "A hit at 0 HP is a failed death save.",
+    )
     you = fail(ctx, replace(you, stable=False, hours_to_wake=0), 2 if blow.critical else 1, "S5-5")
     return replace(you, dead=you.dead or killed_outright(ctx, you, "S5-5", blow.left_over))
 

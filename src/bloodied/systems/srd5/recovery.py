@@ -24,7 +24,7 @@ def remedies(you: State, offer: Offer) -> Iterator[Remedy]:
     if needs_aid(you):
         yield first_aid(offer)
     if you.dying and not has_death_save_advantage(you):
-        yield Remedy("Advantage on its death saves", ("set save-advantage=yes",))
+        yield Remedy("Advantage on death saves", ("set save-advantage=yes",))
     if not you.sheet.swarm:
         yield potion(offer)
 
@@ -50,9 +50,15 @@ def why_not_healing(ctx: Ctx, you: State, routine: Day | None) -> None:
     """It is silent on the plain case, in which any long rest would do, unless the routine has none."""
     hurt = you.hp < you.max_hp and not you.dying
     if hurt and (bar := you.healing_barred_by):
-        ctx.note("S5-7", "Neither rest nor magic heals {}.", "a swarm" if you.sheet.swarm else f"it until {bar} ends")
+        ctx.note(
+            "S5-7", "Neither rest nor magic heals {}.", "a swarm" if you.sheet.swarm else f"anything until {bar} ends"
+        )
     elif hurt and not you.regeneration and ctx.options.long_rest_hp == "none":
-        needs = "to spend Hit Dice after a rest, or healing" if you.sheet.hit_dice else "healing, as it has no Hit Dice"
-        ctx.note("S5-8", "Long rests give no HP under these rules: it needs {}.", needs)
+        needs = (
+            "Needs to spend Hit Dice after a rest, or healing"
+            if you.sheet.hit_dice
+            else "Needs healing, having no Hit Dice"
+        )
+        ctx.note("S5-8", "Long rests give no HP under these rules. {}.", needs)
     elif routine and routine.rest == "none" and ((hurt and not you.regeneration) or you.drained or you.exhaustion):
-        ctx.note("S5-8", "Its routine has no long rest, and time alone restores nothing.")
+        ctx.note("S5-8", "The daily routine has no long rest, and time alone restores nothing.")

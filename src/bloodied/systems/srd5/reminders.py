@@ -1,10 +1,11 @@
-"""The sentences on a creature's card: what is keeping it up, what would stop that, and what it may do."""
+"""The sentences on a creature's card: its defences, what would stop them, and what it may do."""
 
 from collections.abc import Iterator
 
 from bloodied.kit import counted, listed, signed
 from bloodied.systems.srd5.consequences import maximum_in_words
 from bloodied.systems.srd5.creature import State
+from bloodied.systems.srd5.defences import against_damage
 from bloodied.systems.srd5.effects import effect_in_words
 from bloodied.systems.srd5.hit_dice import can_spend
 from bloodied.systems.srd5.kinds import as_dice
@@ -16,7 +17,7 @@ EXHAUSTION_IN_2014 = (
     "disadvantage on ability checks",
     "half speed",
     "disadvantage on attack rolls and saves",
-    "half its maximum HP",
+    "half of maximum HP",
     "no speed",
 )
 
@@ -29,27 +30,22 @@ def while_down(you: State) -> Iterator[str]:
             f"within {counted(you.hours_to_wake, 'hour')}" if you.hours_to_wake else "after 1d4 hours of being stable"
         )
         bar = you.healing_barred_by
-        yield f"Unconscious. It cannot wake, because of {bar}." if bar else f"Unconscious. It regains 1 HP {when}."
+        yield f"Unconscious. Cannot wake, because of {bar}." if bar else f"Unconscious. Regains 1 HP {when}."
     elif you.status == "down":
-        dies = f"dies, because of {bar}" if (bar := you.healing_barred_by) else "dies, unless it is healed"
-        yield f"Down. As its next turn starts it {'gets up' if will_regenerate(you) else dies}."
+        dies = f"dies, because of {bar}" if (bar := you.healing_barred_by) else "dies, unless healed"
+        yield f"Down. As the next turn starts, {'gets up' if will_regenerate(you) else dies}."
     elif you.knocked_out:
-        yield "Knocked out. An hour, any healing, or first aid at 10 wakes it."
+        yield "Knocked out. Wakes after an hour, any healing, or first aid at 10."
 
 
 def regeneration(you: State) -> Iterator[str]:
     sheet = you.sheet
     if you.regeneration:
-        when = "even at 0 HP" if sheet.regenerates_at_zero else "unless it is at 0 HP"
-        yield f"Regains {you.regeneration} HP as each of its turns starts, {when}."
-        if you.healing_barred_by:
-            yield f"It does not for now, because of {you.healing_barred_by}."
-        elif you.regeneration_stopped:
-            yield f"It has taken {stoppers_in_words(you)}, so it will not regenerate on its next turn."
-        elif sheet.regeneration_stopped_by:
-            yield f"{stoppers_in_words(you).capitalize()} stops that for one turn."
+        when = "even at 0 HP" if sheet.regenerates_at_zero else "unless at 0 HP"
+        stops = f" {stoppers_in_words(you).capitalize()} stops that for one turn." * bool(sheet.regeneration_stopped_by)
+        yield f"Regains {you.regeneration} HP as each turn starts, {when}.{stops}"
     if sheet.regenerates_at_zero:
-        yield "No hit kills it. It dies if it starts a turn at 0 HP and cannot regenerate."
+        yield "No hit kills. Dies on starting a turn at 0 HP, unable to regenerate."
 
 
 def staying_up(you: State) -> Iterator[str]:
@@ -57,43 +53,52 @@ def staying_up(you: State) -> Iterator[str]:
     with_bonus = f" ({signed(bonus)})" if bonus else ""
     unless_massive = f"unless {you.max_hp} damage or more is left over"
     if sheet.relentless_rage:
-        save = f"a Con save{with_bonus} against {rage_dc(you)} leaves it at {hp_after_relentless_rage(you)} HP"
+        save = f"a Con save{with_bonus} against {rage_dc(you)} leaves {hp_after_relentless_rage(you)} HP"
         only = "" if you.bears("Rage") else "only in a Rage, "
-        yield f"Relentless Rage: {only}{save} in place of 0, {unless_massive}. Each try adds 5 until it rests."
+        yield f"Relentless Rage: {only}{save} in place of 0, {unless_massive}. Each try adds 5 until a rest."
     if relentless := sheet.relentless:
         rest = "a long rest" if relentless.most is None else "a rest"
         hit = "a hit" if relentless.most is None else f"a hit of {relentless.most} or less"
-        works = f"once, {hit} leaves it at 1 HP in place of 0, {unless_massive}"
+        works = f"once, {hit} leaves 1 HP in place of 0, {unless_massive}"
         yield f"Relentless: {f'used, until after {rest}' if you.relentless_used else works}."
     if sheet.undead_fortitude:
         yield (
-            f"Undead Fortitude: a Con save{with_bonus} against 5 + the damage leaves it at 1 HP in place of 0. "
+            f"Undead Fortitude: a Con save{with_bonus} against 5 + the damage leaves 1 HP in place of 0. "
             "Radiant damage or a critical hit allows no save."
         )
 
 
+def defences(you: State) -> Iterator[str]:
+    yield from against_damage(you)
+    if you.sheet.evasion:
+        yield "Evasion: where a Dex save would halve damage, takes none on a success and half on a failure."
+    if not you.sheet.minion:
+        yield from (*regeneration(you), *staying_up(you))
+
+
 def weariness(you: State) -> Iterator[str]:
     if working := maximum_in_words(you):
-        yield f"Its maximum HP are {working}.{' A long rest ends the drain.' * bool(you.drained)}"
+        yield f"Maximum HP are {working}.{' A long rest ends the drain.' * bool(you.drained)}"
     if you.exhaustion:
         revised = f"{signed(exhaustion_penalty(you))} on d20 rolls, and {5 * you.exhaustion} ft less speed"
-        yield f"Exhaustion gives it {revised if you.revised else listed(EXHAUSTION_IN_2014[: you.exhaustion])}."
+        yield f"Exhaustion gives {revised if you.revised else listed(EXHAUSTION_IN_2014[: you.exhaustion])}."
 
 
 def reminders(you: State) -> Iterator[str]:
     yield from while_down(you)
     yield from (f"{each.label}: {words}." for each in you.effects if (words := effect_in_words(you, each)))
-    if not you.sheet.minion:
-        yield from (*regeneration(you), *staying_up(you))
+    if you.regeneration and not you.sheet.minion:
+        if you.healing_barred_by:
+            yield f"Does not regenerate for now, because of {you.healing_barred_by}."
+        elif you.regeneration_stopped:
+            yield f"Has taken {stoppers_in_words(you)}, and so will not regenerate on the next turn."
     if you.concentration:
         dc = "from 10 to 30" if you.revised else "at least 10"
-        yield f"Concentrating: damage calls for a Con save against half of it, {dc}. Being incapacitated ends it."
+        yield f"Concentrating: damage calls for a Con save against half the damage, {dc}. Incapacity ends the spell."
     yield from weariness(you)
     if you.failures and not you.dying:
-        yield "Its failed death saves stay until a rest clears them."
+        yield "Failed death saves stay until a rest clears them."
     if can_spend(you):
-        yield f"It may spend Hit Dice until its next turn or a hit on it. It has {as_dice(you.dice_left)}."
-    if you.sheet.evasion:
-        yield "Evasion: where a Dex save would halve damage, it takes none on a success and half on a failure."
+        yield f"May spend Hit Dice until the next turn or hit taken: {as_dice(you.dice_left)} left."
     if you.sheet.swarm:
         yield "A swarm regains no HP, and gains no temporary HP."

@@ -23,7 +23,7 @@ def rest(ctx: Ctx, you: State, command: Rest) -> State:
     if command.spend and not allows_hit_dice(ctx, long):
         raise Refused("Hit Dice are spent only on a short rest.")
     if command.spend > len(dice := after_long_rest(you) if long else you.dice_left):
-        raise Refused(f"It cannot spend {command.spend}: its Hit Dice left are {as_dice(dice)}.")
+        raise Refused(f"Cannot spend {command.spend}: the Hit Dice left are {as_dice(dice)}.")
     resting = Resting(long, command.takes_under(ctx.options).total(ctx.round_seconds), command.spend)
     if resting != you.resting:  # A routine asks again each day for a rest of several days.
         ctx.note("S5-8", "Takes a {} rest.", command.length)
@@ -42,10 +42,10 @@ def regain_all_hp(ctx: Ctx, you: State) -> State:
 
 def end_long_rest(ctx: Ctx, you: State) -> State:
     if you.drained:
-        ctx.note("S5-8", "The rest ends its drain.")
+        ctx.note("S5-8", "The rest ends the drain.")
     you = with_drained(ctx, you, 0)
     if you.temp:
-        ctx.note("S5-2", "Its {} temporary HP end.", you.temp)
+        ctx.note("S5-2", "The {} temporary HP end.", you.temp)
     if you.exhaustion:
         ctx.note("S5-8", "The rest takes off a level of exhaustion.")
     you = with_exhaustion(ctx, replace(you, temp=0, temp_from=""), you.exhaustion - 1)
@@ -62,13 +62,13 @@ def refresh(ctx: Ctx, you: State, long: bool) -> State:
     """S5-14, S5-4: what any rest, or only a long one, starts afresh."""
     relentless = you.sheet.relentless
     if you.relentless_used and (long or (relentless and relentless.most is not None)):
-        ctx.note("S5-14", "It can use Relentless again.")
+        ctx.note("S5-14", "Can use Relentless again.")
         you = replace(you, relentless_used=False)
     if you.rage_attempts:
         ctx.note("S5-14", "Relentless Rage is back to a save against 10.")
         you = replace(you, rage_attempts=0)
     if you.failures and ctx.options.failures_clear in (("short", "long") if long else ("short",)):
-        ctx.note("S5-4", "Failures {} → 0.", you.failures)
+        ctx.note("S5-4", "Failed death saves {} → 0.", you.failures)
         you = replace(you, failures=0)
     return you
 
@@ -81,7 +81,7 @@ def end_rest(ctx: Ctx, you: State, resting: Resting) -> State:
         you = spend_dice(ctx, you, sizes)
     you = replace(you, may_spend=True)
     if can_spend(you) and you.hp < you.max_hp:
-        ctx.note("S5-8", "May now spend Hit Dice, one at a time: it has {}.", as_dice(you.dice_left))
+        ctx.note("S5-8", "May now spend Hit Dice, one at a time, from {}.", as_dice(you.dice_left))
     return you
 
 
@@ -91,6 +91,6 @@ def forget_long_rest(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.rested:
-        yield Timer("its last long rest is a day old", DAY, forget_long_rest, id=NEXT_LONG_REST)
+        yield Timer("the last long rest is a day old", DAY, forget_long_rest, id=NEXT_LONG_REST)
     if you.resting:
         yield rest_timer(you.resting.seconds, end_rest)

@@ -38,21 +38,21 @@ def relentless_rage(ctx: Ctx, you: State) -> tuple[State, bool]:
     if you.rage_attempts:
         ctx.note(
             "S5-14",
-            "10 + 5 × {} since it rested sets the save at {}.",
+            "10 + 5 × {} since the last rest sets the save at {}.",
             counted(you.rage_attempts, "attempt"),
             rage_dc(you),
         )
     passed = passes_con_save(ctx, you, "S5-14", "Relentless Rage save", rage_dc(you))
     you = replace(you, rage_attempts=you.rage_attempts + 1)
     if passed:
-        you = left_at(ctx, you, hp_after_relentless_rage(you), "S5-14", "as Relentless Rage keeps it up")
+        you = left_at(ctx, you, hp_after_relentless_rage(you), "S5-14", "kept by Relentless Rage")
     return you, passed
 
 
 def is_relentless(ctx: Ctx, you: State, blow: Blow) -> bool:
     relentless = you.sheet.relentless
     if relentless and you.relentless_used:
-        ctx.note("S5-14", "It has already used Relentless.")
+        ctx.note("S5-14", "Relentless is already used.")
     elif relentless and relentless.most is not None and blow.taken > relentless.most:
         ctx.note("S5-14", "Relentless fails: the {} taken is over {}.", blow.taken, relentless.most)
     elif relentless:
@@ -76,16 +76,16 @@ def stay_up(ctx: Ctx, you: State, blow: Blow) -> tuple[State, bool]:
     if sheet.minion or (blow.knock_out and you.revised):
         return you, False
     if ward := you.death_ward:
-        return end_effect(ctx, left_at(ctx, you, 1, "S5-14", f"as {ward.label} keeps it up"), ward), True
+        return end_effect(ctx, left_at(ctx, you, 1, "S5-14", f"kept by {ward.label}"), ward), True
     if blow.left_over < you.max_hp:
         if sheet.relentless_rage and you.bears("Rage"):
             you, passed = relentless_rage(ctx, you)
             if passed:
                 return you, True
         if is_relentless(ctx, you, blow):
-            return left_at(ctx, replace(you, relentless_used=True), 1, "S5-14", "as Relentless keeps it up"), True
+            return left_at(ctx, replace(you, relentless_used=True), 1, "S5-14", "kept by Relentless"), True
     elif sheet.relentless or (sheet.relentless_rage and you.bears("Rage")):
-        ctx.note("S5-14", "Being relentless is no help when its whole maximum is left over.")
+        ctx.note("S5-14", "Being relentless is no help when the whole maximum is left over.")
     if sheet.undead_fortitude and has_undead_fortitude(ctx, you, blow):
-        return left_at(ctx, you, 1, "S5-14", "as Undead Fortitude keeps it up"), True
+        return left_at(ctx, you, 1, "S5-14", "kept by Undead Fortitude"), True
     return you, False

@@ -34,10 +34,10 @@ def regenerate(ctx: Ctx, you: State) -> State:
         if you.regeneration_stopped:
             ctx.note("S5-15", "No regeneration, after {}.", stoppers_in_words(you))
         elif not is_barred_from_healing(ctx, you):
-            ctx.note("S5-15", "It regenerates.")
+            ctx.note("S5-15", "Regenerates.")
             you = regain_hp(ctx, you, you.regeneration, "S5-15")
     if you.status == "down":
-        ctx.note("S5-15", "Dead: it starts its turn at 0 HP, and regenerates nothing.")
+        ctx.note("S5-15", "Dead: starts the turn at 0 HP, and regenerates nothing.")
         return with_consequences(ctx, replace(you, dead=True))
     return you
 
