@@ -246,7 +246,7 @@ def test_any_system_may_ship_a_bestiary(monkeypatch, tmp_path):
         ("name,hp\nRat,4,5", "row 2 has no name, or more cells"),
         ("name,hp\nRat,4\nrat,5", "two monsters are called rat"),
         ("name,hp,armour\nRat,4,9", "Rat: Unknown column 'armour'"),
-        ("name,hp\nRat,lots", "Rat: hp: 'lots' is not a whole number"),
+        ("name,hp\nRat,lots", "Rat: HP: 'lots' is not a whole number"),
         ("name,hp,action-list\nRat,4,Nip", "Rat: action-list, at 'Nip'"),
         ('name,hp\n"Rat,4', "cannot be read as CSV"),
     ],

@@ -180,7 +180,7 @@ def test_an_account_tells_of_a_lost_limb():
     drops = ["Cora 10 left-arm", "heal Cora 1 left-arm"] * 2
     parts = "head=5 torso=8 right-arm=0 right-leg=0 left-leg=0"
     campaign = played("body-parts", "add Cora hp=100", *drops, f"set Cora {parts}", "treat Cora none")
-    assert "the left-arm is lost for good" in account(campaign.do("days 1"), "Cora")[0]
+    assert "the left arm is lost for good" in account(campaign.do("days 1"), "Cora")[0]
 
 
 def test_an_account_tells_of_failed_checks_day_by_day():

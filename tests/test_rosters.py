@@ -215,7 +215,7 @@ def test_a_date_in_a_workbook_is_not_hit_points():
 def test_an_error_cell_is_not_taken_for_a_gap():
     data = xlsx(Party=[["Name", "HP", "Age"], ["Ada", 5, "#REF!"], ["Bo", "#DIV/0!", 12]])
     problem = refusal(data, values={"hp": 9})
-    assert "Row 3 (Bo): hp: '#DIV/0!'" in problem
+    assert "Row 3 (Bo): Max HP: '#DIV/0!'" in problem
     assert "Ada" not in problem
 
 

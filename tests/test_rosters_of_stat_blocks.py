@@ -408,7 +408,7 @@ def test_of_two_columns_for_one_optional_field_the_surer_is_read():
 
 def test_a_slip_in_a_value_for_all_rows_is_refused():
     for values in {"ac": "high"}, {"level": "x"}, {"resist": "fier"}, {"initiative": "soon"}:
-        with pytest.raises(Refused, match=next(iter(values))):
+        with pytest.raises(Refused, match=f"(?i){next(iter(values))}"):
             one({}, values=values)
 
 

@@ -9,7 +9,7 @@ from bloodied import Campaign, Refused
 
 
 def wounds(campaign):
-    return [tag.text for tag in campaign["Cora"].view.tags]
+    return list(campaign["Cora"].view.lasting)
 
 
 def test_ds4_records_each_wounds_type_face_and_table_entry():

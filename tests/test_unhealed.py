@@ -24,10 +24,10 @@ def recapped(campaign, span, gm=True):
     ("system", "commands", "opening", "reason"),
     [
         ("mortal-wounds", [KARA, "Kara 49", "set Kara stable=yes"], "−9 HP, disabled.", "no roll to begin recovering"),
-        ("mortal-wounds", [KARA, "Kara 9", "routine Kara rest=none"], "31 HP.", "Its routine has no rest."),
+        ("mortal-wounds", [KARA, "Kara 9", "routine Kara rest=none"], "31 HP.", "The daily routine has no rest."),
         ("body-parts", ["add Kara hp=100", "Kara 35 torso"], "65 HP, down.", "does not heal untreated"),
         ("death-saves", ["add Kara hp=18 con-mod=-1", "Kara 5"], "13 HP.", "rest and sleep give no HP"),
-        ("negative-hp", ["add Kara hp=9 wis=9", "Kara 5"], "4 HP.", "daily-healing"),
+        ("negative-hp", ["add Kara hp=9 wis=9", "Kara 5"], "4 HP.", "a house rule for daily healing"),
     ],
 )
 def test_days_in_which_nothing_happens_share_one_line(system, commands, opening, reason):
@@ -51,7 +51,7 @@ def test_only_those_who_did_not_rest_are_told_to():
     campaign = played("mortal-wounds", KARA, KARA.replace("Kara", "Dov"), KARA.replace("Kara", "Well"), "Kara,Dov 39")
     entry = campaign.do("rest Kara extended")
     assert days(entry, "Kara") == ["Day 1: 1 → 31 HP."]
-    assert days(entry, "Dov") == ["Day 1: 1 HP. Time alone heals no HP: it needs rest or magic."]
+    assert days(entry, "Dov") == ["Day 1: 1 HP. Time alone heals no HP: that takes rest or magic."]
     assert "Well" not in entry.accounts
     assert "needs rest" in days(campaign.do("pass 1d"), "Kara")[0]
     assert "needs rest" not in str(campaign.do("pass 23h59m59s"))

@@ -10,12 +10,12 @@ STRIKES = 3
 
 
 class Options(kit.Frozen, frozen=True):
-    difficulty: Annotated[int, kit.Whole("the total that a grit check needs (GR-2)", least=1)] = 11
+    difficulty: Annotated[int, kit.Whole("the total that a grit check needs", least=1)] = 11
 
 
 class Sheet(kit.BaseSheet, frozen=True):
-    hp: Annotated[int, kit.Whole("maximum HP", least=1)]
-    grit: Annotated[int, kit.Whole("its bonus on grit checks")] = 0
+    hp: Annotated[int, kit.Whole("hit points when unhurt", least=1, label="Max HP")]
+    grit: Annotated[int, kit.Whole("the bonus on grit checks", group=kit.ESSENTIAL)] = 0
 
 
 class State(kit.Frozen, frozen=True):
@@ -64,7 +64,7 @@ def strike(ctx: Ctx, you: State) -> State:
 
 def regain(ctx: Ctx, you: State, amount: int) -> State:
     hp = min(you.max_hp, you.hp + amount)
-    ctx.note("GR-4", "{} → {} HP.", you.hp, hp)
+    kit.note_regained(ctx, "GR-4", amount, you.hp, hp, you.max_hp)
     return State(you.sheet, hp) if hp else you
 
 
@@ -80,8 +80,8 @@ def timers(you: State) -> Iterator[kit.Timer]:
 
 
 FACTS = (
-    *kit.common_facts("ok", "dying", "dead", hp=kit.Whole("hit points now", least=0)),
-    kit.fact("strikes", kit.Whole("strikes since it went down", least=0, most=STRIKES), stored=True),
+    *kit.common_facts("ok", "dying", "dead", hp=kit.Whole("hit points now", least=0, label="HP now")),
+    kit.fact("strikes", kit.Whole("strikes since going down", least=0, most=STRIKES), stored=True),
 )
 
 
@@ -92,7 +92,10 @@ def override(ctx: Ctx, you: State, sheet: Sheet, facts: Mapping[str, Any]) -> St
 
 
 def view(you: State) -> kit.View:
-    hp = kit.Meter("HP", you.hp, you.max_hp, marks=(kit.Mark(0, "going down"),))
+    down = kit.Mark(0, "going down", "Dying, with a grit check each minute. Three strikes kill.")
+    hp = kit.Meter("HP", you.hp, you.max_hp, marks=(down,))
+    if you.dead:
+        return kit.View("dead", (kit.when_dead(hp),))
     strikes = () if you.hp else (kit.Counter("Strikes", you.strikes, STRIKES, "bad"),)
     return kit.View(kit.looks(you.hp, you.max_hp, you.conscious, you.dead), (hp,), kit.ahead(hp), strikes)
 
@@ -100,6 +103,7 @@ def view(you: State) -> kit.View:
 system = kit.System(
     id="grit",
     title="Grit (an example)",
+    summary="The fallen get up by grit, or strike out",
     catalogue=Path(__file__).with_name("rules.toml"),
     sample=Path(__file__).with_name("sample.txt"),
     sheet=Sheet,

@@ -25,7 +25,7 @@ KINDS = ("blunt", "internal", "corrosive")
 ALL = "all"
 
 
-class Share(Frozen, frozen=True):
+class Share(Frozen, frozen=True, cache_hash=True):
     name: str
     percent: int
     role: Role
@@ -95,10 +95,10 @@ class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
         return name == ALL and name not in self.places
 
     @cached_property
-    def location(self) -> Check[str]:
+    def location(self) -> Check[Share]:
         """BP-3: the d100 roll for hit location. Each part, in order, gets as many faces as its percentage."""
         firsts = tuple(accumulate((share.percent for share in self.shares[:-1]), initial=1))[1:]
-        return Check(firsts, tuple(share.name for share in self.shares), sides=100)
+        return Check(firsts, self.shares, sides=100)
 
 
 class ShareKind(Kind[Share]):

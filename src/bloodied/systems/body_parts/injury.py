@@ -54,7 +54,7 @@ def locate(ctx: Ctx, you: State, hit: Damage) -> int:
         for at, share in enumerate(you.anatomy.shares):
             if share.role == "torso":
                 return at
-    return you.anatomy.places[ctx.check("BP-3", "Hit location", you.anatomy.location)]
+    return you.anatomy.places[ctx.check("BP-3", "Hit location", you.anatomy.location).name]
 
 
 def damage(ctx: Ctx, you: State, hit: Damage) -> State:
