@@ -266,7 +266,7 @@ def test_a_campaign_that_only_holds_its_options_plays_on_without_it(grit):
 
 
 def test_a_rule_that_writes_no_note_still_has_its_change_told(grit):
-    grit.edit("__init__.py", '    ctx.note("GR-4", "{} → {} HP.", you.hp, hp)\n', "")
+    grit.edit("__init__.py", '    kit.note_regained(ctx, "GR-4", amount, you.hp, hp, you.max_hp)\n', "")
     campaign = Campaign("grit")
     campaign.add("Wren", hp=12)
     campaign.damage("Wren", 5)
