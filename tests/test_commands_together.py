@@ -88,3 +88,16 @@ def test_routines_come_before_the_days_in_a_replay_too():
     for campaign in together, apart:
         campaign.amend(2, "Ann 4")
     assert (together["Ann"]["hp"], together.view().clock) == (apart["Ann"]["hp"], 2 * DAY) == (33, 2 * DAY)
+
+
+def test_one_that_came_and_went_in_them_is_replayed_too(campaign):
+    campaign.do_together([*TROLL, "remove Brute"])
+    campaign.amend(3, "Ann 1")
+    assert (campaign["Ann"]["hp"], list(initiatives(campaign))) == (20 - 1 - 5, ["Ann", "Bo"])
+
+
+def test_a_rest_passes_over_whoever_an_earlier_line_left_owing_a_roll(campaign):
+    campaign.do_together(["initiative Ann roll", "rest party long"])
+    campaign.roll("Ann", 10)
+    campaign.amend(3, "Ann 6")
+    assert campaign["Ann"]["hp"] == 20 - 6

@@ -1,8 +1,12 @@
 """What the screens are told of an open question, the commands behind it, and time that has stopped."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from playing import played
 
+from bloodied import Campaign
 from bloodied.engine.check_wording import bands_of
 from bloodied.kit import Check, at_most
 
@@ -77,3 +81,15 @@ def test_stopped_time_names_whoever_would_die_for_as_long_as_that_is_true():
     assert about_to_die(campaign) == ["Al"]
     campaign.resume()
     assert campaign["Al"].dead and about_to_die(campaign) == []
+
+
+def test_a_question_in_older_words_keeps_its_id_through_a_correction(tmp_path):
+    with Campaign.open(
+        shutil.copy(Path(__file__).with_name("formats") / "4-in-a-fight.bloodied", tmp_path)
+    ) as campaign:
+        asked = campaign["Bo"].question
+        correction = campaign.insert(26, "set Bo note=late")  # Entry 26 had Bo roll initiative.
+        assert campaign["Bo"].question.need != asked.need
+        assert (correction.questions, correction.revision.changed) == ({}, (correction.number,))
+        campaign.roll("Bo", 12, question=asked.id)
+        assert campaign["Bo"].initiative == 12

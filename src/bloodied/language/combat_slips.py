@@ -28,7 +28,7 @@ def refuse_slips_in_an_action(label: str, words: Sequence[Arg], keys: Collection
     """`words` are those meant for the victim, `keys` are the action's own that were given, and `known` its flags."""
     _refuse_a_bonus(words, says_how_it_hits=not {"to-hit", "chance", "save", "heals"}.isdisjoint(keys))
     if dc := next((arg.text for arg in words if arg.key == "dc"), None):
-        raise Invalid(f"A save names its ability and its DC together, as in: save=dex:{dc[:9]}.")
+        raise Invalid("A save needs an ability and a DC.", advice=f"They go together, as in: save=dex:{dc[:9]}.")
     if not words[0].key and words[0].text.isalpha() and any(Dice.fits(each.text) for each in words):
         raise Invalid(
             "The amount comes straight after the name, and its type after that.",

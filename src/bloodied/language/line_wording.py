@@ -83,6 +83,14 @@ def _keyed(key: str, text: str, field: Field | None) -> str:
     return given_in_words(field, text) if field else typed_in_words(str(Arg(text, key)))
 
 
+def _can_read(fields: Mapping[str, Field], arg: Arg) -> bool:
+    try:
+        fields[arg.key].parse(arg.text)
+    except (KeyError, Refused):
+        return False
+    return True
+
+
 def _changes(fields: Mapping[str, Field], args: Sequence[Arg]) -> list[str]:
     given, others = pick_sheet(fields, args)
     said = [_keyed(key, text, fields[key]) for key, text in given.items()]
@@ -145,12 +153,15 @@ class LineWording:
         start = f"{title} {self._who(target)}" if " " not in title else f"{title}, {self._who(target)}"
         return [start, read(command, args).in_words(), *more]
 
-    def _fields(self, struct: Callable[[AnySystem], Any]) -> dict[str, Field]:
-        return {name: it for system in self.systems[::-1] for name, it in fields_of(struct(system)).items()}
+    def _fields(self, struct: Callable[[AnySystem], Any], args: Sequence[Arg]) -> dict[str, Field]:
+        """Where systems share a key, the one that can read most of these arguments has it."""
+        each = [fields_of(struct(system)) for system in self.systems]
+        each.sort(key=lambda fields: -sum(_can_read(fields, arg) for arg in args))
+        return {name: field for fields in each[::-1] for name, field in fields.items()}
 
     def _of_open_fields(self, verb: str, who: str, args: Sequence[Arg]) -> list[str]:
         """The verbs whose fields come from the systems."""
-        sheet = SETTINGS | STATS | self._fields(lambda system: system.sheet)
+        sheet = SETTINGS | STATS | self._fields(lambda system: system.sheet, args)
         match verb:
             case "add" | "template":
                 counts = [arg.text for arg in args if arg.key == "count"]
@@ -161,10 +172,11 @@ class LineWording:
             case "set":  # Here `hp` is the present figure, whatever the sheet's field of that name is called.
                 return [f"Edit {who}", *_changes({key: it for key, it in sheet.items() if key != "hp"}, args)]
             case "routine":
-                return [f"Daily routine for {who}", *_changes(self._fields(lambda system: system.routine), args)]
+                return [f"Daily routine for {who}", *_changes(self._fields(lambda system: system.routine, args), args)]
             case "option":
-                fields = fields_of(TableOptions) | self._fields(lambda system: system.options)
-                return ["Change the rules", *_changes(fields, [Arg(it.text, it.key.rpartition(".")[2]) for it in args])]
+                args = [Arg(each.text, each.key.rpartition(".")[2]) for each in args]
+                fields = fields_of(TableOptions) | self._fields(lambda system: system.options, args)
+                return ["Change the rules", *_changes(fields, args)]
             case "attack":
                 flags, rest = self._more(fields_of(TABLE_VERBS[verb]).values(), args[1:])
                 label = " ".join(arg.text for arg in rest)

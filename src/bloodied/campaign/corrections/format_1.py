@@ -65,7 +65,7 @@ class PinnedFinder(Finder):
 
     def one(self, word: str) -> str:
         if word.casefold() not in self.aliases:
-            raise Refused("It names nobody.")
+            raise Refused("Nobody is named.")
         return self.aliases[word.casefold()]
 
     def ids_for(self, text: str) -> tuple[str, ...]:

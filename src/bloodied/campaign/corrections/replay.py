@@ -3,6 +3,7 @@
 Nothing waits here. A creature that owes a roll falls behind, with its share of later commands and time in its queue.
 """
 
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -91,9 +92,9 @@ class Replay:
     def _surroundings(self) -> object:
         return self.play.scene, self.play.options, self.play.order.ids
 
-    def _still_owes(self, id: str) -> bool:
+    def _still_owes(self, id: str, play: NarrowPlay) -> bool:
         """Whether, at this point, the creature has a question that was answered only in a later entry."""
-        asked_now = id in self.play.creatures and self.play.creatures[id].queue
+        asked_now = id in play.creatures and play.creatures[id].queue
         return bool(asked_now) or any(throw.who == id and throw.entry in self.upcoming for throw in self.dice.used)
 
     def _start(self, event: Event, is_the_correction: bool) -> NarrowPlay:
@@ -102,7 +103,7 @@ class Replay:
         self.newcomers = {}
         play = self.play.next_entry(event.number)
         play.stop_after = event.record.elapsed if event.record.stopped else None
-        play.busy = list(filter(self._still_owes, event.record.too_busy))
+        play.busy = [id for id in event.record.too_busy if self._still_owes(id, play)]
         play.is_the_correction = is_the_correction
         play.given_names, play.upcoming, play.late = self.names, self.upcoming, self.late
         return play
@@ -118,9 +119,10 @@ class Replay:
         if event.record.went_on and play.scene.pending:
             execute(play, [PassTime(0)])
         ids = {report.who for report in play.runner.reports if report.who}
-        self.involved[event.number] = {id: play.creatures.get(id) or self.play.creatures[id] for id in ids}
+        known = ChainMap(play.creatures, self.newcomers, self.play.creatures)
+        self.involved[event.number] = {id: known[id] for id in ids}
         self.reports[event.number] = play.runner.reports
-        self.newcomers = {id: play.creatures[id] for id in ids if id not in self.play.creatures}
+        self.newcomers = {id: known[id] for id in ids if id not in self.play.creatures}
         self.turns.note(event.number, turn, self.play, play)
         self.play = play
         if (surroundings := self._surroundings()) != self.surroundings[-1][1]:
@@ -150,11 +152,14 @@ class Replay:
         for at, line in enumerate(lines, 1):
             self.turns.note(event.number, None, play, play)
             following, rewind = play.continued(), play.bookmark()
+            following.busy = [id for id in event.record.too_busy if self._still_owes(id, play)]
             try:
                 turn = self._lines_again(
                     following, play, event, [line], event.record.turn if at == len(lines) else None
                 )
                 play = following
+                # A later line may remove them again.
+                self.newcomers |= {id: each for id, each in play.creatures.items() if id not in self.play.creatures}
             except Broken:
                 raise
             except Refused as error:
@@ -163,7 +168,8 @@ class Replay:
         if len(refusals) == len(lines):
             raise refusals[0]
         if refusals:
-            self.refusals[event.number] = f"That is only {len(refusals)} of {len(lines)} parts. {refusals[0].cause}"
+            share = f"That goes for {len(refusals)} of {len(lines)} parts, and the rest stand."
+            self.refusals[event.number] = f"{refusals[0].cause} {share}"
         return play, turn
 
     def again(self, event: Event, is_the_correction: bool = False) -> None:
