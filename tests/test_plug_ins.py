@@ -270,6 +270,6 @@ def test_a_rule_that_writes_no_note_still_has_its_change_told(grit):
     campaign = Campaign("grit")
     campaign.add("Wren", hp=12)
     campaign.damage("Wren", 5)
-    assert str(campaign.heal("Wren", 2)) == "Wren: HP 7 → 9."
+    assert str(campaign.heal("Wren", 2)) == "Wren: current HP 7 → 9."
     assert [(each.damage, each.healed) for each in campaign.recap(gm=True).creatures] == [(5, 2)]
     assert str(campaign.heal("Wren", 0)) == "Wren: Nothing changes."

@@ -80,7 +80,7 @@ def timers(you: State) -> Iterator[kit.Timer]:
 
 
 FACTS = (
-    *kit.common_facts("ok", "dying", "dead", hp=kit.Whole("hit points now", least=0, label="HP now")),
+    *kit.common_facts("ok", "dying", "dead", hp=kit.Whole("hit points now", least=0, label="Current HP")),
     kit.fact("strikes", kit.Whole("strikes since going down", least=0, most=STRIKES), stored=True),
 )
 

@@ -29,7 +29,7 @@ FACTS = (
         "ok",
         "down",
         "dead",
-        hp=Whole("the sum of the parts, over which a new figure is spread", least=0, label="HP now"),
+        hp=Whole("the sum of the parts, over which a new figure is spread", least=0, label="Current HP"),
     ),
     fact(
         "max-hp",

@@ -7,7 +7,7 @@ from bloodied.systems.death_saves.creature import POINTS, Sheet, State
 from bloodied.systems.death_saves.dying import MOST_FATE_DICE, first_aid_target
 
 FACTS = (
-    *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0, label="HP now")),
+    *common_facts("ok", "dying", "stable", "dead", hp=Whole("hit points now", least=0, label="Current HP")),
     fact("stable", YesNo("at 0 HP, but no longer dying"), stored=True),
     fact("armor", Whole("what is left of the Armor Pool", least=0, label="Armor left"), stored=True),
     Fact("wounds", Whole("how many Wounds the creature has", 0, 1000), lambda you: len(you.wounds), stored=True),

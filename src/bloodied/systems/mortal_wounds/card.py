@@ -30,7 +30,7 @@ def while_alive(name: str, help: str) -> Fact:
 
 
 FACTS = (
-    *common_facts("ok", "disabled", "dying", "unconscious", "dead", hp=Whole("hit points now", label="HP now")),
+    *common_facts("ok", "disabled", "dying", "unconscious", "dead", hp=Whole("hit points now", label="Current HP")),
     fact("wounds", Whole("Wounds, each −1 on every d20 roll")),
     fact("mortal-wounds", Whole("Mortal Wounds taken", 0, 3, label="Mortal Wounds"), stored=True),
     Fact("dire-reduction", Whole("1 for each Mortal Wound", label="Dire Reduction"), lambda you: you.mortal_wounds),

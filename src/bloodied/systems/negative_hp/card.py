@@ -22,7 +22,7 @@ from bloodied.kit import (
 from bloodied.systems.negative_hp.creature import SCORES, Ctx, Sheet, State
 
 FACTS = (
-    *common_facts("ok", "weakened", "unconscious", "dead", hp=Whole("hit points now", label="HP now")),
+    *common_facts("ok", "weakened", "unconscious", "dead", hp=Whole("hit points now", label="Current HP")),
     fact("conscious", YesNo("alive and awake"), stored=True),
     fact("ap", Whole("action points now, in tenths", label="Action points")),
     fact("whole-ap", Whole("action points that can be used", label="Whole action points")),

@@ -27,7 +27,7 @@ from bloodied.systems.srd5.turns import will_regenerate
 
 FACTS = (
     *common_facts(
-        "ok", "unconscious", "dying", "stable", "down", "dead", hp=Whole("hit points now", least=0, label="HP now")
+        "ok", "unconscious", "dying", "stable", "down", "dead", hp=Whole("hit points now", least=0, label="Current HP")
     ),
     fact("stable", YesNo("at 0 HP, but no longer dying"), stored=True),
     fact("temp", Whole("temporary HP", least=0, label="Temp HP"), stored=True),
