@@ -15,6 +15,7 @@ from bloodied.web.links import GM, player_of
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 DEVICES = {"laptop": (1366, 768), "tablet": (820, 1180), "phone": (390, 844), "tv": (1920, 1080)}
 PATIENCE = 30_000
+pytest.register_assert_rewrite("looks")
 expect.set_options(timeout=PATIENCE)
 
 

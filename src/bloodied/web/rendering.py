@@ -15,6 +15,7 @@ from markupsafe import Markup, escape
 from bloodied.campaign.confirmation import fingerprint
 from bloodied.engine.reports import Note, sentences
 from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_words
+from bloodied.kit.fields import typed_in_words
 from bloodied.kit.kinds import as_label
 from bloodied.odds.results import percent
 
@@ -75,7 +76,6 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals |= {"address": address, "command": command, "sends": sends, "share": share}
-    environment.tests["containing"] = operator.contains
     environment.filters |= {
         "by_rule": by_rule,
         "counted": counted,
@@ -92,6 +92,7 @@ def _environment() -> Environment:
         "sentence": lambda text: text[:1].upper() + text[1:],
         "signed": signed,
         "spaced": spaced,
+        "typed_in_words": typed_in_words,
     }
     return environment
 

@@ -34,7 +34,8 @@ class Initiatives(Struct):
 async def form(request: Request) -> str:
     view = await at_this_moment(request, lambda moment: moment.view)
     cards = sorted((card for card in view.cards if not card.dead), key=lambda card: not card.player)
-    return macro("fight_dialogs", "initiative", cards, not (view.encounter or view.round), bool(view.round))
+    anew = not view.round and (not view.encounter or "anew" in request.query_params)
+    return macro("fight_dialogs", "initiative", cards, anew)
 
 
 def _score(table: Table, creature: Creature, score: str) -> Line:

@@ -1,6 +1,6 @@
 // The Fight page: its keys, and what joins its parts.
 import { command } from "./bar.js";
-import { dialog } from "./dialogs.js";
+import { dialog, openDialog } from "./dialogs.js";
 import { amountBox, clear, isEmpty } from "./hit.js";
 import { answerBox } from "./owed.js";
 import { move } from "./reorder.js";
@@ -64,5 +64,5 @@ dialog.addEventListener("filling", ({ target: form, detail: { body } }) => {
 // Another page may send the GM here to enter initiative, or with a creature selected.
 const wanted = location.hash.slice(1);
 history.replaceState(null, "", location.pathname + location.search);
-if (wanted === "initiative") document.getElementById("initiative").click();
+if (wanted === "initiative") openDialog("/initiative?anew=yes");
 else if (document.getElementById(`row-${wanted}`)) choose([wanted]);

@@ -17,6 +17,7 @@ function mark() {
   }
   document.getElementById("hit-several").setAttribute("aria-pressed", !several.hidden);
   panel.classList.toggle("nobody", !chosen.length);
+  panel.classList.toggle("of-several", chosen.length > 1);
   hit.dataset.targets = chosen.join(" ");
 }
 
