@@ -221,10 +221,6 @@ class Campaign(CampaignFile, CommandMethods):
         """The entries in order, or only the `last` few."""
         return list(islice(self._journal.backwards(), last))[::-1]
 
-    def log_from(self, number: int) -> list[Entry]:
-        with self._store.reading():
-            return self.log(max(0, self.version - number + 1))
-
     def bestiary(self, words: str = "") -> "list[Monster]":
         """Searches what `add` can start from here, by name, kind and challenge rating."""
         from bloodied.campaign.bestiary.search import bestiary_at

@@ -10,6 +10,7 @@ from bloodied.campaign.entries import Entry
 from bloodied.campaign.format import changed_slots, decode
 from bloodied.campaign.integrity import check, damage_behind
 from bloodied.campaign.journal import Journal
+from bloodied.campaign.log_reader import LogReader
 from bloodied.campaign.lost_entries import LostEntries
 from bloodied.engine.registry import system_named
 from bloodied.errors import Damaged, FileProblem, warn
@@ -23,6 +24,7 @@ class CampaignFile:
     def __init__(self, system: str | Store, *, seed: int | None = None) -> None:
         self._store = system if isinstance(system, Store) else _new_store(None, system, seed)
         self._journal = Journal(self._store)
+        self.log_reader = LogReader(self._journal)
         self.saved = 0
         """The number of the last entry that this object has saved."""
         self._lost_entries = LostEntries(self._store)

@@ -306,6 +306,11 @@ class Store:
     def entry_for(self, request: str) -> str | None:
         return self._text("SELECT body FROM entries WHERE request = ?", request)
 
+    def entries_holding(self, text: str, numbers: range) -> list[int]:
+        """Those of these entries that have this text anywhere in them, in order."""
+        sql = "SELECT number FROM entries WHERE number >= ? AND number < ? AND instr(body, ?) ORDER BY number"
+        return [number for (number,) in self._db.execute(sql, (numbers.start, numbers.stop, text))]
+
     def changed_by(self, slot: str, most: int) -> list[int]:
         """The latest entries that changed a slot, newest first."""
         sql = "SELECT entry FROM versions WHERE slot = ? AND entry > 0 ORDER BY entry DESC LIMIT ?"

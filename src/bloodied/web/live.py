@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from bloodied import Campaign, Entry, TableView
+from bloodied import Campaign, TableView
 from bloodied.campaign.cards import view_of
 from bloodied.campaign.format import CARDS_VERSION
+from bloodied.campaign.log_reader import Logged
 from bloodied.campaign.proposals import Proposal, waiting
 from bloodied.errors import FileProblem, Refused
 from bloodied.table.table import Table
@@ -71,9 +72,9 @@ class Moment:
         return view_of(table) if table and table.cards_version != CARDS_VERSION else self.campaign.view()
 
     @cached_property
-    def latest(self) -> list[Entry]:
+    def latest(self) -> list[Logged]:
         """The last few entries, the newest first."""
-        return self.campaign.log(LATEST)[::-1]
+        return self.campaign.log_reader.newest(LATEST)
 
     @cached_property
     def proposals(self) -> list[Proposal]:

@@ -18,6 +18,7 @@ from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_wor
 from bloodied.kit.fields import typed_in_words
 from bloodied.kit.kinds import as_label
 from bloodied.odds.results import percent
+from bloodied.web.outcome_words import readable
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
@@ -89,6 +90,7 @@ def _environment() -> Environment:
         "markdown": lambda text: Markup(_markdown.render(text)),
         "minus": lambda number: str(number).replace("-", "−"),
         "percent": percent,
+        "readable": readable,
         "sentence": lambda text: text[:1].upper() + text[1:],
         "signed": signed,
         "spaced": spaced,

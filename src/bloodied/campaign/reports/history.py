@@ -16,7 +16,7 @@ class Played(NamedTuple):
     reports: Sequence[Report]
 
 
-def _corrected(played: Played, revisions: dict[int, Revision]) -> Iterator[Played]:
+def corrected(played: Played, revisions: dict[int, Revision]) -> Iterator[Played]:
     """The command, and then those that were inserted before it. `revisions` are by entry, the latest first."""
     number, entry, record, reports = played
     for by, revision in reversed(revisions.items()):
@@ -30,7 +30,7 @@ def _corrected(played: Played, revisions: dict[int, Revision]) -> Iterator[Playe
     yield Played(number, entry, record, reports)
     for by, revision in revisions.items():
         if revision.target == number and revision.action == "insert":
-            yield from _corrected(Played(by, entry, revision.record, ()), revisions)
+            yield from corrected(Played(by, entry, revision.record, ()), revisions)
 
 
 def in_force(latest_first: Iterable[Entry]) -> Iterator[Played]:
@@ -40,4 +40,4 @@ def in_force(latest_first: Iterable[Entry]) -> Iterator[Played]:
         if entry.revision and not entry.undone:
             revisions[entry.number] = entry.revision
         if entry.record and not entry.undone:
-            yield from _corrected(Played(entry.number, entry, entry.record, entry.reports), revisions)
+            yield from corrected(Played(entry.number, entry, entry.record, entry.reports), revisions)

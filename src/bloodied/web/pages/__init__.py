@@ -4,6 +4,7 @@ from bloodied.web.pages import (
     commands,
     conditions,
     creature,
+    entries,
     fight,
     help,
     history,
@@ -30,6 +31,7 @@ routes = Routes(
         *page_routes("/creature", gm=creature.PAGE),
         *page_routes("/history", gm=history.PAGE),
         *page_routes("/settings", gm=settings.PAGE),
+        *entries.routes,
         *(route for module in (*_MODULES, prepare, settings, welcome) for route in module.routes),
     ]
 )

@@ -10,6 +10,7 @@ from bloodied import Campaign, Card, TableView
 from bloodied.errors import Refused
 from bloodied.language.line import Line
 from bloodied.table.table import Scene
+from bloodied.web import log_rows
 from bloodied.web.api import gms_id
 from bloodied.web.filled_forms import RequestId
 from bloodied.web.links import Viewer
@@ -63,7 +64,7 @@ def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
         rows += map(row, dead[-DEAD_SHOWN:] if unfolded else ())
     parts = owed.parts(moment)
     parts.add_list("turns", rows)
-    parts.add_list("latest", ((f"entry-{it.number}", macro("entries", "line", it)) for it in moment.latest))
+    parts.add_list("latest", log_rows.rows(moment, moment.latest))
     parts["next"] = macro("fight_parts", "next", view, coming, _turn_of(view.scene))
     parts["tools"] = macro("fight_parts", "tools", view.encounter or bool(view.round), bool(standing))
     parts["fight-odds"] = odds.strip(moment)

@@ -8,7 +8,7 @@ from bloodied.web.rendering import macro
 
 def parts(moment: Moment) -> Parts:
     campaign, view = moment.campaign, moment.view
-    last = next(iter(moment.latest), None)
+    last = next((each.entry for each in moment.latest), None)
     warnings = [*campaign.warnings(), *filter(None, [moment.why_unplayable])]
     return Parts(
         campaign=macro("frame_parts", "campaign", campaign.path.stem if campaign.path else "Sample"),
