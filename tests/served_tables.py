@@ -9,8 +9,9 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 from websockets.sync.client import connect
 
-from bloodied import Campaign
-from bloodied.web import background_odds, server
+from bloodied import Campaign, Refused
+from bloodied.web import server
+from bloodied.web.live_odds import Answer, LiveOdds
 from bloodied.web.session import Host
 
 PATIENCE = 60
@@ -22,7 +23,19 @@ def key_in(link):
 
 def without_odds(monkeypatch):
     """Odds that nobody has asked for are slow to work out, and most tests never look at them."""
-    monkeypatch.setattr(background_odds.CardOdds, "catch_up", lambda self: None)
+    monkeypatch.setattr(LiveOdds, "catch_up", lambda self: None)
+
+
+def with_odds_at_once(monkeypatch):
+    """A page works out its first odds as it is drawn, in this process."""
+
+    def answer_to(self, question):
+        try:
+            return Answer(question.passes[0](), passes=1, is_final=True)
+        except Refused as error:
+            return Answer(None, error.cause, 1, is_final=True)
+
+    monkeypatch.setattr(LiveOdds, "answer_to", answer_to)
 
 
 @contextmanager

@@ -42,7 +42,7 @@ from bloodied.dice import Dice
 from bloodied.errors import Broken, Damaged
 from bloodied.language.completion import complete
 from bloodied.table.verbs import TABLE_VERBS
-from bloodied.web import background_odds, server
+from bloodied.web import background_odds, live_odds, server
 from bloodied.web.links import GM, SHARED, player_of
 from bloodied.web.screens import Audience
 from bloodied.web.session import Host, Session
@@ -450,7 +450,7 @@ def served(path):
             errors.put(record.exc_info[1])
 
     with ExitStack() as stack:
-        stack.enter_context(patch.object(background_odds.CardOdds, "catch_up", lambda self: None))
+        stack.enter_context(patch.object(live_odds.LiveOdds, "catch_up", lambda self: None))
         stack.enter_context(patch.object(background_odds, "elsewhere", not_solved))
         listener = stack.enter_context(server.listen(0, lan=False))
         address = f"127.0.0.1:{listener.getsockname()[1]}"

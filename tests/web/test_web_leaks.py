@@ -1,10 +1,9 @@
 """Two campaigns that differ only in a secret must send players the very same bytes."""
 
 import pytest
-from served_tables import PATIENCE
+from served_tables import PATIENCE, with_odds_at_once
 
 from bloodied import Campaign, limits
-from bloodied.web import background_odds
 
 SHEETS = {
     "body-parts": "hp=40",
@@ -245,11 +244,11 @@ def test_a_revealed_foe_that_is_hidden_is_hidden(make_campaign):
         assert campaign.player_view().creatures == ()
 
 
-def test_odds_on_a_card_reach_only_the_gm(table):
+def test_odds_on_a_card_reach_only_the_gm(table, monkeypatch):
     table.do("set Cora hp=0")
-    onlookers, odds = Onlookers(table), table.host.session.screens.odds
+    onlookers = Onlookers(table)
     before = table.get("/").text, onlookers.seen[-4:]
-    odds._chances = dict(zip(odds._wanted, background_odds.chances_of_dying(list(odds._wanted.values())), strict=True))
+    with_odds_at_once(monkeypatch)
     onlookers.look("at first")
     assert table.get("/").text != before[0]
     assert onlookers.seen[-8:] == before[1] * 2

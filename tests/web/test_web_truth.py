@@ -8,18 +8,17 @@ from unittest.mock import patch
 
 import pytest
 from playing import call
+from served_tables import with_odds_at_once
 
-from bloodied.web import background_odds, server
+from bloodied.web import server
 
 
 def chance_on_the_card(table, name):
-    """Works out, in this process, what the screen is waiting for."""
-    odds, view = table.host.session.screens.odds, table.host.session.campaign.view()
-    odds.known(view)
-    odds._chances |= dict(zip(odds._wanted, background_odds.chances_of_dying(list(odds._wanted.values())), strict=True))
-    shown = re.search(
-        r"([0-9]+)% to die", table.get("/").text.partition(f'data-name="{name}"')[2].partition("</article")[0]
-    )
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        with_odds_at_once(monkeypatch)
+        page = table.get("/").text
+    assert "Odds…</b>" not in page
+    shown = re.search(r"([0-9]+)% to die", page.partition(f'data-name="{name}"')[2].partition("</li")[0])
     return shown and int(shown[1])
 
 
@@ -27,7 +26,7 @@ def test_a_new_routine_changes_the_chance_on_a_card(serve_here, make_campaign):
     table = serve_here(make_campaign("add Cora hp=100 player\nfall Cora 30m\nfall Cora 7m", "body-parts"))
     assert chance_on_the_card(table, "Cora") == 100
     table.do("routine Cora treatment=skill")
-    assert chance_on_the_card(table, "Cora") == 0
+    assert chance_on_the_card(table, "Cora") is None
 
 
 @pytest.mark.parametrize(

@@ -87,4 +87,6 @@ class Hub:
                 messages = {each: encoded(error_json(trouble(each.viewer, error))) for each in audiences}
             for client in clients if messages else ():
                 client.offer(messages[client.audience])
-            screens.odds.catch_up()
+            if messages:
+                screens.odds.want(screens.odds_shown)
+        screens.odds.want(None)

@@ -14,8 +14,8 @@ from bloodied.campaign.log_reader import Logged
 from bloodied.campaign.proposals import Proposal, waiting
 from bloodied.errors import FileProblem, Refused
 from bloodied.table.table import Table
-from bloodied.web.background_odds import CardOdds
 from bloodied.web.links import Viewer
+from bloodied.web.odds_questions import OddsAsked
 
 Query = Mapping[str, str]
 LATEST = 12
@@ -43,7 +43,7 @@ class Moment:
     """The campaign at one instant. Every screen that is drawn from it shares what it reads."""
 
     campaign: Campaign
-    odds: CardOdds
+    odds: OddsAsked
     joined: frozenset[str] = frozenset()
     """The ids of the characters whose players are connected."""
 

@@ -9,9 +9,10 @@ from bloodied import Campaign
 from bloodied.campaign.json_output import player_json, table_json
 from bloodied.campaign.player import TROUBLE
 from bloodied.errors import Gone, Refused, Unforeseen, bare_copy, unforeseen
-from bloodied.web.background_odds import CardOdds
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts
+from bloodied.web.live_odds import LiveOdds, Question
+from bloodied.web.odds_questions import DeadFoes, OddsAsked
 
 Screen = Parts | str | None
 """The parts of a page, or a whole message, or None once a player's character has left the table."""
@@ -52,12 +53,15 @@ def _screen(moment: Moment, audience: Audience) -> Screen:
 
 
 class Screens:
-    def __init__(self, campaign: Campaign, odds: CardOdds) -> None:
-        self.campaign, self.odds = campaign, odds
+    def __init__(self, campaign: Campaign, odds: LiveOdds) -> None:
+        self.campaign, self.odds, self._dead = campaign, odds, DeadFoes()
+        self.odds_shown: list[Question] | None = None
+        """The questions that the screens asked when they were last drawn."""
 
     def moment(self, audiences: Iterable[Audience]) -> Moment:
         """Read it inside `campaign.unchanging()`. The audiences are all those who are connected."""
-        return Moment(self.campaign, self.odds, frozenset(each.viewer.who for each in audiences if each.page) - {""})
+        odds = OddsAsked(self.campaign, self.odds, self._dead)
+        return Moment(self.campaign, odds, frozenset(each.viewer.who for each in audiences if each.page) - {""})
 
     def draw(self, audiences: set[Audience], unless: object) -> tuple[object, dict[Audience, Screen]]:
         """Gives the campaign's version and each audience's screen. If the version equals `unless`, it draws none."""
@@ -67,4 +71,6 @@ class Screens:
             if version == unless:
                 return version, {}
             moment = self.moment(audiences)
-            return version, {each: _screen(moment, each) for each in audiences}
+            screens = {each: _screen(moment, each) for each in audiences}
+            self.odds_shown = moment.odds.questions
+            return version, screens

@@ -7,9 +7,9 @@ from threading import Thread
 
 from bloodied import Campaign, home
 from bloodied.errors import Refused
-from bloodied.web.background_odds import CardOdds
 from bloodied.web.broadcast import Hub
 from bloodied.web.links import GM, SHARED, Links, Viewer
+from bloodied.web.live_odds import LiveOdds
 from bloodied.web.screens import Screens
 
 
@@ -23,7 +23,7 @@ class Session:
 
     @cached_property
     def screens(self) -> Screens:
-        return Screens(self.campaign, CardOdds(self.campaign, self.hub.poke))
+        return Screens(self.campaign, LiveOdds(self.hub.poke))
 
     def revoke(self, slots: list[str]) -> None:
         """Ends those links, and closes their sockets."""

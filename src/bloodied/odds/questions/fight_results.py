@@ -75,6 +75,12 @@ class FightOdds(Struct, frozen=True):
         return spans
 
     @property
+    def likely_rounds(self) -> list[int]:
+        """The rounds by which a tenth of the fights have stopped, and half of them, and nine tenths."""
+        so_far = list(zip(self.rounds, accumulate(each.probability for each in self.rounds.values()), strict=True))
+        return [next(int(round) for round, share in so_far if share >= part) for part in (0.1, 0.5, 0.9)]
+
+    @property
     def margin(self) -> float:
         """In points, half the widest 95% interval that any of its chances could have. It is 0 if they are exact."""
         widest = Chance.sampled(self.samples // 2, self.samples) if self.samples else self.party_wins

@@ -44,12 +44,17 @@ def _without(table: Table, ids: Sequence[str]) -> Table:
     return play.table
 
 
+def idle_dead(table: Table) -> list[str]:
+    """The ids of the dead who cannot rise, and to whom turns and time do nothing more."""
+    play = Play.scratch(replace(table, creatures={id: replace(it, effects=()) for id, it in table.creatures.items()}))
+    active = set(play.active())
+    return [id for id, each in table.creatures.items() if each.dead and id not in active]
+
+
 def _without_the_dead(table: Table) -> Table:
     """One stays if it could rise, or if anything goes by its turn."""
     anchors = {it.anchor.who for each in table.creatures.values() for it in each.effects if it.anchor and not each.dead}
-    play = Play.scratch(replace(table, creatures={id: replace(it, effects=()) for id, it in table.creatures.items()}))
-    staying = anchors.union(play.active(), [table.scene.turn])
-    return _without(table, [id for id, each in table.creatures.items() if each.dead and id not in staying])
+    return _without(table, [id for id in idle_dead(table) if id not in anchors and id != table.scene.turn])
 
 
 def _party_alone(table: Table) -> Table:
@@ -61,33 +66,36 @@ def _party_alone(table: Table) -> Table:
 def _require_two_sides(table: Table, encounter: str | None) -> None:
     party, foes = (tactics.members(table.creatures, side) for side in ("party", "foes"))
     if not party:
-        raise Refused(
-            "There is no party, or none of it is alive. Add its members with player, as in: add Cora hp=20 player."
-        )
+        advice = "Add its members with player, as in: add Cora hp=20 player."
+        raise Refused("There is no party, or none of it is alive.", advice=advice)
     if not foes and encounter:
-        raise Refused(f"{encounter} has no foes. Add some, as in: add Orc count=4 {Arg(encounter, 'in')}.")
+        raise Refused(f"{encounter} has no foes.", advice=f"Add some, as in: add Orc count=4 {Arg(encounter, 'in')}.")
     if not foes:
         names = [each.name for each in table.prepared.values()]
         advice = f"name a prepared encounter: {listed(names[:12], 'or')}" if names else "prepare an encounter with in="
-        raise Refused(f"No foe is alive at the table. Add some, or {advice}.")
+        raise Refused("No foe is alive at the table.", advice=f"Add some, or {advice}.")
     fitness = {id: tactics.fitness_of(each) for id, each in table.creatures.items()}
     try:
         tactics.require_ready(table.creatures, fitness, with_actions(table, Fight()).commands)
     except Invalid as error:
         if not encounter:
             raise
-        raise Invalid(f"{error} For those who are prepared, add {Arg(encounter, 'in')}.") from None
+        advice = f"{error.advice} For those who are prepared, add {Arg(encounter, 'in')}."
+        raise Invalid(error.cause, advice=advice.strip()) from None
     for name, side in ("The party has", party), ("The foes have", foes):
         if not tactics.anyone_up(side):
             raise Refused(f"{name} nobody up, so there is no fight to give odds for.")
         fighters = [each for each in side if not each.dead and tactics.aim_of(each) != "none"]
         if fighters and all(it.heals for each in fighters for it in tactics.actions_in_a_fight(each)):
             raise Refused(
-                f"{name} nothing to fight with. Give one of them an attack without times=0, "
-                f"as in: action {Arg(fighters[0].name)} Strike 1d8+3 to-hit=5."
+                f"{name} nothing to fight with.",
+                advice="Give one of them an attack without times=0, "
+                f"as in: action {Arg(fighters[0].name)} Strike 1d8+3 to-hit=5.",
             )
     if all(each.dead or tactics.aim_of(each) == "none" for each in (*party, *foes)):
-        raise Refused("Everyone is a bystander, so there is no fight to give odds for. Give someone another aim=.")
+        raise Refused(
+            "Everyone is a bystander, so there is no fight to give odds for.", advice="Give someone another aim=."
+        )
 
 
 def _hp_left(creature: Creature) -> int:

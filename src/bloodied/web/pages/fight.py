@@ -48,7 +48,7 @@ def _folds_away(card: Card, view: TableView) -> bool:
 
 
 def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
-    view, chances = moment.view, moment.odds.known(moment.view)
+    view, chances = moment.view, moment.odds.chances_of_dying
     standing, dead = list[Card](), list[Card]()
     for card in view.turn_order:
         (dead if _folds_away(card, view) else standing).append(card)
