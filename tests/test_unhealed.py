@@ -53,9 +53,9 @@ def test_only_those_who_did_not_rest_are_told_to():
     assert days(entry, "Kara") == ["Day 1: 1 → 31 HP."]
     assert days(entry, "Dov") == ["Day 1: 1 HP. Time alone heals no HP: that takes rest or magic."]
     assert "Well" not in entry.accounts
-    assert "needs rest" in days(campaign.do("pass 1d"), "Kara")[0]
-    assert "needs rest" not in str(campaign.do("pass 23h59m59s"))
-    assert "needs rest" not in str(campaign.do("days 1"))
+    assert "takes rest" in days(campaign.do("pass 1d"), "Kara")[0]
+    assert "takes rest" not in str(campaign.do("pass 23h59m59s"))
+    assert "takes rest" not in str(campaign.do("days 1"))
 
 
 def test_a_recap_counts_a_latecomers_days_from_when_it_came_and_follows_corrections():

@@ -31,7 +31,7 @@ Series = dict[str, tuple[Sequence[float | str], Sequence[float]]]
 FORMATS = ("png", "svg", "pdf")
 SIGNATURE = "Drawn by bloodied"
 MOST_PANELS = 12
-UNITS = {"Days": DAY, "Hours": HOUR, "Seconds": 1}
+MOST_MIDNIGHTS = 31
 COLOURS = ("#9c2a24", "#1f5f8b", "#2c6e49", "#8a5a00", "#5b4a8a", "#444444")
 STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False}
 _drawing = Lock()  # The style is global.
@@ -170,16 +170,31 @@ def _prospects(prospects: Prospects) -> list[Panel]:
     return [*panels, partial(lines, f"{name}: recovery", "Days from now", "Chance of being whole", whole)]
 
 
+def _by_day(series: Series, days: range, axes: Axes) -> None:
+    """Each day's number is under its noon, and a line marks each midnight."""
+    lines("HP over time", "Day", "HP", series, axes, shares=False, drawstyle="steps-post")
+    axes.set_xlim(days.start - 0.5, days.stop - 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if len(days) <= MOST_MIDNIGHTS:
+        axes.set_xticks([day - 0.5 for day in days[1:]], minor=True)
+        axes.grid(axis="x", which="minor", alpha=0.3)
+
+
 def _recap(recap: Recap) -> list[Panel]:
     length, shown = recap.ended - recap.began, recap.creatures[:MOST_PANELS]
-    series: Series = {}
-    if not length:  # All within one round, so the clock has nothing to show.
+
+    def over_time(across: Callable[[int], float]) -> Series:
+        points = {it.name: [(recap.began, it.hp[0][1]), *it.hp[1:], (recap.ended, it.hp[-1][1])] for it in shown}
+        return {name: ([across(clock) for clock, _ in each], [hp for _, hp in each]) for name, each in points.items()}
+
+    if recap.is_long:
+        days = range(recap.began // DAY + 1, (recap.ended - 1) // DAY + 2)
+        return [partial(_by_day, over_time(lambda clock: clock / DAY + 0.5), days)]
+    if length:
+        unit, seconds = ("Hours", HOUR) if length >= 2 * HOUR else ("Seconds", 1)
+        series = over_time(lambda clock: (clock - recap.began) / seconds)
+    else:  # All within one round, so the clock has nothing to show.
         unit, series = "Changes", {each.name: (range(len(each.hp)), [hp for _, hp in each.hp]) for each in shown}
-    else:
-        unit = next((name for name, seconds in UNITS.items() if length >= 2 * seconds), "Seconds")
-        for each in shown:
-            points = [(recap.began, each.hp[0][1]), *each.hp[1:], (recap.ended, each.hp[-1][1])]
-            series[each.name] = [(clock - recap.began) / UNITS[unit] for clock, _ in points], [hp for _, hp in points]
     return [partial(lines, "HP over time", unit, "HP", series, shares=False, drawstyle="steps-post")]
 
 

@@ -11,7 +11,7 @@ from bloodied.kit import DAY
 
 
 class Day(NamedTuple):
-    """One day of one creature. Its `number` counts from when the time began to pass.
+    """One day of one creature. Its `number` is the day on the table's clock.
 
     With `until`, it stands for all the days up to that one, in which nothing changed.
     """
@@ -21,6 +21,10 @@ class Day(NamedTuple):
     after: Standing
     events: list[str]
     until: int | None = None
+
+    @property
+    def died(self) -> bool:
+        return self.before.status != self.after.status == "dead"
 
     def __str__(self) -> str:
         before, after = self.before, self.after
@@ -50,7 +54,8 @@ def _events(reports: Sequence[Report]) -> list[str]:
 
 def _days(reports: Sequence[Report], began: int) -> Iterator[Day]:
     def day_at(clock: int) -> int:
-        return max(0, clock - began - 1) // DAY + 1
+        """Midnight belongs to the day that it ends, so that a night's rest is not told as a day of its own."""
+        return max(began, clock - 1) // DAY + 1
 
     last_told = 0
     for number, run in groupby(reports, lambda report: day_at(report.clock)):
