@@ -77,6 +77,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals |= {"address": address, "command": command, "sends": sends, "share": share}
+    environment.tests["containing"] = operator.contains
     environment.filters |= {
         "by_rule": by_rule,
         "counted": counted,

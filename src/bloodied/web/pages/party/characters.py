@@ -1,0 +1,65 @@
+"""Each player's character as a card, a hit or healing between fights, and the party to print."""
+
+from collections.abc import Sequence
+
+from starlette.requests import Request
+
+from bloodied import Card
+from bloodied.campaign.cards import card_of
+from bloodied.campaign.trust import is_trusted
+from bloodied.engine.creature import Creature
+from bloodied.errors import Refused
+from bloodied.kit import BaseSheet
+from bloodied.kit.fields import fields_in_words, fields_of
+from bloodied.web.forms import leader, targets_of
+from bloodied.web.hit_builder import builder_for
+from bloodied.web.live import Moment, Parts
+from bloodied.web.pages.panel import offers
+from bloodied.web.pages.party.days import routine_form
+from bloodied.web.pages.party.rests import is_a_rest
+from bloodied.web.rendering import kept_macro, macro, page
+from bloodied.web.requests import Routes, ids_in, in_thread, session_of
+
+routes = Routes()
+
+
+def _sheet(creature: Creature) -> tuple[tuple[str, str], ...]:
+    goes_without_saying = fields_of(BaseSheet)["player"].label
+    return tuple(each for each in fields_in_words(creature.state.sheet).items() if each[0] != goes_without_saying)
+
+
+def parts(moment: Moment, party: Sequence[Card]) -> Parts:
+    table, chances = moment.table, moment.odds.known(moment.view)
+
+    def row(card: Card) -> tuple[str, str]:
+        player = card.id in moment.joined, is_trusted(moment.campaign, card)
+        danger = card.id in chances, chances.get(card.id)
+        rules: tuple[object, ...] = ()
+        if table:
+            creature = table.creatures[card.id]
+            at_hand = (
+                it for it in offers([creature], [card]) if it.at_hand and not is_a_rest(creature.system, it.verb)
+            )
+            rules = tuple(at_hand), _sheet(creature), routine_form(creature)
+        return f"character-{card.id}", kept_macro("party_cards", "character", card, *player, *danger, *rules)
+
+    made = Parts()
+    made.add_list("characters", [*map(row, party)] or [("nobody", macro("party_cards", "nobody"))])
+    return made
+
+
+@routes.add("GET", "/party/hit")
+async def hit_form(request: Request) -> str:
+    table = await in_thread(session_of(request).campaign.table)
+    creatures = targets_of(table, ids_in(request))
+    if not (first := leader(creatures)):
+        raise Refused("Tick at least one character.")
+    if not (builder := builder_for(table, first)):
+        raise Refused(f"{first.name} cannot be hurt or healed here.")
+    return macro("party_dialogs", "hit_form", [card_of(each, table) for each in creatures], builder)
+
+
+@routes.add("GET", "/party-sheet")
+async def to_print(request: Request) -> str:
+    gm = request.query_params.get("gm") == "yes"
+    return page("party_sheet", sheet=await in_thread(session_of(request).campaign.party_sheet, gm=gm), gm=gm)
