@@ -1,13 +1,12 @@
 """What bloodied keeps for this user outside any campaign: recent files and exports, links, the prompt's history."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from platformdirs import user_data_path, user_state_path
-
-RECENT = 12
 
 
 def state_file(name: str) -> Path:
@@ -49,11 +48,24 @@ def edited_since_export(path: Path, data: bytes) -> bool:
     return recall(_note_of_export(path)) not in (b"", sha256(data).digest())
 
 
+def remembered_campaigns() -> list[Path]:
+    """All that have been opened, the latest first. One that is missing may be on a drive that is not plugged in."""
+    return [Path(os.fsdecode(line)) for line in recall("recent").splitlines() if line]
+
+
 def recent_campaigns() -> list[Path]:
-    return [path for line in recall("recent").splitlines() if (path := Path(os.fsdecode(line))).is_file()]
+    return list(filter(os.path.isfile, remembered_campaigns()))
+
+
+def _remember(paths: Iterable[Path]) -> None:
+    lines = dict.fromkeys(map(os.fsencode, paths))
+    with suppress(OSError):  # A convenience must never stop a game.
+        keep("recent", b"\n".join(line for line in lines if line.splitlines() == [line]))
 
 
 def remember_campaign(path: Path) -> None:
-    paths = dict.fromkeys([path.resolve(), *recent_campaigns()])
-    with suppress(OSError):  # A convenience must never stop a game.
-        keep("recent", b"\n".join(map(os.fsencode, list(paths)[:RECENT])))
+    _remember([path.resolve(), *remembered_campaigns()])
+
+
+def forget_campaign(path: Path) -> None:
+    _remember(each for each in remembered_campaigns() if each != path)

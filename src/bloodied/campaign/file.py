@@ -1,11 +1,13 @@
 """A campaign as a file: making and opening it, its transactions, and its backups."""
 
 import os
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Self
 
+from bloodied import limits
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.format import changed_slots, decode
 from bloodied.campaign.integrity import check, damage_behind
@@ -13,11 +15,29 @@ from bloodied.campaign.journal import Journal
 from bloodied.campaign.log_reader import LogReader
 from bloodied.campaign.lost_entries import LostEntries
 from bloodied.engine.registry import system_named
-from bloodied.errors import Damaged, FileProblem, warn
+from bloodied.errors import Damaged, FileProblem, Invalid, harmless, warn
 from bloodied.store import Store, backups, mirror, restoring
+from bloodied.store.backups import Backup
 from bloodied.table.table import Scene, Table
 
 Location = str | os.PathLike[str]
+NAME, SAMPLE = "name", "sample"
+"""Settings. A sample has its own file's name under `SAMPLE`, so a copy that someone has made of it is no sample."""
+
+
+def name_in(store: Store) -> str:
+    """Call it inside a transaction."""
+    return (store.setting(NAME) or "")[: limits.NAME] or (harmless(store.path.stem) if store.path else "Sample")
+
+
+def checked_name(name: str) -> str:
+    if not (name := name.strip()):
+        raise Invalid("Give the campaign a name.")
+    if len(name) > limits.NAME:
+        raise Invalid(f"A campaign's name has at most {limits.NAME} characters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
+        raise Invalid("A campaign's name is one line of text, with no tabs or control characters.")
+    return name
 
 
 class CampaignFile:
@@ -47,6 +67,18 @@ class CampaignFile:
     @property
     def path(self) -> Path | None:
         return self._store.path
+
+    @property
+    def name(self) -> str:
+        """As it was given to `rename`, or else the file's."""
+        with self._store.reading():
+            return name_in(self._store)
+
+    def rename(self, name: str) -> None:
+        """The file stays where it is, and the log gets no entry. A sample that is given a name is one no longer."""
+        with self.together():
+            self._store.change_setting(NAME, checked_name(name))
+            self._store.change_setting(SAMPLE, "")
 
     def close(self) -> None:
         self._store.close()
@@ -101,12 +133,16 @@ class CampaignFile:
             backups.back_up_if_due(self._store, entries)
         except FileProblem as problem:  # What was done is saved, and must not seem refused.
             warn(f"The automatic backup failed: {problem}")
-        self._lost_entries.warnings()
+        self._lost_entries.kept_in()
 
     def warnings(self) -> list[str]:
         """Says if an older copy has been put in the file's place, and where the entries that it lacks are kept."""
+        return list(map(self._lost_entries.warning, self.overwritten()))
+
+    def overwritten(self) -> list[Backup]:
+        """The backups that those warnings are about."""
         self._lost_entries.look()
-        return self._lost_entries.warnings()
+        return self._lost_entries.kept_in()
 
     def backup(self, to: Location | None = None) -> Path:
         """Copies the campaign, by default into its folder of backups. It never overwrites."""

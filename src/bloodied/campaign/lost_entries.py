@@ -9,6 +9,13 @@ from bloodied.store import Store, mirror
 from bloodied.store.backups import Backup, backups_of
 
 
+def loss_in_words(backup: Backup) -> str:
+    return (
+        "The campaign file has been replaced by an older or different copy. The campaign as it stood, "
+        f"up to entry {backup.entries}, is kept."
+    )
+
+
 class LostEntries:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -32,19 +39,19 @@ class LostEntries:
                 mirror.compare(self.store.path, self.store)
                 mirror.keep_a_later_backup(self.store.path, self.store)
 
-    def warnings(self) -> list[str]:
-        """Each is also printed, the first time."""
-        warnings = []
+    def warning(self, backup: Backup) -> str:
+        restore = shlex.join(["bloodied", "restore", str(self.store.path), str(backup.path)])
+        return f"{loss_in_words(backup)} To go back to it: {restore}"
+
+    def kept_in(self) -> list[Backup]:
+        """The backups with entries that the file lacks. A warning is printed for each, the first time."""
+        lost = []
         for backup in self._kept():
             if backup not in self.old_news and self._is_made_good(backup):
                 self.old_news.append(backup)
             if backup not in self.old_news:
-                restore = shlex.join(["bloodied", "restore", str(self.store.path), str(backup.path)])
-                warnings.append(
-                    "The campaign file has been replaced by an older or different copy. The campaign as it stood, "
-                    f"up to entry {backup.entries}, is kept. To go back to it: {restore}"
-                )
+                lost.append(backup)
                 if backup not in self.told:
                     self.told.add(backup)
-                    warn(warnings[-1])
-        return warnings
+                    warn(self.warning(backup))
+        return lost

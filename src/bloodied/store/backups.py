@@ -1,5 +1,6 @@
 """Copies of a campaign: on request, and by themselves in rotation."""
 
+import calendar
 import os
 import re
 import time
@@ -17,6 +18,7 @@ INTERVAL = 30 * 60
 """Seconds of real time between automatic backups. A young campaign gets them sooner, each time that it doubles."""
 LATEST, DAYS = 4, 6
 """The automatic backups kept: the latest few, and the last of each of the last few days of play."""
+_STAMP = "%Y%m%d-%H%M%S"
 _NAME = re.compile(r"(\d{8}-\d{6})-entry-(\d+)-([a-z-]+)-([0-9a-f]{8})(?:-\d+)?\.bloodied")
 
 
@@ -29,9 +31,17 @@ class Backup(NamedTuple):
     campaign: str
     path: Path
 
+    @property
+    def when(self) -> int:
+        """In seconds since 1970, or 0 if its name has been given a date that does not exist."""
+        try:
+            return calendar.timegm(time.strptime(self.stamp, _STAMP))
+        except ValueError:
+            return 0
+
 
 def _stamp(seconds_ahead: int = 0) -> str:
-    return time.strftime("%Y%m%d-%H%M%S", time.gmtime(time.time() + seconds_ahead))
+    return time.strftime(_STAMP, time.gmtime(time.time() + seconds_ahead))
 
 
 def folder_of(path: Path) -> Path:

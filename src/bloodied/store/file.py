@@ -14,7 +14,7 @@ from threading import RLock
 from typing import Self
 from urllib.parse import quote
 
-from bloodied.errors import Damaged, FileProblem, already_exists, cannot_be_made
+from bloodied.errors import SEE_RESTORE, Damaged, FileProblem, already_exists, cannot_be_made
 from bloodied.store.schema import APPLICATION_ID, FORMAT, MIGRATIONS, TABLES
 
 Slots = dict[str, str | None]
@@ -22,10 +22,12 @@ Slots = dict[str, str | None]
 
 PATIENCE = 10.0
 """Seconds to wait for another program that has the file locked."""
+GLANCE = 0.1
+"""The same, for a file that is only being listed."""
 
 DAMAGE = {
     "SQLITE_NOTADB": "is not a campaign file, or is cut short",
-    "SQLITE_CORRUPT": "is damaged or cut short. See: bloodied restore",
+    "SQLITE_CORRUPT": "is damaged or cut short",
 }
 TROUBLES = {
     "SQLITE_BUSY": "is locked by another program",
@@ -38,6 +40,10 @@ TROUBLES = {
 
 class TooNew(FileProblem):
     """A file is from a later release."""
+
+
+def _damaged(name: object, code: str = "SQLITE_CORRUPT") -> Damaged:
+    return Damaged(f"{name} {DAMAGE[code]}.", advice=SEE_RESTORE * (code == "SQLITE_CORRUPT"))
 
 
 def _make_private(path: Path, known_as: Path) -> None:
@@ -67,8 +73,8 @@ def uri_of(path: PurePath) -> str:
     return f"file://{'/' * (not path.as_posix().startswith('/'))}{quote(os.fsencode(path.as_posix()), safe='/:')}"
 
 
-def _connect(uri: str) -> sqlite3.Connection:
-    database = sqlite3.connect(uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+def _connect(uri: str, patience: float) -> sqlite3.Connection:
+    database = sqlite3.connect(uri, timeout=patience, isolation_level=None, check_same_thread=False, uri=True)
     try:
         # Without fullfsync, macOS lets the drive hold a write in its own cache.
         for setting in "trusted_schema=OFF", "synchronous=EXTRA", "fullfsync=ON", "cell_size_check=ON":
@@ -80,7 +86,7 @@ def _connect(uri: str) -> sqlite3.Connection:
 
 
 class Store:
-    def __init__(self, path: Path | None, known_as: Path | None = None) -> None:
+    def __init__(self, path: Path | None, known_as: Path | None = None, glance: bool = False) -> None:
         """`known_as` is the name for messages to give, if the file has a temporary one."""
         self.path, self._lock = path, RLock()
         self._name = known_as or path or "The campaign"
@@ -90,7 +96,8 @@ class Store:
         self.refusal: FileProblem | None = None
         """Why it cannot be written to, if it only stands in for a file that cannot."""
         with self._explaining():
-            self._db = _connect(f"{uri_of(path.absolute())}?mode=rw" if path else ":memory:")
+            uri = f"{uri_of(path.absolute())}?mode={'ro' if glance else 'rw'}" if path else ":memory:"
+            self._db = _connect(uri, GLANCE if glance else PATIENCE)
         weakref.finalize(self, self._db.close).atexit = False  # Nobody should have to close a campaign in memory.
 
     @classmethod
@@ -118,10 +125,11 @@ class Store:
             self._write_slots(0, slots)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, glance: bool = False) -> Self:
+        """A `glance` cannot change the file, and hardly waits for another program."""
         if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-            raise FileProblem(f"There is no file {path}. To start a campaign: bloodied new FILE --system ID")
-        store = cls(path)
+            raise FileProblem(f"There is no file {path}.", advice="To start a campaign: bloodied new FILE --system ID")
+        store = cls(path, glance=glance)
         try:
             with store.reading():
                 store._format, store._seed = store._inspect(), store.setting("seed")
@@ -133,7 +141,7 @@ class Store:
     def _inspect(self) -> int:
         """Returns the format, if this is a whole campaign that can be read."""
         if self._one("PRAGMA application_id") != APPLICATION_ID:
-            raise Damaged(f"{self.path} {DAMAGE['SQLITE_NOTADB']}.")
+            raise _damaged(self.path, "SQLITE_NOTADB")
         if (version := self._one("PRAGMA user_version")) > FORMAT:
             raise TooNew(f"{self.path} is in format {version}, from a newer bloodied. Upgrade to open it.")
         # A stranger's trigger, view or virtual table would be code.
@@ -143,7 +151,7 @@ class Store:
         # SQLite reads a last page that was cut short as if it ended in zeros.
         with suppress(OSError):
             if self.path and self.path.stat().st_size % self._one("PRAGMA page_size"):
-                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+                raise _damaged(self.path)
         return version
 
     @property
@@ -193,7 +201,7 @@ class Store:
                 or self._text("SELECT slot FROM versions WHERE body NOT NULL AND NOT json_valid(body)")
                 or set(self._db.execute(latest)) != set(self._db.execute("SELECT slot, entry FROM slots"))
             ):
-                raise Damaged(f"{self._name} {DAMAGE['SQLITE_CORRUPT']}.")
+                raise _damaged(self._name)
 
     def copy_to(self, path: Path, known_as: Path) -> None:
         """A copy of one moment, whatever other programs are writing. A damaged one is refused."""
@@ -205,7 +213,7 @@ class Store:
             with self.reading(), copy._explaining():
                 self._db.backup(copy._db)
             if copy._text("PRAGMA quick_check(1)") != "ok":
-                raise Damaged(f"{self.path} {DAMAGE['SQLITE_CORRUPT']}.")
+                raise _damaged(self.path)
 
     def hold(self) -> None:
         """Keeps every other program out until this is closed."""
@@ -230,7 +238,7 @@ class Store:
             if not code and isinstance(error, sqlite3.OperationalError):  # Text that is not UTF-8.
                 code = "SQLITE_CORRUPT"
             if code in DAMAGE:
-                raise Damaged(f"{self._name} {DAMAGE[code]}.") from None
+                raise _damaged(self._name, code) from None
             raise FileProblem(
                 f"{self._name} {TROUBLES.get(code, f'cannot be used: {error}')}. Nothing was changed."
             ) from None

@@ -1,25 +1,25 @@
 """The gate that every request passes: Host, Origin, key, rate and size."""
 
 import re
+import secrets
 import socket
 import time
 from asyncio import CancelledError
 from contextlib import suppress
-from hashlib import sha256
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bloodied import limits
 from bloodied.kit import DAY
+from bloodied.web.links import GM, digest
+from bloodied.web.notices import KEYLESS, NOT_OPEN, REVOKED, explained, wants_a_page
 from bloodied.web.session import Host
-from bloodied.web.statuses import error_response
 
-NO_KEY = "This browser has no key for the table, or its link has been revoked. Ask the GM for a new link."
 _SCREEN = re.compile(r"/screen/[0-9a-f]{12}(?=/)")
 LOOPBACK = {"localhost", "127.0.0.1", "[::1]"}
 HEADERS = [
@@ -55,16 +55,16 @@ def _key_of(connection: HTTPConnection, has_screen: bool) -> str:
     return connection.cookies.get("key", "") if has_screen else connection.query_params.get("key", "")
 
 
-def _to_its_screen(connection: HTTPConnection, key: str) -> Response | None:
+def _screen_of(key: str) -> str:
+    return f"/screen/{digest(key).hex()[:12]}/"
+
+
+def _to_its_screen(connection: HTTPConnection, key: str, query: str = "") -> Response:
     """Sends a browser on from a link to an address with no key, since addresses are shown, printed and remembered.
 
     The key goes in a cookie for that address alone, so one browser can hold the GM's screen and the players'.
     """
-    is_page = connection.scope.get("method") == "GET" and "text/html" in connection.headers.get("accept", "")
-    if not is_page or not connection.query_params.get("key"):
-        return None
-    screen = f"/screen/{sha256(key.encode()).hexdigest()[:12]}/"
-    query = urlencode([pair for pair in connection.query_params.multi_items() if pair[0] != "key"])
+    screen = _screen_of(key)
     response = RedirectResponse(f"{screen}{quote(connection.scope['path'][1:])}?{query}".removesuffix("?"), 303)
     response.set_cookie("key", quote(key), max_age=400 * DAY, path=screen, httponly=True, samesite="lax")
     return response
@@ -95,23 +95,49 @@ class Gate:
             return None
         session = self.host.session
         key = session.links.redeem(_key_of(connection, bool(screen)))
-        if redirect := _to_its_screen(connection, key):
-            return redirect
+        if wants_a_page(connection) and connection.query_params.get("key"):
+            query = urlencode([pair for pair in connection.query_params.multi_items() if pair[0] != "key"])
+            return _to_its_screen(connection, key, query)
         viewer = session.links.viewer(key)
+        if not viewer and wants_a_page(connection) and self._follows(connection):
+            return _to_its_screen(connection, session.links.key(GM))
+        waiting = digest(key) if not viewer and digest(key) in self.host.waiting_keys else None
         rate = limits.GM_REQUESTS if viewer and viewer.role == "gm" else limits.PLAYER_REQUESTS
-        if not self.allowances.setdefault(viewer, Allowance(rate)).take():
+        if not self.allowances.setdefault(viewer or waiting, Allowance(rate)).take():
             raise HTTPException(429, f"Too many requests: the limit is {rate} a second.")
         if not viewer:
-            raise HTTPException(401, NO_KEY)
-        scope["state"] = {"viewer": viewer, "key": key, "session": session, "host": self.host}
+            raise HTTPException(401, (NOT_OPEN if waiting else REVOKED if key else KEYLESS).text)
+        scope["state"] = {
+            "viewer": viewer,
+            "key": key,
+            "session": session,
+            "host": self.host,
+            "gm_token": session.gm_token,
+        }
         return None
+
+    def _follows(self, connection: HTTPConnection) -> bool:
+        """Whether this screen was the GM's before another campaign was opened."""
+        token = connection.cookies.get("gm", "").encode(errors="replace")
+        return secrets.compare_digest(token, self.host.session.gm_token.encode())
+
+    def _cookies(self, scope: Scope) -> list[tuple[bytes, bytes]]:
+        """The token goes to this one screen, so a TV's page in the GM's browser never follows to the GM's.
+
+        It is the token from when the request came, since that very request may have revoked the link.
+        """
+        state = scope.get("state", {})
+        if state.get("viewer") != GM or "key" not in HTTPConnection(scope).cookies:
+            return []
+        cookie = f"gm={state['gm_token']}; Path={_screen_of(state['key'])}; HttpOnly; SameSite=lax"
+        return [(b"set-cookie", cookie.encode())]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 # A stylesheet may be kept, and is checked on each page. Nothing of the table is.
                 kept = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
-                message["headers"] = [*message["headers"], *HEADERS, (b"cache-control", kept)]
+                message["headers"] = [*message["headers"], *HEADERS, (b"cache-control", kept), *self._cookies(scope)]
             await send(message)
 
         try:
@@ -120,7 +146,6 @@ class Gate:
             if scope["type"] == "websocket":
                 await send({"type": "websocket.close", "code": 1008})
                 return
-            is_page = scope["path"] == "/"
-            response = PlainTextResponse(error.detail, error.status_code) if is_page else error_response(error)
+            response = explained(HTTPConnection(scope), error)
         with suppress(CancelledError):  # Ctrl-C cancels requests, and uvicorn would print a traceback for each.
             await (response or self.app)(scope, receive, send_with_headers)

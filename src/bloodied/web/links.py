@@ -43,15 +43,30 @@ def _named(name: str) -> Viewer:
     return {str(GM): GM, str(SHARED): SHARED}.get(name, Viewer("player", who, stamp))
 
 
+def digest(key: str) -> bytes:
+    return sha256(key.encode(errors="replace")).digest()
+
+
+def _keys_in(file: str) -> dict[str, str]:
+    try:
+        return msgspec.json.decode(home.recall(file), type=dict[str, str])
+    except msgspec.MsgspecError:
+        return {}
+
+
+def stored_digests() -> set[bytes]:
+    """Of every campaign's keys. They open nothing, and only tell a link that must wait from one that is revoked."""
+    files = home.state_file("").glob("links-*.json")
+    return {digest(key) for file in files for key in _keys_in(file.name).values()}
+
+
 class Links:
     def __init__(self, campaign: str | None) -> None:
         """`campaign` tells one campaign from every other. With none, the keys last only as long as this process."""
         self._file = campaign and f"links-{sha256(campaign.encode(errors='replace')).hexdigest()[:24]}.json"
-        self._keys: dict[str, str] = {}
+        self._keys = _keys_in(self._file) if self._file else {}
         self._tickets: dict[str, str] = {}
         self._lock = Lock()
-        with suppress(msgspec.MsgspecError):
-            self._keys = msgspec.json.decode(home.recall(self._file) if self._file else b"", type=dict[str, str])
 
     def _save(self) -> None:
         if self._file:
@@ -84,6 +99,10 @@ class Links:
                 self._save()
             except OSError as error:
                 raise FileProblem(f"The link is revoked only until the table is closed: {error.strerror}.") from None
+
+    @property
+    def digests(self) -> set[bytes]:
+        return set(map(digest, self._keys.values()))
 
     @property
     def player_slots(self) -> list[str]:

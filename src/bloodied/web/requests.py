@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import msgspec
 from starlette.concurrency import run_in_threadpool
@@ -14,8 +15,8 @@ from starlette.routing import BaseRoute, Route
 
 from bloodied import limits
 from bloodied.errors import ExpectationFailed, Invalid, NotAllowed, Refused
-from bloodied.web.access import NO_KEY
 from bloodied.web.live import Moment
+from bloodied.web.notices import REVOKED
 from bloodied.web.screens import trouble
 from bloodied.web.session import Session
 from bloodied.web.statuses import json_response
@@ -23,6 +24,8 @@ from bloodied.web.statuses import json_response
 T = TypeVar("T")
 Endpoint = Callable[[Request], Awaitable[Any]]
 EXPECTED = (Refused, ExpectationFailed, HTTPException, ClientDisconnect)
+WITH_A_FILE = limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES
+"""The limit for a form that holds a file, which is sent in base 64."""
 
 
 class Routes(list[BaseRoute]):
@@ -60,10 +63,10 @@ class Routes(list[BaseRoute]):
         return register
 
 
-def download(name: str, text: str) -> Response:
-    return Response(
-        text, media_type="application/octet-stream", headers={"content-disposition": f"attachment; filename={name}"}
-    )
+def download(name: str, content: str | bytes) -> Response:
+    named = f"filename={name}" if quote(name) == name else f"filename*=UTF-8''{quote(name, safe='')}"
+    headers = {"content-disposition": f"attachment; {named}"}
+    return Response(content, media_type="application/octet-stream", headers=headers)
 
 
 def session_of(request: Request) -> Session:
@@ -97,7 +100,7 @@ async def body_of(request: Request, type: type[T], limit: int = limits.REQUEST_B
             raise too_large
     # A body can be held back for as long as its sender likes.
     if request.state.host.session.links.viewer(request.state.key) != request.state.viewer:
-        raise HTTPException(401, NO_KEY)
+        raise HTTPException(401, REVOKED.text)
     try:
         return msgspec.json.decode(body, type=type)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:

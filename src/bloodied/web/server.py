@@ -17,13 +17,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from bloodied import Campaign, FileProblem, Refused
-from bloodied.errors import bare_copy
 from bloodied.web import api, keys, pages
 from bloodied.web.access import Gate
+from bloodied.web.notices import explained
 from bloodied.web.requests import EXPECTED
 from bloodied.web.screens import trouble
 from bloodied.web.session import Host
-from bloodied.web.statuses import error_response
 
 USUAL_PORT = 8420
 
@@ -31,10 +30,7 @@ USUAL_PORT = 8420
 def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, FileProblem):
         error = trouble(request.state.viewer, error)
-    # A page has no use for advice on what to type.
-    if isinstance(error, Refused) and not request.url.path.startswith("/api/"):
-        error = bare_copy(error, error.cause)
-    return error_response(error)
+    return explained(request, error)
 
 
 def application(host: Host) -> ASGIApp:

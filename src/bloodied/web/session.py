@@ -1,14 +1,14 @@
 """The campaign being served, and all that lives as long as it does."""
 
+import asyncio
+import secrets
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
-from threading import Thread
 
 from bloodied import Campaign, home
 from bloodied.errors import Refused
 from bloodied.web.broadcast import Hub
-from bloodied.web.links import GM, SHARED, Links, Viewer
+from bloodied.web.links import GM, SHARED, Links, Viewer, stored_digests
 from bloodied.web.live_odds import LiveOdds
 from bloodied.web.screens import Screens
 
@@ -20,6 +20,8 @@ class Session:
         self._campaign = campaign
         self.links = Links(f"{campaign.path.resolve()} {campaign.identity}" if campaign and campaign.path else None)
         self.hub = Hub(lambda: self.screens)
+        self.gm_token = secrets.token_urlsafe(18)
+        """The GM's browsers hold it, so that they can follow to the next campaign. A key alone never does."""
 
     @cached_property
     def screens(self) -> Screens:
@@ -30,6 +32,8 @@ class Session:
         for client in self.hub.clients:
             if client.audience.viewer.slot in slots:
                 client.dismiss()
+        if GM.slot in slots:
+            self.gm_token = secrets.token_urlsafe(18)
         self.links.revoke(slots)
 
     @property
@@ -50,6 +54,10 @@ class Host:
         self, campaign: Campaign | None, lan: bool, addresses: list[str], announce: Callable[["Host"], None]
     ) -> None:
         self.session, self.lan, self.addresses, self.announce = Session(campaign), lan, addresses, announce
+        self.waiting_keys = stored_digests() - self.session.links.digests
+        """The digests of the keys to campaigns that are not open."""
+        self.changing = asyncio.Lock()
+        """Held while a campaign is opened, moved or restored, so that two screens cannot do so at once."""
 
     def link(self, viewer: Viewer) -> str:
         address = self.addresses[-1 if viewer == GM else 0]
@@ -70,10 +78,14 @@ class Host:
     def shared_link(self) -> str:
         return self.link(SHARED)
 
-    def switch_to(self, campaign: Campaign, path: Path) -> None:
+    async def switch_to(self, campaign: Campaign | None) -> None:
+        """With no campaign, it goes back to the first page. The one that was open is closed before this returns."""
         old, self.session = self.session, Session(campaign)
+        self.session.gm_token = old.gm_token
+        self.waiting_keys = (self.waiting_keys | old.links.digests) - self.session.links.digests
         old.hub.close()
-        if old.is_open:
-            Thread(target=old.campaign.close, daemon=True).start()  # It waits for any command in progress.
-        home.remember_campaign(path)
+        if campaign and campaign.path:
+            home.remember_campaign(campaign.path)
         self.announce(self)
+        if old.is_open:
+            await asyncio.to_thread(old.campaign.close)  # It waits for any command in progress.

@@ -1,6 +1,8 @@
 """The browser's pages, and the dialogs and forms that belong to each."""
 
 from bloodied.web.pages import (
+    backups,
+    campaigns,
     commands,
     conditions,
     creature,
@@ -34,6 +36,7 @@ routes = Routes(
         *page_routes("/history", gm=history.PAGE),
         *page_routes("/settings", gm=settings.PAGE),
         *entries.routes,
+        *(route for module in (backups, campaigns) for route in module.routes),
         *(route for module in (*_MODULES, prepare, settings, welcome) for route in module.routes),
     ]
 )

@@ -27,4 +27,8 @@ document.addEventListener("keydown", (event) => {
   act();
 });
 
+document.addEventListener("updated", ({ detail }) => {
+  if (detail.campaign) document.title = `${document.title.split(" · ")[0]} · ${document.querySelector("#campaign span").textContent}`;
+});
+
 stayInTouch();

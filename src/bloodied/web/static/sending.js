@@ -30,7 +30,7 @@ export function inOrder(path, body) {
 }
 
 // A link with a key is fetched, not visited, so that the browser's history gets only the address that it leads to.
-const follow = (link) => fetch(link, { headers: { Accept: "text/html" } }).then(({ url }) => location.replace(url));
+const follow = (link) => fetch(link, { headers: { Accept: "text/html" } }).then(({ url }) => location.replace(url), () => location.reload());
 
 function isLogInSight() {
   const box = document.getElementById("latest")?.getBoundingClientRect();
@@ -66,7 +66,9 @@ export function bodyOf(form, button) {
   return body;
 }
 
-function encoded(file) {
+function encoded(input) {
+  const [file] = input.files, most = Number(input.dataset.most);
+  if (file.size > most) throw new Error(`${file.name} is too large: the limit is ${most / 1e6} MB.`);
   return new Promise((resolve, reject) => {
     const reader = Object.assign(new FileReader(), {
       onload: () => resolve(reader.result.split(",")[1] ?? ""),
@@ -81,7 +83,8 @@ async function submit(form, button) {
   const complaint = form.querySelector(".error[role=alert]"), body = bodyOf(form, button);
   form.setAttribute("aria-busy", "true");
   try {
-    for (const input of form.querySelectorAll("[type=file]")) if (input.files[0]) body[input.name] = await encoded(input.files[0]);
+    const input = form.querySelector("[type=file]:enabled");
+    if (input?.files[0]) Object.assign(body, { file_name: input.files[0].name, file: await encoded(input) });
     const path = button?.dataset.post ?? form.dataset.post ?? "/forms";
     const reply = await (form.hasAttribute("data-slow") ? once : inOrder)(path, body);
     complaint?.replaceChildren(reply.notice ?? "");

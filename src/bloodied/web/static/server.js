@@ -2,26 +2,40 @@
 import { applyParts } from "./parts.js";
 
 const SILENCE = 12000; // The server speaks every five seconds.
-let socket, timer, heard = 0;
+let socket, timer, heard = 0, posting = 0, isLeaving = false;
 
 // The key is in a cookie, which the browser sends only to addresses under this page's.
-export const addressOf = (path) => location.pathname.replace(/\/[^/]*$/, "") + path;
+export const addressOf = (path) => (location.pathname.match(/^\/screen\/\w+/)?.[0] ?? "") + path;
+
+// This link does not open the table now. Asked for the page again, the server follows the GM, or says what to wait for.
+// A reply that is still on its way may hold a new link, so that comes first.
+function leave() {
+  if (posting || isLeaving) return;
+  isLeaving = true;
+  location.reload();
+}
 
 export async function request(path, body) {
   const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
   let response, result;
+  posting += !!body;
   try {
     response = await fetch(addressOf(path), options);
     result = await (response.headers.get("content-type")?.includes("json") ? response.json() : response.text());
   } catch {
     throw Object.assign(new Error("The table cannot be reached. Try again."), { unanswered: true });
+  } finally {
+    posting -= !!body;
   }
+  if (result.link) isLeaving = true;
+  if (response.status === 401) leave();
   if (!response.ok) throw Object.assign(new Error(result.error ?? "The table had a fault."), { status: response.status });
   return result;
 }
 
-function warn(text) {
-  Object.assign(document.getElementById("offline"), { textContent: text, hidden: !text });
+function warn(text, hasWaysOut = false) {
+  const banner = Object.assign(document.getElementById("offline"), { textContent: text, hidden: !text });
+  if (hasWaysOut) banner.append(" ", Object.assign(document.createElement("button"), { textContent: "What to do", onclick: () => location.reload() }));
 }
 
 function retryIn(delay) {
@@ -32,8 +46,8 @@ function retryIn(delay) {
 function receive(event) {
   heard = Date.now();
   retryIn(SILENCE);
-  const { parts, error } = JSON.parse(event.data);
-  if (error) warn(error);
+  const { parts, error, code } = JSON.parse(event.data);
+  if (error) warn(error, code === "file-problem" && document.body.matches(".app"));
   if (!parts) return;
   warn("");
   applyParts(parts);
@@ -47,9 +61,10 @@ function connect() {
     socket.close();
   }
   socket = new WebSocket(`ws://${location.host}${location.pathname}${location.search}`);
-  socket.onclose = () => {
+  socket.onclose = ({ code }) => {
     warn("Out of touch with the table. Reconnecting…");
-    retryIn(1000);
+    // The server closes it so when the link has stopped working, which there is no need to wait for.
+    retryIn(code === 1008 ? 200 : 1000);
   };
   socket.onmessage = receive;
   retryIn(4000);
@@ -58,12 +73,7 @@ function connect() {
 function lost() {
   warn("Out of touch with the table. Reconnecting…");
   connect();
-  request("/api/table").catch((error) => {
-    if (error.status !== 401) return;
-    socket.onclose = null;
-    clearTimeout(timer);
-    warn(error.message);
-  });
+  request("/api/table").catch((error) => error.status === 401 && warn(error.message));
 }
 
 // Shows the same page for another query, without loading it again.
