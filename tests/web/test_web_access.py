@@ -141,7 +141,7 @@ def test_it_listens_on_loopback_alone():
 
 def test_size_limits(table):
     larger = dict.fromkeys(("/odds", "/api/odds", "/house-rules"), 2 * limits.SCRIPT_BYTES)
-    larger["/import"] = limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES
+    larger["/import"] = larger["/campaigns/upload"] = limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES
     for method, path in CALLS:
         if method == "POST":
             body = b" " * (1 + larger.get(path, limits.REQUEST_BYTES))
@@ -177,7 +177,7 @@ def test_no_command_reads_or_writes_a_file(table, tmp_path, monkeypatch):
         for path in script, "made":
             reply = table.send(f"{verb} {path}")
             assert reply.status_code == 400 and "Secret" not in reply.text
-    assert table.post("/campaigns", recent=str(table.path)).status_code == 400
+    assert table.post("/campaigns/open", campaign=str(table.path)).status_code == 400
     assert table.post("/campaigns", system="death-saves", name=f"../..{tmp_path}/made").status_code == 200
     assert home.recent_campaigns()[0].parent == home.campaigns_folder().resolve()
     assert list(tmp_path.iterdir()) == [script]

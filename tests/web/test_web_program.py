@@ -47,7 +47,7 @@ def test_ctrl_c_is_clean_with_a_stalled_client_and_a_long_solve(run_program, mak
     with socket.socket() as stalled, ThreadPoolExecutor() as pool:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", table.port))
-        stalled.sendall(table.handshake("/updates"))
+        stalled.sendall(table.handshake("/"))
         solving = pool.submit(table.post, "/api/odds", script=LONG_SOLVE)
         lively = table.socket(max_size=None)
         update(lively)
@@ -67,9 +67,9 @@ def test_by_itself_it_offers_a_first_page_and_then_the_last_campaign(run_program
     assert first.address.startswith("127.0.0.1:")
     assert "death-saves" in first.get("/").text and "death-saves" not in first.get("/", first.shared).text
     assert first.get("/api/table").status_code == 400
-    key = key_in(first.post("/campaigns", system="death-saves", sample="yes").json()["go"])
+    key = key_in(first.post("/campaigns", system="death-saves", sample="yes").json()["link"])
     first.do("set Cora hp=0", key)
-    gm = first.socket(key, "/updates")
+    gm = first.socket(key, "/")
     while "%" not in re.sub("<[^>]*>", "", first.get("/", key).text):  # Its odds are on their way.
         update(gm)
     again = run_program()
