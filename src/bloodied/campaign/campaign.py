@@ -140,6 +140,12 @@ class Campaign(CampaignFile, CommandMethods):
             )
         return entry
 
+    def try_together(self, table: Table, lines: Sequence[Line]) -> tuple[Entry, Table]:
+        """The same for several lines in order. It also gives the table that they would leave."""
+        with self._store.reading():
+            (entry, _), play = play_lines(self._journal, "", lines, table=table, in_order=True)
+        return entry, play.table
+
     def _change(self, line: Line, answering: Collection[str] | None = None) -> Change:
         if line.verb in ("undo", "redo"):
             if len(line.args) > 1:

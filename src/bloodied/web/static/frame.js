@@ -31,4 +31,7 @@ document.addEventListener("updated", ({ detail }) => {
   if (detail.campaign) document.title = `${document.title.split(" · ")[0]} · ${document.querySelector("#campaign span").textContent}`;
 });
 
+// No referrer is sent, so this is how a page that is one long form knows where to go back to.
+addEventListener("pagehide", () => document.querySelector("[data-goes-back]") || sessionStorage.setItem("left", location.pathname + location.search));
+
 stayInTouch();

@@ -1,0 +1,119 @@
+// The creature page: what its form sends, drawing it again for another system or template, and leaving it.
+import { isChanged, namedIn, prepare, valueOf } from "./controls.js";
+import { changedRows, isEdited, rememberRows } from "./creature_rows.js";
+import { dialog, say, show } from "./dialogs.js";
+import { bodyOf, preview } from "./sending.js";
+import { addressOf, request } from "./server.js";
+
+const form = document.getElementById("creature");
+const typed = new Map(); // By `data-holds`. Those of a system that is not shown wait here, in case it is chosen again.
+const query = () => JSON.parse(form.querySelector("[data-address]").dataset.address);
+const isPlayer = () => form.querySelector("[name=player][value=yes]").checked;
+let isLeaving = false, wantsAnother = false, redraws = 0;
+
+form.addEventListener("filling", ({ detail: { body, button } }) => {
+  const values = { ...body }, tried = [...document.querySelectorAll("[data-tries]")];
+  for (const name in values) delete body[name];
+  Object.assign(body, { query: query(), values, keep: !!form.querySelector("#keep:checked") }, changedRows(form));
+  if (button) wantsAnother = button.hasAttribute("data-another");
+  else body.trial = Object.fromEntries(tried.map((each) => [each.dataset.tries, valueOf(each)]));
+});
+
+function hasChanges() {
+  const { values, actions, counters } = bodyOf(form);
+  return !isLeaving && Object.keys(values).length + actions.length + counters.length > 0;
+}
+
+function follow() {
+  for (const each of form.querySelectorAll("[data-for-foes]")) each.hidden = isPlayer() && !each.querySelector(":checked");
+  const count = Number(form.querySelector("[name=count]")?.value), name = form.querySelector("[name=name]").value.trim();
+  const button = form.querySelector("[data-adds]");
+  if (button) button.textContent = `Add ${count > 1 && !isPlayer() ? `${count} × ` : ""}${name}`;
+  const counters = [...form.querySelectorAll("[data-rows=counters] [data-own=label]")].map((each) => each.value).filter(Boolean);
+  document.getElementById("summary-Counters").textContent = counters.join(" · ") || "Not set";
+}
+
+// Two systems may both have a plain box, such as Max HP.
+function copyAlike(from, to) {
+  const [old, fresh] = [from, to].map((each) => each.querySelector(".number-field, .text-field"));
+  if (old && fresh && old.querySelector("label").textContent === fresh.querySelector("label").textContent) {
+    fresh.querySelector("input").value = old.querySelector("input").value;
+  }
+}
+
+async function redraw(changes, keepsTyping = true) {
+  const address = new URLSearchParams({ ...query(), ...changes }), mine = ++redraws;
+  const html = await request(`/creature-form?${address}`);
+  if (mine !== redraws) return;
+  const rows = [...form.querySelectorAll("[data-row]")].filter(isEdited).map((row) => [row.parentElement.dataset.rows, row]);
+  for (const each of form.querySelectorAll("[data-holds]")) {
+    [...namedIn(each), ...each.querySelectorAll("#keep")].some(isChanged) ? typed.set(each.dataset.holds, each) : typed.delete(each.dataset.holds);
+  }
+  if (!keepsTyping) typed.clear();
+  form.replaceChildren();
+  form.innerHTML = html;
+  prepare(form);
+  rememberRows(form);
+  for (const each of form.querySelectorAll("[data-holds]")) {
+    if (typed.has(each.dataset.holds)) each.replaceWith(typed.get(each.dataset.holds));
+    else for (const old of typed.values()) copyAlike(old, each);
+  }
+  for (const [list, row] of keepsTyping ? rows : []) {
+    row.dataset.row = "";
+    form.querySelector(`[data-rows=${list}]`).append(row);
+  }
+  history.replaceState(null, "", `?${address}`);
+  follow();
+  preview(form);
+}
+
+const redrawAndFocus = (selector, ...how) => redraw(...how).then(() => form.querySelector(selector).focus(), (error) => say(error.message, true));
+
+function leave(address) {
+  isLeaving = true;
+  const left = sessionStorage.getItem("left");
+  if (address) location.assign(address);
+  else location.replace(left?.startsWith(addressOf("/")) ? left : document.querySelector("[data-goes-back]").dataset.goesBack);
+}
+
+form.addEventListener("done", () => (wantsAnother ? redrawAndFocus("[name=name]", { side: isPlayer() ? "player" : "foe" }, false) : leave()));
+form.addEventListener("input", follow);
+form.addEventListener("change", ({ target }) => target.id === "system" && redrawAndFocus("#system", { system: target.value }));
+document.getElementById("trial").addEventListener("input", () => preview(form));
+
+// Enter in the search chooses the first that was found.
+dialog.addEventListener("submit", (event) => {
+  if (event.target.id !== "templates") return;
+  event.preventDefault();
+  const choose = () => dialog.querySelector("[data-like]")?.click();
+  event.target.addEventListener("previewed", choose, { once: true });
+  preview(event.target);
+});
+
+// A phone's browser may not ask on "beforeunload", so the page's own ways out ask for themselves.
+document.addEventListener("click", (event) => {
+  const like = event.target.closest("[data-like]"), exit = event.target.closest("[data-back], a[href]:not([target], [download])");
+  if (like) {
+    dialog.close();
+    redrawAndFocus("[name=name]", { like: like.dataset.like });
+  } else if (exit && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    if (!hasChanges()) return leave(exit.href);
+    show(document.getElementById("leaving").innerHTML);
+    dialog.querySelector("[data-leave]").addEventListener("click", () => leave(exit.href));
+  }
+});
+addEventListener("beforeunload", (event) => hasChanges() && (event.preventDefault(), (event.returnValue = true)));
+addEventListener("pageshow", () => (isLeaving = false));
+
+// A refusal starts with the label of its field, which may be folded away.
+const complaint = () => form.querySelector("footer .error").textContent;
+new MutationObserver((changes) => {
+  if (!changes.some(({ target }) => target.matches("footer .error"))) return;
+  const label = [...form.querySelectorAll(".field > :first-child")].find((each) => complaint().startsWith(`${each.textContent.trim()}:`));
+  label?.closest("details")?.setAttribute("open", "");
+  label?.parentElement.querySelector("input, select, textarea")?.focus();
+}).observe(form, { childList: true, subtree: true });
+
+rememberRows(form);
+follow();
