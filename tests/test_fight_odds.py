@@ -137,8 +137,8 @@ def test_a_fight_that_cannot_end_is_an_error(budget):
 def test_what_was_left_out_is_part_of_the_answer():
     unused = "action Imp Wish 9 times=0", "counter Imp Legendary 3", "condition Imp Prone", "set Imp aim=merciless"
     odds = campaign_with(*ANN, *IMP, *unused).fight_odds()
-    assert odds["Imp"].left_out == ("its action Wish", "its counter Legendary", "its condition Prone")
-    assert "Left out for Imp: its action Wish, its counter Legendary, its condition Prone." in odds.assumptions
+    assert odds["Imp"].left_out == ("the action Wish", "the counter Legendary", "the condition Prone")
+    assert "Left out for Imp: the action Wish, the counter Legendary, the condition Prone." in odds.assumptions
     assert any(each.startswith("The target of Imp is anyone who is not dead") for each in odds.assumptions)
 
 

@@ -94,7 +94,9 @@ class CommandMethods:
     def next(self, **keys: Given) -> Entry:
         return self.command("next", **keys)
 
-    def encounter(self, edge: Literal["start", "end", "join", "forget"], name: str = "", **keys: Given) -> Entry:
+    def encounter(
+        self, edge: Literal["start", "end", "join", "rename", "forget"], name: str = "", **keys: Given
+    ) -> Entry:
         return self.command("encounter", None, edge, name, **keys)
 
     def pass_time(self, duration: str, /, **keys: Given) -> Entry:

@@ -61,6 +61,7 @@ _PHRASES: dict[str, Callable[[Any, str], Sequence[str]]] = {
             "start": f"Start the encounter {it.name}".strip(),
             "end": "End the encounter" + " and clear the foes" * it.clear,
             "join": f"Bring in {it.name}",
+            "rename": f"Rename the encounter {it.name} as {it.as_}",
             "forget": f"Delete the encounter {it.name}",
         }[it.edge]
     ],

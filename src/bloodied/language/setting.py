@@ -17,7 +17,7 @@ from bloodied.table.table import Table
 from bloodied.table.verbs.preparing import SetPrepared
 from bloodied.table.verbs.setting import Changes, Set
 
-COUNT = Field("count", "count", Whole("how many of them there are to be", 0, limits.COUNT), None)
+COUNT = Field("count", "count", Whole("how many of them there are to be", 0, limits.COUNT, label="How many"), None)
 COMMON = SETTINGS | STATS
 Fields = Mapping[str, Field]
 

@@ -100,7 +100,7 @@ async def log(request: Request) -> dict[str, Any]:
     return {"entries": list(map(entry_json, await in_thread(session_of(request).campaign.log, last)))}
 
 
-async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
+async def _odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
     """Gives the function that answers a request for odds, and its arguments."""
     table = await in_thread(session.campaign.table)
     if wanted.fight:
@@ -115,5 +115,5 @@ async def odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
 async def odds(request: Request) -> dict[str, Any]:
     wanted = await body_of(request, OddsWanted, 2 * limits.SCRIPT_BYTES)
     return result_json(
-        await while_wanted(request, background_odds.elsewhere(*await odds_call(session_of(request), wanted)))
+        await while_wanted(request, background_odds.elsewhere(*await _odds_call(session_of(request), wanted)))
     )

@@ -1,16 +1,18 @@
 """`Monster`, which a search of the bestiary returns, and its forms as text and as JSON."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bloodied.campaign.json_output import stats_json
 from bloodied.engine.bestiaries import MonsterRow
-from bloodied.engine.registry import system_named
+from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import squashed
-from bloodied.kit import changed_fields, counted, signed
+from bloodied.kit import Bestiary, changed_fields, counted, signed
 from bloodied.language.monsters import HP_DICE, template_of
 from bloodied.language.reference import aligned, paragraphs
 from bloodied.table.table import SheetTemplate
@@ -77,8 +79,16 @@ def of_template(template: SheetTemplate, row: MonsterRow | None = None) -> Monst
     )
 
 
-def of_row(row: MonsterRow) -> Monster:
+@cache
+def _made_from(system: AnySystem, bestiary: Bestiary, cells: tuple[tuple[str, str], ...]) -> Monster:
+    row = MonsterRow(system, bestiary, dict(cells))
     return of_template(template_of(row), row)
+
+
+def of_row(row: MonsterRow) -> Monster:
+    """A row is read only once, since a search may be made at every keystroke. Each caller gets its own `sheet`."""
+    monster = _made_from(row.system, row.bestiary, tuple(row.cells.items()))
+    return replace(monster, sheet=dict(monster.sheet))
 
 
 def _list(monsters: Sequence[Monster]) -> str:

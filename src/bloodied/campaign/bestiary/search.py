@@ -42,7 +42,7 @@ class _Entry(NamedTuple):
         return squashed(words) in (squashed(name + ending) for name in self.names for ending in ("", self.bestiary))
 
 
-def _rating(text: str) -> Fraction | None:
+def rating(text: str) -> Fraction | None:
     with suppress(ValueError, ZeroDivisionError):
         return Fraction(text.translate(_FRACTIONS))
     return None
@@ -50,12 +50,12 @@ def _rating(text: str) -> Fraction | None:
 
 def _of_row(row: MonsterRow) -> _Entry:
     kinds = [*row.cells.get("size", "").split(), *re.split(r"[\s,]+", row.cells.get("kind", "")), row.bestiary.name]
-    cr = _rating(row.cells.get("cr", ""))
+    cr = rating(row.cells.get("cr", ""))
     return _Entry(row.names, list(map(squashed, kinds)), cr, partial(of_row, row), row.bestiary.name)
 
 
 def _of_template(template: SheetTemplate) -> _Entry:
-    cr = _rating(dict(template.fields).get("cr", ""))
+    cr = rating(dict(template.fields).get("cr", ""))
     return _Entry([template.name], ["template"], cr, partial(of_template, template))
 
 

@@ -69,7 +69,7 @@ def spread_of(creature: Creature, fact: str) -> SpreadOf:
 
 
 def assumed(table: Table, creature: Creature) -> list[str]:
-    owed = ["Its open roll, and all that waits behind it, come first."] if creature.question else []
+    owed = ["The open roll, and all that waits behind it, come first."] if creature.question else []
     stopped = ["The time that was stopped is abandoned, with any rest."] if table.scene.pending else []
-    held = ["Whoever else concentrates on one of its effects keeps it up."] if creature.casters - {creature.id} else []
+    held = ["Whoever else concentrates on an effect keeps it up."] if creature.casters - {creature.id} else []
     return [*owed, *stopped, *held, "Decisions take their defaults."]

@@ -55,10 +55,10 @@ def blow(table: Table, creature: Creature, hit: str | Line) -> Blow:
     ]
     odds = ask(by_itself, program)
     if odds.skipped:
-        raise Refused("The rules could not settle that hit as it is typed. Try it with --dry-run to see what it lacks.")
+        raise Refused("The rules could not settle that hit.", advice="Try it with --dry-run to see what it lacks.")
     hurts, wounds, fells, kills, *fails = (answer.chance for answer in odds.answers if answer.chance)
     assumptions = (
-        "The blow lands, unless it has a chance=. Only what it does at once is counted.",
+        "The blow lands, unless it is given a chance to hit. Only what it does at once is counted.",
         *assumed(table, creature),
     )
     return Blow(

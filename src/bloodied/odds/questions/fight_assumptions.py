@@ -17,9 +17,9 @@ _AIMS = {
 
 def left_out_of(creature: Creature) -> Iterator[str]:
     used = tactics.actions_in_a_fight(creature)
-    yield from (f"its action {each.label}" for each in creature.stats.actions if each not in used)
-    yield from (f"its counter {each.label}" for each in creature.stats.counters)
-    yield from (f"its condition {each.label}" for each in creature.effects if not each.has_mechanics)
+    yield from (f"the action {each.label}" for each in creature.stats.actions if each not in used)
+    yield from (f"the counter {each.label}" for each in creature.stats.counters)
+    yield from (f"the condition {each.label}" for each in creature.effects if not each.has_mechanics)
     yield from creature.stats.not_run
 
 

@@ -79,7 +79,7 @@ def prospects(table: Table, creature: Creature, bonus: int, potion: str) -> Pros
     choices = [LEFT_ALONE, *(system.remedies(creature.state, offer) if helpable else ())]
     day = [command.typed() for command in creature.day.day()]
     assumptions = (
-        "Nobody harms it further. Any help comes now, before its next turn, and none comes later.",
+        "No further harm comes. Any help comes now, before the next turn, and none comes later.",
         *assumed(table, creature),
         f"Each day: {', '.join(day)}." if day else "Each day passes with no rest.",
     )

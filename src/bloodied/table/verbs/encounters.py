@@ -9,7 +9,7 @@ from bloodied.engine.actions import RunCommand, RunTableStep
 from bloodied.engine.time_actions import ChangeTurn
 from bloodied.engine.uses import Refill
 from bloodied.engine.verbs import Boundary
-from bloodied.errors import Invalid, Refused, unknown
+from bloodied.errors import Invalid, Refused, quoted, unknown
 from bloodied.kit import OneOf, YesNo
 from bloodied.table.commands import BoundCommand, Name, TableCommand
 from bloodied.table.names import Newcomer
@@ -59,13 +59,17 @@ def _cleared(play: Play) -> Plan:
 class Encounter(TableCommand, frozen=True):
     """Starts or ends an encounter, and the turn order starts again from the top. A prepared one can also join in."""
 
-    edge: Annotated[str, OneOf("what to do", "start", "end", "join", "forget", positional=True, label="Step")]
+    edge: Annotated[str, OneOf("what to do", "start", "end", "join", "rename", "forget", positional=True, label="Step")]
     name: Annotated[
-        str, Name("the prepared encounter to bring in, or to forget", positional=True, label="Encounter")
+        str, Name("the prepared encounter to bring in, rename or forget", positional=True, label="Encounter")
     ] = ""
     clear: Annotated[bool, YesNo("at the end, every foe and marker leaves the table", label="Clear the foes")] = False
+    as_: Annotated[str, Name("the name that it is to have", label="New name")] = ""
 
     def __post_init__(self) -> None:
+        if (self.edge == "rename") != bool(self.as_) or (self.as_ and not self.name):
+            advice = "For example: encounter rename Crypt as=Tomb."
+            raise Invalid("A new name goes with renaming a prepared encounter, and that needs one.", advice=advice)
         if self.edge in ("join", "forget") and not self.name:
             raise Invalid("Name a prepared encounter.", advice=f"For example: encounter {self.edge} Crypt.")
         if self.edge == "end" and self.name:
@@ -79,6 +83,8 @@ class Encounter(TableCommand, frozen=True):
         under_way = scene.encounter or bool(scene.round)
         if named and self.edge == "forget":
             yield Edit(partial(_forget, named.name))
+        elif named and self.edge == "rename":
+            yield Edit(partial(_rename, named, self.as_))
         elif named and self.edge == "join":
             if not under_way:
                 raise Refused("No encounter is under way to join.", advice=f"Say: encounter start {named.name}")
@@ -91,6 +97,19 @@ class Encounter(TableCommand, frozen=True):
                 play, "The encounter ends, and a new one starts." if anew else f"The encounter {self.edge}s."
             )
             yield from _cleared(play) if self.clear else ()
+
+
+def require_free(prepared: dict[str, PreparedEncounter], name: str) -> None:
+    if name.casefold() in prepared:
+        raise Refused(f"There is already an encounter called {quoted(name)}.")
+
+
+def _rename(encounter: PreparedEncounter, name: str, play: Play) -> None:
+    if name.casefold() != encounter.name.casefold():
+        require_free(play.prepared, name)
+    renamed = (replace(it, name=name) if it.name == encounter.name else it for it in play.prepared.values())
+    play.prepared = {each.name.casefold(): each for each in renamed}
+    play.say(f"{encounter.name} is now called {name}.")
 
 
 def _forget(name: str, play: Play) -> None:

@@ -115,11 +115,11 @@ class SetPrepared(PlannedCommand, frozen=True):
         places = [at for at, each in enumerate(before) if each.name.casefold() in meant.names]
         creatures = [self._changed(each, play) if each.name.casefold() in meant.names else each for each in before]
         if self.count is not None:
-            creatures = _recounted(creatures, places, self.count)
+            creatures = recounted(creatures, places, self.count)
         _store(play, meant.encounter, creatures)
 
 
-def _recounted(creatures: list[Prepared], places: list[int], count: int) -> list[Prepared]:
+def recounted(creatures: list[Prepared], places: list[int], count: int) -> list[Prepared]:
     """Those at the places come to that many. The last go, or more come that are like the last."""
     if len({creatures[at].stem or creatures[at].name for at in places}) > 1:
         raise Refused("A count is for one kind of creature.", advice="For example: set Orc count=6 in=Crypt.")

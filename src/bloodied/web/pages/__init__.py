@@ -14,6 +14,7 @@ from bloodied.web.pages import (
     initiative,
     links,
     odds,
+    odds_dialogs,
     panel,
     party,
     phone,
@@ -37,6 +38,6 @@ routes = Routes(
         *page_routes("/settings", gm=settings.PAGE),
         *entries.routes,
         *(route for module in (backups, campaigns) for route in module.routes),
-        *(route for module in (*_MODULES, prepare, settings, welcome) for route in module.routes),
+        *(route for module in (*_MODULES, odds_dialogs, prepare, settings, welcome) for route in module.routes),
     ]
 )

@@ -1,6 +1,6 @@
 // What buttons and forms send, as their data attributes say, and what is done with the reply. Every page shares this.
 import { valuesOf } from "./controls.js";
-import { dialog, say, show } from "./dialogs.js";
+import { dialog, openDialog, say, show } from "./dialogs.js";
 import { applyParts } from "./parts.js";
 import { addressOf, request, watch } from "./server.js";
 
@@ -43,6 +43,7 @@ export function finish(reply, source) {
   if (reply.link) follow(reply.link);
   else if (reply.go) location.assign(addressOf(reply.go));
   else if (reply.dialog) show(reply.dialog);
+  else if (reply.open) openDialog(reply.open);
   else if (reply.result) source.querySelector(".result").innerHTML = reply.result;
   else if (dialog.contains(source) && !source.closest("[data-stays-open]")) dialog.close();
   say(reply.say ?? (reply.said && !isLogInSight() ? reply.said : ""));
