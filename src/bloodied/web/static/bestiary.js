@@ -46,6 +46,8 @@ document.addEventListener("submit", (event) => {
   else form.addEventListener("previewed", () => setTimeout(pickFirst), { once: true });
 }, true);
 
+document.addEventListener("shown", ({ target }) => matchMedia("(hover: hover)").matches && target.querySelector("#search [name=words]")?.focus());
+
 // In the dialog, a pick adds that monster to the table.
 document.addEventListener("picked", ({ target, detail }) => {
   const form = target.closest(".adding")?.querySelector("#add-monsters");

@@ -13,6 +13,7 @@ from bloodied.language.line import Arg, Line
 from bloodied.language.targets import naming
 from bloodied.table.names import highest_number
 from bloodied.table.table import Table
+from bloodied.table.tactics import some_of
 from bloodied.table.verbs.encounters import prepared_named
 from bloodied.table.verbs.preparing import in_brief
 from bloodied.web.api import gms_id
@@ -70,8 +71,8 @@ def _bring_in(campaign: Campaign, arrival: Arrival) -> str:
         leftovers = [each for each in table.creatures.values() if not each.player]
         living = [each.name for each in leftovers if not each.dead]
         if not arrival.others and (living or (leftovers and _is_under_way(table))):
-            dead = len(leftovers) - len(living)
-            return macro("adding", "who_stays", name, living, dead, _is_under_way(table), arrival.from_fight)
+            names, dead = living and some_of(living), len(leftovers) - len(living)
+            return macro("adding", "who_stays", name, names, dead, _is_under_way(table), arrival.from_fight)
         campaign.do_together(_arrival_lines(arrival, leftovers), id=id)
     return ""
 
