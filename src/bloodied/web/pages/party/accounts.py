@@ -69,11 +69,14 @@ def _summed_up(stretch: Sequence[Played], title: str, view: TableView) -> Stretc
     # The table's last words say how much time passed and why it stopped, which later entries have overtaken.
     said = list(dropwhile(lambda report: not report.who, reversed(opening.reports)))[::-1]
 
+    resting = {id for arg in opening.record.lines[-1].args for id in arg.ids}
+
     def account(card: Card) -> Account:
         own = steps.get(card.id, [])
         days = [day for each in accounts(own, began).values() for day in each]
         ends = (own[0].before, own[-1].after) if own else (None, None)
-        return Account(card, _remarks(said, card.id), days, *ends)
+        left_out = card.player and resting and card.id not in resting
+        return Account(card, ["Took no part."] if left_out else _remarks(said, card.id), days, *ends)
 
     party = [account(card) for card in view.creatures if card.player]
     foes = [account(card) for card in view.creatures if not card.player and card.id in steps][:FOES_SHOWN]

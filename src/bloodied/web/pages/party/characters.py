@@ -8,9 +8,11 @@ from bloodied import Card
 from bloodied.campaign.cards import card_of
 from bloodied.campaign.trust import is_trusted
 from bloodied.engine.creature import Creature
+from bloodied.engine.unhealed import why_not_healing
 from bloodied.errors import Refused
 from bloodied.kit import BaseSheet
 from bloodied.kit.fields import fields_in_words, fields_of
+from bloodied.table.table import Table
 from bloodied.web.forms import leader, targets_of
 from bloodied.web.hit_builder import builder_for
 from bloodied.web.live import Moment, Parts
@@ -28,6 +30,14 @@ def _sheet(creature: Creature) -> tuple[tuple[str, str], ...]:
     return tuple(each for each in fields_in_words(creature.state.sheet).items() if each[0] != goes_without_saying)
 
 
+def _stuck(table: Table, creature: Creature, card: Card) -> tuple[str, ...]:
+    """The reasons that hold even under its routine. A card has others too, which a night's rest would end."""
+    if not card.why_not_healing:
+        return ()
+    rulings = table.options[creature.system_id], table.scene.rulings.round_seconds
+    return tuple(note.text for note in why_not_healing(creature.system, creature.state, creature.day, *rulings))
+
+
 def parts(moment: Moment, party: Sequence[Card]) -> Parts:
     table, chances = moment.table, moment.odds.known(moment.view)
 
@@ -40,7 +50,7 @@ def parts(moment: Moment, party: Sequence[Card]) -> Parts:
             at_hand = (
                 it for it in offers([creature], [card]) if it.at_hand and not is_a_rest(creature.system, it.verb)
             )
-            rules = tuple(at_hand), _sheet(creature), routine_form(creature)
+            rules = tuple(at_hand), _sheet(creature), routine_form(creature), _stuck(table, creature, card)
         return f"character-{card.id}", kept_macro("party_cards", "character", card, *player, *danger, *rules)
 
     made = Parts()
