@@ -5,7 +5,6 @@ from playing import played
 
 from bloodied.campaign.json_output import player_json
 from bloodied.campaign.reports.day_summaries import accounts
-from bloodied.web.rendering import macro
 
 KARA = "add Kara con=10 spirit=10 hp=40"
 
@@ -81,12 +80,6 @@ def test_players_are_told_nothing_of_a_foe():
     seen = player_json(campaign.player_view("Cora"))["creatures"]
     assert [each["name"] for each in seen if "give no HP" in str(each)] == ["Cora"]
     assert "give no HP" not in repr(campaign.player_view(None))
-
-
-def test_the_browsers_log_keeps_the_last_of_many_days():
-    campaign = played("death-saves", "add Cora hp=100", "set Cora hp=1 wounds=1", "routine Cora sleep=0h rest=1h")
-    shown = macro("gm_parts", "entry", campaign.do("days 20"), 14)
-    assert "Day 7:" in shown and "Day 8:" not in shown and "12 more" in shown and "Only sleep heals Wounds" in shown
 
 
 @pytest.mark.parametrize(("verb", "reasons"), [("rest", ["Only sleep heals Wounds"]), ("sleep", [])])

@@ -119,7 +119,7 @@ def test_revoking_closes_sockets_and_outlasts_a_restart(table, serve_here):
     table.post("/links", slot="players")
     assert_dismissed(other)
     assert [table.get("/", key).status_code for key in (dov, table.shared, "gm")] == [401, 401, 200]
-    new = table.post("/links", slot="gm").json()["go"]
+    new = table.post("/links", slot="gm").json()["link"]
     assert (table.get("/").status_code, table.get(new, None).status_code) == (401, 200)
 
 

@@ -45,7 +45,7 @@ def fields(table, address):
 def test_a_marker_is_on_every_screen_and_has_no_odds(table):
     lair, cora = table.id_of("Lair"), table.id_of("Cora")
     assert all("Lair" in table.get("/", key).text for key in (table.gm, table.shared, table.player("Cora")))
-    for address in f"/panel?ids={lair}", f"/panel?ids={lair}+{cora}", "/initiative", "/days", "/complete?text=L":
+    for address in f"/panel?ids={lair}", f"/panel?ids={lair}+{cora}", "/initiative", "/party", "/complete?text=L":
         assert table.get(address).status_code == 200
     assert fields(table, f"/form?verb=set&ids={lair}") == ["name", "hidden", "alias", "note", "initiative-bonus"]
     refusal = table.post("/api/odds", name="Lair").json()

@@ -227,7 +227,7 @@ def test_a_player_whose_character_has_an_alias_answers_and_never_reads_its_name(
     replies = [table.send("roll Mask total=14", key), table.send("heal Mask 1", key)]
     table.do("initiative Cora roll")
     replies += [table.post("/forms", key, verb="roll", values={"faces": "7"}), table.get("/", key)]
-    replies += [table.get(path) for path in ("/links", "/party", "/recap.md?span=all")]
+    replies += [table.get(path) for path in (f"/links?id={table.id_of('Cora')}", "/party-sheet", "/recap.md?span=all")]
     assert all(each.status_code == 200 for each in replies) and "Mask: Initiative" in replies[0].text
     assert [each.text for each in refusals + replies if "Cora" in each.text] == []
 

@@ -78,11 +78,12 @@ class Evening:
             with suppress(Refused):
                 self.typed.append(f"{self.campaign.do(text).number}. {text}")
         # Every link that was ever handed out stays in use.
-        links = self.table.get("/links").text
-        self.keys |= set(re.findall(r"<summary>Hero\w*</summary>.*?key=([\w-]+)", links, re.DOTALL))
+        for card in self.campaign.view().creatures:
+            if card.player and card.name.startswith("Hero"):
+                self.keys.add(re.findall(r"key=([\w-]+)", self.table.get(f"/links?id={card.id}").text)[0])
 
     def sent_to(self, key):
-        for path in "/", "/api/table", "/party", "/recap.md", "/api/log":
+        for path in "/", "/api/table", "/party", "/party/latest", "/party-sheet", "/recap.md", "/api/log":
             yield self.table.get(path, key).text
         yield self.table.get(f"/?key={key}", None, headers=AS_A_BROWSER).headers["location"]
         for text in "Z 3", "heal party 1", "roll Z 5", "damage all 1 half=Z", "roll party auto", "undo":
@@ -96,8 +97,8 @@ class Evening:
             yield repr(self.campaign.recap(span))
             yield self.table.get(f"/recap.md?span={span}").text
         yield self.table.post("/recap", span="all").text
-        yield self.table.get("/party").text
-        yield self.table.get(f"/party?key={self.table.gm}", None, headers=AS_A_BROWSER).headers["location"]
+        yield self.table.get("/party-sheet").text
+        yield self.table.get(f"/party-sheet?key={self.table.gm}", None, headers=AS_A_BROWSER).headers["location"]
         yield from (call(verb, self.table.path).stdout for verb in ("recap", "party"))
         yield repr(self.campaign.player_view())
 
@@ -171,12 +172,12 @@ def test_a_player_is_not_told_of_a_change_to_the_gms_note(table):
 
 
 def test_a_browser_is_sent_on_from_a_link_to_an_address_that_opens_nothing_by_itself(table):
-    reply = table.get(f"/party?key={table.gm}&gm=yes", None, headers=AS_A_BROWSER)
+    reply = table.get(f"/party-sheet?key={table.gm}&gm=yes", None, headers=AS_A_BROWSER)
     address = reply.headers["location"]
-    assert reply.status_code == 303 and address.endswith("/party?gm=yes") and table.gm not in address
+    assert reply.status_code == 303 and address.endswith("/party-sheet?gm=yes") and table.gm not in address
     assert "httponly" in reply.headers["set-cookie"].lower()
     assert table.get(address, None).status_code == 200
-    assert table.get("/party", None).status_code == 401
+    assert table.get("/party-sheet", None).status_code == 401
     table.client.cookies.clear()
     assert table.get(address, None).status_code == 401
 

@@ -110,6 +110,6 @@ def test_the_default_routes_address_comes_first_and_the_gm_may_choose_another(ta
         found = server.lan_addresses()
     assert found == ["10.8.0.2", "192.168.178.20", "192.168.56.1"]
     table.host.addresses = [*(f"{ip}:80" for ip in found), table.address]
-    assert "http://10.8.0.2:80/?key=" in table.get("/links").text
-    assert "http://192.168.178.20:80/?key=" in table.post("/address", address="192.168.178.20:80").text
+    assert "http://10.8.0.2:80/?key=" in table.get("/links?id=shared").text
+    assert "http://192.168.178.20:80/?key=" in table.post("/address", address="192.168.178.20:80", slot="shared").text
     assert table.post("/address", address="example.invalid").status_code == 400

@@ -32,12 +32,11 @@ class Account(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """Time that passed at one command. If it stopped on the way, it takes in all that was done until it went on."""
+    """The time that passed last, up to now. If it stopped on the way, it takes in all that was done until it went on."""
 
     first: int
     title: str
     began: int
-    ended: int
     remarks: list[str]
     party: list[Account]
     foes: list[Account]
@@ -62,7 +61,7 @@ def _remarks(reports: Iterable[Report], who: str) -> list[str]:
 
 
 def _summed_up(stretch: Sequence[Played], title: str, view: TableView) -> Stretch:
-    opening, began = stretch[0], stretch[0].entry.clock
+    opening, began = stretch[0], min(stretch[0].entry.clock, view.clock)
     steps: dict[str, list[Report]] = {}
     for report in (each for played in stretch for each in played.reports if each.before and each.after):
         steps.setdefault(report.who, []).append(report)
@@ -80,8 +79,9 @@ def _summed_up(stretch: Sequence[Played], title: str, view: TableView) -> Stretc
 
     party = [account(card) for card in view.creatures if card.player]
     foes = [account(card) for card in view.creatures if not card.player and card.id in steps][:FOES_SHOWN]
-    ended = stretch[-1].entry.clock + stretch[-1].record.elapsed
-    return Stretch(opening.entry.number, title, began, ended, _remarks(said, ""), party, [it for it in foes if it.days])
+    # A correction retells only the creatures' parts, so the table's own words may no longer be true.
+    remarks = _remarks(said, "") if opening.reports is opening.entry.reports else []
+    return Stretch(opening.entry.number, title, began, remarks, party, [it for it in foes if it.days])
 
 
 def _latest(moment: Moment) -> str:
