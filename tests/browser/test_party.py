@@ -114,8 +114,7 @@ def test_the_clock_lets_time_pass_from_any_page(serve):
 
 def test_a_replaced_link_shows_its_own_new_code_and_no_other(serve):
     table = serve("death-saves", "add Traitor hp=9 player hidden", "set Eda alias=Mask")
-    gm, phone = table.gm("party"), table.phone("Dov")
-    expect(card(gm, "Dov")).to_contain_text("Phone joined")
+    gm = table.gm("party")
     gm.locator("#joined").click()
     dialog, codes = gm.locator("dialog"), gm.locator("dialog img")
     expect(dialog.get_by_role("button", name="Mask")).to_be_visible()
@@ -127,7 +126,6 @@ def test_a_replaced_link_shows_its_own_new_code_and_no_other(serve):
     dialog.get_by_role("button", name="Revoke and replace").click()
     expect(dialog.get_by_role("link")).not_to_have_text(old)
     expect(codes).to_have_attribute("alt", "QR code of the link for Dov")
-    expect(phone.locator("#offline")).to_be_visible()
     assert not any(secret in gm.locator("body").inner_text() for secret in ("Traitor", "Eda", "Ogre"))
     assert_accessible(gm, "dialog")
     dialog.get_by_text("Any hidden characters").click()

@@ -4,18 +4,21 @@ import html
 import re
 
 import pytest
+from served_tables import update
+from toy_systems import register, toy
 
 from bloodied import Campaign
 from bloodied.campaign.trust import is_trusted
+from bloodied.engine import registry
 
 DAY = 86400
 BURNING = {
     "srd5": "add Wren hp=9 player dice=auto\neffect Wren Burning ongoing=9",
     "mortal-wounds": "add Wren con=10 spirit=10 hp=9 player dice=auto\neffect Wren Burning continuous=9:fire",
-    "death-saves": "add Wren hp=9 player dice=auto\nset Wren hp=0 failures=2",
+    "death-saves": "add Wren hp=9 player dice=auto death-saves=1\nset Wren hp=0",
     "body-parts": "add Wren hp=100 player\nset Wren head=2 torso=3 right-arm=1 left-arm=1 right-leg=1 left-leg=1",
 }
-"""By system, one whom time will kill. Under negative-hp it kills nobody."""
+"""By system, one whom time will kill. Under negative-hp it kills nobody, and under death-saves the seed decides."""
 
 
 @pytest.fixture
@@ -118,6 +121,33 @@ def test_the_account_is_kept_until_the_next_fight(party):
     assert "Ann 6 → 9 HP" in told and "Bo No change Took no part." in told and "Prone" in told
     table.do("next")
     assert "6 → 9" not in words(table, "/party/latest")
+
+
+def test_a_card_says_when_its_players_phone_has_joined(table):
+    screen, card = table.socket(path="/party"), f"character-{table.id_of('Dov')}"
+    assert "Phone joined" not in update(screen)["parts"][card]
+    table.socket(table.player("Dov"), "/")
+    while card not in (parts := update(screen)["parts"]):
+        pass
+    assert "Phone joined" in parts[card] and "Dov Joined" in words(table, "/links")
+
+
+def test_a_plug_in_that_declares_nothing_has_its_rest_and_its_routine(party, monkeypatch):
+    """Its Sleep takes eight hours and gives 1 HP, and its routine is a yes or a no."""
+    table = party(register(monkeypatch, toy()), "add Ann hp=9 player\nAnn 5")
+    assert "Ann 8 hours Days" in (page := words(table)) and "Each day Sleeps" in page
+    table.post("/days", routines={table.id_of("Ann"): {"sleeps": "no"}}, count="2")
+    table.post("/forms", verb="sleep", targets=[table.id_of("Ann")])
+    assert "Ann 4 → 5 HP" in words(table, "/party/latest")
+
+
+def test_it_can_be_read_when_its_system_is_missing(serve_here, make_campaign, monkeypatch):
+    with monkeypatch.context() as installed:
+        path = make_campaign("add Ann hp=9 player\nAnn 5\ndays 2", register(installed, toy()))
+    registry.system_named.cache_clear()
+    table = serve_here(path)
+    assert "6 / 9 HP" in (page := words(table)) and "not played" in page and "All actions" not in page
+    assert "Ann 4 → 6 HP" in words(table, "/party/latest") and "key=" in words(table, "/links?id=shared")
 
 
 def test_only_the_gm_gives_trust_and_only_to_a_character(table):

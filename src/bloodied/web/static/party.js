@@ -64,7 +64,7 @@ document.addEventListener("input", ({ target, isTrusted }) => !isTrusted && targ
 
 function nameTheDays() {
   const count = days.elements.count.value.trim() || "1";
-  days.querySelector(".primary").textContent = /^\d{1,6}$/.test(count) ? `Let ${count} day${count === "1" ? "" : "s"} pass` : "Let the days pass";
+  days.querySelector(".btn").textContent = /^\d{1,6}$/.test(count) ? `Let ${count} day${count === "1" ? "" : "s"} pass` : "Let the days pass";
 }
 
 let shown;

@@ -32,7 +32,7 @@ class Account(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """The time that passed last, up to now. If it stopped on the way, it takes in all that was done until it went on."""
+    """The time that passed last, up to now. It takes in all that was done while it was stopped."""
 
     first: int
     title: str

@@ -59,7 +59,8 @@ def _count() -> Control:
 def parts(moment: Moment, party: Sequence[Card]) -> Parts:
     has_routines = bool(moment.table and any(fields_of(it.routine) for it in moment.table.systems))
     has_foes = len(moment.view.creatures) > len(party)
-    return Parts(days=macro("party_time", "days", _count(), has_routines, has_foes, bool(moment.view.time_kept)))
+    is_stopped = bool(moment.view.time_kept)
+    return Parts(days=macro("party_time", "days", _count(), bool(party), has_routines, has_foes, is_stopped))
 
 
 def _changes_anything(creature: Creature, values: dict[str, Any]) -> bool:
