@@ -104,7 +104,7 @@ def test_a_key_lapses_with_its_character(table, command):
 
 def test_revoking_closes_sockets_and_outlasts_a_restart(table, serve_here):
     cora, dov = table.player("Cora"), table.player("Dov")
-    phones = [table.socket(cora, path) for path in SOCKETS]
+    phones = [table.socket(cora, path) for path in ("/", "/api/updates")]
     for each in *phones, (other := table.socket(dov)):
         update(each)
     table.post("/links", slot=table.id_of("Cora"))

@@ -221,7 +221,7 @@ def test_a_hidden_attacker_and_the_prepared_are_not_told_of(play_both):
 
 def test_a_player_whose_character_has_an_alias_answers_and_never_reads_its_name(serve_here, make_campaign):
     table = serve_here(make_campaign("add Cora hp=9 player alias=Mask\ndamage Cora 2\ninitiative Cora roll"))
-    key = table.player("Mask")
+    key = table.player("Cora")
     refusals = [table.send(text, key) for text in ("roll Mask pass", "choose Mask x", "Mask 3", "roll Mask 99", "Mask")]
     assert {each.status_code for each in refusals} == {400, 403}
     replies = [table.send("roll Mask total=14", key), table.send("heal Mask 1", key)]

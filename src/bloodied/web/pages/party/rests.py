@@ -77,4 +77,5 @@ def _verbs(moment: Moment, party: Sequence[Card]) -> Iterator[RestVerb]:
 
 
 def parts(moment: Moment, party: Sequence[Card]) -> Parts:
-    return Parts(rests=macro("party_time", "rests", party, list(_verbs(moment, party)), moment.view, bool(moment.table)))
+    verbs = list(_verbs(moment, party))
+    return Parts(rests=macro("party_time", "rests", party, verbs, moment.view, bool(moment.table)))
