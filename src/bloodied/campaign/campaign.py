@@ -161,17 +161,26 @@ class Campaign(CampaignFile, CommandMethods):
             return as_if_answered_in_time(self._journal, change, play.table, min(origins))
         return change
 
-    def correct(self, line: Line, *, id: str | None = None, dry_run: bool = False, previewed: str = "") -> Entry:
+    def correct(
+        self,
+        line: Line,
+        *,
+        then: Sequence[Line] = (),
+        id: str | None = None,
+        dry_run: bool = False,
+        previewed: str = "",
+    ) -> Entry:
         """An `amend`, `strike` or `insert`. Other writers wait only while it is saved, not while it is worked out.
 
         Given the fingerprint of what was `previewed`, it is saved only if it still does just that.
+        An amended entry goes on with the commands in `then`, as one made by `do_together` does.
         """
         from bloodied.campaign.corrections.amending import Correction
 
         if id is not None and (earlier := self.entry_for(id)):
             return earlier
         with self.explaining_damage():
-            correction = Correction(self._journal, line)
+            correction = Correction(self._journal, line, then)
             if dry_run:
                 return correction.change[0]
             for _ in range(CATCH_UPS):

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from bloodied.campaign.cards import Card
 from bloodied.campaign.entries import CommandRecord, Entry, Revision
 from bloodied.campaign.format import decode, encode, with_slots
 from bloodied.campaign.journal import Journal
@@ -161,6 +162,11 @@ class LogReader:
         self._take_in(numbers[0] if numbers else end)
         return [self._logged(number) for number in reversed(numbers)]
 
+    def last_name(self, who: str) -> str:
+        """What a creature is called, or was when it left the table. It is empty if there never was one."""
+        card = self._store.last_version(f"card {who}", self._store.last_number())
+        return decode(card, Card).name if card else ""
+
     def _arrivals(self, number: int) -> Iterator[tuple[str, str | None]]:
         """The slots of those whom corrections have since put at the table before that entry."""
         for target, corrections in self._corrections.items():
@@ -171,11 +177,18 @@ class LogReader:
                     yield from ((slot, self._store.last_version(slot, by)) for slot in slots)
 
     def table_before(self, number: int) -> Table:
-        """Who was at the table as that entry was made. Their injuries are as they were before any correction."""
+        """Who was at the table as that entry was made. Their injuries are as they were before any correction.
+
+        If the entry has several commands, it also has those whom they added, since a later one may name them.
+        """
+        logged = self.at(number)
+        latest = max([number, *(by for by, _ in logged.rewrites)])
+        added = logged.record.names if logged.record and len(logged.record.lines) > 1 else {}
+        own = [(slot, self._store.last_version(slot, latest)) for slot in (f"creature {id}" for id in added)]
         while (revision := self.at(number).entry.revision) and revision.action == "insert":
             number = revision.target
         slots = self._store.slots_at(number - 1, range(number, self._store.last_number() + 1))
-        slots |= {slot: text for slot, text in self._arrivals(number) if text}
+        slots |= {slot: text for slot, text in (*own, *self._arrivals(number)) if text}
         # A system that came later keeps its options, since a correction may have brought its creatures forward.
         slots = {slot: text for slot, text in slots.items() if text or not slot.startswith("options ")}
         return with_slots(self._journal.table(), slots)

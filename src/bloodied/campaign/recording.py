@@ -90,7 +90,7 @@ def refuse_if_not_for_a_sequence(lines: Sequence[Line]) -> None:
             raise Invalid(f"{line.verb} must be given by itself.")
 
 
-def _require_still(before: Table, play: Play) -> None:
+def require_still(before: Table, play: Play) -> None:
     """An entry records one change of turn and one stretch of time, and a replay gives both to its last line."""
     was, now = ((it.clock, it.pending and it.pending.until) for it in (before.scene, play.scene))
     if was != now or turn_change(before, play):
@@ -116,7 +116,7 @@ def play_lines(
     gone: set[str] = set()
     for line in lines:
         if in_order and meant:
-            _require_still(before, play)
+            require_still(before, play)
             before, play = play.table, play.continued()
             binder = Binder(before)
         carry_out(play, bind_in_a_campaign(binder, line))

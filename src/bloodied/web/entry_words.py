@@ -16,11 +16,25 @@ from bloodied.kit.kinds import as_label
 from bloodied.language.line import Line
 from bloodied.language.wording import lines_in_words
 from bloodied.table.verbs import TABLE_VERBS
-from bloodied.web.outcome_words import MOST_NAMED, Outcome, Words, names, outcomes_of, readable, results, working
+from bloodied.web.outcome_words import (
+    MOST_NAMED,
+    Outcome,
+    Words,
+    is_a_death,
+    names,
+    outcomes_of,
+    readable,
+    results,
+    working,
+)
 
 Systems = Sequence[AnySystem]
 _BLOW = re.compile(r"(?P<by>.+?) (?P<how>hits critically|hits|misses|uses|acts)(?:(?: with)? (?P<action>.+))?\.")
 _UNMASKED = re.compile(r"That is (?P<by>.+?)'s (?P<action>.+)\.")
+
+
+def plain(words: Words) -> str:
+    return "".join(text for text, _ in words)
 
 
 def command_words(record: CommandRecord, systems: Systems, reports: Sequence[Report] = ()) -> str:
@@ -130,6 +144,9 @@ def _command(
     in_detail = record.elapsed < MINUTE or bool(record.turn)
     came = results(found, subjects[0] if len(subjects) == 1 else None, in_detail)
     yield from lead
+    # An effect's note often only gives its label back.
+    if len(came) == 1 and not came[0][1] and f": {came[0][0].partition(':')[0]}".lower() in plain(lead).lower():
+        came = []
     if came:
         (first, style), *rest = came
         has_details = any(": " in text for text, _ in lead)
@@ -147,18 +164,13 @@ def _correction(entry: Entry, revision: Revision, systems: Systems) -> Iterator[
     if revision.record.lines:
         yield f" ({revision.in_words or command_words(revision.record, systems, entry.reports)})", ""
     changed = [each for each in entry.reports if each.who and each.notes]
-    changed.sort(key=lambda each: not is_a_death(each.notes[0].text))
+    changed.sort(key=lambda each: not is_a_death(each))
     for at, each in enumerate(changed[:MOST_NAMED]):
         change = readable(each.notes[0].text).removesuffix(".")
         yield f"{'; ' if at else ': '}{each.name} ", ""
-        yield change[:1].lower() + change[1:], "death" if is_a_death(each.notes[0].text) else "strong"
+        yield change[:1].lower() + change[1:], "death" if is_a_death(each) else "strong"
     more = len(changed) - MOST_NAMED
     yield f"; and {counted(more, 'other')}." if more > 0 else "." if changed else ". Nobody changes.", ""
-
-
-def is_a_death(change: str) -> bool:
-    """Of a sentence that says how a correction changes a creature."""
-    return change.endswith("→ dead.")
 
 
 def _as_it_stands(logged: Logged, systems: Systems) -> Iterator[tuple[str, str]]:
@@ -178,7 +190,7 @@ def _undoing(entry: Entry, target: Logged | None, systems: Systems) -> Words:
     did = "Undid" if entry.kind == "undo" else "Redid"
     if not target:
         return [(readable(" ".join(note.text for each in entry.reports for note in each.notes)), "")]
-    what = "".join(text for text, style in line_of(Logged(target.entry), systems) if style != "muted")
+    what = plain([each for each in line_of(Logged(target.entry), systems) if each[1] != "muted"])
     return [(did, "strong"), (f" entry {entry.target}: ", ""), (what, "muted")]
 
 
@@ -195,4 +207,4 @@ def line_of(logged: Logged, systems: Systems, target: Logged | None = None) -> W
 
 def in_brief(entry: Entry, systems: Systems = ()) -> str:
     """As plain text. With the `systems`, their own verbs are told in their own terms."""
-    return "".join(text for text, _ in line_of(Logged(entry), systems))
+    return plain(line_of(Logged(entry), systems))

@@ -28,6 +28,13 @@ def readable(text: str) -> str:
     return _SHORT_TIME.sub(spelt, re.sub("^Void", "No longer needed", _RULE_OF_A_DIE.sub(r"\1", text)))
 
 
+def is_a_death(report: Report) -> bool:
+    """A correction's reports have no steps, and say in words how a creature changes."""
+    if report.before and report.after:
+        return report.before.status != report.after.status == "dead"
+    return bool(report.notes) and report.notes[0].text.endswith("→ dead.")
+
+
 def _clause(sentence: str) -> str:
     """Only its first sentence. A name such as `Shield of Faith` keeps its capital."""
     first = readable(sentence).partition(". ")[0].removesuffix(".")

@@ -18,7 +18,7 @@ from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_wor
 from bloodied.kit.fields import typed_in_words
 from bloodied.kit.kinds import as_label
 from bloodied.odds.results import percent
-from bloodied.web.outcome_words import readable
+from bloodied.web.outcome_words import is_a_death, readable
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
@@ -78,6 +78,7 @@ def _environment() -> Environment:
     )
     environment.globals |= {"address": address, "command": command, "sends": sends, "share": share}
     environment.tests["containing"] = operator.contains
+    environment.tests["a_death"] = is_a_death
     environment.filters |= {
         "by_rule": by_rule,
         "counted": counted,

@@ -4,7 +4,7 @@ The file is not locked meanwhile. Entries that other writers add are played on t
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -126,12 +126,16 @@ def _dice_since(past: Timeline, replay: Replay) -> tuple[Throw, ...]:
 class Correction:
     """An `amend`, `strike` or `insert`, worked out but not saved. `change` is its entry and what that would store."""
 
-    def __init__(self, journal: Journal, line: Line) -> None:
+    def __init__(self, journal: Journal, line: Line, then: Sequence[Line] = ()) -> None:
         self.journal = journal
         self.line = line
         self.action: Any = line.verb
         self._read_the_table()
         self.target, self.lines = _read(line, self.last.top)
+        if then:
+            if self.action != "amend":
+                raise Invalid("Only an amended entry can have several commands.")
+            self.lines += tuple(then)
         self._work_out()
 
     def _read_the_table(self) -> None:
@@ -142,7 +146,7 @@ class Correction:
     def _work_out(self) -> None:
         past = self.past = timeline(self.journal, self.last, self.stored, self.target, any(map(is_answer, self.lines)))
         self.original = past.events[past.place(self.target)]
-        was, text = self.original.record, " ".join(map(str, self.lines))
+        was, text = self.original.record, "; ".join(map(str, self.lines))
         if self.action == "strike" and not was.lines:
             raise Refused(f"Entry {self.target} is already struck.")
         throws = past.throws
@@ -151,7 +155,7 @@ class Correction:
         else:
             # Time stops and goes on where it did, so that later entries still land at their moment.
             record = replace(was, lines=self.lines, turn=None, began=None, version=RECORD_VERSION)
-            self.event = Event(self.target, text, record)
+            self.event = Event(self.target, text, record, in_order=len(self.lines) > 1)
             throws = without_answers(throws, self.target, any(map(is_answer, was.lines)))
         self.taken_back = Counter(was for was, now in zip(past.throws, throws, strict=True) if was is not now)
         reached = {*(was.ids if self.action != "insert" else ()), *(throw.who for throw in self.taken_back)}
@@ -221,7 +225,10 @@ class Correction:
         reports = tuple(_preview(heading, past, found, stored, table, void))
         verb, _, *rest = self.line.args
         typed = Line((verb, Arg(str(self.target)), *rest))  # `last` will not mean this entry for long.
-        self.change = change_after(self.last, str(typed), "amend", stored, table, reports=reports, revision=revision)
+        details = {"reports": reports, "revision": revision, "in_order": self.event.in_order}
+        self.change = change_after(
+            self.last, "; ".join(map(str, (typed, *self.lines[1:]))), "amend", stored, table, **details
+        )
 
     def catch_up(self) -> bool:
         """Takes in whatever other writers have added since it was worked out. Returns whether there was anything."""

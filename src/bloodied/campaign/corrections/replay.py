@@ -13,7 +13,7 @@ from bloodied.campaign.corrections.targets import RecordedFinder
 from bloodied.campaign.corrections.timeline import Event
 from bloodied.campaign.corrections.turns import ReplayedTurns
 from bloodied.campaign.entries import FIRST_TO_LENGTHEN_RESTS, FIRST_TO_NUMBER_ON, CommandRecord
-from bloodied.campaign.recording import bind_in_a_campaign, names_given, store_unused, turn_change
+from bloodied.campaign.recording import bind_in_a_campaign, names_given, require_still, store_unused, turn_change
 from bloodied.engine.creature import Creature
 from bloodied.engine.dice_sources import CampaignDice
 from bloodied.engine.dice_supply import DiceSupply, Throw
@@ -197,7 +197,17 @@ class Replay:
         owed = {throw.key for throw in dice.unused() if throw.blank and throw.entry == event.number}
         dice.overrules, dice.may_spare = not answering, spare_faces
         play.followed(play.sheets_edited)  # Its words are bound afresh, and `party` goes by the sheets.
+        meant: list[Line] = []
+        before = table
         for line in event.record.lines:
+            if meant:
+                require_still(before, play)
+                self.turns.note(event.number, None, play, play)
+                self.newcomers |= {id: each for id, each in play.creatures.items() if id not in table.creatures}
+                before, play = play.table, play.continued()
+                play.is_the_correction = True
+                play.busy = [id for id in event.record.too_busy if self._still_owes(id, play)]
+                binder = Binder(before, Finder(before.creatures, aliases))
             if binder.finder.may_mean_the_dead(line):
                 play.followed()
             bound = bind_in_a_campaign(binder, line)
@@ -205,13 +215,14 @@ class Replay:
                 raise Invalid(f"{line.verb} changes nothing, so it cannot be put in the past.")
             play.followed(bound.targets)
             refuse_if_an_answer(play.table, line)
-            self._carry_out(play, bound)
+            self._carry_out(play, bound, is_alone=not event.in_order)
+            meant.append(binder.as_meant(line))
         if answering and owed and next(each for each in dice.fresh[fresh:] if each.who).key not in owed:
             raise Refused("An earlier roll is owed first. Answer that, and then correct this one.")
         dice.overrules = dice.may_spare = False
-        turn = turn_change(table, play)
+        turn = turn_change(before, play)
         self._finish(play, event, turn)
-        lines = tuple(map(binder.as_meant, event.record.lines))
+        lines = tuple(meant)
         # A roll that only the correction leaves owing kept nobody waiting at the table.
         late = tuple(roll for roll in play.late_initiatives if roll[1] != event.number or roll in self.late)
         return replace(event.record, lines=lines, turn=turn, names=names_given(table, play), late_initiatives=late)

@@ -42,7 +42,7 @@ class Timeline:
         if revision := entry.revision:
             if revision.action != "answer":
                 number = entry.number if revision.action == "insert" else revision.target
-                event = Event(number, revision.text, revision.record)
+                event = Event(number, revision.text, revision.record, entry.in_order)
                 self.events = self.revised(revision.action, revision.target, event)
             self.arrived.update(revision.arrived)
             earlier = [throw for throw in self.throws if throw.origin < revision.start]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bloodied.campaign.cards import Card, clock_face
-from bloodied.kit import View, listed, spell_time
+from bloodied.kit import View, listed, time_in_words
 from bloodied.language.reference import paragraphs, table
 
 if TYPE_CHECKING:
@@ -17,11 +17,11 @@ def _as_text(words: str) -> str:
 
 
 def _standing(hp: object, most: object, status: object) -> str:
-    return _as_text(f"{hp}/{most} HP, {status}")
+    return _as_text(f"{hp}/{most} HP, {str(status).replace('-', ' ')}")
 
 
 def _extent(recap: "Recap") -> str:
-    length = f", for {spell_time(recap.ended - recap.began)}" if recap.ended > recap.began else ""
+    length = f", for {time_in_words(recap.ended - recap.began)}" if recap.ended > recap.began else ""
     when = f"from {clock_face(recap.began)}{length}."
     if not recap.entries:
         return when.capitalize() if recap.creatures or recap.others else ""

@@ -5,6 +5,7 @@ from bloodied.web.pages import (
     campaigns,
     commands,
     conditions,
+    corrections,
     creature,
     entries,
     fight,
@@ -19,6 +20,7 @@ from bloodied.web.pages import (
     party,
     phone,
     prepare,
+    recaps,
     settings,
     tv,
     welcome,
@@ -26,7 +28,7 @@ from bloodied.web.pages import (
 from bloodied.web.pages.serving import page_routes
 from bloodied.web.requests import Routes
 
-_MODULES = commands, conditions, creature, fight, help, history, hits, initiative, odds, panel, party, phone
+_MODULES = commands, conditions, creature, fight, help, hits, initiative, odds, panel, party, phone
 routes = Routes(
     [
         *page_routes("/", gm=fight.PAGE, player=phone.PAGE, shared=tv.PAGE),
@@ -36,7 +38,7 @@ routes = Routes(
         *page_routes("/creature", gm=creature.PAGE),
         *page_routes("/history", gm=history.PAGE),
         *page_routes("/settings", gm=settings.PAGE),
-        *entries.routes,
+        *(route for module in (entries, corrections, recaps) for route in module.routes),
         *(route for module in (backups, campaigns) for route in module.routes),
         *(route for module in (*_MODULES, odds_dialogs, prepare, settings, welcome) for route in module.routes),
     ]

@@ -1,5 +1,6 @@
 // What every page of the GM's has: its socket, and the keys that work everywhere.
 import { command } from "./bar.js";
+import "./corrections.js";
 import { dialog } from "./dialogs.js";
 import { send } from "./sending.js";
 import { stayInTouch } from "./server.js";
