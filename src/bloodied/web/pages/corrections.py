@@ -178,10 +178,10 @@ def _correct(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
         line, then = _correction(campaign, wanted)
 
     def change(seen: str) -> Entry:
-        with in_plain_words(()):
-            return campaign.correct(line, then=then, id=id if seen else None, dry_run=not seen, previewed=seen)
+        return campaign.correct(line, then=then, id=id if seen else None, dry_run=not seen, previewed=seen)
 
-    return previewed(change, wanted.confirm, lambda entry: macro("corrections", "preview", entry))
+    with in_plain_words(()):
+        return previewed(change, wanted.confirm, lambda entry: macro("corrections", "preview", entry))
 
 
 def _preview(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
