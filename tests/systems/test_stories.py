@@ -37,7 +37,7 @@ STORIES = {
 }
 NUMBER = re.compile(r"(?<![\w-])-?\d+(?:\.\d+)?")
 NOT_THE_SYSTEMS = re.compile(
-    r":( \S+)? rolled | is a sure |: a total of |^The GM sets |^Joins the table |othing changes"
+    r":( \S+)? rolled | is a sure |: a total of |^The GM sets |^Joins the table|othing changes"
 )
 
 

@@ -39,10 +39,10 @@ def test_the_dead_show_no_hp(system):
 
 
 @pytest.mark.parametrize("system", SHEETS)
-def test_a_new_creature_has_the_working_of_its_hp_and_a_sentence_for_each_threshold(system):
+def test_a_new_creature_is_told_its_hp_once_and_has_a_sentence_for_each_threshold(system):
     campaign = played(system)
-    working, *_, joins = said(campaign.do(f"add A {SHEETS[system]}"))
-    assert "24 HP" in working and joins.startswith("Joins")
+    notes = said(campaign.do(f"add A {SHEETS[system]}"))
+    assert "24 HP" in notes[0] and " ".join(notes).count("24 HP") == 1 and notes[-1].startswith("Joins the table")
     assert all(mark.about.endswith(".") for mark in campaign["A"].view.meters[0].marks)
 
 
@@ -162,3 +162,8 @@ def test_the_roll_to_wake_is_stored_as_it_always_was():
     campaign = game("srd5", "A 24 knock-out", "pass 1m", more="player")
     assert campaign["A"].question.why == "Hours until waking"
     assert [throw.purpose for throw in campaign.do("roll A 3").throws] == ["S5-6 Hours until it wakes"]
+
+
+def test_an_effect_that_the_system_times_by_the_clock_says_how_long_it_has_left():
+    campaign = played("mortal-wounds", "add A con=10 spirit=10 hp=20", "effect A Ward temp=5 for=3h", "pass 1h")
+    assert [(tag.name, tag.left) for tag in campaign["A"].view.tags] == [("Ward", "2 hours")]

@@ -203,9 +203,15 @@ def _counts_rounds(creature: Creature, effect: Effect) -> bool:
     return anchor is not None and anchor.who == creature.id and anchor.end
 
 
-def _tags(creature: Creature, view: View) -> tuple[Tag, ...]:
+def _with_time_left(tag: Tag, upcoming: Running) -> Tag:
+    """A system that times an effect by the clock cannot see how long its timer has to run."""
+    seconds = next((seconds for what, seconds in upcoming if what == f"{tag.text} ends"), 0)
+    return replace(tag, left=time_in_words(seconds, 1)) if seconds and not tag.left else tag
+
+
+def _tags(creature: Creature, view: View, timers: Running) -> tuple[Tag, ...]:
     """The system's tags, and one for each condition. Whatever is timed in its bearer's turns says how many are left."""
-    tags = list(view.tags)
+    tags = [_with_time_left(tag, timers) for tag in view.tags]
     for each in creature.effects:
         turns = each.anchor.turns if each.anchor and _counts_rounds(creature, each) else None
         rounds = "" if turns is None else counted(turns, "round") if turns else "this turn"
@@ -268,7 +274,7 @@ def _queued(creature: Creature) -> tuple[str, ...]:
 
 def card_of(creature: Creature, table: Table) -> Card:
     system, state = creature.system, creature.state
-    view = system.view(state)
+    view, timers = system.view(state), _timers_by_name(creature, table)
     endings = tuple((f"{each.label} ends", each.seconds) for each in creature.effects if each.seconds)
     endings += tuple((f"{each.label} refills", each.seconds) for each in creature.used if each.seconds)
     anchored = (each for each in creature.effects if not _counts_rounds(creature, each))
@@ -281,9 +287,9 @@ def card_of(creature: Creature, table: Table) -> Card:
         creature.settings,
         creature.initiative,
         {fact.name: fact.read(state) for fact in system.facts(state)},
-        replace(view, tags=_tags(creature, view), counters=(*view.counters, *_counters(creature))),
+        replace(view, tags=_tags(creature, view, timers), counters=(*view.counters, *_counters(creature))),
         changed_fields(state.sheet),
-        tuple(sorted(_timers_by_name(creature, table) + endings, key=itemgetter(1))),
+        tuple(sorted(timers + endings, key=itemgetter(1))),
         creature.open_question,
         max(0, len(creature.queue) - 1),
         tuple((each.label, each.anchor) for each in anchored if each.anchor),

@@ -9,7 +9,7 @@ from bloodied.dice import Dice
 from bloodied.errors import Refused, listed, quoted
 from bloodied.kit.commands import Command
 from bloodied.kit.game_kinds import Rolled
-from bloodied.kit.kinds import Kind, Text, Word, as_word, require_pieces
+from bloodied.kit.kinds import Kind, Offers, Text, Word, as_word, require_pieces
 from bloodied.kit.values import Frozen
 from bloodied.kit.view import Tag, Tone
 
@@ -80,11 +80,11 @@ class Ongoing(Kind[OngoingDamage]):
 
     hint = "DICE[:TYPE]"
 
-    def __init__(self, default: str, usual: Iterable[str] = ()) -> None:
-        """`usual` are the likely types."""
+    def __init__(self, default: str, usual: Iterable[str] = (), offers: Offers | None = None) -> None:
+        """`usual` and `offers` are the likely types."""
         super().__init__()
         self.default = default
-        self.pieces = Rolled(label="Amount"), Word(label="Type", usual=usual)
+        self.pieces = Rolled(label="Amount"), Word(label="Type", usual=usual, offers=offers)
 
     def parse(self, text: str) -> OngoingDamage:
         dice, colon, kind = re.sub(r"(?<=\d) +(?=[^\W\d]{2})", ":", text).partition(":")

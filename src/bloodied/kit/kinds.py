@@ -30,6 +30,16 @@ def as_word(text: str) -> str:
     return "-".join(text.split())
 
 
+class FromOptions:
+    """`offers` that go by the options alone, so that a form can list them before there is a creature."""
+
+    def __init__(self, words: Callable[[Any], Iterable[str]]) -> None:
+        self.words = words
+
+    def __call__(self, _: object, options: Any) -> Iterable[str]:
+        return self.words(options)
+
+
 class Kind(Generic[T]):
     """Parses and prints one field's value. Put an instance in the field's `Annotated[...]`.
 
@@ -37,8 +47,9 @@ class Kind(Generic[T]):
     `example` is a sample value: as it is typed, for the reference, or for an option as a house-rules file holds it.
 
     The rest is for forms. `label` is the field's name in words, `group` the heading that it goes under, and `usual`
-    lists likely words whatever the creature. `names` spell out those that are cryptic. A value with several parts gets
-    a control for each: give either `each`, the kind of every item of a list, or `pieces`, and then `split` and `join`.
+    lists likely words whatever the creature. `names` spell out those that are cryptic, and `blank` is what a menu
+    calls it to choose nothing. A value with several parts gets a control for each: give either `each`, the kind of
+    every item of a list, or `pieces`, and then `split` and `join`.
     """
 
     hint = "TEXT"
@@ -47,7 +58,7 @@ class Kind(Generic[T]):
     """Typing the field's name alone means yes."""
     pattern = ""
     """For a value that may be typed as several words, such as `3 rounds`: a regular expression that matches it."""
-    label = group = ""
+    label = group = blank = ""
     usual: tuple[str, ...] = ()
     each: "Kind[Any] | None" = None
     count = 0
@@ -66,13 +77,14 @@ class Kind(Generic[T]):
         group: str = "",
         usual: Iterable[str] = (),
         names: Mapping[str, str] = {},
+        blank: str = "",
     ) -> None:
         self.help = help
         self.positional = positional
         self.offers = offers
         self.example = example
         self.label, self.group, self.usual = label or self.label, group or self.group, tuple(usual) or self.usual
-        self.names = names or self.names
+        self.names, self.blank = names or self.names, blank or self.blank
 
     def parse(self, text: str) -> T:
         raise NotImplementedError

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
+from itertools import count
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -63,6 +64,7 @@ class Play:
         self._templates_before = self.templates
         self._names: set[str] | None = None
         self._added: int | None = None
+        self._ids_before: frozenset[str] = frozenset()
         self.runner = TableRunner(self.dice, len(self.creatures))
         self.went_on = False
         """Whether kept time ran on by itself, once the last question was answered."""
@@ -90,6 +92,7 @@ class Play:
         """A copy in which this entry goes on. The two share their reports and dice, which a `bookmark` takes back."""
         following = self.next_entry(self.entry)
         following.runner, following._added = self.runner, self._added
+        following._ids_before = self._ids_before.union(self.creatures)
         following.late_initiatives = list(self.late_initiatives)
         return following
 
@@ -123,6 +126,12 @@ class Play:
     @property
     def next_id(self) -> str:
         return f"{self.entry}.{self.added + 1}"
+
+    def ids_for(self, prepared: Iterable[Prepared]) -> list[str]:
+        """A script's loop, or commands given together, may bring one preparation in twice. No id is used again."""
+        spare = (f"{self.entry}.{number}" for number in count(self.added + 1))
+        wanted = (f"{self.entry}.{each.id}" for each in prepared)
+        return [next(spare) if id in self.creatures or id in self._ids_before else id for id in wanted]
 
     def names_for(self, newcomers: Sequence[Newcomer]) -> list[str]:
         return free_names(newcomers, self.names)

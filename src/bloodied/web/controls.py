@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from bloodied import limits
 from bloodied.engine.creature import Creature
+from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, Refused
-from bloodied.kit import DiceToRoll, Kind, Percent, Rolled, Text, Whole, YesNo
+from bloodied.kit import DiceToRoll, FromOptions, Kind, Percent, Rolled, Text, Whole, YesNo
 from bloodied.kit.fields import Field
 from bloodied.language.line import plain
 from bloodied.table.table import Table
@@ -48,14 +49,25 @@ def _usual(kind: Kind[Any]) -> Sequence[str]:
     return kind.usual
 
 
-def _offered(table: Table, creature: Creature, kind: Kind[Any]) -> Sequence[str]:
-    offers = kind.offers(creature.state, table.options[creature.system_id]) if kind.offers else ()
+def _offered(options: object, creature: Creature | None, kind: Kind[Any]) -> Sequence[str]:
+    if isinstance(kind.offers, FromOptions):  # A house rule may have taken some of the usual words away.
+        return list(dict.fromkeys(kind.offers.words(options)))
+    offers = kind.offers(creature.state, options) if kind.offers and creature else ()
     return list(dict.fromkeys((*offers, *kind.usual)))
 
 
 def offered_for(table: Table, creature: Creature | None) -> Offered:
     """Gives a kind's likely words, with any that are particular to this creature first."""
-    return partial(_offered, table, creature) if creature and not creature.is_marker else _usual
+    return (
+        partial(_offered, table.options[creature.system_id], creature)
+        if creature and not creature.is_marker
+        else _usual
+    )
+
+
+def offered_in(table: Table, system: AnySystem) -> Offered:
+    """The same where there is no creature yet, as on a new one's sheet."""
+    return partial(_offered, table.options.get(system.id) or system.options(), None)
 
 
 def _named(kind: Kind[Any], words: Sequence[str]) -> list[tuple[str, str]]:
@@ -134,7 +146,7 @@ def field_control(field: Field, text: str | None = None, offered: Offered = _usu
     if made.widget == "flag" and field.default is None:  # A box could not show that it is left unsaid.
         made = Control("menu", field.label, text or "", choices=_named(field.kind, field.kind.choices))
     if made.widget == "menu" and not field.required:
-        made = made._replace(hint="" if default and made.value else "As usual")
+        made = made._replace(hint="" if default and made.value else field.kind.blank or "As usual")
     elif made.widget in ("number", "text") and text is None:
         made = made._replace(value="", hint=default or made.hint)
     if made.new_row and field.required and not made.children:

@@ -7,7 +7,7 @@ from bloodied.campaign.cards import Card, TableView, clock_face
 from bloodied.campaign.reports.markdown import state_in_words
 from bloodied.engine.reports import Question, sentences
 from bloodied.engine.timers import Running
-from bloodied.kit import Value, View, spell_time
+from bloodied.kit import Value, View, time_in_words
 from bloodied.table.verbs.preparing import in_brief
 
 NOBODY = "Nobody is at the table yet."
@@ -18,12 +18,12 @@ def heading(table: TableView) -> str:
     if table.round:
         parts.append(f"round {table.round}")
     if table.time_kept:
-        parts.append(f"{spell_time(table.time_kept)} still to pass")
+        parts.append(f"{time_in_words(table.time_kept)} still to pass")
     return " · ".join(filter(None, parts))
 
 
 def _due(upcoming: Running) -> list[str]:
-    return [f"In {spell_time(seconds)}: {what}." for what, seconds in upcoming if seconds]
+    return [f"In {time_in_words(seconds)}: {what}." for what, seconds in upcoming if seconds]
 
 
 def card_sentences(table: TableView, card: Card) -> list[str]:

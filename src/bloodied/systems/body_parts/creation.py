@@ -24,7 +24,7 @@ def create(ctx: Ctx, sheet: Sheet) -> State:
     shared = ", ".join(f"{share} {most}" for share, most in zip(anatomy.shares, anatomy.maxima, strict=True))
     if bonuses := added(sheet.race, "race") + added(sheet.history, "history") + added(sheet.class_, "class"):
         ctx.note("BP-2", "Base {}{}: {} HP.", sheet.hp, bonuses, anatomy.total)
-    ctx.note("BP-2", "{} HP, shared out: {}.", anatomy.total, shared)
+    ctx.note("BP-2", "{} out: {}.", "Shared" if bonuses else f"{anatomy.total} HP, shared", shared)
     return State(sheet, anatomy, tuple(map(BodyPart, anatomy.maxima)))
 
 

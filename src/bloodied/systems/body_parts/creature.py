@@ -2,7 +2,20 @@
 
 from typing import Annotated
 
-from bloodied.kit import DEFENCES, ESSENTIAL, BaseSheet, Context, Frozen, OneOf, Percent, Tables, Whole, Word, unknown
+from bloodied.kit import (
+    DEFENCES,
+    ESSENTIAL,
+    BaseSheet,
+    Context,
+    FromOptions,
+    Frozen,
+    OneOf,
+    Percent,
+    Tables,
+    Whole,
+    Word,
+    unknown,
+)
 from bloodied.systems.body_parts.body import Anatomy, BodyList, BodyListKind
 
 TREATMENTS = ("none", "mending", "skill", "magic")
@@ -28,7 +41,8 @@ class Options(Frozen, frozen=True):
 Ctx = Context[Options]
 
 
-def body_names(_: object, options: Options) -> list[str]:
+@FromOptions
+def body_names(options: Options) -> list[str]:
     return ["humanoid", *dict(options.bodies)]
 
 

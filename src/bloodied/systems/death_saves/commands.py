@@ -2,11 +2,26 @@
 
 from typing import Annotated
 
-from bloodied.kit import Amount, Command, Dice, DiceToRoll, Duration, Lasting, OneOf, Part, Parts, Rolled, Whole, YesNo
-from bloodied.systems.death_saves.creature import POINTS, USUAL_TYPES, Options, State
+from bloodied.kit import (
+    Amount,
+    Command,
+    Dice,
+    DiceToRoll,
+    Duration,
+    FromOptions,
+    Lasting,
+    OneOf,
+    Part,
+    Parts,
+    Rolled,
+    Whole,
+    YesNo,
+)
+from bloodied.systems.death_saves.creature import POINTS, USUAL_TYPES, Options
 
 
-def likely_types(_: State, options: Options) -> list[str]:
+@FromOptions
+def likely_types(options: Options) -> list[str]:
     return list(dict.fromkeys([*dict(options.wound_table), *USUAL_TYPES]))
 
 

@@ -10,6 +10,7 @@ from bloodied.kit import (
     Context,
     Dice,
     DiceToRoll,
+    FromOptions,
     Frozen,
     Invalid,
     Kind,
@@ -97,6 +98,11 @@ class Options(Frozen, frozen=True):
 Ctx = Context[Options]
 
 
+@FromOptions
+def sizes(options: Options) -> list[str]:
+    return list(dict.fromkeys([*SIZES, *dict(options.size_hp), *dict(options.size_die)]))
+
+
 class Sheet(BaseSheet, frozen=True):
     hp: Annotated[
         int | None,
@@ -111,7 +117,7 @@ class Sheet(BaseSheet, frozen=True):
         str | None,
         Word(
             "for the house rules that give HP and a level die by Size",
-            offers=lambda _, options: dict(options.size_hp),
+            offers=sizes,
             usual=SIZES,
             group=HIT_POINTS,
         ),

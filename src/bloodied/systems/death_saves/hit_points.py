@@ -23,8 +23,6 @@ def with_total_hp(ctx: Ctx, sheet: Sheet) -> Sheet:
 
 
 def create(ctx: Ctx, sheet: Sheet) -> State:
-    if sheet.hp is not None:
-        ctx.note("", "{} HP, as on the sheet.", sheet.hp)
     sheet = with_total_hp(ctx, sheet)
     return State(sheet, sheet.hp or 1, sheet.armor, sheet.might, sheet.stamina, sheet.willpower)
 

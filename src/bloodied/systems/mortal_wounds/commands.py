@@ -68,10 +68,6 @@ def restorable(you: State, _: Options) -> list[str]:
     return [*you.traits.scores, "mortal-wound"]
 
 
-def damage_types(_: State, options: Options) -> tuple[str, ...]:
-    return options.damage_types
-
-
 def likely_tags(you: State, _: Options) -> list[str]:
     return sorted({entry.bypass for entry in you.traits.dr if entry.bypass and entry.bypass not in PHYSICAL})
 
@@ -104,7 +100,7 @@ class Damage(Command, frozen=True, cache_hash=True):
     """One hit. The first part is the base damage."""
 
     amount: Annotated[
-        tuple[Part, ...], Parts("the damage", "physical", ("precision",), offers=damage_types, usual=USUAL_TYPES)
+        tuple[Part, ...], Parts("the damage", "physical", ("precision",), offers=sheet.damage_types, usual=USUAL_TYPES)
     ]
     tags: Annotated[
         tuple[str, ...],
@@ -139,7 +135,10 @@ class Heal(Command, frozen=True):
     energy: Annotated[
         str,
         Word(
-            "the magic's energy", offers=sheet.energies, usual=("positive", "negative"), group="More about the healing"
+            "the magic's energy",
+            offers=sheet.healing_energies,
+            usual=("positive", "negative"),
+            group="More about the healing",
         ),
     ] = "positive"
     mundane: Annotated[bool, YesNo("not magic, so only HP are restored")] = False
@@ -286,7 +285,7 @@ class Effect(Command, frozen=True):
         tuple[OngoingDamage, ...],
         ListOf(
             "damage each turn",
-            Ongoing("bleed", ("bleed", *ENERGY)),
+            Ongoing("bleed", ("bleed", *ENERGY), sheet.damage_types),
             example="1d6:acid",
             label="Continuous damage",
             group="Damage each turn",

@@ -9,6 +9,7 @@ from bloodied.kit import (
     ESSENTIAL,
     BaseSheet,
     Context,
+    FromOptions,
     Frozen,
     Invalid,
     Kind,
@@ -99,8 +100,21 @@ class Options(Frozen, frozen=True, cache_hash=True):
 Ctx = Context[Options]
 
 
-def energies(_: object, options: Options) -> tuple[str, ...]:
+@FromOptions
+def energies(options: Options) -> tuple[str, ...]:
     return options.energy_types
+
+
+@FromOptions
+def healing_energies(options: Options) -> list[str]:
+    """The likeliest come first. Positive energy heals whatever the options are."""
+    others = (each for each in options.energy_types if each != "positive")
+    return ["positive", *sorted(others, key=lambda each: each != "negative")]
+
+
+@FromOptions
+def damage_types(options: Options) -> tuple[str, ...]:
+    return options.damage_types
 
 
 ByType = tuple[tuple[str, int], ...]
@@ -236,11 +250,16 @@ class Sheet(BaseSheet, frozen=True):
     weakness: Annotated[
         tuple[str, ...],
         ListOf(
-            "damage types that pause fast healing and regeneration", Word(usual=(*ENERGY, *PHYSICAL[:3])), group=HEALING
+            "damage types that pause fast healing and regeneration",
+            Word(usual=(*ENERGY, *PHYSICAL[:3]), offers=damage_types),
+            group=HEALING,
         ),
     ] = ()
     healed_by: Annotated[
-        str, Word("the energy that heals the creature", offers=energies, usual=("positive", "negative"), group=HEALING)
+        str,
+        Word(
+            "the energy that heals the creature", offers=healing_energies, usual=("positive", "negative"), group=HEALING
+        ),
     ] = "positive"
     mana: Annotated[int, Whole("maximum Mana", least=0, group=SCORES)] = 0
     stamina: Annotated[int, Whole("maximum Stamina", least=0, group=SCORES)] = 0

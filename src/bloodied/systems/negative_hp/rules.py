@@ -29,7 +29,6 @@ def check_sheet(sheet: Sheet) -> None:
 
 def create(ctx: Ctx, sheet: Sheet) -> State:
     check_sheet(sheet)
-    ctx.note("", "{} HP, as on the sheet.", sheet.hp)
     return State(sheet, sheet.hp)
 
 

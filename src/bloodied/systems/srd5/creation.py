@@ -12,7 +12,6 @@ from bloodied.systems.srd5.sheet import Ctx, Sheet
 
 
 def create(ctx: Ctx, sheet: Sheet) -> State:
-    ctx.note("", "{} HP, as on the sheet.", sheet.hp)
     return State(sheet, sheet.hp, sheet.all_dice, ctx.options.edition)
 
 

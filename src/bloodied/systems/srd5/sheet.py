@@ -137,6 +137,7 @@ class Sheet(BaseSheet, frozen=True, omit_defaults=True):
         YesNo(
             "without them, 0 HP is death; unless given, only a player's character makes them",
             names={"yes": "always", "no": "never"},
+            blank="Only a player's character",
             group=DYING,
         ),
     ] = None

@@ -35,7 +35,8 @@ def prepared_named(prepared: dict[str, PreparedEncounter], name: str) -> Prepare
 
 def _coming_in(play: Play, bound: BoundCommand, encounter: PreparedEncounter) -> Plan:
     require_room(play, len(encounter.creatures))
-    newcomers = [Newcomer(f"{play.entry}.{each.id}", each.name, each.stem) for each in encounter.creatures]
+    ids = play.ids_for(encounter.creatures)
+    newcomers = [Newcomer(id, each.name, each.stem) for id, each in zip(ids, encounter.creatures, strict=True)]
     for each, newcomer, name in zip(encounter.creatures, newcomers, play.names_for(newcomers), strict=True):
         yield from replace(as_add(each), name=name, id=newcomer.id).plan(play, bound)
 

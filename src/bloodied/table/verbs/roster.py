@@ -106,13 +106,14 @@ class Add(TableCommand, frozen=True):
 
     def _add(self, names: Sequence[str], play: Play, last: bool) -> None:
         for name in names:
-            # In a script's loop one line may bring the same preparation in twice.
-            id = self.id if self.id and self.id not in play.creatures else play.next_id
+            id = self.id or play.next_id
             ctx = play.narrator(id, play.options_of(system_named(self.system)), id)
             creature = play.seat(
                 replace(self._newcomer(ctx), id=id, name=name, settings=self.settings, stats=self.stats)
             )
-            ctx.note("", "Joins the table with {} HP.", creature.state.hp)
+            hp = f"{creature.state.hp} HP"
+            is_said = any(f" {hp}" in f" {note.text}" for note in ctx.notes)  # As the working of the maximum.
+            ctx.note("", "Joins the table{}.", "" if is_said else f" with {hp}")
             play.runner.reports.append(Report(id, name, play.scene.clock, tuple(ctx.notes), after=creature.standing))
             if self.saved:
                 take_up(play, id, self.saved)

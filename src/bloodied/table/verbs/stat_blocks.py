@@ -145,6 +145,7 @@ class Counter(_Giving, frozen=True):
             "as the creature's turn starts, or after 24 hours; if not given, never",
             *REFILLS,
             names=REFILLS,
+            blank="Never",
             label="Refills",
         ),
     ] = ""

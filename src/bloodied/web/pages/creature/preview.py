@@ -16,7 +16,7 @@ from bloodied.language.help import usage_for
 from bloodied.language.targets import naming
 from bloodied.language.wording import plain_message
 from bloodied.table.table import Scene, Table
-from bloodied.web.controls import Control, Offered, field_control, offered_for
+from bloodied.web.controls import Control, Offered, field_control, offered_for, offered_in
 from bloodied.web.filled_forms import Filled, fields_of_form, line_for
 from bloodied.web.hit_builder import builder_for
 from bloodied.web.hit_previews import Preview, previews
@@ -60,11 +60,12 @@ def _only(table: Table) -> Creature:
 
 
 def offered_to(campaign: Campaign, table: Table, subject: Subject) -> Offered:
-    """Only a creature can say what the house rules add to a menu, so a minion stands in for one that is not made."""
+    """Only a creature can say what its body parts are, so a minion stands in for one that is not made."""
     if not subject.creature:
         with suppress(Refused):
             table, _ = _made(campaign, table, subject.first.system, {"hp": USUAL_HIT, "minion": "yes"})
             return offered_for(table, _only(table))
+        return offered_in(table, subject.first.system)
     return offered_for(table, subject.creature)
 
 
