@@ -283,23 +283,28 @@ class Campaign(CampaignFile, CommandMethods):
 
         return write_house_rules(self.table())
 
-    def apply_house_rules(self, text: str, *, replace: bool = False, dry_run: bool = False) -> list[str]:
-        """Copies a TOML file's rulings in, and says what changed. With `replace`, all others return to default."""
+    def apply_house_rules(
+        self, text: str, *, replace: bool = False, dry_run: bool = False, in_words: bool = False
+    ) -> list[str]:
+        """Copies a TOML file's rulings in. With `replace`, all others return to default.
+
+        It says what changed, by the file's keys or `in_words`.
+        """
         from bloodied.campaign.import_export import apply_rulings
         from bloodied.language.house_rules import all_rulings, rulings_added
 
         with self.unchanging() if dry_run else self.together():
             rulings = all_rulings(text) if replace else rulings_added(self.table(), text)
-            return apply_rulings(self._journal, rulings, dry_run)
+            return apply_rulings(self._journal, rulings, dry_run, in_words)
 
-    def edit_house_rules(self, before: str, after: str, *, dry_run: bool = False) -> list[str]:
+    def edit_house_rules(self, before: str, after: str, *, dry_run: bool = False, in_words: bool = False) -> list[str]:
         """Changes only the rulings in which two texts differ, whatever has become of the others meanwhile."""
         from bloodied.campaign.import_export import apply_rulings
         from bloodied.language.house_rules import all_rulings
 
         edited = [new for old, new in zip(all_rulings(before), all_rulings(after), strict=True) if old != new]
         with self.unchanging() if dry_run else self.together():
-            return apply_rulings(self._journal, edited, dry_run)
+            return apply_rulings(self._journal, edited, dry_run, in_words)
 
     def recap(self, span: str | int = "fight", *, gm: bool = False) -> "Recap":
         """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on.

@@ -29,13 +29,14 @@ def record_roster(journal: Journal, roster: Roster) -> None:
         _record(journal, f"import {roster.what}", roster.lines, list(roster.summary()))
 
 
-def apply_rulings(journal: Journal, rulings: list[Ruling], dry_run: bool) -> list[str]:
+def apply_rulings(journal: Journal, rulings: list[Ruling], dry_run: bool, in_words: bool) -> list[str]:
+    """Returns each change, by its key or `in_words`. The log always has the words."""
     table = journal.table()
     changed = [ruling for ruling in rulings if ruling != ruling.in_force(table)]
-    said = [f"{each.key}: {each.in_force(table)} → {each}" for each in changed]
+    said = [each.change_in_words(each.in_force(table)) for each in changed]
     if changed and not dry_run:
         _record(journal, "house rules", [Line((Arg("option"), *(Arg(each.text, each.key) for each in changed)))], said)
-    return said
+    return said if in_words else [f"{each.key}: {each.in_force(table)} → {each}" for each in changed]
 
 
 def json_pieces(journal: Journal) -> Iterator[str]:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from bloodied import limits
-from bloodied.engine.registry import installed
+from bloodied.engine.registry import installed, system_named
 from bloodied.errors import Invalid, unknown
 from bloodied.kit import ListOf, Pair, Tables
-from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.fields import Field, fields_of, value_in_words
 from bloodied.table.table import Table, TableOptions
 
 _KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
@@ -42,6 +42,13 @@ class Ruling(NamedTuple):
         if isinstance(kind, Tables) or (isinstance(kind, ListOf) and isinstance(kind.each, Pair)):
             return self._replace(value=tuple((dict(earlier.value or ()) | dict(self.value)).items()))
         return self
+
+    def change_in_words(self, earlier: "Ruling") -> str:
+        """A table's rows are too many to give, so of one that keeps its name it says only that it has changed."""
+        was, now = (value_in_words(self.field, each.value) for each in (earlier, self))
+        change = "changed" if was == now or len(was + now) > 400 else f"{was} → {now}"
+        whose = f" ({system_named(self.system).title})" if self.system else ""
+        return f"{self.field.label}{whose}: {change}."
 
     def __str__(self) -> str:
         data = self.field.kind.to_data(self.value)
