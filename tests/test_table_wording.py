@@ -131,7 +131,7 @@ def test_every_table_verb_speaks_in_plain_words():
             said.append(plain_message(refusal.value, fields))
             continue
         entry, view = campaign.do(line), campaign.view()
-        said += [entry_in_words(entry, campaign.table()), *map(str, entry.questions.values())]
+        said += [entry_in_words(entry, campaign._store), *map(str, entry.questions.values())]
         said += [note.text for report in entry.reports for note in report.notes if not note.rule.startswith("S5")]
         for card in view.cards:
             said += [*card.stats_in_words, *card.queued, *view.endings(card), card.routine]

@@ -152,7 +152,7 @@ class Journal:
         from bloodied.campaign.entry_wording import entry_in_words
 
         try:
-            what = entry_in_words(target, self.table())
+            what = entry_in_words(target, self.store)
         except Refused:  # A missing system, or damage, must not stand in the way of an undo.
             what = target.text
         said = (Report("", "", target.clock, (Note("", f"{did} entry {target.number}: {what}"),)),)
