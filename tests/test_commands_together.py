@@ -101,3 +101,27 @@ def test_a_rest_passes_over_whoever_an_earlier_line_left_owing_a_roll(campaign):
     campaign.roll("Ann", 10)
     campaign.amend(3, "Ann 6")
     assert campaign["Ann"]["hp"] == 20 - 6
+
+
+@pytest.mark.parametrize(
+    ("commands", "foes"),
+    [
+        (["encounter end clear", "encounter start Crypt"], {"Imp1": 12, "Imp2": 12}),
+        (["encounter start Crypt", "encounter end clear", "encounter start Crypt"], {"Imp1": 12, "Imp2": 12}),
+        (["encounter start Crypt", "encounter start Crypt", "remove Imp1"], {"Imp2": 12, "Imp3": 12, "Imp4": 12}),
+        (["add Imp hp=3 count=2", "encounter start Crypt", "remove Imp1"], {"Imp2": 3, "Imp3": 12, "Imp4": 12}),
+    ],
+)
+def test_a_correction_renumbers_nobody_that_they_brought_in(campaign, commands, foes):
+    def named(reports):
+        return [(each.who, each.name) for each in reports if each.who in correction.revision.reached]
+
+    entry = campaign.do_together(commands)
+    correction = campaign.amend(4, "add Imp hp=12 count=2 in=Crypt")
+    assert {card.name: card["hp"] for card in campaign.view().creatures if not card.player} == foes
+    assert named(correction.revision.retold[entry.number]) == named(entry.reports)
+
+
+def test_an_undo_names_even_one_who_has_left_the_table(campaign):
+    campaign.do_together(["add Brute hp=30", "damage bru 4", "remove bru"])
+    assert str(campaign.undo()) == "Undid entry 5: Add Brute: max HP 30; Damage Brute: 4; Remove Brute"

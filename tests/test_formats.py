@@ -13,6 +13,7 @@ from make_format_fixture import shown
 from playing import call, played
 
 from bloodied import Campaign, FileProblem
+from bloodied.campaign.trust import is_trusted
 from bloodied.engine.registry import installed
 from bloodied.store import Store, mirror
 from bloodied.store.schema import FORMAT
@@ -46,6 +47,25 @@ def holds(now, then):
     if isinstance(then, dict):
         return all(key in now and holds(now[key], value) for key, value in then.items())
     return len(now) == len(then) and all(map(holds, now, then)) if isinstance(then, list) else now == then
+
+
+REWORDED = {
+    "Entry 33 put before it: heal Goblin3 1": "Entry 33 put before this: heal Goblin3 1",
+    "Entry 34 put before it: add Imp hp=6 system=srd5": "Entry 34 put before this: add Imp, HP 6, system srd5",
+    "Void since entry 10: S5-4 Death save: 3.": "Not needed since entry 10: Death save (3).",
+    "Void since entry 8: DS-4 Wound Table (cold): 4.": "Not needed since entry 8: Wound Table (cold) (4).",
+    "Entry 11 put before it: effect Troll Shield temp=3 for=1h": (
+        "Entry 11 put before this: effect Troll Shield, temp 3, for 1h"
+    ),
+}
+"""A remark is not stored, but worded as the log is read. Each one that is not here must read as it did."""
+
+
+def log_as_released(name):
+    log = json.loads((FIXTURES / f"{name}.json").read_bytes())["log"]
+    for entry in log["entries"]:
+        entry["remarks"] = [REWORDED.get(each, each) for each in entry["remarks"]]
+    return log
 
 
 @every_format
@@ -209,10 +229,12 @@ def test_an_old_copy_put_over_a_migrated_file_costs_no_entry(released):
     assert "up to entry 41" in warning and len(stored(kept)[1]) == 41
 
 
-@pytest.mark.parametrize("command", ["show", "log"])
-def test_a_released_file_shows_as_its_release_showed_it(released, command):
-    then = json.loads((FIXTURES / f"{released.stem}.json").read_bytes())[command]
-    assert holds(json.loads(call(command, released, "--json").stdout), then)
+@pytest.mark.parametrize("name", ["1-from-0.1.0", "1-from-0.2.0", "1-with-moved-turns", "4-from-0.6.0"])
+def test_a_released_file_shows_as_its_release_showed_it(name, tmp_path):
+    path = shutil.copy(FIXTURES / f"{name}.bloodied", tmp_path)
+    table, log = (json.loads(call(command, path, "--json").stdout) for command in ("show", "log"))
+    assert holds(table, json.loads((FIXTURES / f"{name}.json").read_bytes())["show"])
+    assert holds(log, log_as_released(name))
 
 
 def test_a_released_file_plays_on(released):
@@ -438,9 +460,10 @@ def test_a_file_from_before_the_bestiary_keeps_its_own_troll_and_goblins(tmp_pat
         assert campaign.check() == campaign.version
 
 
-def test_stored_monsters_play_on_and_are_corrected_and_undone(tmp_path):
-    with Campaign.open(shutil.copy(FIXTURES / "4-with-monsters.bloodied", tmp_path)) as campaign:
-        then = json.loads((FIXTURES / "4-with-monsters.json").read_bytes())
+@pytest.mark.parametrize("version", range(4, FORMAT + 1))
+def test_stored_monsters_play_on_and_are_corrected_and_undone(version, tmp_path):
+    with Campaign.open(shutil.copy(FIXTURES / f"{version}-with-monsters.bloodied", tmp_path)) as campaign:
+        then = json.loads((FIXTURES / f"{version}-with-monsters.json").read_bytes())
         assert holds(json.loads(json.dumps(shown(campaign))), then)
         played("", "turn Troll", "encounter start Cave", "amend 2 add Troll hp=60 like=Troll", campaign=campaign)
         played("", "amend 4 template Chief like=Ogre hp=80", campaign=campaign)
@@ -449,3 +472,73 @@ def test_stored_monsters_play_on_and_are_corrected_and_undone(tmp_path):
         while campaign.view().creatures:
             campaign.undo()
         assert campaign.check() == campaign.version
+
+
+def test_a_file_from_before_the_plain_words_plays_on_and_is_corrected_and_undone(tmp_path):
+    """Albert's check at −4 is open, a heal of 2 waits behind it, and an hour waits for both."""
+    with Campaign.open(shutil.copy(FIXTURES / "4-from-0.6.0.bloodied", tmp_path)) as campaign:
+        campaign.amend(7, "damage Cora 3 cold")
+        campaign.amend(10, "damage Troll 30 slashing")
+        campaign.amend(5, "add Imp hp=8 count=3 system=srd5 in=Crypt")
+        others = {"Cora": 20 - 3, "Kara": 14 * 4, "Imp1": 8, "Imp2": 8, "Imp3": 8}
+        assert hit_points(campaign) == others | {"Troll": 84 + 3 - 30, "Albert": 14}
+        campaign.roll("Albert", 10)
+        assert hit_points(campaign) == others | {"Troll": 84, "Albert": 14 - 18 + 2}
+        assert (campaign.view().clock, campaign["Kara"]["temp"], campaign.name) == (3600, 5, "4-from-0.6.0")
+        while campaign.view().creatures:
+            campaign.undo()
+        assert campaign.check() == campaign.version
+
+
+@pytest.fixture(params=range(5, FORMAT + 1))
+def from_the_screens(request, tmp_path):
+    """Entry 4 was amended to two lines, entry 6 has four, and entry 8 heals a picked group with a dead Imp2 in it."""
+    name = f"{request.param}-from-the-screens.bloodied"
+    with Campaign.open(shutil.copy(FIXTURES / name, tmp_path)) as campaign:
+        yield campaign
+
+
+AS_THE_SCREENS_LEFT_IT = {"Al": 0, "Bo": 20 - 6 - 3 + 1, "Cy": 30, "Imp1": 9, "Imp2": 9}
+
+
+def test_what_the_screens_stored_shows_as_it_did(from_the_screens, every_rule_raises):
+    campaign = from_the_screens
+    assert holds(
+        json.loads(json.dumps(shown(campaign))), json.loads((FIXTURES / f"{campaign.path.stem}.json").read_bytes())
+    )
+    assert (hit_points(campaign), campaign.name) == (AS_THE_SCREENS_LEFT_IT, "Friday: the Crypt")
+    assert [card.name for card in campaign.view().about_to_die] == ["Al"]
+    assert [(it.low, it.high, it.tone) for it in campaign["Cy"].question.bands] == [(1, 9, "bad"), (10, 20, "good")]
+    assert [card.name for card in campaign.view().creatures if is_trusted(campaign, card)] == ["Cy"]
+    assert campaign.log()[3].remarks[0] == "Amended by entry 9 to: Damage Bo: 5; Damage Bo: 1"
+
+
+def test_what_the_screens_stored_plays_on_and_is_undone(from_the_screens):
+    campaign, (proposal,) = from_the_screens, from_the_screens.proposals()
+    campaign.approve(proposal.id)
+    campaign.roll("Cy", 10)
+    assert hit_points(campaign) == AS_THE_SCREENS_LEFT_IT | {"Bo": 12 + 2, "Cy": 30 - 8}
+    campaign.resume()
+    assert campaign["Al"].dead and campaign.view().clock == 3600
+    while campaign.view().creatures:
+        campaign.undo()
+    assert campaign.check() == campaign.version
+
+
+@pytest.mark.parametrize(
+    ("correction", "changes"),
+    [
+        ("amend 2 add Bo hp=25 player", {"Bo": 25 - 6 - 3 + 1}),
+        ("amend 4 damage Bo 1", {"Bo": 20 - 1 - 3 + 1}),
+        ("amend 5 add Imp hp=7 count=3 in=Crypt", {"Imp1": 7, "Imp2": 7, "Imp3": 7}),
+        ("amend 7 damage Imp2 4", {"Imp2": 9 - 4 + 1}),  # The healing no longer passes Imp2 over.
+        ("amend 6 encounter start Crypt", {"Bo": 20 - 6 + 1}),
+    ],
+)
+def test_what_the_screens_stored_is_corrected(from_the_screens, correction, changes):
+    campaign, before = from_the_screens, from_the_screens.view()
+    assert "refused" not in str(campaign.do(correction))
+    assert hit_points(campaign) == AS_THE_SCREENS_LEFT_IT | changes
+    assert [card.name for card in campaign.view().about_to_die] == ["Al"] and list(campaign.view().questions) == ["Cy"]
+    campaign.undo()
+    assert campaign.view() == before

@@ -5,10 +5,14 @@ Run it once for a new format version. A released fixture is never made again, so
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from bloodied import Campaign
 from bloodied.campaign.json_output import entry_json, table_json
+from bloodied.campaign.trust import trust
+from bloodied.language.line import Arg, Line
+from bloodied.language.targets import naming
 from bloodied.store.schema import FORMAT
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "formats"
@@ -84,23 +88,56 @@ add Boss like="Goblin Boss 2024"
 damage Troll 20 slashing
 attack Troll Ann Bite rolls=10,3
 """
+PARTY = """
+add Al hp=5 player dice=auto
+add Bo hp=20 player
+add Cy hp=30 player
+damage Bo 4
+add Imp hp=9 count=2 in=Crypt
+"""
+BEFORE_A_DEATH = """
+damage Al 5
+set Al failures=2
+option death-save-dc=20
+pass 1h
+concentrate Cy Bless
+damage Cy 8
+"""
 
 
 def shown(campaign):
     return {"table": table_json(campaign.view()), "entries": [entry_json(entry) for entry in campaign.log()]}
 
 
-def make(name, system, commands):
+def typed(commands, campaign):
+    for command in commands.strip().splitlines():
+        campaign.do(command)
+        if command == "days 1":
+            campaign.do("resume auto")
+
+
+def from_the_screens(campaign):
+    """What no typed line makes. At the end, time has stopped before Al's death, and Cy owes a save."""
+    typed(PARTY, campaign)
+    campaign.do_together(["encounter start Crypt", "initiative foes 15", "action Imp1 Sting 3", "attack Imp1 Bo"])
+    campaign.do("kill Imp2")
+    campaign.do(Line((Arg("heal"), naming(campaign[name] for name in ("Bo", "Imp2")), Arg("1"))))
+    campaign.correct(Line.parse("amend 4 damage Bo 5"), then=[Line.parse("damage Bo 1")])
+    typed(BEFORE_A_DEATH, campaign)
+    campaign.player("Bo").do("heal 2")
+    trust(campaign, campaign["Cy"], True)
+    campaign.rename("Friday: the Crypt")
+
+
+def make(name, system, play):
     with tempfile.TemporaryDirectory() as scratch, Campaign.new(Path(scratch, "new"), system, seed=1) as made:
-        for command in commands.strip().splitlines():
-            made.do(command)
-            if command == "days 1":
-                made.do("resume auto")
+        play(made)
         made.backup(FIXTURES / f"{name}.bloodied")
         (FIXTURES / f"{name}.json").write_text(json.dumps(shown(made), ensure_ascii=False) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
-    make(FORMAT, "mortal-wounds", EVENING)
-    make(f"{FORMAT}-in-a-fight", "srd5", FIGHT)
-    make(f"{FORMAT}-with-monsters", "srd5", MONSTERS)
+    make(FORMAT, "mortal-wounds", partial(typed, EVENING))
+    make(f"{FORMAT}-in-a-fight", "srd5", partial(typed, FIGHT))
+    make(f"{FORMAT}-with-monsters", "srd5", partial(typed, MONSTERS))
+    make(f"{FORMAT}-from-the-screens", "srd5", from_the_screens)

@@ -3,7 +3,7 @@
     PYTHONPATH=FOLDER/src python tools/make_release_fixture.py tests/formats/1-from-releases.txt 1-from-0.1.0
 
 FOLDER holds that release's source: commit 4f4c746 for 0.1.0, bea3f34 for 0.2.0, de519e0 for 0.3.0,
-38ed765 for 0.4.0 and 107c7df for 0.5.0.
+38ed765 for 0.4.0, 107c7df for 0.5.0 and c9ee910 for 0.6.0.
 Each line of the list is one entry. A fixture is never made again, so this refuses to overwrite one.
 """
 

@@ -9,6 +9,7 @@ from bloodied.campaign.reports.day_summaries import Day, accounts
 from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Question, Report, sentences
 from bloodied.kit import DAY, MINUTE
+from bloodied.kit.fields import typed_in_words
 from bloodied.language.line import Line
 from bloodied.table.turn_order import TurnChange
 
@@ -23,6 +24,8 @@ class CommandRecord(Struct, frozen=True, omit_defaults=True):
     """What a command did, beside its dice: all that a replay must keep. Its lines carry the ids that they meant."""
 
     lines: tuple[Line, ...]
+    in_order: bool = False
+    """Each line was bound to the table as those before it had left it. An import's are all bound at the start."""
     turn: TurnChange | None = None
     too_busy: tuple[str, ...] = ()
     """Those whom a rest passed over because they had an open question."""
@@ -65,14 +68,14 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     refused: dict[int, str] = {}
     arrived: tuple[str, ...] = ()
     """The creatures that it put at the table, or moved between the party and the foes."""
-    in_words: str | None = None
-    """Its `text` in words. An earlier release stored none, and the log goes on reading as that release had it."""
+    in_words: str = ""
+    """Its `text` in words. It is stored because wording a command needs its system, and showing the log does not."""
 
     def remarks(self, by: int) -> Iterator[tuple[int, str]]:
         """What the log says beside each earlier entry that this touched."""
-        is_old, text = self.in_words is None, self.in_words or self.text
+        text = self.in_words or typed_in_words(self.text)
         did = {"amend": f"Amended by entry {by} to: {text}", "strike": f"Struck by entry {by}."}
-        did["insert"] = f"Entry {by} put before {'it' if is_old else 'this'}: {text}"
+        did["insert"] = f"Entry {by} put before this: {text}"
         if self.action in did:
             yield self.target, did[self.action]
         for number in self.changed:
@@ -80,10 +83,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
                 yield number, f"{'As played' if number == by else f'Since entry {by}'}: {now}"
         yield from ((number, f"Refused since entry {by}. {why}") for number, why in self.refused.items())
         for throw in self.void:
-            if is_old:
-                yield throw.entry, f"Void since entry {by}: {throw}."
-            else:
-                yield throw.entry, f"Not needed since entry {by}: {throw.in_words()}."
+            yield throw.entry, f"Not needed since entry {by}: {throw.in_words()}."
 
 
 class Heading(Struct, frozen=True):
@@ -116,11 +116,6 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     """The undo that a redo would take back."""
     target: int = 0
     """The entry that it undid or redid."""
-    in_order: bool = field(default=False, name="never stored")
-    """Each of its lines was bound to the table as those before it had left it.
-
-    A release that would bind them all at once takes this key for something else when it replays, and so refuses to.
-    """
     # These two are filled in when the log is read.
     undone: bool = False
     remarks: tuple[str, ...] = ()

@@ -23,6 +23,7 @@ from bloodied.table.play import Play
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnChange
 from bloodied.table.verbs import TABLE_VERBS
+from bloodied.table.verbs.time import roll_for_the_players
 
 
 def dice_of(journal: Journal, table: Table) -> CampaignDice:
@@ -57,10 +58,11 @@ def with_who_would_die(table: Table, source: CampaignDice) -> Table:
         trial = Play(table, DiceSupply(CampaignDice(source.secret, dict(source.rolled)), kept), 0, True)
         trial.stop_after = 1
         with suppress(Refused):  # It is for `resume` to report.
+            if trial.asking:  # Time can go on past an open question only by `resume auto`.
+                roll_for_the_players(trial)
+            living = [id for id, each in trial.creatures.items() if each.player and not each.dead]
             execute(trial, [PassTime(0)])
-            doomed = tuple(
-                id for id, was in table.creatures.items() if was.player and trial.creatures[id].dead > was.dead
-            )
+            doomed = tuple(id for id in living if trial.creatures[id].dead)
     return replace(table, scene=replace(table.scene, pending=replace(pending, about_to_die=doomed)))
 
 
@@ -114,9 +116,11 @@ def play_lines(
     play.answering = answering
     meant: list[Line] = []
     gone: set[str] = set()
+    names: dict[str, str] = {}
     for line in lines:
         if in_order and meant:
             require_still(before, play)
+            names |= names_given(before, play)  # A later line may remove them, or rename them.
             before, play = play.table, play.continued()
             binder = Binder(before)
         carry_out(play, bind_in_a_campaign(binder, line))
@@ -129,9 +133,10 @@ def play_lines(
     elapsed = play.scene.clock - table.scene.clock
     record = CommandRecord(
         tuple(meant),
+        in_order,
         turn=turn_change(before, play),
         too_busy=tuple(play.too_busy),
-        names=names_given(table, play),
+        names=names | names_given(before, play),
         late_initiatives=tuple(play.late_initiatives),
         elapsed=elapsed,
         stopped=play.scene.pending is not None,
@@ -139,10 +144,5 @@ def play_lines(
         began=(table.scene.pending.began if table.scene.pending else table.scene.clock) if elapsed else None,
         version=RECORD_VERSION,
     )
-    details = {
-        "reports": tuple(play.runner.reports),
-        "throws": tuple(dice.fresh),
-        "record": record,
-        "in_order": in_order,
-    }
+    details = {"reports": tuple(play.runner.reports), "throws": tuple(dice.fresh), "record": record}
     return change_after(journal.last(), text, "command", table, with_who_would_die(play.table, source), **details), play

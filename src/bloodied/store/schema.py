@@ -4,7 +4,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 APPLICATION_ID = int.from_bytes(b"Bldy")
-FORMAT = 4
+FORMAT = 5
 
 TABLES = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
@@ -19,5 +19,5 @@ def _keep_as_it_is(_: Connection) -> None:
     """Each later format adds fields that an earlier release would misread. Entries are upgraded as they are read."""
 
 
-MIGRATIONS: dict[int, Callable[[Connection], None]] = dict.fromkeys((1, 2, 3), _keep_as_it_is)
+MIGRATIONS: dict[int, Callable[[Connection], None]] = dict.fromkeys((1, 2, 3, 4), _keep_as_it_is)
 """For each earlier format, what brings a file from it to the next. It runs inside one transaction."""

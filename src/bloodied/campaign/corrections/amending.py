@@ -154,8 +154,9 @@ class Correction:
             self.event = Event(self.last.number + 1, text, CommandRecord(self.lines, version=RECORD_VERSION))
         else:
             # Time stops and goes on where it did, so that later entries still land at their moment.
-            record = replace(was, lines=self.lines, turn=None, began=None, version=RECORD_VERSION)
-            self.event = Event(self.target, text, record, in_order=len(self.lines) > 1)
+            several = len(self.lines) > 1
+            record = replace(was, lines=self.lines, in_order=several, turn=None, began=None, version=RECORD_VERSION)
+            self.event = Event(self.target, text, record)
             throws = without_answers(throws, self.target, any(map(is_answer, was.lines)))
         self.taken_back = Counter(was for was, now in zip(past.throws, throws, strict=True) if was is not now)
         reached = {*(was.ids if self.action != "insert" else ()), *(throw.who for throw in self.taken_back)}
@@ -225,7 +226,7 @@ class Correction:
         reports = tuple(_preview(heading, past, found, stored, table, void))
         verb, _, *rest = self.line.args
         typed = Line((verb, Arg(str(self.target)), *rest))  # `last` will not mean this entry for long.
-        details = {"reports": reports, "revision": revision, "in_order": self.event.in_order}
+        details = {"reports": reports, "revision": revision}
         self.change = change_after(
             self.last, "; ".join(map(str, (typed, *self.lines[1:]))), "amend", stored, table, **details
         )
@@ -311,16 +312,9 @@ def as_if_answered_in_time(journal: Journal, answer: Change, answered: Table, or
         record,
         _dice_since(past, found.new),
         tuple(void),
-        in_words="",
         **found.retelling(),
     )
     heading = f"That settles entry {origin}, so all that came after is played again."
     reports = (*entry.reports, *_preview(heading, past, found, answered, table, void))
-    details = {
-        "reports": reports,
-        "throws": entry.throws,
-        "record": entry.record,
-        "revision": revision,
-        "in_order": entry.in_order,
-    }
+    details = {"reports": reports, "throws": entry.throws, "record": entry.record, "revision": revision}
     return change_after(last, entry.text, entry.kind, stored, table, **details)

@@ -81,7 +81,7 @@ class Replay:
 
     def expect(self, events: Iterable[Event]) -> None:
         """These entries are still to be played."""
-        for number, _, record, _ in events:
+        for number, _, record in events:
             self.upcoming.add(number)
             for roll in record.late_initiatives:
                 if roll[1] == number:
@@ -133,7 +133,7 @@ class Replay:
     ) -> TurnChange | None:
         """Plays lines that are bound to the table of the play `before`. Returns the turn that they gave."""
         arrived = self.arrived
-        if event.in_order:  # An earlier line may now bring in more than it did.
+        if event.record.in_order:  # An earlier line may now bring in more than it did.
             arrived = arrived | (before.creatures.keys() - self.play.creatures.keys() - event.record.names.keys())
         finder = RecordedFinder(before.creatures, arrived)
         turn = recorded and self.turns.left_to_give(event.number, recorded, play, finder.arrived)
@@ -143,7 +143,7 @@ class Replay:
             if verb and verb.campaign_only and (verb.is_answer or not play.scene.pending):
                 continue
             bound = _as_recorded(binder.bind_accepted(line), event.record, turn, play)
-            self._carry_out(play, bound, is_alone=not event.in_order)
+            self._carry_out(play, bound, is_alone=not event.record.in_order)
         return turn
 
     def _in_order_again(self, play: NarrowPlay, event: Event) -> tuple[NarrowPlay, TurnChange | None]:
@@ -176,7 +176,7 @@ class Replay:
         """Its faces and answers are already in the supply of dice, under what they were for."""
         play, rewind = self._start(event, is_the_correction), self.dice.bookmark()
         try:
-            if event.in_order:
+            if event.record.in_order:
                 play, turn = self._in_order_again(play, event)
             else:
                 turn = self._lines_again(play, self.play, event, event.record.lines, event.record.turn)
@@ -198,10 +198,11 @@ class Replay:
         dice.overrules, dice.may_spare = not answering, spare_faces
         play.followed(play.sheets_edited)  # Its words are bound afresh, and `party` goes by the sheets.
         meant: list[Line] = []
-        before = table
+        before, names = table, dict[str, str]()
         for line in event.record.lines:
             if meant:
                 require_still(before, play)
+                names |= names_given(before, play)
                 self.turns.note(event.number, None, play, play)
                 self.newcomers |= {id: each for id, each in play.creatures.items() if id not in table.creatures}
                 before, play = play.table, play.continued()
@@ -215,17 +216,17 @@ class Replay:
                 raise Invalid(f"{line.verb} changes nothing, so it cannot be put in the past.")
             play.followed(bound.targets)
             refuse_if_an_answer(play.table, line)
-            self._carry_out(play, bound, is_alone=not event.in_order)
+            self._carry_out(play, bound, is_alone=not event.record.in_order)
             meant.append(binder.as_meant(line))
         if answering and owed and next(each for each in dice.fresh[fresh:] if each.who).key not in owed:
             raise Refused("An earlier roll is owed first. Answer that, and then correct this one.")
         dice.overrules = dice.may_spare = False
         turn = turn_change(before, play)
         self._finish(play, event, turn)
-        lines = tuple(meant)
+        lines, names = tuple(meant), names | names_given(before, play)
         # A roll that only the correction leaves owing kept nobody waiting at the table.
         late = tuple(roll for roll in play.late_initiatives if roll[1] != event.number or roll in self.late)
-        return replace(event.record, lines=lines, turn=turn, names=names_given(table, play), late_initiatives=late)
+        return replace(event.record, lines=lines, turn=turn, names=names, late_initiatives=late)
 
     def result(self) -> tuple[Table, list[Throw]]:
         """The table as the entries so far have left it, and the throws that nothing needed."""

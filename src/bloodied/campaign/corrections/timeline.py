@@ -18,7 +18,6 @@ class Event(NamedTuple):
     number: int
     text: str
     record: CommandRecord
-    in_order: bool = False
 
 
 class Timeline:
@@ -37,12 +36,12 @@ class Timeline:
 
     def take(self, entry: Entry) -> None:
         if entry.record:
-            self.events.append(Event(entry.number, entry.text, entry.record, entry.in_order))
+            self.events.append(Event(entry.number, entry.text, entry.record))
             self._add_throws(entry.throws)
         if revision := entry.revision:
             if revision.action != "answer":
                 number = entry.number if revision.action == "insert" else revision.target
-                event = Event(number, revision.text, revision.record, entry.in_order)
+                event = Event(number, revision.text, revision.record)
                 self.events = self.revised(revision.action, revision.target, event)
             self.arrived.update(revision.arrived)
             earlier = [throw for throw in self.throws if throw.origin < revision.start]

@@ -85,6 +85,13 @@ class Routine(TableCommand, frozen=True):
             play.say(f"Each day: {day or 'nothing but time passing'}.", id)
 
 
+def roll_for_the_players(play: Play) -> None:
+    if isinstance(play.dice.source, CampaignDice):
+        play.dice.source.asking = False
+        for creature in play.asking:
+            play.resume(creature.id)
+
+
 class Resume(TableCommand, frozen=True):
     """Lets the rest of the time pass, after it stopped."""
 
@@ -100,10 +107,8 @@ class Resume(TableCommand, frozen=True):
         yield PassTime(0)
 
     def _settle_questions(self, play: Play) -> None:
-        if self.auto and isinstance(play.dice.source, CampaignDice):
-            play.dice.source.asking = False
-            for creature in play.asking:
-                play.resume(creature.id)
+        if self.auto:
+            roll_for_the_players(play)
         if play.asking:
             names = listed(each.name for each in play.asking)
             raise Refused(f"Time waits for {names}.", advice="Answer first, or say: resume auto.")
