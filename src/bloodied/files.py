@@ -29,7 +29,7 @@ def decoded(data: bytes, name: object, encoding: str = "") -> tuple[str, str]:
 
     if data.startswith(DATABASE):
         raise FileProblem(
-            f"{name} is a campaign, not a text file. Open it as one, or for its odds add a creature's name."
+            f"{name} is a campaign, not a text file.", advice="Open it as one, or for its odds add a creature's name."
         )
     if encoding:
         try:

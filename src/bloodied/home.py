@@ -67,5 +67,10 @@ def remember_campaign(path: Path) -> None:
     _remember([path.resolve(), *remembered_campaigns()])
 
 
+def list_campaign(path: Path) -> None:
+    """Remembers one without making it the latest."""
+    _remember([*remembered_campaigns(), path.resolve()])
+
+
 def forget_campaign(path: Path) -> None:
     _remember(each for each in remembered_campaigns() if each != path)

@@ -27,9 +27,10 @@ def paths() -> list[Path]:
     return list(dict.fromkeys([*home.remembered_campaigns(), *found]))
 
 
-def summaries() -> list[Summary]:
+def summaries(also: Path | None = None) -> list[Summary]:
     """The one that was played last comes first."""
-    return sorted(map(summary_of, paths()), key=lambda each: -each.played)
+    known = dict.fromkeys([*paths(), *([also.resolve()] if also else [])])
+    return sorted(map(summary_of, known), key=lambda each: -each.played)
 
 
 def path_with(id: str) -> Path:

@@ -86,8 +86,7 @@ def bring_back(id: str) -> None:
     except OSError as error:
         raise FileProblem(f"It cannot be moved to {path}: {error.strerror or error}.") from None
     _tidy(deleted.folder)
-    if path not in collection.paths():
-        home.remember_campaign(path)
+    home.list_campaign(path)
 
 
 def _tidy(own: Path) -> None:

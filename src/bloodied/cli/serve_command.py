@@ -23,7 +23,7 @@ def print_links(host: "Host") -> None:
     say(f"GM: {host.link(GM)}\nPlayers: {host.shared_link}")
     if host.lan:
         segno.make(host.shared_link).terminal(sys.stdout, compact=True)
-        say("That code is the shared screen. Each player's own is under Players on the GM's page.")
+        say("That code is the shared screen. Each player's own is under Players' links on the GM's page.")
     say(f"Serving {host.session.campaign.path if host.session.is_open else 'the first page'}. Ctrl-C stops it.")
 
 

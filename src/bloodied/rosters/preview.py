@@ -139,8 +139,11 @@ class Roster:
             yield f"Left out: {listed(left_out)}."
         yield from self.doubts
 
-    def sections(self, most: int | None = MOST_LINES) -> list[Section]:
-        """All but the problems and the values. Each list has at `most` so many lines, or with None all."""
+    def sections(self, most: int | None = MOST_LINES, advice: bool = False) -> list[Section]:
+        """All but the problems and the values. Each list has at `most` so many lines, or with None all.
+
+        The `advice` is on what to type.
+        """
         names = most and MOST_NAMES
         sections = [Section(each) for each in self._columns()]
         if self.left_out:
@@ -154,7 +157,8 @@ class Roster:
             sections.append(Section(f"These replace templates of the same name: {_some(self.replaced, names)}."))
         if not self.problems:
             if self.values and not self.templates and not self.has_players:
-                sections.append(Section("They all join as foes. If they are the party, give player=yes for all rows."))
+                hint = " If they are the party, give player=yes for all rows." * advice
+                sections.append(Section(f"They all join as foes.{hint}"))
             sections.append(Section(f"{self.what}: {_some(self.new)}." if self.values else "Nothing is new."))
         return [Section(harmless(text), list(map(harmless, items))) for text, items in sections]
 
@@ -162,15 +166,15 @@ class Roster:
         """The values that a preview shows."""
         return {} if self.problems else dict(islice(self.values.items(), None if everything else MOST_NAMES))
 
-    def summary(self, most: int | None = LOGGED_LINES) -> Iterator[str]:
+    def summary(self, most: int | None = LOGGED_LINES, advice: bool = False) -> Iterator[str]:
         """The preview in short, as the log has it."""
-        for text, items in self.sections(most):
+        for text, items in self.sections(most, advice):
             yield text
             yield from (f"  {each}" for each in items)
 
     def preview(self, everything: bool = False) -> Iterator[str]:
         """The summary, and the values of the first few creatures or of all."""
-        yield from self.summary(None if everything else MOST_LINES)
+        yield from self.summary(None if everything else MOST_LINES, advice=True)
         for name, values in self.shown(everything).items():
             yield from map(harmless, in_lines(name, values))
 

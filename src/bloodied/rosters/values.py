@@ -19,17 +19,17 @@ def _both(plain: str, modifier: str) -> str:
     return f"{plain} ({_signed(modifier)})" if plain and modifier else plain or _signed(modifier)
 
 
-def _others(values: Mapping[str, str]) -> Iterator[str]:
+def _others(values: Mapping[str, str], labels: Mapping[str, str]) -> Iterator[str]:
     for field, text in values.items():
-        label = _LABELS.get(field) or field.removeprefix(CURRENT).replace("-", " ")
+        label = _LABELS.get(field) or labels.get(field) or field.removeprefix(CURRENT).replace("-", " ")
         if text.lower() in ("yes", "true"):
             yield label
         elif text.lower() not in ("no", "false") and (text != "0" or field in _LABELS):
             yield f"{label} {text}"
 
 
-def described(values: Mapping[str, str]) -> dict[str, str]:
-    """The text under each of the `HEADINGS` that has any."""
+def described(values: Mapping[str, str], labels: Mapping[str, str] = {}) -> dict[str, str]:
+    """The text under each of the `HEADINGS` that has any. `labels` are what to call the other fields."""
     left = dict(values)
 
     def take(field: str) -> str:
@@ -50,7 +50,7 @@ def described(values: Mapping[str, str]) -> dict[str, str]:
         "Defences": "; ".join(f"{words} {text.replace(',', ', ')}" for words, text in defences if text),
         "Actions": "; ".join(filter(None, [take(ACTIONS).strip("; "), take(COUNTERS).strip("; ")])).replace('"', ""),
         "Not run": ", ".join(map(str.strip, take("not-run").split(","))),
-        "Other": "; ".join(_others(left)),
+        "Other": "; ".join(_others(left, labels)),
     }
     return {heading: texts[heading] for heading in HEADINGS if texts[heading]}
 

@@ -22,7 +22,7 @@ Slots = dict[str, str | None]
 
 PATIENCE = 10.0
 """Seconds to wait for another program that has the file locked."""
-GLANCE = 0.1
+GLANCE = 0.25
 """The same, for a file that is only being listed."""
 
 DAMAGE = {

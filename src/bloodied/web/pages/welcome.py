@@ -38,7 +38,7 @@ def first_page(open_now: Path | None = None, everything: bool = False) -> str:
     open_id = collection.id_of(open_now) if open_now else ""
     rows = [
         Row(id := collection.id_of(each.path), each, _system(each), _standing(each), id == open_id)
-        for each in collection.summaries()
+        for each in collection.summaries(also=open_now)
     ]
     rows.sort(key=lambda row: not row.is_open)
     gone = deleted.all_deleted()

@@ -43,11 +43,23 @@ export async function openDialog(path) {
 dialog.addEventListener("close", () => dialog.open || document.body.append(toast));
 
 // Esc is easily pressed twice, so it does not close a form that has much typing in it. Cancel does.
-dialog.addEventListener("keydown", (event) => {
-  const typed = namedIn(dialog).filter((each) => each.matches("textarea, [data-list]") && isChanged(each));
-  if (event.key !== "Escape" || !typed.length) return;
+const hasMuchTyping = () => dialog.open && namedIn(dialog).some((each) => each.matches("textarea, [data-list]") && isChanged(each));
+
+function keepTyping(event) {
+  if (!hasMuchTyping()) return;
   event.preventDefault();
   say("This form has changes. Close it with Cancel to throw them away.");
+}
+
+// The key is caught wherever the focus is, since a browser lets "cancel" be refused only once. A phone's Back sends no key.
+document.addEventListener("keydown", (event) => event.key === "Escape" && keepTyping(event));
+dialog.addEventListener("cancel", (event) => event.target === dialog && keepTyping(event));
+
+// The browser asks before the page is left with such a form open, or with changes in one that is `data-unsaved`.
+addEventListener("beforeunload", (event) => {
+  if (!hasMuchTyping() && !document.querySelector("[data-unsaved]")) return;
+  event.preventDefault();
+  event.returnValue = true;
 });
 
 document.addEventListener("click", ({ target }) => {

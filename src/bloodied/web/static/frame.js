@@ -2,6 +2,7 @@
 import { command } from "./bar.js";
 import "./corrections.js";
 import { dialog } from "./dialogs.js";
+import "./files.js";
 import { send } from "./sending.js";
 import { stayInTouch } from "./server.js";
 

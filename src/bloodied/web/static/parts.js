@@ -7,7 +7,9 @@ const THE_PAGES_OWN = new Set(["open", "aria-busy", "data-current", "data-arrivi
 export function morph(element, html) {
   const edited = new Set([...element.querySelectorAll("input, select, textarea")].filter(isChanged));
   const isKept = (name, node) => THE_PAGES_OWN.has(name) || (VALUES.has(name) && edited.has(node.closest("select") ?? node));
-  Idiomorph.morph(element, html.trim(), { callbacks: { beforeAttributeUpdated: (name, node) => !isKept(name, node) } });
+  // A list that has been edited is left whole, since it may have gained or lost rows.
+  const beforeNodeMorphed = (old, fresh) => !(old.matches?.("[data-list][data-was]") && old.id === fresh.id && isChanged(old));
+  Idiomorph.morph(element, html.trim(), { callbacks: { beforeNodeMorphed, beforeAttributeUpdated: (name, node) => !isKept(name, node) } });
 }
 
 function made(html) {

@@ -40,6 +40,7 @@ function isLogInSight() {
 // `source` is the form or the button that was used.
 export function finish(reply, source) {
   if (reply.parts) applyParts(reply.parts);
+  if ((reply.link || reply.go) && dialog.contains(source)) dialog.close(); // Or leaving would seem to lose what it held.
   if (reply.link) follow(reply.link);
   else if (reply.go) location.assign(addressOf(reply.go));
   else if (reply.dialog) show(reply.dialog);
@@ -79,13 +80,17 @@ function encoded(input) {
   });
 }
 
+export async function bodyWithFile(form, button) {
+  const body = bodyOf(form, button), input = form.querySelector("[type=file]:enabled");
+  return input?.files[0] ? { ...body, file_name: input.files[0].name, file: await encoded(input) } : body;
+}
+
 // Nothing is cleared before the reply, so a form that is refused stays just as it was.
 async function submit(form, button) {
-  const complaint = form.querySelector(".error[role=alert]"), body = bodyOf(form, button);
+  const complaint = form.querySelector(".error[role=alert]");
   form.setAttribute("aria-busy", "true");
   try {
-    const input = form.querySelector("[type=file]:enabled");
-    if (input?.files[0]) Object.assign(body, { file_name: input.files[0].name, file: await encoded(input) });
+    const body = await bodyWithFile(form, button);
     const path = button?.dataset.post ?? form.dataset.post ?? "/forms";
     const reply = await (form.hasAttribute("data-slow") ? once : inOrder)(path, body);
     complaint?.replaceChildren(reply.notice ?? "");

@@ -2,7 +2,7 @@
 import { applyParts } from "./parts.js";
 
 const SILENCE = 12000; // The server speaks every five seconds.
-let socket, timer, heard = 0, posting = 0, isLeaving = false;
+let socket, timer, heard = 0, posting = 0, isLeaving = false, hasTriedToLeave = false;
 
 // The key is in a cookie, which the browser sends only to addresses under this page's.
 export const addressOf = (path) => (location.pathname.match(/^\/screen\/\w+/)?.[0] ?? "") + path;
@@ -10,8 +10,8 @@ export const addressOf = (path) => (location.pathname.match(/^\/screen\/\w+/)?.[
 // This link does not open the table now. Asked for the page again, the server follows the GM, or says what to wait for.
 // A reply that is still on its way may hold a new link, so that comes first.
 function leave() {
-  if (posting || isLeaving) return;
-  isLeaving = true;
+  if (posting || isLeaving || hasTriedToLeave) return;
+  hasTriedToLeave = true; // Someone who chose to stay, for the sake of their typing, is not asked again.
   location.reload();
 }
 
@@ -50,6 +50,7 @@ function receive(event) {
   if (error) warn(error, code === "file-problem" && document.body.matches(".app"));
   if (!parts) return;
   warn("");
+  hasTriedToLeave = false;
   applyParts(parts);
   document.documentElement.dataset.live = "yes";
   document.dispatchEvent(new CustomEvent("updated", { detail: parts }));

@@ -8,8 +8,13 @@ setInterval(() => document.hidden || request("/campaigns/key").catch(() => {}), 
 // After a renaming or a restore, the list is out of date.
 document.addEventListener("done", ({ detail }) => detail.reply.say && location.reload());
 
-document.getElementById("find")?.addEventListener("input", ({ target }) => {
-  const words = target.value.toLowerCase().split(/\s+/), rows = [...document.querySelectorAll(".campaigns > li")];
+const box = document.getElementById("find");
+
+function find() {
+  const words = box.value.toLowerCase().split(/\s+/), rows = [...document.querySelectorAll(".campaigns > li")];
   for (const row of rows) row.hidden = !words.every((word) => `${row.children[0].textContent} ${row.children[1].textContent}`.toLowerCase().includes(word));
   document.getElementById("none-found").textContent = rows.every((row) => row.hidden) ? "No campaign fits that." : "";
-});
+}
+
+box?.addEventListener("input", find);
+if (box?.value) find(); // It was typed in before this script came.

@@ -1,0 +1,131 @@
+"""House-rule tables, such as Wound Tables, each in a form of its own; and loading a file of house rules."""
+
+from typing import Any, cast
+
+from msgspec import Struct
+from starlette.requests import Request
+
+from bloodied import Campaign, limits
+from bloodied.campaign.confirmation import previewable
+from bloodied.errors import Invalid, NotThere, harmless
+from bloodied.files import decoded
+from bloodied.kit import Kind, Tables
+from bloodied.language.house_rules import Ruling, all_rulings, rulings_added
+from bloodied.table.table import Table
+from bloodied.web.api import gms_id
+from bloodied.web.controls import control_of, text_of
+from bloodied.web.filled_forms import RequestId
+from bloodied.web.pages.options import change_in_words, changed, put_in_force, rulings_at
+from bloodied.web.previews import previewed
+from bloodied.web.rendering import macro
+from bloodied.web.requests import Routes, body_of, in_thread, session_of
+
+routes = Routes()
+
+
+class Edited(Struct):
+    """`was` is the name that the table had, unless it is new. `rows` is a control's `Data`."""
+
+    option: str
+    was: str = ""
+    name: str = ""
+    rows: Any = ""
+    remove: str = ""
+    id: RequestId = None
+
+
+class Upload(Struct):
+    file: bytes = b""
+    file_name: str = ""
+    replace: str = ""
+    confirm: str = ""
+
+
+def _one_of(kind: Tables[Any]) -> Kind[tuple[str, Any]]:
+    """A name and its table."""
+    return cast("Kind[tuple[str, Any]]", kind.each)
+
+
+def _tables(table: Table, key: str) -> tuple[Ruling, Tables[Any]]:
+    ruling = rulings_at(table).get(key)
+    if not ruling or not isinstance(ruling.field.kind, Tables):
+        raise NotThere("There are no such tables.")
+    return ruling, ruling.field.kind
+
+
+@routes.add("GET", "/house-rules/table")
+async def table_form(request: Request) -> str:
+    query = request.query_params
+    ruling, kind = _tables(await in_thread(session_of(request).campaign.table), query.get("option", ""))
+    tables, name = dict(ruling.value or ()), query.get("name", "")
+    if name and name not in tables:
+        raise NotThere("That table has been removed.")
+    naming = _one_of(kind).pieces[0]
+    unused = [each for each in naming.usual if each not in tables]
+    named = control_of(naming, naming.label, name, lambda _: unused)._replace(name="name")
+    rows = control_of(kind.table, kind.table.label or "Entries", kind.table.show(tables[name]) if name else "")
+    if rows.new_row and not rows.children:
+        rows = rows._replace(children=[rows.new_row], value=[rows.new_row.value])
+    return macro("options", "table_form", ruling, name, named, rows._replace(name="rows"))
+
+
+def _edited(table: Table, edited: Edited) -> Ruling:
+    """Only this one table changes, whatever has become of the others since the form was opened."""
+    ruling, kind = _tables(table, edited.option)
+    tables = list(ruling.value or ())
+    at = next((at for at, (name, _) in enumerate(tables) if name == edited.was), len(tables))
+    del tables[at : at + 1]
+    if not edited.remove:
+        if not (name := edited.name.strip()):
+            raise Invalid(f"Give the {_one_of(kind).pieces[0].label.lower()}.")
+        if not (rows := text_of(kind.table, edited.rows)):
+            raise Invalid("Fill in the table first.")
+        one = _one_of(kind).parse(_one_of(kind).join([name, rows]))
+        if one[0] in dict(tables):
+            raise Invalid(f"There is already one for {kind.name_of(one[0])}. Choose another name, or edit that one.")
+        tables.insert(at, one)
+    return ruling._replace(value=tuple(tables))
+
+
+def _save_table(campaign: Campaign, edited: Edited) -> dict[str, Any]:
+    id = gms_id(edited.id)
+    with campaign.together():
+        if id and campaign.entry_for(id):
+            return {"say": "Saved."}
+        return {"say": put_in_force(campaign, [_edited(campaign.table(), edited)], id)}
+
+
+@routes.add("POST", "/house-rules/table")
+async def save_table(request: Request) -> dict[str, Any]:
+    return await in_thread(_save_table, session_of(request).campaign, await body_of(request, Edited))
+
+
+@routes.add("GET", "/house-rules")
+async def file_form(request: Request) -> str:
+    return macro("options", "file_form", limits.SCRIPT_BYTES)
+
+
+def _load(campaign: Campaign, upload: Upload) -> dict[str, Any]:
+    if not (upload.file or upload.file_name):
+        raise Invalid("Choose a file.")
+    text, encoding = decoded(upload.file, harmless(upload.file_name[: limits.NAME]) or "The file")
+    said = {}
+
+    def change(dry_run: bool) -> list[tuple[str, str]]:
+        """Each change in words, and in full for the fingerprint."""
+        table = campaign.table()
+        rulings = changed(table, all_rulings(text) if upload.replace == "yes" else rulings_added(table, text))
+        if not dry_run:
+            said["say"] = put_in_force(campaign, rulings, None)
+        return [(change_in_words(table, each), each.text) for each in rulings]
+
+    def draw(changes: list[tuple[str, str]]) -> str:
+        return macro("options", "file_preview", changes, encoding)
+
+    return previewed(previewable(campaign, change), upload.confirm, draw) or said
+
+
+@routes.add("POST", "/house-rules")
+async def load(request: Request) -> dict[str, Any]:
+    upload = await body_of(request, Upload, 2 * limits.SCRIPT_BYTES)
+    return await in_thread(_load, session_of(request).campaign, upload)

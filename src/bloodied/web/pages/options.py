@@ -1,0 +1,162 @@
+"""The options of the table and of its systems, as one form."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from starlette.requests import Request
+
+from bloodied import Campaign
+from bloodied.engine.registry import system_named
+from bloodied.errors import unknown
+from bloodied.kit import Tables, listed
+from bloodied.kit.fields import value_in_words
+from bloodied.language.house_rules import Ruling, defaults
+from bloodied.language.house_rules_writing import write_house_rules
+from bloodied.language.line import Arg, Line
+from bloodied.table.table import Table
+from bloodied.web.api import gms_id
+from bloodied.web.controls import field_control, field_text
+from bloodied.web.filled_forms import in_plain_words
+from bloodied.web.forms import grouped
+from bloodied.web.live import Parts
+from bloodied.web.rendering import macro
+from bloodied.web.requests import Routes, body_of, in_thread, session_of
+
+routes = Routes()
+
+
+class NamedTable(NamedTuple):
+    name: str
+    title: str
+    summary: str
+
+
+def rulings_at(table: Table) -> dict[str, Ruling]:
+    """Every option of every system, by its key, as it stands."""
+    return {each.key: each.in_force(table) for each in defaults()}
+
+
+def _title(system: str) -> str:
+    return system_named(system).title if system else "Every system"
+
+
+def _section(system: str, rulings: Sequence[Ruling]) -> str:
+    controls, tables = [], []
+    for each in rulings:
+        if isinstance(kind := each.field.kind, Tables):
+            named = (NamedTable(name, kind.name_of(name), kind.table.in_words(it)) for name, it in each.value or ())
+            tables.append((each, list(named)))
+        else:
+            controls.append(field_control(each.field, each.text)._replace(name=each.key))
+    return macro("options", "section", system, _title(system), grouped(controls), tables)
+
+
+def parts(table: Table) -> Parts:
+    """A section for each system in play, for any other whose rules have been changed, and for the table."""
+    by_system: dict[str, list[Ruling]] = {each.id: [] for each in table.systems}
+    in_play = {*by_system, ""}
+    for each in sorted(rulings_at(table).values(), key=lambda it: not it.system):
+        by_system.setdefault(each.system, []).append(each)
+    drawn = Parts()
+    drawn.add_list(
+        "options",
+        (
+            (f"options-of-{system}", _section(system, rulings))
+            for system, rulings in by_system.items()
+            if system in in_play or any(each.value != each.field.default for each in rulings)
+        ),
+    )
+    return drawn
+
+
+def _tables_changed(kind: Tables[Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
+    groups = {
+        "added": [name for name in after if name not in before],
+        "changed": [name for name in after if name in before and before[name] != after[name]],
+        "removed": [name for name in before if name not in after],
+    }
+    return (f"{listed(map(kind.name_of, names))} {how}" for how, names in groups.items() if names)
+
+
+def change_in_words(table: Table, new: Ruling) -> str:
+    old, field = new.in_force(table), new.field
+    if isinstance(field.kind, Tables):
+        how = "; ".join(_tables_changed(field.kind, dict(old.value or ()), dict(new.value or ()))) or "reordered"
+    else:
+        how = f"{value_in_words(field, old.value)} → {value_in_words(field, new.value)}"
+    whose = f" ({_title(new.system)})" if new.system and [new.system] != [it.id for it in table.systems] else ""
+    return f"{field.label}{whose}: {how}"
+
+
+def changed(table: Table, rulings: Iterable[Ruling]) -> list[Ruling]:
+    return [each for each in rulings if each != each.in_force(table)]
+
+
+def put_in_force(campaign: Campaign, rulings: Iterable[Ruling], id: str | None) -> str:
+    """Makes one entry of those that differ from the table's, and says what changed. Call it inside `together`."""
+    table = campaign.table()
+    if not (new := changed(table, rulings)):
+        return "Nothing has changed."
+    with in_plain_words(each.field for each in new):
+        campaign.do(Line((Arg("option"), *(Arg(each.text, each.key) for each in new))), id=id)
+    said = [change_in_words(table, each) for each in new]
+    return f"Saved. {'. '.join(said[:4])}" + f", and {len(said) - 4} more" * (len(said) > 4) + "."
+
+
+def _typed(table: Table, values: Mapping[str, Any]) -> Iterator[Ruling]:
+    known = rulings_at(table)
+    for key, data in values.items():
+        if key not in known:
+            raise unknown("option", key, known)
+        field = known[key].field
+        text = field_text(field, data)
+        with in_plain_words([field]):
+            value = field.parse_or_clear(text) if text or field.kind.each else field.default
+        yield known[key]._replace(value=value)
+
+
+def _as_saved(campaign: Campaign) -> dict[str, Any]:
+    """Unlike an update, this takes the place of whatever has been typed."""
+    return {"saved": str(parts(campaign.table()).html("options"))}
+
+
+def _save(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
+    id = gms_id(values.pop("id", None))
+    with campaign.together():
+        is_repeat = id and campaign.entry_for(id)
+        said = "Saved." if is_repeat else put_in_force(campaign, _typed(campaign.table(), values), id)
+        return {"say": said} | _as_saved(campaign)
+
+
+@routes.add("GET", "/options")
+async def as_saved(request: Request) -> dict[str, Any]:
+    return await in_thread(_as_saved, session_of(request).campaign)
+
+
+@routes.add("POST", "/options")
+async def save(request: Request) -> dict[str, Any]:
+    """The form sends only what was changed. An option that is left blank goes back to its default."""
+    return await in_thread(_save, session_of(request).campaign, await body_of(request, dict[str, Any]))
+
+
+def _with(table: Table, ruling: Ruling) -> Table:
+    change = {ruling.field.attribute: ruling.value}
+    if not ruling.system:
+        return replace(table, scene=replace(table.scene, rulings=replace(table.scene.rulings, **change)))
+    options = table.options.get(ruling.system) or system_named(ruling.system).options()
+    return replace(table, options=table.options | {ruling.system: replace(options, **change)})
+
+
+def _as_a_file(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
+    values.pop("id", None)
+    table = campaign.table()
+    for ruling in list(_typed(table, values)):
+        table = _with(table, ruling)
+    return {"file": write_house_rules(table)}
+
+
+@routes.add("POST", "/options/file", only_looks=True)
+async def as_a_file(request: Request) -> dict[str, Any]:
+    """The house rules as the form shows them, saved or not."""
+    return await in_thread(_as_a_file, session_of(request).campaign, await body_of(request, dict[str, Any]))
