@@ -325,7 +325,7 @@ class Fuzzer:
             "/api/commands": {"text": text, "id": str(random.random()), "dry_run": False},
             "/forms": {"verb": text.split()[0], "values": {"amount": "3"}, "targets": [id], "half": [id]},
             "/api/odds": odds | {"from_table": True, "bonus": 1, "vary": []},
-            "/odds": odds | {"from-table": "yes", "bonus": "1", "vary": "round-seconds=6..7"},
+            "/odds": odds | {"from-table": "yes", "vary": [["", "round-seconds", "6 to 7"]]},
             "/correct": {"entry": "2", "action": "amend", "text": text, "confirm": random.choice(("", text))},
             "/days": {"count": "2", "id": str(random.random()), f"{id} sleep": "8h"},
             "/recap": {"span": "2", "gm": "yes"},

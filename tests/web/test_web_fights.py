@@ -95,17 +95,13 @@ def test_the_odds_of_a_fight_and_of_a_prepared_encounter(table, monkeypatch):
         return function(*arguments)
 
     monkeypatch.setattr(background_odds, "elsewhere", here)
-    monkeypatch.setattr(background_odds, "chart_of", lambda result: "a-chart")
     table.do("remove Goblin1")
     log = table.get("/api/log").json()
     now = table.post("/api/odds", fight=True).json()
     assert 0 < now["party-wins"]["probability"] < 1 and now["assumptions"]
     assert [each["name"] for each in now["creatures"]] == ["Cora", "Goblin2"]
     assert len(table.post("/api/odds", fight="Crypt", vary=["Orc.ac=5,9"]).json()["cases"]) == 2
-    for values, shown in ({"fight": ""}, "Party wins"), ({"fight": "Crypt", "vary": "Orc.ac=5,9"}, "Orc.ac"):
-        result = table.post("/odds", **values).json()["result"]
-        assert shown in result and "It assumes" in result and "a-chart" in result
-    assert "Did you mean 'Crypt'" in table.get("/odds?name=fight+Cript").json()["error"]
+    assert "Did you mean 'Crypt'" in table.get("/odds?fight=Cript").json()["error"]
     assert table.post("/api/odds", table.shared, fight="Crypt").status_code == 403
     assert table.get("/api/log").json() == log
 

@@ -57,7 +57,8 @@ def test_the_odds_of_a_script_are_under_the_campaigns_house_rules(serve_here, ma
     table = serve_here(make_campaign("option daily-healing=2", "negative-hp"))
     script = "system negative-hp\nadd Al hp=9 wis=9\nAl 5\npass 1d\nchance-of Al hp=6"
     assert table.post("/api/odds", script=script).json()["answers"][0]["fraction"] == "1/1"
-    assert "100" in table.post("/odds", script=script, vary="Al.wis=9,10").json()["result"].partition("<img")[0]
+    compared = table.post("/odds", script=script, vary=[["Al", "wis", "9 to 10"]]).json()["result"]
+    assert compared.partition("<img")[0].count("100%") == 2
 
 
 def test_the_gm_and_a_player_cannot_both_answer_one_question(table):

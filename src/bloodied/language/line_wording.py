@@ -15,6 +15,7 @@ from bloodied.language.arguments import pick, pick_sheet, read
 from bloodied.language.help import BY, IN, SHOWN, UNTIL, more_fields
 from bloodied.language.line import Arg, Line
 from bloodied.table.commands import DICE_OPTIONS, SETTINGS, STATS
+from bloodied.table.saved_state import LISTS
 from bloodied.table.table import TableOptions
 from bloodied.table.tactics import some_of
 from bloodied.table.verbs import TABLE_VERBS
@@ -124,7 +125,7 @@ class LineWording:
         extras = {field.name: field for field in more_fields(own)}
         more, args = self._more([*(it for it in DICE_OPTIONS.values() if it.name not in extras), UNTIL, BY], args)
         where = next((f" in {arg.text}" for arg in args if arg.key == IN.name), "")
-        args = [arg for arg in args if arg.key != IN.name]
+        args = [arg for arg in args if arg.key not in (IN.name, LISTS)]
         who, args = (self._who(args[0]) + where, args[1:]) if own.targeted else (where, args)
         said = _PHRASES[verb](read(own, args), who) if verb in _PHRASES else self._of_open_fields(verb, who, args)
         return _sentence(*said, *more)

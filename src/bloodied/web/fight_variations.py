@@ -53,8 +53,8 @@ def _numbers(name: str, sheet: Any, stats: StatBlock, hp: int) -> Iterator[Varia
         key: each for key, each in values.items() if key not in own
     }
     for key, (field, value) in values.items():
-        if isinstance(field.kind, Whole) and (now := hp if key == "hp" else value):
-            yield Variation(f"{name}.{key}", name, field, now)
+        if isinstance(field.kind, Whole) and value:
+            yield Variation(f"{name}.{key}", name, field, hp if key == "hp" else value)
 
 
 def _of_creatures(table: Table, encounter: PreparedEncounter | None) -> Iterator[Variation]:

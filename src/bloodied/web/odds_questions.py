@@ -99,9 +99,6 @@ class OddsAsked:
                     chances[id] = chance
         return chances
 
-    def known(self, view: object) -> dict[str, Chance | None]:
-        return self.chances_of_dying
-
     def of_fight(
         self, encounter: PreparedEncounter | None = None, subject: Hashable = None, rank: int = MAIN
     ) -> Answer:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from bloodied.engine.creature import Creature
+from bloodied.engine.verbs import command_in_words
 from bloodied.kit import Dice, Duration, Offer, Remedy, Value, Whole
 from bloodied.language.line import Line
 from bloodied.odds.questions.asking import aimed_at, alone, ask, assumed, do, spread_of
@@ -77,10 +78,10 @@ def prospects(table: Table, creature: Creature, bonus: int, potion: str) -> Pros
     table = alone(table, creature)
     helpable = not creature.state.dead and (creature.question or not system.mended(creature.state))
     choices = [LEFT_ALONE, *(system.remedies(creature.state, offer) if helpable else ())]
-    day = [command.typed() for command in creature.day.day()]
+    day = [command_in_words(system, command) for command in creature.day.day()]
     assumptions = (
         "No further harm comes. Any help comes now, before the next turn, and none comes later.",
         *assumed(table, creature),
-        f"Each day: {', '.join(day)}." if day else "Each day passes with no rest.",
+        f"Each day: {'; '.join(day)}." if day else "Each day passes with no rest.",
     )
     return Prospects(creature.name, assumptions, tuple(course(table, creature, remedy) for remedy in choices))

@@ -111,7 +111,7 @@ def each_case(
         try:
             cases.append(Case(values, solve_case(case)))
         except Refused as error:
-            raise type(error)(f"With {', '.join(map('='.join, case.items()))}: {error}") from None
+            raise error.prefixed(f"With {', '.join(map('='.join, case.items()))}:") from None
     return Sweep(tuple(choices), tuple(cases))
 
 

@@ -148,7 +148,10 @@ async def comparison(request: Request) -> dict[str, str]:
     if not (variation := variations.get(wanted.vary)):
         raise Invalid("Choose something to compare.")
     values = variation.values(wanted.low, wanted.high)
-    sweep = await _solved(request, sweep_fight_from, table, wanted.fight, {variation.key: list(values)}, EACH_CASE)
+    try:
+        sweep = await _solved(request, sweep_fight_from, table, wanted.fight, {variation.key: list(values)}, EACH_CASE)
+    except Refused as error:
+        raise bare_copy(error, error.cause.replace(f"{variation.key}=", f"{variation.field.label} at ")) from None
     cases = zip(values.values(), (each.odds for each in sweep.cases), strict=True)
     return {"result": macro("odds_dialogs", "comparison", variation, list(cases))}
 
@@ -187,7 +190,7 @@ async def of_blow(request: Request) -> dict[str, str]:
     return {"result": macro("odds_dialogs", "blow", found, _spans(found.hp))}
 
 
-@routes.add("POST", "/odds/script", only_looks=True)
+@routes.add("POST", "/odds", only_looks=True)
 async def of_script(request: Request) -> dict[str, str]:
     wanted = await body_of(request, ScriptWanted, 2 * limits.SCRIPT_BYTES)
     rows = [[each.strip() for each in row] for row in wanted.vary if "".join(row).strip()]
