@@ -18,6 +18,8 @@ from bloodied.table.table import Table
 from bloodied.web.controls import Control, field_control
 
 STANDING = {"hp": "HP now", "temp": "Temporary HP now", "successes": "Saves passed", "failures": "Saves failed"}
+_FIELD_NAME = re.compile(r"(?<!['\w-])[a-z]+(-[a-z]+)+|(?<= to )[a-z]+(?=\.$)")
+"""One with hyphens, or the last word of some advice on mapping a column. What is in quotes is the user's own."""
 
 
 class Preview(NamedTuple):
@@ -41,7 +43,7 @@ def _fields(table: Table) -> dict[str, Field]:
 def _meanings(table: Table) -> dict[str, str]:
     system, meanings = table.systems[0], {"name": "Name", "count": "How many"}
     meanings |= {CURRENT + fact: label for fact, label in STANDING.items()}
-    for score in SCORES.values() if system.readings else ():
+    for score in SCORES.values() if system.readings else ["con"]:
         meanings |= {score: f"{score.capitalize()} score", f"{score}-mod": f"{score.capitalize()} modifier"}
     own = STATS | {"alias": SETTINGS["alias"]} | fields_of(system.sheet)
     meanings |= {"initiative": "Initiative"} | {name: field.label for name, field in own.items()}
@@ -75,11 +77,12 @@ def preview_of(table: Table, roster: Roster, for_all: Mapping[str, str], everyth
 
     def called(heading: str) -> str:
         """An export's headings are the fields' own names."""
-        return meanings.get(name := heading.removeprefix(FIFTH), name)
+        name = heading.removeprefix(FIFTH)
+        return label(name) if name in meanings or re.fullmatch(r"[a-z]+(-[a-z]+)+", name) else name
 
     def plain(text: str) -> str:
         said = typed_in_words(plain_message(Refused(text), fields.values()))
-        return re.sub(r"(?<!['\w-])[a-z]+(-[a-z]+)+", lambda found: meanings.get(found[0], found[0]), said)
+        return _FIELD_NAME.sub(lambda found: meanings.get(found[0], found[0]), said)
 
     read = (
         label(name) if label(heading).casefold() == label(name).casefold() else f"{called(heading)} as {label(name)}"
