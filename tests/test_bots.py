@@ -61,14 +61,14 @@ initiative Cora 20
 initiative Ogre 10
 * initiative Lurker 30
 * initiative Lady 25
-* next
-* next
 next
+* next
+* next
 next
 set Cora hp=0
-* next
-* next
 next
+* next
+* next
 pass 1r
 """
 
@@ -219,7 +219,7 @@ def test_the_gm_settles_each_proposal_once():
         assert campaign.reply(text, id=text) == campaign.reply(text, id=text)
     assert {refusal(settle, first.id).code for settle in (campaign.approve, campaign.decline)} == {"not-found"}
     assert campaign["Dov"]["hp"] == 20
-    assert dov.reply("proposals").text == "damage 9: declined\nheal 2: waiting"
+    assert dov.reply("proposals").text == "damage 6: approved\ndamage 9: declined\nheal 2: waiting"
     campaign.kill("Dov")
     assert refusal(campaign.approve, third.id).code == "refused" and campaign.proposals() == [third]
 

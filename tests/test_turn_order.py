@@ -115,11 +115,11 @@ def test_what_waits_for_a_creature_that_leaves_ends_where_its_turn_would_have_co
     assert (turns(campaign, 1), tags(campaign, "Di")) == ("Di1", [])
 
 
-def test_a_hidden_turn_shows_as_the_last_visible_one_however_the_order_has_changed():
-    campaign = fight("set Spy hidden", "next", "next", "initiative Bo 25", Ann=20, Bo=15, Spy=5)
-    before = campaign.player_view()
-    assert (turns(campaign, 1), before.turn) == ("Spy1", "Bo")
-    assert campaign.player_view() == before
+def test_a_hidden_turn_shows_as_the_next_visible_one_however_the_order_has_changed():
+    campaign = fight("set Spy hidden", "next", "initiative Cy 25", Ann=20, Spy=15, Bo=10, Cy=5)
+    assert (turns(campaign, 1), campaign.player_view().turn) == ("Cy1", "Cy")
+    assert (turns(campaign, 1), (during := campaign.player_view()).turn) == ("Spy1", "Bo")
+    assert (turns(campaign, 1), campaign.player_view()) == ("Bo1", during)
 
 
 class Model:

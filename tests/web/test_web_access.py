@@ -15,7 +15,8 @@ from bloodied.web.session import Host
 ROUTES = server.application(Host(None, False, [], print)).app.routes
 CALLS = [(method, each.path) for each in ROUTES if isinstance(each, Route) for method in sorted(each.methods)]
 SOCKETS = [each.path for each in ROUTES if isinstance(each, WebSocketRoute)]
-FOR_PLAYERS = {"/", "/rule", "/api/table", "/api/commands", "/forms"}
+FOR_PLAYERS = {"/", "/rule", "/api/table", "/api/commands"}
+FOR_PLAYERS |= {"/own", "/own/form", "/own/more", "/own/end", "/own/preview"}
 
 
 def refuses_socket(table, *arguments, **more):
@@ -39,7 +40,8 @@ def stopped_clock(monkeypatch):
     return clock
 
 
-def test_every_route_needs_a_key_and_most_the_gms(table):
+def test_every_route_needs_a_key_and_most_the_gms(table, monkeypatch):
+    monkeypatch.setattr(limits, "PLAYER_REQUESTS", 1000)
     assert [each.path for each in ROUTES if not isinstance(each, Route | WebSocketRoute)] == ["/static"]
     before, cora = table.path.read_bytes(), table.player("Cora")
     for method, path in CALLS:
@@ -73,6 +75,12 @@ def test_every_route_refuses_another_name_or_site(table):
     assert table.get("/", headers={"Host": here, "Origin": f"http://{here}"}).status_code == 200
 
 
+def test_the_socket_of_a_page_of_the_gms_is_the_gms_alone(table):
+    keys = table.player("Cora"), table.shared
+    for path in set(SOCKETS) - {"/", "/api/updates"}:
+        assert [refuses_socket(table, key, path) for key in ("gm", *keys)] == [False, True, True], path
+
+
 def test_a_players_key_acts_only_for_that_character(table):
     table.do("set Cora,Dov hp=0")
     table.do("turn Cora,Dov")
@@ -83,11 +91,11 @@ def test_a_players_key_acts_only_for_that_character(table):
         assert [table.send(text, key).status_code for key in (cora, table.shared)] == [403, 403], text
     assert table.send("roll Cora 10", table.shared).status_code == 403
     assert table.send("roll Cora 10", cora, dry_run=True).status_code == 403
-    assert table.post("/forms", cora, verb="set", values={"hp": "6"}).status_code == 403
-    assert table.post("/forms", table.shared, verb="heal", values={"amount": "6"}).status_code == 403
+    assert table.post("/own", cora, verb="set", values={"hp": "6"}).status_code == 403
+    assert table.post("/own", table.shared, verb="heal", values={"amount": "6"}).status_code == 403
     assert table.path.read_bytes() == before
 
-    table.post("/forms", cora, verb="roll", targets=[table.id_of("Dov")], values={"faces": "10"})
+    table.post("/own", cora, verb="roll", targets=[table.id_of("Dov")], values={"faces": "10"})
     table.send("roll all 10", cora)
     assert [each["name"] for each in table.get("/api/table").json()["creatures"] if each["question"]] == ["Dov"]
 
@@ -140,7 +148,7 @@ def test_it_listens_on_loopback_alone():
 
 
 def test_size_limits(table):
-    larger = dict.fromkeys(("/odds", "/api/odds", "/house-rules"), 2 * limits.SCRIPT_BYTES)
+    larger = dict.fromkeys(("/odds/script", "/api/odds", "/house-rules"), 2 * limits.SCRIPT_BYTES)
     larger["/import"] = larger["/campaigns/upload"] = limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES
     for method, path in CALLS:
         if method == "POST":

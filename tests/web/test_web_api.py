@@ -9,7 +9,6 @@ from served_tables import update
 
 from bloodied import limits
 from bloodied.cli import main
-from bloodied.web import api
 
 
 def terminal(*arguments):
@@ -83,7 +82,7 @@ def test_the_terminal_and_the_server_agree_in_this_fight_and_the_next(table):
 
 
 def test_a_quiet_socket_has_a_heartbeat(table, monkeypatch):
-    monkeypatch.setattr(api, "HEARTBEAT", 0.01)
+    monkeypatch.setattr("bloodied.web.sockets.HEARTBEAT", 0.01)
     socket = table.socket(table.shared)
     update(socket)
     assert socket.recv(60) == "{}"
@@ -99,7 +98,7 @@ def test_odds(table):
         assert table.post("/api/odds", **wanted).status_code == 400
 
 
-@pytest.mark.parametrize("approve", ["yes", ""])
+@pytest.mark.parametrize("approve", [True, False])
 def test_a_proposal_waits_for_the_gm_and_counts_once(table, approve):
     dov = table.player("Dov")
     assert table.do("Dov 2", dov, id="a") == table.do("Dov 2", dov, id="a")

@@ -84,7 +84,7 @@ def test_keys_are_issued_listed_and_revoked(table):
     assert table.post("/api/keys/revoke", name="Cora").status_code == 200
     with pytest.raises(ConnectionClosed):
         update(phone)
-    assert table.send("show", issued["key"]).json()["code"] == "no-key" and list(listed()) == ["Dov", None]
+    assert table.send("show", issued["key"]).json()["code"] == "no-key" and list(listed()) == [None]
     again = table.post("/api/keys", name="Cora").json()["key"]
     assert table.do("show me", again)["explanation"][0].startswith("Cora: 6/6 HP")
     table.do("remove Cora")

@@ -1,5 +1,7 @@
 """Two campaigns that differ only in a secret must send players the very same bytes."""
 
+import json
+
 import pytest
 from served_tables import PATIENCE, with_odds_at_once
 
@@ -15,6 +17,9 @@ SHEETS = {
 GUESSES = ["Lurker 3", "Lur 3", "Lurkr 3", "L 3", "heal Lurker 1", "roll Lurker 5", "choose Lurker x", "Cora,Lurker 3"]
 GUESSES += ["Cora 3 half=Lurker", "foes 3", "damage Lurker", "Cora 3 Lurker", "add Lurker hp=1", "undo", "redo"]
 GUESSES += ["amend 1 Lurker 3", "odds Lurker", "Lurker", "Ogre 1", "roll all 5"]
+GUESSES += ["condition Lurker Prone", "condition Prone until=end:Lurker", "condition Prone by=Lurker", "rest Lurker 1h"]
+GUESSES += ["initiative before=Lurker", "initiative Lurker 3", "spend Lurker might"]
+FORMS = ["/own/more", *(f"/own/form?verb={verb}" for verb in ("damage", "heal", "condition", "rest", "effect"))]
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +35,7 @@ class Onlookers:
         self.keys = [table.player("Cora"), table.shared]
         self.sockets = {}
         for key in self.keys:
-            for path in "/updates", "/api/updates":
+            for path in "/", "/api/updates":
                 before = set(table.host.session.hub.clients)
                 socket = table.socket(key, path)
                 (client,) = table.host.session.hub.clients - before
@@ -42,13 +47,24 @@ class Onlookers:
         headers = [pair for pair in response.headers.items() if pair[0] != "date"]
         self.seen.append((when, response.status_code, headers, response.text))
 
+    @staticmethod
+    def with_frame(screen, frame):
+        """A page is sent only the parts that have changed, and a bot the whole table."""
+        if (parts := json.loads(frame).get("parts")) is None:
+            return frame
+        return (screen or {}) | {id: tuple(it) if isinstance(it, list) else it for id, it in parts.items()}
+
+    @staticmethod
+    def is_up_to_date(screen, due):
+        return due.items() <= (screen or {}).items() if isinstance(due, dict) else screen == due
+
     def look(self, when):
         """Reads each socket until it is up to date, keeping every frame on the way."""
         _, due = self.table.host.session.screens.draw(self.sockets.values(), None)
         for socket, audience in self.sockets.items():
-            while self.latest[socket] != due[audience]:
+            while not self.is_up_to_date(self.latest[socket], due[audience]):
                 if (frame := socket.recv(PATIENCE)) != "{}":
-                    self.latest[socket] = frame
+                    self.latest[socket] = self.with_frame(self.latest[socket], frame)
                     self.seen.append((when, frame))
         for key in self.keys:
             for path in "/", "/api/table":
@@ -60,8 +76,10 @@ class Onlookers:
                 self.keep(text, self.table.send(text, key))
             self.keep("the GM's id", self.table.send("Lurker 3", key, id="secret"))
             self.keep("odds", self.table.post("/api/odds", key, name="Lurker"))
-            for path in "/api/log", "/complete?text=L", "/rule?id=Lurker", "/panel?ids=1.1", "/odds":
+            for path in "/api/log", "/complete?text=L", "/rule?id=Lurker", "/panel?ids=1.1", "/odds", *FORMS:
                 self.keep(path, self.table.get(path, key))
+            hit = {"verb": "damage", "parts": [["2d6"]], "targets": ["1.1"], "half": ["1.1"]}
+            self.keep("a preview", self.table.post("/own/preview", key, **hit))
 
 
 @pytest.fixture
@@ -131,8 +149,22 @@ def test_a_hidden_foes_turn_does_not_show(play_both, place):
         initiative Lurker {place} |
         encounter start
     """
-    one_round = ["next" if each != place else "next |" for each in sorted([20, 10, place], reverse=True)]
-    assert "Round 2" in play_both("death-saves", setup, "\n".join(one_round * 2))
+    # The hidden turn looks like the start of the next visible one, so it is the command that ends it that is extra.
+    turns = sorted([20, 10, place], reverse=True) * 2
+    steps = ["next", *("next |" if each == place else "next" for each in turns)]
+    assert "Round 2" in play_both("death-saves", setup, "\n".join(steps))
+
+
+def test_what_a_hidden_foe_holds_or_bears_does_not_show_in_a_players_forms(play_both):
+    setup = """
+        add Cora hp=40 player
+        add Lurker hp=7331 hidden |
+        concentrate Lurker Hex |
+        concentrate Cora Bless
+        condition Lurker Blessed by=Cora |
+        condition Cora Hexed by=Lurker | condition Cora Hexed
+    """
+    assert "Hexed" in play_both("srd5", setup, "Cora: condition Hexed off", pry=True)
 
 
 def test_a_players_questions_tell_nothing_of_a_hidden_foe_who_is_dying_too(play_both):
@@ -226,7 +258,7 @@ def test_a_player_whose_character_has_an_alias_answers_and_never_reads_its_name(
     assert {each.status_code for each in refusals} == {400, 403}
     replies = [table.send("roll Mask total=14", key), table.send("heal Mask 1", key)]
     table.do("initiative Cora roll")
-    replies += [table.post("/forms", key, verb="roll", values={"faces": "7"}), table.get("/", key)]
+    replies += [table.post("/own", key, verb="roll", values={"faces": "7"}), table.get("/", key)]
     replies += [table.get(path) for path in (f"/links?id={table.id_of('Cora')}", "/party-sheet", "/recap.md?span=all")]
     assert all(each.status_code == 200 for each in replies) and "Mask: Initiative" in replies[0].text
     assert [each.text for each in refusals + replies if "Cora" in each.text] == []
@@ -255,7 +287,7 @@ def test_odds_on_a_card_reach_only_the_gm(table, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("initiative", "turns", "shown"), [(30, 1, (0, None)), (15, 2, (1, "Cora")), (5, 3, (1, "Ogre"))]
+    ("initiative", "turns", "shown"), [(30, 1, (1, "Cora")), (15, 2, (1, "Ogre")), (5, 3, (2, "Cora"))]
 )
 def test_removing_a_hidden_foe_on_its_turn_shows_nothing(initiative, turns, shown):
     campaign = Campaign("death-saves")

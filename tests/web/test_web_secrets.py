@@ -85,10 +85,11 @@ class Evening:
     def sent_to(self, key):
         for path in "/", "/api/table", "/party", "/party/latest", "/party-sheet", "/recap.md", "/api/log":
             yield self.table.get(path, key).text
+        yield from (self.table.get(path, key).text for path in ("/own/more", "/own/form?verb=damage"))
         yield self.table.get(f"/?key={key}", None, headers=AS_A_BROWSER).headers["location"]
         for text in "Z 3", "heal party 1", "roll Z 5", "damage all 1 half=Z", "roll party auto", "undo":
             yield self.table.send(text, key).text
-        for path in "/updates", "/api/updates":
+        for path in "/", "/api/updates":
             with self.table.socket(key, path) as socket, suppress(ConnectionClosed):
                 yield str(update(socket))
 

@@ -4,7 +4,8 @@ Their view is a separate object, built up from nothing, so whatever is not copie
 """
 
 import dataclasses
-from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -18,12 +19,10 @@ from bloodied.engine.timers import Running
 from bloodied.errors import NoSuchCreature, quoted
 from bloodied.kit import Value, View, changed_fields
 from bloodied.language.line import plain
-from bloodied.table.turn_order import TurnOrder
+from bloodied.table.table import Scene
 
 if TYPE_CHECKING:
     from bloodied.campaign.reports.recap import Recap
-
-STORY = 12
 
 
 class SeenCreature(Struct, frozen=True):
@@ -64,18 +63,20 @@ def is_for_player(question: Question | None) -> bool:
     return question is not None and question.kind != "number"
 
 
-def _as_seen(card: Card, own: bool, has_turn: bool) -> SeenCreature:
+def _as_seen(card: Card, has_turn: bool = False) -> SeenCreature:
     seen = SeenCreature(
         card.name_for_players, card.view.looks, conditions=card.shown, is_marker=card.is_marker, has_turn=has_turn
     )
-    if (own or card.settings.revealed) and not card.is_marker:
-        seen = replace(seen, facts=card.facts, view=card.view)
-    if not own:
-        return seen
+    return replace(seen, facts=card.facts, view=card.view) if card.settings.revealed and not card.is_marker else seen
+
+
+def as_own(card: Card) -> SeenCreature:
     question = card.question if is_for_player(card.question) else None
     return replace(
-        seen,
+        _as_seen(card),
         own=True,
+        facts=card.facts,
+        view=card.view,
         sheet=card.sheet | changed_fields(card.stats),
         upcoming=card.upcoming,
         question=question,
@@ -93,50 +94,74 @@ def own_reports(entry: Entry, who: str) -> list[Report]:
     ]
 
 
-def _story(latest_first: Iterable[Entry], who: str) -> tuple[tuple[Note, ...], ...]:
-    story: list[tuple[Note, ...]] = []
-    in_force: dict[int, bool] = {}
-    for entry in latest_first:
-        if entry.kind in ("undo", "redo"):
-            in_force.setdefault(entry.target, entry.kind == "redo")
-        elif in_force.get(entry.number, True):
-            if entry.revision and any(report.who == who and report.gm_only for report in entry.reports):
-                break  # It put this character in another creature's place, and what came before happened to that one.
-            told = [report.notes for report in reversed(own_reports(entry, who)) if not report.question]
-            preface = (Note("", "The GM corrected an earlier entry."),) if entry.kind == "amend" else ()
-            story += [(*preface, *notes) for notes in told]
-        if len(story) >= STORY:
-            break
-    return tuple(story[:STORY])
+class SeenTable:
+    """The turn order as players see it. `who` is the id of a hidden character whose own player is looking.
+
+    A gap would give a hidden creature away, and the last turn must not seem to go on. So while a hidden creature has
+    the turn, or nobody does, all is as it will be when the next visible turn begins.
+    """
+
+    def __init__(self, table: TableView, who: str = "") -> None:
+        self._table, scene = table, table.scene
+        self._visible = {card.id: card for card in table.turn_order if not card.settings.hidden or card.id == who}
+        self._living = {id: card for id, card in self._visible.items() if card.view.looks != "dead"}
+        self.round, self._turn, self._next = table.round, "", ""
+        if not table.round:
+            return
+        this_round = (id for id in table.order.still_to_act(scene) if id in self._living)
+        turns = chain(((table.round, id) for id in this_round), ((table.round + 1, id) for id in self._living))
+        if scene.turn_begun and scene.turn in self._visible:
+            self._turn = scene.turn
+        else:
+            self.round, self._turn = next(turns, (table.round, ""))
+        self._next = next((id for _, id in turns if id != self._turn), "")
+
+    def is_of(self, table: TableView) -> bool:
+        return table is self._table
+
+    def when(self, id: str) -> str:
+        """`now` for the creature that has the turn, `next` for the one after it, and otherwise nothing."""
+        return {self._turn: "now", self._next: "next"}.get(id, "") if id else ""
+
+    @property
+    def turn(self) -> str | None:
+        return self._visible[self._turn].name_for_players if self._turn else None
+
+    @property
+    def next(self) -> str | None:
+        return self._visible[self._next].name_for_players if self._next else None
+
+    @cached_property
+    def standing(self) -> list[tuple[SeenCreature, str]]:
+        """Each with its `when`. The dead are left out, as they may be many, unless one has the turn."""
+        cards = self._living
+        if self._turn and self._turn not in cards:
+            cards = {id: card for id, card in self._visible.items() if id in cards or id == self._turn}
+        return [(_as_seen(card, id == self._turn), self.when(id)) for id, card in cards.items()]
+
+    @property
+    def dead(self) -> int:
+        """How many are left out of `standing`."""
+        return len(self._visible) - len(self.standing)
+
+    @cached_property
+    def _everyone(self) -> dict[str, SeenCreature]:
+        return {id: _as_seen(card, id == self._turn) for id, card in self._visible.items()}
+
+    def view(self, who: str = "") -> PlayerView:
+        """`who` is the id of the viewer's own character. The shared screen has none."""
+        own = {who: replace(as_own(self._visible[who]), has_turn=who == self._turn)} if who else {}
+        return PlayerView(self.round, self.turn, tuple((self._everyone | own).values()))
 
 
-def _round_and_turn(table: TableView, visible: Collection[str]) -> tuple[int, str]:
-    """By id. A gap would give a hidden creature away, so on its turn all stays as on the last visible one."""
-    scene = table.scene
-    if not table.round or not visible:
-        return table.round, ""
-    if scene.turn_begun and scene.turn in visible:
-        return table.round, scene.turn
-    shown = scene.last_visible_turn
-    had = TurnOrder(table.cards).had_turn(scene).intersection(visible)
-    this_round = shown in had if shown in visible else bool(had and shown)
-    return table.round - (not this_round), shown
-
-
-def player_view(table: TableView, who: str = "", latest_first: Iterable[Entry] = ()) -> PlayerView:
-    """`who` is the id of the viewer's own character. The shared screen has none."""
-    visible = {card.id: card for card in table.turn_order if card.id == who or not card.settings.hidden}
-    round, turn = _round_and_turn(table, visible)
-    seen = tuple(_as_seen(card, id == who, id == turn) for id, card in visible.items())
-    return PlayerView(
-        round, visible[turn].name_for_players if turn in visible else None, seen, _story(latest_first, who)
-    )
+def may_enter_initiative(scene: Scene, initiative: int | None, question: Question | None) -> bool:
+    """Without being asked for it."""
+    return bool(scene.encounter or scene.round) and initiative is None and not question
 
 
 def clock_for_players(table: TableView) -> int:
-    """A new round moves the clock, but not for them while only hidden creatures have had a turn in it."""
-    is_behind = 0 < player_view(table).round < table.round
-    return max(0, table.clock - is_behind * table.scene.rulings.round_seconds)
+    """A new round moves the clock, and theirs begins as soon as only hidden creatures have a turn left in the last."""
+    return table.clock + (SeenTable(table).round - table.round) * table.scene.rulings.round_seconds
 
 
 def character_named(table: TableView, name: str) -> Card:

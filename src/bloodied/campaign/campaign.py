@@ -1,6 +1,7 @@
 """`Campaign`, the library's main class: it enters commands, shows the table and answers questions about it."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
@@ -14,7 +15,6 @@ from bloodied.campaign.audience import (
     character_named,
     clock_for_players,
     party,
-    player_view,
     recap_for_players,
 )
 from bloodied.campaign.cards import Card, TableView
@@ -25,6 +25,7 @@ from bloodied.campaign.file import CampaignFile
 from bloodied.campaign.format import decode
 from bloodied.campaign.gm_replies import reply_unless_a_command
 from bloodied.campaign.journal import Change
+from bloodied.campaign.player_memory import PlayerMemory
 from bloodied.campaign.proposals import Proposal
 from bloodied.campaign.recording import play_lines, refuse_if_not_for_a_sequence
 from bloodied.campaign.reply import Reply, entry_reply
@@ -116,7 +117,7 @@ class Campaign(CampaignFile, CommandMethods):
             return Player(self, card.id, self.stamp(card))
 
     def proposals(self) -> list[Proposal]:
-        """The damage and healing that players have proposed, and that waits for the GM."""
+        """What players have proposed, and that waits for the GM."""
         with self._store.reading():
             return proposals.waiting(self, self.view())
 
@@ -217,11 +218,17 @@ class Campaign(CampaignFile, CommandMethods):
             table = self.view()
             return self.seen_from(table, table[name].id if name else "")
 
+    @cached_property
+    def _players(self) -> PlayerMemory:
+        return PlayerMemory(self._journal)
+
     def seen_from(self, table: TableView, who: str) -> PlayerView:
         with self._store.reading():
-            seen = player_view(table, who, map(self._journal.entry, self._store.changed_by(f"creature {who}", 200)))
-            own = next((card for card in table.creatures if card.id == who), None)
-            return structs.replace(seen, proposals=proposals.made_by(self, own)) if own else seen
+            own = table.by_id.get(who)
+            seen = self._players.seen_table(table, own).view(own.id if own else "")
+            if not own:
+                return seen
+            return structs.replace(seen, story=self._players.story(who).steps, proposals=proposals.made_by(self, own))
 
     def stamp(self, card: Card) -> str:
         """A value that tells this creature from another that gets the same id after a restore or a correction."""

@@ -25,7 +25,8 @@ def _notes_json(notes: Iterable[Note]) -> Any:
 def question_json(question: Question | None) -> Json | None:
     if question is None:
         return None
-    fields = {name: value for name, value in asdict(question).items() if name != "bands"}  # Those are for our screens.
+    for_our_screens = "bands", "faces"
+    fields = {name: value for name, value in asdict(question).items() if name not in for_our_screens}
     return {"text": str(question), **to_builtins(fields), "notes": _notes_json(question.notes)}
 
 

@@ -4,17 +4,19 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
 from bloodied.campaign import player_lookups, proposals
-from bloodied.campaign.audience import PlayerView, own_reports
+from bloodied.campaign.audience import PlayerView, SeenCreature, SeenTable, may_enter_initiative, own_reports
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry, explanation
 from bloodied.campaign.integrity import SYMPTOMS
-from bloodied.campaign.player_commands import ONLY_LOOKS, PROPOSALS, aimed_at, own_command, table_for_one
+from bloodied.campaign.player_commands import ONLY_LOOKS, aimed_at, own_command, table_for_one
 from bloodied.campaign.reply import Reply
+from bloodied.campaign.story import Story
+from bloodied.campaign.trust import is_trusted
 from bloodied.engine.creature import Creature
 from bloodied.engine.runner import Endless
 from bloodied.errors import Broken, FileProblem, Gone, NotAllowed, Refused, Unforeseen, bare_copy, unforeseen, warn
@@ -63,7 +65,8 @@ def _keeping_secrets(method: Callable[P, T]) -> Callable[P, T]:
 
 
 def _told(entry: Entry, own: Creature) -> Reply:
-    return Reply("\n".join(explanation([replace(it, name=own.known_as) for it in own_reports(entry, own.id)])))
+    reports = [replace(it, name=own.known_as) for it in own_reports(entry, own.id)]
+    return Reply("\n".join(explanation(reports)), value=tuple(note for it in reports for note in it.notes))
 
 
 def _sent(proposed: Line) -> Reply:
@@ -81,8 +84,8 @@ class Player:
         self._campaign, self._who, self._stamp = campaign, who, stamp
 
     def _card(self, table: TableView) -> Card | None:
-        own = next((card for card in table.creatures if card.id == self._who and card.player), None)
-        if self._who and not (own and self._campaign.stamp(own) == self._stamp):
+        own = table.by_id.get(self._who)
+        if self._who and not (own and own.player and self._campaign.stamp(own) == self._stamp):
             raise Gone(GONE)
         return own
 
@@ -121,7 +124,7 @@ class Player:
 
     @_keeping_secrets
     def do(self, text: str | Line, *, id: str | None = None, question: str | None = None) -> Reply:
-        """Answers the character's open question, or proposes damage or healing for it.
+        """Answers the character's open question, or gives or proposes a command for it.
 
         A repeated `id` returns the first result, and an answer is refused if the `question` with that id is not open.
         """
@@ -134,8 +137,8 @@ class Player:
                 return _told(earlier, own)
             if request and (proposed := proposals.made_for(campaign, request)):
                 return _sent(proposed)
-            line = own_command(table, own, typed)
-            if line.verb in PROPOSALS:
+            line, waits = own_command(table, own, typed, is_trusted(campaign, campaign.view().by_id[own.id]))
+            if waits:
                 proposals.propose(campaign, self._who, self._stamp, line, request)
                 return _sent(line)
             try:
@@ -143,11 +146,43 @@ class Player:
             except FileProblem:
                 raise
             except Refused as error:
-                # That is worded for the GM, and may come of what the answer set going in others. If the answer
+                # That is worded for the GM, and may come of what the line set going in others. If the line
                 # itself is at fault, it is refused again with the character alone.
                 with suppress(*SYMPTOMS):
                     campaign.try_at(table_for_one(table, own), aimed_at(own, own.known_as, line), question)
                 raise _cannot_now(error) from None
+
+
+class Character(NamedTuple):
+    """A player's own part of their screen. `verbs` are those of its `system` that could do anything, if known."""
+
+    creature: SeenCreature
+    system: str
+    verbs: tuple[str, ...] | None
+    when: str
+    story: Story
+    proposals: tuple[proposals.OwnProposal, ...]
+    may_enter_initiative: bool
+
+
+@_keeping_secrets
+def on_screen(player: Player, table: TableView) -> tuple[SeenTable, Character | None]:
+    """For the server's pages: what `Player.view` gives, in pieces that stay the same objects until they change."""
+    campaign = player._campaign
+    with campaign.unchanging():
+        card, memory = player._card(table), campaign._players
+        seen = memory.seen_table(table, card)
+        if not card:
+            return seen, None
+        return seen, Character(
+            memory.own(card),
+            card.system,
+            card.verbs,
+            seen.when(card.id),
+            memory.story(card.id),
+            proposals.made_by(campaign, card),
+            may_enter_initiative(table.scene, card.initiative, card.question) and not card.dead,
+        )
 
 
 @_keeping_secrets

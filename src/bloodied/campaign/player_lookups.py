@@ -11,7 +11,7 @@ from bloodied.campaign import lookups
 from bloodied.campaign.audience import PlayerView
 from bloodied.campaign.json_output import player_json
 from bloodied.campaign.lookups import first_word, is_a_quick_form, phrase, rules_reply
-from bloodied.campaign.player_commands import ME, VERBS
+from bloodied.campaign.player_commands import ME, player_verbs
 from bloodied.campaign.reply import Reply
 from bloodied.campaign.reports.table_text import seen_text
 from bloodied.engine.registry import TABLE_RULES, AnySystem, installed, system_named
@@ -27,6 +27,8 @@ EXAMPLES = {
     "choose": "choose ANSWER, or just the answer, makes your open decision.",
     "damage": "damage 5 asks the GM to approve damage to your character.",
     "heal": "heal 4 asks the GM to approve healing.",
+    "condition": "condition Prone asks the GM to approve a condition, and condition Prone off its end.",
+    "initiative": "initiative 17, or initiative roll, gives your initiative if a fight has started and you have none.",
 }
 
 
@@ -74,14 +76,27 @@ def rules(looker: Looker, words: Sequence[Arg]) -> Reply:
     return rules_reply(looker.system, [*installed()[0], looker.system], phrase(words))
 
 
+def _verbs(looker: Looker) -> dict[str, str]:
+    """A line on each verb that the player may give."""
+    if not looker.seen.own:
+        return {}
+    usages = ((verb, how, usage_for(verb, looker.system)) for verb, how in player_verbs(looker.system).items())
+    return EXAMPLES | {
+        verb: f"{verb}: {usage.summary}" + " It goes to the GM." * (how == "proposed")
+        for verb, how, usage in usages
+        if usage and verb not in EXAMPLES
+    }
+
+
 def help(looker: Looker, words: Sequence[Arg]) -> Reply:
     """Lists what you can type, or explains one verb."""
-    known = (EXAMPLES if looker.seen.own else {}) | {word: f"{word}: {it.__doc__}" for word, it in LOOKUPS.items()}
+    verbs = _verbs(looker)
+    known = verbs | {word: f"{word}: {it.__doc__}" for word, it in LOOKUPS.items()}
     if not (verb := phrase(words).lower()):
         return Reply("\n".join(known.values()), {"verbs": list(known)})
     if verb not in known:
         raise unknown("command", phrase(words), known)
-    usage = usage_for(verb, looker.system) if verb in VERBS else None
+    usage = usage_for(verb, looker.system) if verb in verbs else None
     return Reply(reference.paragraphs(known[verb], reference.usage_text(usage) if usage else ""), markdown=True)
 
 

@@ -1,6 +1,8 @@
-"""Damage and healing that players propose. They wait in the campaign file for the GM, outside the log."""
+"""What players propose. It waits in the campaign file for the GM, outside the log."""
 
 import os
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from bloodied.campaign.campaign import Campaign
 
 REMEMBERED = 200
+TOLD = 2 * limits.PROPOSALS
 Status = Literal["waiting", "approved", "declined"]
 
 
@@ -32,10 +35,10 @@ class Proposal(Struct, frozen=True):
 
 
 class OwnProposal(Struct, frozen=True):
-    """A proposal as its player sees it."""
+    """A proposal as its player sees it. It is `undone` while the GM has taken its approval back."""
 
     text: str
-    status: Status
+    status: Status | Literal["undone"]
 
 
 class _Stored(Struct, frozen=True):
@@ -49,37 +52,60 @@ class _Stored(Struct, frozen=True):
     stamp: str = ""
     settled_by: str | None = None
     """The id of the GM's request, so that it can be repeated."""
+    entry: int = 0
+    """The entry that its approval made."""
 
     def is_by(self, who: str, stamp: str) -> bool:
         return self.who == who and self.stamp in ("", stamp)
 
 
-def _all(campaign: "Campaign") -> list[_Stored]:
-    return decode(campaign.setting("proposals") or "[]", list[_Stored])
+@lru_cache(maxsize=4)
+def _decoded(text: str) -> tuple[_Stored, ...]:
+    return decode(text, tuple[_Stored, ...])
 
 
-def _save(campaign: "Campaign", proposals: list[_Stored]) -> None:
+def _all(campaign: "Campaign") -> tuple[_Stored, ...]:
+    return _decoded(campaign.setting("proposals") or "[]")
+
+
+def _save(campaign: "Campaign", proposals: Sequence[_Stored]) -> None:
     old = len(proposals) - REMEMBERED
     kept = [each for at, each in enumerate(proposals) if at >= old or each.status == "waiting"]
     campaign.change_setting("proposals", encode(kept))
 
 
-def waiting(campaign: "Campaign", table: TableView) -> list[Proposal]:
-    """Those that the GM has not yet decided, and whose characters are still at the table."""
-    cards = {card.id: card for card in table.creatures}
-    undecided = ((each, cards.get(each.who)) for each in _all(campaign) if each.status == "waiting")
+def waiting_lines(campaign: "Campaign", table: TableView) -> list[tuple[str, Card, Line]]:
+    """The id, the character and the whole command of each that the GM has yet to decide, if its character is there."""
+    undecided = ((each, table.by_id.get(each.who)) for each in _all(campaign) if each.status == "waiting")
     return [
-        Proposal(each.id, card.name, str(each.line))
+        (each.id, card, Line((each.line.args[0], Arg(card.name, ids=(card.id,)), *each.line.args[1:])))
         for each, card in undecided
         if card and each.is_by(card.id, campaign.stamp(card))
     ]
 
 
+def waiting(campaign: "Campaign", table: TableView) -> list[Proposal]:
+    return [
+        Proposal(id, card.name, str(Line((line.args[0], *line.args[2:]))))
+        for id, card, line in waiting_lines(campaign, table)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _typed(line: Line) -> str:
+    return str(line)
+
+
 def made_by(campaign: "Campaign", card: Card) -> tuple[OwnProposal, ...]:
-    """One character's last two, and any others that still wait."""
-    stamp = campaign.stamp(card)
-    own = [each for each in _all(campaign) if each.is_by(card.id, stamp)]
-    return tuple(OwnProposal(str(it.line), it.status) for it in own if it.status == "waiting" or it in own[-2:])
+    """One character's latest, and any others that still wait."""
+    own = [each for each in _all(campaign) if each.who == card.id]
+    stamp = campaign.stamp(card) if own else ""
+    own = [each for each in own if each.is_by(card.id, stamp)]
+    return tuple(
+        OwnProposal(_typed(it.line), "undone" if it.entry and campaign._players.is_taken_back(it.entry) else it.status)
+        for at, it in enumerate(own)
+        if it.status == "waiting" or at >= len(own) - TOLD
+    )
 
 
 def made_for(campaign: "Campaign", request: str) -> Line | None:
@@ -99,16 +125,16 @@ def propose(campaign: "Campaign", who: str, stamp: str, line: Line, request: str
         _save(campaign, [*proposals, _Stored(id, request, who, line, stamp=stamp)])
 
 
-def _waiting_one(campaign: "Campaign", id: str) -> tuple[str, _Stored]:
-    """The name of the proposal's character, and the proposal."""
-    names = {each.id: each.name for each in waiting(campaign, campaign.view())}
-    if id not in names:
+def _waiting_one(campaign: "Campaign", id: str) -> tuple[Line, _Stored]:
+    """The proposal's whole command, and the proposal."""
+    lines = {each: line for each, _, line in waiting_lines(campaign, campaign.view())}
+    if id not in lines:
         raise NotThere(f"No proposal with the id {quoted(id)} is waiting.")
-    return names[id], next(each for each in _all(campaign) if each.id == id)
+    return lines[id], next(each for each in _all(campaign) if each.id == id)
 
 
-def _mark(campaign: "Campaign", proposal: _Stored, status: Status, request: str | None) -> None:
-    settled = replace(proposal, status=status, settled_by=request)
+def _mark(campaign: "Campaign", proposal: _Stored, status: Status, request: str | None, entry: int = 0) -> None:
+    settled = replace(proposal, status=status, settled_by=request, entry=entry)
     _save(campaign, [settled if each == proposal else each for each in _all(campaign)])
 
 
@@ -116,10 +142,9 @@ def approve(campaign: "Campaign", id: str, request: str | None = None) -> Entry:
     with campaign.together():
         if request and (earlier := campaign.entry_for(request)):
             return earlier
-        name, proposal = _waiting_one(campaign, id)
-        verb, *rest = proposal.line.args
-        entry = campaign.do(Line((verb, Arg(name, ids=(proposal.who,)), *rest)), id=request)
-        _mark(campaign, proposal, "approved", request)
+        line, proposal = _waiting_one(campaign, id)
+        entry = campaign.do(line, id=request)
+        _mark(campaign, proposal, "approved", request, entry.number)
     return entry
 
 

@@ -16,7 +16,7 @@ class Reply:
     lookup: str = ""
     """The lookup that was asked for, such as `show`. It is empty for a command."""
     value: object = field(default=None, repr=False, compare=False)
-    """What the terminal draws with colours and bars. A player's reply never has it."""
+    """What the terminal draws with colours and bars. A player's reply has at most the notes that it tells."""
 
     def __str__(self) -> str:
         return self.text

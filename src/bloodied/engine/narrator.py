@@ -104,6 +104,7 @@ class Narrator(Context[Any]):
         need: str = "",
         lucky: bool = False,
         id: str = "",
+        faces: Sequence[int] = (),
         **about: Any,
     ) -> Throw:
         blank = Throw(
@@ -120,7 +121,7 @@ class Narrator(Context[Any]):
                 kind, rule, why, tuple(sides[die:]), need, request.answers, request.default, tuple(self.notes)
             )
             bands = bands_of(request.check, lucky) if request.check and kind != "total" else ()
-            raise Paused(replace(question, bands=bands)) from None
+            raise Paused(replace(question, bands=bands, faces=tuple(faces))) from None
 
     def check(self, rule: str, why: str, check: Check[G]) -> G:
         if len(check.odds[1]) == 1:
@@ -148,7 +149,7 @@ class Narrator(Context[Any]):
         faces = [first_face]
         for die in range(1, check.dice):
             lucky = check.lucky and 1 not in faces
-            faces.append(self._draw("roll", rule, why, sides, die, lucky=lucky, check=check).face)
+            faces.append(self._draw("roll", rule, why, sides, die, lucky=lucky, faces=faces, check=check).face)
         shown = listed(map(str, faces))
         if check.lucky and 1 in faces:
             again = self._draw("roll", rule, f"{why}, rerolling a 1", [check.sides], check=check).face
@@ -166,9 +167,9 @@ class Narrator(Context[Any]):
 
     def roll(self, rule: str, why: str, dice: Dice, id: str = "") -> int:
         sides = dice.sides
-        faces = []
+        faces: list[int] = []
         for die in range(len(sides)):
-            throw = self._draw("roll", rule, why, sides, die, id=id, dice=dice)
+            throw = self._draw("roll", rule, why, sides, die, id=id, faces=faces, dice=dice)
             if throw.total is not None:
                 self._note_dice(rule, "{}: {} came to {}.", why, dice, throw.total)
                 return throw.total

@@ -56,6 +56,8 @@ class Question(Struct, frozen=True, omit_defaults=True):
     """Tells it from the creature's next question, however alike they are. An answer may name it."""
     bands: tuple[Band, ...] = ()
     """For a check, what each face would mean with no situational bonus."""
+    faces: tuple[int, ...] = ()
+    """Those of the roll's earlier dice. `sides` has only the dice that are still to be rolled."""
 
     @property
     def dice(self) -> str:

@@ -99,9 +99,7 @@ class Layouts:
     def of(self, table: Table, before: Layout | None = None, open: Open | None = None) -> Layout:
         """`before` is the layout that the table was made from. What was open there stays so, unless `open` is given."""
         scene = table.scene
-        scene = replace(
-            scene, clock=self._clock(scene.clock), round=min(self.last_round, scene.round), last_visible_turn=""
-        )
+        scene = replace(scene, clock=self._clock(scene.clock), round=min(self.last_round, scene.round))
         open = (before.open if before else Open()) if open is None else open
         open = Open(tuple([id for id in open.scores if id in table.creatures]), open.turn and scene.round > 0)
         old, known = (before.table.creatures, before.roster) if before else ({}, {})

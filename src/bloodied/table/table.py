@@ -44,8 +44,6 @@ class Scene(Struct, frozen=True):
     """Everyone down to `turn` has had a turn in this round, and nobody after. For these, the opposite is true."""
     vacated: int | None = None
     """The initiative of the creature that left during its own turn, until the next turn starts."""
-    last_visible_turn: str = ""
-    """The last creature to end a turn while it was not hidden."""
 
 
 class SheetTemplate(Struct, frozen=True, omit_defaults=True):

@@ -115,4 +115,4 @@ class TurnOrder:
 
 def restarted(scene: Scene) -> Scene:
     """The scene with no round under way."""
-    return replace(scene, round=0, turn="", turn_begun=True, out_of_order=(), vacated=None, last_visible_turn="")
+    return replace(scene, round=0, turn="", turn_begun=True, out_of_order=(), vacated=None)

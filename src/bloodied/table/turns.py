@@ -1,6 +1,6 @@
 """The operations that move the turn on (T-1, T-5)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from operator import attrgetter
 
@@ -19,6 +19,10 @@ from bloodied.table.turn_order import TurnChange
 _is_dead = attrgetter("dead")
 
 
+def start_of_turn(round: int) -> str:
+    return f"Starts a turn, in round {round}."
+
+
 def turns_to_reach_everyone(play: Play) -> int:
     """The rest of this round, and the next as far as the last creature that has already had its turn."""
     order = play.order
@@ -31,7 +35,7 @@ def next_turn(play: Play, may_skip: int = 0) -> Plan:
     following = next(play.order.still_to_act(play.scene), None)
     id = following or play.order.ids[0]
     scene = _moved_on(play, id, new_round=not following)
-    announce = Say(f"Starts a turn, in round {scene.round}.", id)
+    announce = Say(start_of_turn(scene.round), id)
 
     def skip(play: Play) -> Plan:
         return next_turn(play, may_skip - 1)
@@ -53,13 +57,13 @@ def as_it_went(play: Play, turn: TurnChange) -> Plan:
     """In a correction, the turn goes to the creature that it went to, whatever has become of the order."""
     present, same_round = turn.to in play.creatures, play.scene.round == turn.round
     new_round = not same_round and (turn.new_round or (present and play.order.has_had_turn(play.scene, turn.to)))
-    scene = _moved_on(play, turn.to, new_round, turn.skipped_in_last_round, turn.skipped)
+    scene = _moved_on(play, turn.to, new_round, turn.skipped)
     yield ForEach(ChangeTurn())
     yield from _skipped_turns(play, turn.skipped_in_last_round, turn.died)
     yield from _enter(play, scene)
     yield from _skipped_turns(play, turn.skipped, turn.died)
     if present:
-        yield from (Say(f"Starts a turn, in round {scene.round}.", turn.to), *turn_of(turn.to, play))
+        yield from (Say(start_of_turn(scene.round), turn.to), *turn_of(turn.to, play))
 
 
 def _skipped_turns(play: Play, ids: Sequence[str], died: Sequence[str]) -> Plan:
@@ -91,25 +95,15 @@ def turn_of(id: str, play: Play) -> Plan:
     yield from _own_turn(id, play)
 
 
-def _moved_on(
-    play: Play, id: str, new_round: bool, skipped_in_last_round: Sequence[str] = (), skipped: Sequence[str] = ()
-) -> Scene:
+def _moved_on(play: Play, id: str, new_round: bool, skipped: Sequence[str] = ()) -> Scene:
     """The scene once that creature's turn has begun."""
-    scene, order = play.scene, play.order
-    holder = [scene.turn] if scene.turn_begun else []
-    visible = _last_visible(play, (*holder, *skipped_in_last_round, *skipped))
-    scene = replace(scene, encounter=True, last_visible_turn=visible or scene.last_visible_turn)
+    scene, order = replace(play.scene, encounter=True), play.order
     if new_round or not scene.round:
         clock = scene.clock + (play.round_seconds if scene.round else 0)
         scene = replace(order.with_new_round(scene), clock=clock)
     if id in play.creatures:
         return with_time_held(order.with_turn(scene, id, skipped))
     return with_time_held(order.with_had_turn(scene, order.had_turn(scene) | (order.places.keys() & skipped)))
-
-
-def _last_visible(play: Play, ids: Iterable[str]) -> str:
-    present = (play.creatures[id] for id in reversed(list(ids)) if id in play.creatures)
-    return next((creature.id for creature in present if not creature.settings.hidden), "")
 
 
 def _enter(play: Play, scene: Scene) -> Plan:

@@ -53,7 +53,7 @@ class DeadFoes:
         self._known = (table.options, scene.rulings), idle
         anchors = (it.anchor.who for each in kept.values() for it in each.effects if it.anchor)
         kept |= {id: idle[id] for id in (scene.turn, *anchors) if id in idle}
-        scene = replace(scene, out_of_order=tuple(id for id in scene.out_of_order if id in kept), last_visible_turn="")
+        scene = replace(scene, out_of_order=tuple(id for id in scene.out_of_order if id in kept))
         return Table(scene, table.options, dict(sorted(kept.items(), key=lambda item: item[1].place)))
 
 

@@ -94,6 +94,7 @@ def _environment() -> Environment:
         "percent": percent,
         "readable": readable,
         "sentence": lambda text: text[:1].upper() + text[1:],
+        "sentences": sentences,
         "signed": signed,
         "spaced": spaced,
         "typed_in_words": typed_in_words,

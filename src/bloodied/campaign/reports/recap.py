@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cache
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from bloodied.campaign.audience import clock_for_players
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.format import decode
 from bloodied.campaign.journal import Journal
@@ -167,10 +169,14 @@ def recap(journal: Journal, view: TableView, span: str | int, *, with_hidden: bo
         return cards[who].appearance if who in cards else _appearance(journal, *latest[who])
 
     commands = latest_first() if with_hidden else spans.without(latest_first(), lambda who: now(who).hidden)
+    newest = list(islice(commands, 1))
+    commands = chain(newest, commands)
     chosen = spans.since(commands, span) if isinstance(span, int) else _CHOOSE[span](commands)
     title, stretch = SPANS.get(str(span), f"Since entry {span}"), list(chosen)[::-1]
     if not stretch:
         return Recap(title, None, view.clock, view.clock, [])
     first, last, ended = stretch[0].entry, stretch[-1].entry, clock_after[stretch[-1].number]
+    if view.round and not with_hidden and last.number == newest[0].number:
+        ended = clock_for_players(view)  # During a hidden turn, theirs may be a round ahead.
     tallies = _tallies(journal, stretch, lambda who: cards[who].name if who in cards else latest[who][1].name, now)
     return Recap(title, (first.number, last.number), min(ended, first.clock), ended, tallies)

@@ -49,10 +49,13 @@ def _with_pauses(latest_first: Iterable[Played]) -> Iterator[tuple[Played, bool]
 
 
 def without(latest_first: Iterable[Played], is_hidden: Callable[[str], bool]) -> Iterator[Played]:
-    """The commands as if the hidden creatures had never been there, so that these cannot move a span's ends."""
+    """The commands as if the hidden creatures had never been there, so that these cannot move a span's ends.
+
+    A hidden creature's turn stays, with no reports, since players see it as the start of the next visible one.
+    """
     for played in latest_first:
         reports = [each for each in played.reports if each.who and not is_hidden(each.who)]
-        passes_time = _says(played, "days") or (played.record.elapsed and not _says(played, "next"))
+        passes_time = _says(played, "days") or _says(played, "next") or played.record.elapsed
         if reports or passes_time or _says(played, "encounter", "start") or _says(played, "encounter", "end"):
             yield played._replace(reports=reports)
 

@@ -21,6 +21,7 @@ from bloodied.web.pages import (
     panel,
     party,
     phone,
+    phone_forms,
     prepare,
     recaps,
     rosters,
@@ -31,7 +32,7 @@ from bloodied.web.pages import (
 from bloodied.web.pages.serving import page_routes
 from bloodied.web.requests import Routes
 
-_MODULES = commands, conditions, creature, fight, help, hits, initiative, odds, panel, party, phone
+_MODULES = commands, conditions, creature, fight, help, hits, initiative, odds, panel, party, phone_forms
 routes = Routes(
     [
         *page_routes("/", gm=fight.PAGE, player=phone.PAGE, shared=tv.PAGE),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bloodied.campaign.audience import is_for_player
 from bloodied.campaign.confirmation import fingerprint
 from bloodied.web.live import Moment, Parts
+from bloodied.web.proposal_boxes import proposal_boxes
 from bloodied.web.rendering import macro
 
 
@@ -20,8 +21,7 @@ def _items(moment: Moment) -> Iterator[tuple[str, str]]:
         id = f"ask-{fingerprint((card.id, card.question))}"
         on_a_phone = card.id in moment.joined and is_for_player(card.question)
         yield id, macro("owed", "question", id, card, on_a_phone, view.time_kept)
-    for proposal in moment.proposals:
-        yield (id := f"proposal-{proposal.id}"), macro("owed", "proposal", id, proposal)
+    yield from proposal_boxes(moment)
     if view.time_kept and not view.questions:
         dying = [card.name for card in view.about_to_die]
         yield (id := f"stopped-{fingerprint((dying, view.clock))}"), macro("owed", "stopped", id, view.time_kept, dying)

@@ -1,7 +1,80 @@
-"""The phone."""
+"""A player's phone: whose turn it is, their character, their rolls, and what happened to them."""
 
-from bloodied.web.live import Page
-from bloodied.web.requests import Routes
+from collections.abc import Collection
+from contextlib import suppress
+from functools import lru_cache
 
-routes = Routes()
-PAGE = Page("waiting")
+from bloodied.campaign.player import on_screen
+from bloodied.campaign.player_commands import player_verbs
+from bloodied.campaign.proposals import OwnProposal
+from bloodied.engine.registry import AnySystem, system_named
+from bloodied.engine.verbs import typed_verbs, verbs_of
+from bloodied.errors import NotAllowed, Refused
+from bloodied.language.line import Arg, Line
+from bloodied.language.wording import line_in_words
+from bloodied.web.links import Viewer
+from bloodied.web.live import Moment, Page, Parts, Query
+from bloodied.web.pages import tv
+from bloodied.web.rendering import kept_macro, macro
+
+
+def own_verbs(system: AnySystem, applying: Collection[str]) -> list[str]:
+    """Those of the system's verbs that a player may give, apart from hits and healing."""
+    allowed, verbs = player_verbs(system), verbs_of(system)
+    return [
+        name
+        for name in typed_verbs(system)
+        if name in applying and name in allowed and verbs[name].role not in ("hit", "healing")
+    ]
+
+
+def _if_installed(system_id: str) -> list[AnySystem]:
+    with suppress(Refused):
+        return [system_named(system_id)]
+    return []
+
+
+@lru_cache(maxsize=256)
+def _offers(system_id: str, applying: tuple[str, ...]) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
+    """The verb and the title of each button that is kept in sight, and every verb that the player may give."""
+    for system in _if_installed(system_id):
+        verbs = {name: verbs_of(system)[name] for name in own_verbs(system, applying)}
+        in_sight = tuple((name, it.title) for name, it in verbs.items() if it.at_hand or it.player == "done")
+        return in_sight, tuple(player_verbs(system))
+    return (), ()
+
+
+@lru_cache(maxsize=256)
+def _proposals(proposals: tuple[OwnProposal, ...], name: str, system_id: str) -> Parts:
+    def in_words(text: str) -> str:
+        verb, *rest = Line.parse(text).args
+        return line_in_words(Line((verb, Arg(name), *rest)), _if_installed(system_id))
+
+    worded = [(in_words(each.text), each.status) for each in reversed(proposals)]
+    return Parts(waiting=macro("phone_parts", "waiting", worded), verdicts=macro("phone_parts", "verdicts", worded))
+
+
+def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
+    seen, character = on_screen(viewer.player(moment.campaign), moment.view)
+    if not character:
+        raise NotAllowed("This page is for a player's own link.")
+    own, story = character.creature, character.story
+    in_sight, allowed = _offers(character.system, character.verbs or ())
+    parts = Parts(
+        tv.order(seen) | _proposals(character.proposals, own.name, character.system),
+        whose=kept_macro("phone_parts", "whose", None, seen.round, seen.turn, seen.next, character.when),
+        vital=kept_macro("phone_parts", "vital", own, allowed),
+        pools=kept_macro("phone_parts", "pools", own, in_sight, character.may_enter_initiative),
+        story=kept_macro("phone_parts", "story", story),
+        notes=kept_macro("phone_parts", "notes", own),
+        brief=kept_macro("phone_roll", "brief", own),
+        tally=kept_macro("phone_roll", "tally", own),
+        answered=kept_macro("phone_roll", "answered", None, story.outcome),
+        outcome=kept_macro("phone_roll", "outcome", None, story.outcome),
+    )
+    asked = [own.question] if own.question else []
+    parts.add_list("asked", ((f"ask-{it.id}", kept_macro("phone_roll", "question", it)) for it in asked))
+    return parts
+
+
+PAGE = Page("phone", draw)
