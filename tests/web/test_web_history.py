@@ -66,6 +66,7 @@ def test_an_entry_reads_as_one_line(commands, line):
 def test_what_earlier_releases_wrote_in_short_is_spelt_out_and_dice_are_left_alone():
     assert readable("Void: DS-7 Death Saving Throw: 2.") == "No longer needed: Death Saving Throw: 2."
     assert readable("4d23h passed, for 3r: 2d6+1.") == "4 days 23 hours passed, for 3 rounds: 2d6+1."
+    assert readable("Axe, 5 slashing to-hit=5 times=2.") == "Axe, 5 slashing, to hit 5, times 2."
 
 
 @pytest.mark.parametrize("stored", ["1-from-0.1.0", "2-from-0.4.0", "4"])

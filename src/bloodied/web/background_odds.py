@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from bloodied.campaign.fight_odds import fight_from, sweep_fight_from
-from bloodied.campaign.reports.recap import Recap
 from bloodied.campaign.script_odds import solve_from, sweep_from
 from bloodied.errors import Busy, Invalid
 from bloodied.odds.json_output import Result
@@ -32,7 +31,7 @@ async def elsewhere(function: Callable[..., T], *arguments: Any) -> T:
         await process.stop()
 
 
-def chart_of(result: Result | Recap) -> str:
+def chart_of(result: Result) -> str:
     """As an image's address."""
     from bloodied.charts import drawn, panels_of
 

@@ -56,9 +56,10 @@ def _verb_and_amount(line: Line) -> tuple[str, str]:
     return line.verb, texts[2]
 
 
-def _hit(found: Sequence[Outcome]) -> Words:
+def _hit(found: Sequence[Outcome], typed: str) -> Words:
+    """The amount that was `typed` is for a hit that is still waiting, or whose rules show no arithmetic."""
     amounts = {each.dealt for each in found if each.dealt}
-    most = max(found, key=lambda each: each.dealt_in_all).dealt
+    most = max(found, key=lambda each: each.dealt_in_all).dealt or f"{typed} damage" * Dice.fits(typed)
     return [*names(found), (f" take{'s' * (len(found) == 1)} {'up to ' * (len(amounts) > 1)}{most or 'a hit'}", "")]
 
 
@@ -113,7 +114,7 @@ def _lead(
     targets = [each for each in found if each.id in ids] or found
     given = [it for it in throws if it.given and not it.blank and targets and it.who == targets[0].id]
     if verb == "damage" and targets:
-        return _hit(targets), targets
+        return _hit(targets, amount), targets
     if verb == "heal" and targets:
         healed = f" {'is' if len(targets) == 1 else 'are'} healed" + f" for {amount}" * Dice.fits(amount)
         return [*names(targets), (healed, "")], targets

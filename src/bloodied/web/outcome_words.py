@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from bloodied.campaign.reports.old_notes import with_kind
 from bloodied.engine.reports import Note, Question, Report, Standing, sentences
 from bloodied.kit import counted
-from bloodied.kit.fields import mid_sentence
+from bloodied.kit.fields import mid_sentence, typed_in_words
 
 Words = list[tuple[str, str]]
 """Pieces of text, each with its style: plain, `strong`, `death`, `owed` or `muted`."""
@@ -20,11 +20,14 @@ _RULE_OF_A_DIE = re.compile(r"^((?:Void|Newly needed)[^:]*: )\S+-\d+ ")
 
 
 def readable(text: str) -> str:
-    """The log keeps each sentence as its release wrote it, and some wrote `1m54s`, or a rule's id before a die."""
+    """The log keeps each sentence as its release wrote it, and some wrote `1m54s`, `care=15` or a rule's id."""
 
     def spelt(found: re.Match[str]) -> str:
         return " ".join(counted(int(count), _UNITS[unit]) for count, unit in re.findall(r"(\d+)(\D)", found[0]))
 
+    if re.search(r"[a-z]=\S", text):
+        text = typed_in_words(text)
+    text = re.sub(r"(?<=[a-z]):(?=\d)", " ", text)
     return _SHORT_TIME.sub(spelt, re.sub("^Void", "No longer needed", _RULE_OF_A_DIE.sub(r"\1", text)))
 
 
