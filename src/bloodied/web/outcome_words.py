@@ -184,7 +184,7 @@ def _workings(report: Report, dies: bool) -> Iterator[str]:
         if note.rule == "A-2" and (roll := re.fullmatch(r"[^:]*: rolled (.*): [^:]*\.", note.text)):
             against_ac = re.sub(r" to hit(.*?)(?: = \S+)? against", r"\1 against AC", roll[1])
             yield f"Rolled {re.sub(r'(?<= [+−])(?=[0-9])', ' ', against_ac)}."
-        elif (note.kind in ("check", "figures") and note.rule != "A-1") or (dies and note.kind == "event"):
+        elif note.rule != "A-1" and (note.kind in ("check", "figures") or (dies and note.kind == "event")):
             yield note.text
 
 
