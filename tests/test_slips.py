@@ -3,7 +3,7 @@
 import pytest
 from playing import call, played
 
-from bloodied import Campaign, Invalid, run_script, solve_script, system_ids
+from bloodied import Campaign, Invalid, Refused, run_script, solve_script, system_ids
 
 SHEETS = {"mortal-wounds": "con=12 spirit=10", "negative-hp": "wis=10", "death-saves": "wound-threshold=99"}
 every_system = pytest.mark.parametrize("system", system_ids())
@@ -245,3 +245,10 @@ def test_the_second_die_of_two_says_that_it_is():
 def test_a_misspelt_key_of_an_effect_is_not_taken_for_a_score():
     with pytest.raises(Invalid, match="Did you mean 'rolls'"):
         played("mortal-wounds", "add Kara con=10 spirit=10 hp=40", "effect Kara Ward temp=d4 rols=3")
+
+
+@pytest.mark.parametrize("value", ["+5", "lots"])
+@pytest.mark.parametrize(("key", "label"), [("hp", "Current HP"), ("max-hp", "Max HP")])
+def test_a_slip_in_setting_hp_says_which_hp(key, label, value):
+    with pytest.raises(Refused, match=f"^{label}: "):
+        played("srd5", "add Ann hp=20").do(f"set Ann {key}={value}")

@@ -50,12 +50,12 @@ def _set(table: Table, finder: Finder, line: Line) -> None:
             if not (field := (stored | sheet).get(arg.key)) or (_is_modifier(field.kind) and arg.key not in _HP):
                 continue
             if re.search(r":\+[0-9]", arg.text):
-                raise Invalid(f"{arg.key}: {_NO_PLUS}")
+                raise Invalid(f"{field.label}: {_NO_PLUS}")
             if isinstance(field.kind, Whole) and _PLUS_A_NUMBER.fullmatch(arg.text):
                 now = int(present_values(creature.system, creature.state)[arg.key] or 0)
                 given = int(arg.text.rstrip("%"))
                 readings = dict.fromkeys(f"{arg.key}={each}" for each in (now + given, given))
-                raise Invalid(f"{arg.key}: {_NO_PLUS}", advice=f"For {creature.name}: {listed(readings, 'or')}.")
+                raise Invalid(f"{field.label}: {_NO_PLUS}", advice=f"For {creature.name}: {listed(readings, 'or')}.")
 
 
 def _fields_of_a_hit(creature: Creature) -> list[Field]:
