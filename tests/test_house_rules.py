@@ -9,7 +9,6 @@ from playing import call
 
 import bloodied
 from bloodied import Campaign, Invalid
-from bloodied.engine.registry import system_named
 from bloodied.language.house_rules import defaults
 
 EXAMPLES = Path(__file__).parent.parent / "examples" / "house-rules"
@@ -136,7 +135,7 @@ def test_a_starter_never_overwrites_a_file(tmp_path):
 
 def test_changes_are_told_by_key_or_in_words_and_logged_in_words():
     campaign, text = Campaign("srd5"), "round-seconds = 10\nsrd5.death-save-dc = 12"
-    in_words = ["Seconds in a round: 6 → 10.", f"Death save DC ({system_named('srd5').title}): 10 → 12."]
+    in_words = ["Seconds in a round: 6 → 10.", "Death save DC: 10 → 12."]
     assert campaign.apply_house_rules(text, dry_run=True, in_words=True) == in_words
     assert campaign.apply_house_rules(text) == ["round-seconds: 6 → 10", "srd5.death-save-dc: 10 → 12"]
     assert str(campaign.log()[-1]).splitlines() == in_words

@@ -33,7 +33,7 @@ def apply_rulings(journal: Journal, rulings: list[Ruling], dry_run: bool, in_wor
     """Returns each change, by its key or `in_words`. The log always has the words."""
     table = journal.table()
     changed = [ruling for ruling in rulings if ruling != ruling.in_force(table)]
-    said = [each.change_in_words(each.in_force(table)) for each in changed]
+    said = [f"{each.change_in_words(table)}." for each in changed]
     if changed and not dry_run:
         _record(journal, "house rules", [Line((Arg("option"), *(Arg(each.text, each.key) for each in changed)))], said)
     return said if in_words else [f"{each.key}: {each.in_force(table)} → {each}" for each in changed]

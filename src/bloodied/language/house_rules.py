@@ -2,12 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from bloodied import limits
 from bloodied.engine.registry import installed, system_named
-from bloodied.errors import Invalid, unknown
+from bloodied.errors import Invalid, listed, unknown
 from bloodied.kit import ListOf, Pair, Tables
 from bloodied.kit.fields import Field, fields_of, value_in_words
 from bloodied.table.table import Table, TableOptions
@@ -15,6 +15,15 @@ from bloodied.table.table import Table, TableOptions
 _KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 # The time and memory that tomllib takes over a dotted key grow with the square of its length.
 _DEEP_KEY = re.compile(rf"(?:\.[ \t\xa0]*+(?:{_KEY_PART})[ \t\xa0]*+){{{limits.NESTING}}}")
+
+
+def _tables_changed(kind: Tables[Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
+    groups = {
+        "added": [name for name in after if name not in before],
+        "changed": [name for name in after if name in before and before[name] != after[name]],
+        "removed": [name for name in before if name not in after],
+    }
+    return (f"{listed(map(kind.name_of, names))} {how}" for how, names in groups.items() if names)
 
 
 class Ruling(NamedTuple):
@@ -43,12 +52,15 @@ class Ruling(NamedTuple):
             return self._replace(value=tuple((dict(earlier.value or ()) | dict(self.value)).items()))
         return self
 
-    def change_in_words(self, earlier: "Ruling") -> str:
-        """A table's rows are too many to give, so of one that keeps its name it says only that it has changed."""
-        was, now = (value_in_words(self.field, each.value) for each in (earlier, self))
-        change = "changed" if was == now or len(was + now) > 400 else f"{was} → {now}"
-        whose = f" ({system_named(self.system).title})" if self.system else ""
-        return f"{self.field.label}{whose}: {change}."
+    def change_in_words(self, table: Table) -> str:
+        """How it differs from the one in force. Its system is named unless that is the only one at the table."""
+        old, field = self.in_force(table), self.field
+        if isinstance(field.kind, Tables):
+            how = "; ".join(_tables_changed(field.kind, dict(old.value or ()), dict(self.value or ()))) or "reordered"
+        else:
+            how = f"{value_in_words(field, old.value)} → {value_in_words(field, self.value)}"
+        is_plain = not self.system or [self.system] == [it.id for it in table.systems]
+        return f"{field.label}{'' if is_plain else f' ({system_named(self.system).title})'}: {how}"
 
     def __str__(self) -> str:
         data = self.field.kind.to_data(self.value)

@@ -15,7 +15,7 @@ from bloodied.table.table import Table
 from bloodied.web.api import gms_id
 from bloodied.web.controls import control_of, text_of
 from bloodied.web.filled_forms import RequestId
-from bloodied.web.pages.options import change_in_words, changed, put_in_force, rulings_at
+from bloodied.web.pages.options import changed, put_in_force, rulings_at
 from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
@@ -117,7 +117,7 @@ def _load(campaign: Campaign, upload: Upload) -> dict[str, Any]:
         rulings = changed(table, all_rulings(text) if upload.replace == "yes" else rulings_added(table, text))
         if not dry_run:
             said["say"] = put_in_force(campaign, rulings, None)
-        return [(change_in_words(table, each), each.text) for each in rulings]
+        return [(each.change_in_words(table), each.text) for each in rulings]
 
     def draw(changes: list[tuple[str, str]]) -> str:
         return macro("options", "file_preview", changes, encoding)

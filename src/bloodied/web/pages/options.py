@@ -9,8 +9,7 @@ from starlette.requests import Request
 from bloodied import Campaign
 from bloodied.engine.registry import system_named
 from bloodied.errors import unknown
-from bloodied.kit import Tables, listed
-from bloodied.kit.fields import value_in_words
+from bloodied.kit import Tables
 from bloodied.language.house_rules import Ruling, defaults
 from bloodied.language.house_rules_writing import write_house_rules
 from bloodied.language.line import Arg, Line
@@ -70,25 +69,6 @@ def parts(table: Table) -> Parts:
     return drawn
 
 
-def _tables_changed(kind: Tables[Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
-    groups = {
-        "added": [name for name in after if name not in before],
-        "changed": [name for name in after if name in before and before[name] != after[name]],
-        "removed": [name for name in before if name not in after],
-    }
-    return (f"{listed(map(kind.name_of, names))} {how}" for how, names in groups.items() if names)
-
-
-def change_in_words(table: Table, new: Ruling) -> str:
-    old, field = new.in_force(table), new.field
-    if isinstance(field.kind, Tables):
-        how = "; ".join(_tables_changed(field.kind, dict(old.value or ()), dict(new.value or ()))) or "reordered"
-    else:
-        how = f"{value_in_words(field, old.value)} → {value_in_words(field, new.value)}"
-    whose = f" ({_title(new.system)})" if new.system and [new.system] != [it.id for it in table.systems] else ""
-    return f"{field.label}{whose}: {how}"
-
-
 def changed(table: Table, rulings: Iterable[Ruling]) -> list[Ruling]:
     return [each for each in rulings if each != each.in_force(table)]
 
@@ -100,7 +80,7 @@ def put_in_force(campaign: Campaign, rulings: Iterable[Ruling], id: str | None) 
         return "Nothing has changed."
     with in_plain_words(each.field for each in new):
         campaign.do(Line((Arg("option"), *(Arg(each.text, each.key) for each in new))), id=id)
-    said = [change_in_words(table, each) for each in new]
+    said = [each.change_in_words(table) for each in new]
     return f"Saved. {'. '.join(said[:4])}" + f", and {len(said) - 4} more" * (len(said) > 4) + "."
 
 
