@@ -148,7 +148,7 @@ def test_it_listens_on_loopback_alone():
 
 
 def test_size_limits(table):
-    larger = dict.fromkeys(("/odds/script", "/api/odds", "/house-rules"), 2 * limits.SCRIPT_BYTES)
+    larger = dict.fromkeys(("/odds", "/api/odds", "/house-rules"), 2 * limits.SCRIPT_BYTES)
     larger["/import"] = larger["/campaigns/upload"] = limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES
     for method, path in CALLS:
         if method == "POST":

@@ -59,7 +59,7 @@ def test_the_turn_is_marked_on_one_of_those_who_share_an_alias(table):
     for text in "initiative Goblin2 30", "next", "condition Goblin2 Prone shown", "condition Goblin2 Cursed":
         table.do(text)
     page, first = table.get("/", table.shared).text, table.get("/api/table", table.shared).json()["creatures"][0]
-    assert (page.count('class="card turn'), "Prone" in page, "Cursed" in page) == (1, True, False)
+    assert (page.count('class="seen now'), "Prone" in page, "Cursed" in page) == (1, True, False)
     assert (first["name"], first["has-turn"], first["conditions"]) == ("Shape", True, ["Prone"])
 
 
