@@ -82,3 +82,11 @@ def test_a_damaged_last_campaign_does_not_bar_the_first_page(run_program, tmp_pa
     table = run_program()
     assert "death-saves" in table.get("/").text
     assert "not a campaign file" in table.process.stderr.readline()
+
+
+def test_the_solver_that_is_kept_ready_does_not_outlive_a_server_that_is_killed(run_program, make_campaign):
+    table = run_program("serve", make_campaign())
+    table.socket(path="/")
+    solvers = eventually(lambda: descendants(table.process.pid))
+    table.process.kill()
+    eventually(lambda: not living().keys() & solvers)
