@@ -17,6 +17,7 @@ from bloodied.odds.questions.fights import idle_dead
 from bloodied.odds.questions.prospects import chance_of_dying
 from bloodied.odds.results import Chance
 from bloodied.table.table import PreparedEncounter, Table
+from bloodied.table.tactics import members
 from bloodied.web.live_odds import Answer, LiveOdds, Question
 
 FIGHT_PASSES = How(budget=0, samples=400), How()
@@ -86,12 +87,19 @@ class OddsAsked:
     @cached_property
     def chances_of_dying(self) -> dict[str, Chance | None]:
         """By id, for each creature that is in danger if left alone. None stands for one that is not known yet."""
+        return self.party_chances_of_dying | self._chances_of_dying("foes")
+
+    @cached_property
+    def party_chances_of_dying(self) -> dict[str, Chance | None]:
+        return self._chances_of_dying("party")
+
+    def _chances_of_dying(self, side: str) -> dict[str, Chance | None]:
         chances: dict[str, Chance | None] = {}
         if not (table := self.table):
             return chances
-        for id, creature in table.creatures.items():
-            in_danger = creature.system.in_danger(creature.state)
-            if in_danger or (creature.question and not (creature.dead or creature.is_marker)):
+        for creature in members(table.creatures, side):
+            id, in_danger = creature.id, creature.system.in_danger(creature.state)
+            if in_danger or (creature.question and not creature.dead):
                 own = alone(table, creature)
                 answer = self._ask(Question(id, _key(own), [partial(chance_of_dying, own)], CREATURE))
                 chance = None if answer.is_stale else answer.value

@@ -39,7 +39,7 @@ def _stuck(table: Table, creature: Creature, card: Card) -> tuple[str, ...]:
 
 
 def parts(moment: Moment, party: Sequence[Card]) -> Parts:
-    table, chances = moment.table, moment.odds.chances_of_dying
+    table, chances = moment.table, moment.odds.party_chances_of_dying
 
     def row(card: Card) -> tuple[str, str]:
         player = card.id in moment.joined, is_trusted(moment.campaign, card)
