@@ -79,6 +79,7 @@ def test_typed_options_outlast_another_screens_change_and_go_into_the_file_and_o
     expect(gm.get_by_label("Seconds in a round", exact=True)).to_have_value("10")
     gm.get_by_label("Dark").check()
     gm.reload()
+    gm.wait_for_selector("html[data-live]")
     expect(gm.get_by_label("Dark")).to_be_checked()
     expect(gm.locator("html")).to_have_css("color-scheme", "dark")
 

@@ -49,7 +49,7 @@ def test_listing_touches_no_file_and_survives_any(table, tmp_path):
         page = table.get("/campaigns?all").text
     for said in "from a newer bloodied", "is locked", "damaged or cut short", "on a stick.bloodied any", "Cora, Dov":
         assert said in page
-    assert len(old) > 3 and all(each.stem in page for each in old) and page.count('<p class="harm">') == 4
+    assert len(old) > 3 and page.count('class="which"') == len(old) + 5 and page.count('<p class="harm">') == 4
     assert "bloodied restore" not in page
     assert {each: (each.read_bytes(), each.stat().st_mtime_ns) for each in home.campaigns_folder().iterdir()} == before
 
@@ -84,7 +84,7 @@ def test_samples_do_not_pile_up_and_one_that_is_named_is_kept(table):
     for _ in range(3):
         assert sample().version == entries
         table.do("add Passing hp=3 wis=9")
-    assert names() == ["Negative HP sample", "Ours"] and len(deleted.all_deleted()) == 1
+    assert names() == ["Negative HP sample", "Ours", "fight"] and len(deleted.all_deleted()) == 1
 
 
 def test_the_open_campaign_is_deleted_with_its_backups_and_comes_back_with_its_links(table):

@@ -84,6 +84,8 @@ class Host:
         self.session.gm_token = old.gm_token
         self.waiting_keys = (self.waiting_keys | old.links.digests) - self.session.links.digests
         old.hub.close()
+        if old.is_open and old.campaign.path:  # However it came to be served, there must be a way back to it.
+            home.list_campaign(old.campaign.path)
         if campaign and campaign.path:
             home.remember_campaign(campaign.path)
         self.announce(self)
