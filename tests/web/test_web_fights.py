@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from msgspec.structs import replace
 
 from bloodied import Campaign
 from bloodied.web import background_odds
@@ -19,15 +18,10 @@ add Orc hp=4 ac=13 in=Crypt
 action Orc Axe 1d8 slashing to-hit=5 in=Crypt
 """
 FORMS = [
-    ("action", "Cora", {"label": "off", "hit": "1d4+1 fire", "uses": "2"}, 'action Cora "off" 1d4+1 fire uses=2'),
-    ("action", "Cora", {"label": "Knife", "off": "yes"}, "action Cora Knife off"),
     ("counter", "Cora", {"label": "Ki Points", "most": "2"}, 'counter Cora "Ki Points" 2'),
     ("use", "Goblin1", {"label": "Tricks", "count": "2"}, "use Goblin1 Tricks 2"),
     ("initiative", "Cora", {"after": "Lair"}, "initiative Cora after=Lair"),
     ("set", "Goblin1", {"ac": "", "alias": "", "aim": "none"}, 'set Goblin1 ac="" alias="" aim=none'),
-    ("set", "", {"who": "Orc", "in": "Crypt", "count": "3"}, "set Orc count=3 in=Crypt"),
-    ("counter", "", {"who": "Orc", "in": "Crypt", "label": "Ki", "most": "2"}, "counter Orc Ki 2 in=Crypt"),
-    ("remove", "", {"who": "Orc", "in": "Crypt"}, "remove Orc in=Crypt"),
 ]
 
 
@@ -39,7 +33,7 @@ def table(serve_here, make_campaign):
 def fields(table, address):
     response = table.get(address)
     assert response.status_code == 200, response.text
-    return re.findall(r'<(?:input|select)[^>]* name="([^"]+)"', response.text)
+    return re.findall(r'<(?:input|select|textarea|div)(?! type="radio")[^>]* (?:data-)?name="([^"]+)"', response.text)
 
 
 def test_a_marker_is_on_every_screen_and_has_no_odds(table):
@@ -47,7 +41,7 @@ def test_a_marker_is_on_every_screen_and_has_no_odds(table):
     assert all("Lair" in table.get("/", key).text for key in (table.gm, table.shared, table.player("Cora")))
     for address in f"/panel?ids={lair}", f"/panel?ids={lair}+{cora}", "/initiative", "/party", "/complete?text=L":
         assert table.get(address).status_code == 200
-    assert fields(table, f"/form?verb=set&ids={lair}") == ["name", "hidden", "alias", "note", "initiative-bonus"]
+    assert sorted(fields(table, f"/edit?ids={lair}")) == ["alias", "hidden", "initiative-bonus", "name", "note"]
     refusal = table.post("/api/odds", name="Lair").json()
     assert refusal == {
         "error": "Lair is a marker, so it has no odds.",
@@ -64,29 +58,22 @@ def test_the_turn_is_marked_on_one_of_those_who_share_an_alias(table):
 
 
 def test_a_sheets_own_field_is_offered_once_and_a_script_verb_never(table):
-    for address in "/form?verb=add", f"/form?verb=set&ids={table.id_of('Cora')}", "/form?verb=set&in=Crypt&who=Orc":
+    for address in "/creature?side=foe", f"/creature?id={table.id_of('Cora')}", "/creature?in=Crypt&who=Orc":
         names = fields(table, address)
         assert len(names) == len(set(names)) and {"ac", "save-bonus", "aim", "alias"} <= set(names)
     assert table.get("/form?verb=fight").status_code == 400
     assert "fight [" not in table.get("/help").text and table.get("/complete?text=fig").json() == {"offers": []}
 
 
-def without_entry_numbers(table):
-    """The id of one who is prepared starts with the number of the entry that prepared it."""
-    prepared = {
-        key: [replace(it, id=it.id.partition(".")[2]) for it in each.creatures] for key, each in table.prepared.items()
-    }
-    return replace(table, prepared=prepared)
-
-
 def test_a_form_does_what_typing_does(table):
     with Campaign.open(table.path) as campaign:
         for verb, target, values, typed in FORMS:
+            values = values | ({"after": table.id_of(values["after"])} if "after" in values else {})
             campaign.do(typed)
-            expected = without_entry_numbers(campaign.table())
+            expected = campaign.table()
             campaign.undo()
-            response = table.post("/forms", verb=verb, targets=[campaign[target].id] if target else [], values=values)
-            assert (response.status_code, without_entry_numbers(campaign.table())) == (200, expected), typed
+            response = table.post("/forms", verb=verb, targets=[campaign[target].id], values=values)
+            assert (response.status_code, campaign.table()) == (200, expected), typed
             campaign.undo()
 
 

@@ -9,7 +9,7 @@ from bloodied import limits
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, Refused
-from bloodied.kit import DiceToRoll, FromOptions, Kind, Percent, Rolled, Text, Whole, YesNo
+from bloodied.kit import Dice, DiceToRoll, FromOptions, Kind, Percent, Rolled, Text, Whole, YesNo
 from bloodied.kit.fields import Field
 from bloodied.language.line import plain
 from bloodied.table.table import Table
@@ -71,7 +71,8 @@ def offered_in(table: Table, system: AnySystem) -> Offered:
 
 
 def _named(kind: Kind[Any], words: Sequence[str]) -> list[tuple[str, str]]:
-    return [(word, (name := kind.name_of(word))[:1].upper() + name[1:]) for word in words if word]
+    names = {word: kind.name_of(word) for word in words if word}
+    return [(word, name if Dice.fits(name) else name[:1].upper() + name[1:]) for word, name in names.items()]
 
 
 def _split(kind: Kind[Any], text: str) -> Sequence[str] | None:

@@ -33,13 +33,8 @@ function follow() {
   document.getElementById("summary-Counters").textContent = counters.join(" · ") || "Not set";
 }
 
-// Two systems may both have a plain box, such as Max HP.
-function copyAlike(from, to) {
-  const [old, fresh] = [from, to].map((each) => each.querySelector(".number-field, .text-field"));
-  if (old && fresh && old.querySelector("label").textContent === fresh.querySelector("label").textContent) {
-    fresh.querySelector("input").value = old.querySelector("input").value;
-  }
-}
+// Two systems may both have a plain box, such as Max HP, and then it keeps what was last typed in either.
+const plainBoxes = () => [...form.querySelectorAll(":is(.number-field, .text-field) input")].map((box) => [box.labels[0].textContent, box]);
 
 async function redraw(changes, keepsTyping = true) {
   const address = new URLSearchParams({ ...query(), ...changes }), mine = ++redraws;
@@ -49,15 +44,16 @@ async function redraw(changes, keepsTyping = true) {
   for (const each of form.querySelectorAll("[data-holds]")) {
     [...namedIn(each), ...each.querySelectorAll("#keep")].some(isChanged) ? typed.set(each.dataset.holds, each) : typed.delete(each.dataset.holds);
   }
+  const texts = new Map(plainBoxes().filter(([, box]) => keepsTyping && isChanged(box)).map(([label, box]) => [label, box.value]));
   if (!keepsTyping) typed.clear();
-  form.replaceChildren();
+  form.replaceChildren(); // First, or the new radio buttons would untick those that are kept.
   form.innerHTML = html;
   prepare(form);
   rememberRows(form);
   for (const each of form.querySelectorAll("[data-holds]")) {
     if (typed.has(each.dataset.holds)) each.replaceWith(typed.get(each.dataset.holds));
-    else for (const old of typed.values()) copyAlike(old, each);
   }
+  for (const [label, box] of plainBoxes()) box.value = texts.get(label) ?? box.value;
   for (const [list, row] of keepsTyping ? rows : []) {
     row.dataset.row = "";
     form.querySelector(`[data-rows=${list}]`).append(row);

@@ -9,7 +9,7 @@ from bloodied.kit.fields import given_in_words
 from bloodied.table.commands import SETTINGS
 from bloodied.table.table import Table
 from bloodied.web.controls import Control, Offered, controls_for, field_control, in_common, offered_for
-from bloodied.web.forms import Form, grouped, leader
+from bloodied.web.forms import Form, grouped
 from bloodied.web.pages.creature.subjects import NAME, Figures, Subject, of_creature
 
 STANDING, OTHER, SHEET = "As things stand", "Other figures", "Sheet"
@@ -38,18 +38,18 @@ def controls_of(figures: Figures, offered: Offered) -> list[Control]:
     return [each._replace(group=_heading(figures, each.name), required=False) for each in made]
 
 
-def _shared(members: Sequence[Figures], offered: Offered) -> list[Control]:
-    """Where two systems use one key for different things, it is left out."""
+def _shared(members: Sequence[Figures], offered: Mapping[str, Offered]) -> list[Control]:
+    """`offered` is by system. Where two systems use one key for different things, it is left out."""
     unlike = {(each.system.id, *each.texts.items()): each for each in members}.values()
-    blanks = [controls_of(each._replace(texts={}), offered) for each in {it.system.id: it for it in unlike}.values()]
+    blanks = [controls_of(it._replace(texts={}), offered[id]) for id, it in {it.system.id: it for it in unlike}.items()]
     shapes = [{(it.name, it.label, repr(it.choices), repr(it.new_row)) for it in each} for each in blanks]
     alike = {name for name, *_ in set.intersection(*shapes)}
-    each_ones = [[it for it in controls_of(each, offered) if it.name in alike] for each in unlike]
+    each_ones = [[it for it in controls_of(each, offered[each.system.id]) if it.name in alike] for each in unlike]
     return in_common(each_ones, blanks[0])
 
 
 def layout_of(subject: Subject, offered: Offered) -> Layout:
-    controls = _shared(subject.members, offered)
+    controls = _shared(subject.members, {subject.first.system.id: offered})
     top = {each.name: each for each in controls if each.name in BESIDE_THE_NAME}
     top |= {field.name: field_control(field, text)._replace(required=False) for field, text in subject.own.items()}
     groups = grouped(each for each in controls if each.name not in top)
@@ -69,7 +69,8 @@ def summaries(figures: Figures, texts: Mapping[str, str]) -> dict[str, str]:
 
 def form_for_several(table: Table, creatures: Sequence[Creature]) -> Form:
     """What players see is what is most often changed for several, so it comes first, and is open."""
-    controls = _shared(list(map(of_creature, creatures)), offered_for(table, leader(creatures)))
+    offered = {each.system_id: offered_for(table, each) for each in creatures}
+    controls = _shared(list(map(of_creature, creatures)), offered)
     has_a_marker, seen = any(each.is_marker for each in creatures), SETTINGS["hidden"].group
     groups = {"": [field_control(NAME, creatures[0].name)._replace(required=False)] * (len(creatures) == 1)}
     for each in sorted(controls, key=lambda it: (it.group != STANDING, it.group != ESSENTIAL)):

@@ -66,15 +66,14 @@ def _preview(campaign: Campaign, subject: Subject, draft: Draft) -> Parts:
 
 
 def _values(moment: Moment, viewer: Viewer, query: Query) -> dict[str, Any]:
-    card = next((each for each in moment.view.creatures if each.id == query.get("id")), None)
-    if not moment.table or (card and card.is_marker):
-        return {"subject": None, "card": card, "why": moment.why_unplayable}
+    if not moment.table:
+        return {"subject": None, "card": moment.view.by_id.get(query.get("id", "")), "why": moment.why_unplayable}
     try:
         subject = subject_of(moment.table, query)
     except FileProblem:
         raise
     except Refused as error:
-        return {"subject": None, "card": None, "why": plain_message(error)}
+        return {"subject": None, "card": moment.view.by_id.get(query.get("id", "")), "why": plain_message(error)}
     form = Markup(_form(moment.campaign, moment.table, subject, query))
     return {"subject": subject, "form": form, "shown": _preview(moment.campaign, subject, Draft({}))}
 

@@ -91,7 +91,7 @@ def _trial_controls(table: Table, creature: Creature) -> list[Control]:
     if builder.types:
         choices = [(each, each.replace("-", " ").capitalize()) for each in builder.types]
         controls.append(Control("menu", "Damage type", builder.types[0], "type", choices=choices))
-    controls += [each._replace(is_open=False, hint=each.label) for each in builder.picks]
+    controls += [each._replace(is_open=False, hint="", value=each.choices[0][0]) for each in builder.picks]
     hit, options = usage_for("damage", creature.system), table.options[creature.system_id]
     for field in hit.fields if hit else ():
         words = list(field.kind.offers(creature.state, options)) if field.kind.offers else []

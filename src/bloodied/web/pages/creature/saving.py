@@ -1,9 +1,11 @@
 """The commands that a filled-in creature page stands for. They are entered together, so that one Undo takes it back."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import takewhile
 
 from bloodied import Campaign
-from bloodied.engine.stat_blocks import StatBlock
+from bloodied.engine.stat_blocks import CombatAction, NamedCounter, StatBlock
 from bloodied.errors import Invalid, Refused, quoted
 from bloodied.kit import find_effect
 from bloodied.language.line import Arg, Line
@@ -16,6 +18,7 @@ from bloodied.web.pages.creature.rows import words_for
 from bloodied.web.pages.creature.subjects import COUNT, NAME, ROLL_HP, Subject
 
 Texts = Mapping[str, str]
+Listed = CombatAction | NamedCounter
 
 
 def line(verb: str, target: Arg | str, texts: Mapping[str, str] = {}, *more: Arg) -> Line:
@@ -28,12 +31,19 @@ def _where(subject: Subject) -> dict[str, str]:
     return {"in": subject.encounter} if subject.encounter else {}
 
 
-def _list_lines(old: StatBlock, new: StatBlock, target: Arg, where: Texts) -> Iterator[Line]:
+def _is_among(items: Sequence[Listed], item: Listed) -> bool:
+    return find_effect(items, item.label) is not None
+
+
+def _list_lines(old: StatBlock, new: StatBlock, target: Arg, subject: Subject) -> Iterator[Line]:
+    """A new name goes to the end of its list, so those after it are given again, unless that would restore uses."""
+    where, has_uses = _where(subject), bool(subject.creature and subject.creature.used)
     for verb in "action", "counter":
         before, after = getattr(old, f"{verb}s"), getattr(new, f"{verb}s")
-        gone = (each for each in before if not find_effect(after, each.label))
+        staying = after if has_uses else list(takewhile(partial(_is_among, before), after))
+        gone = [each for each in before if not _is_among(staying, each)]
         yield from (line(verb, target, where, Arg(each.label, literal=True), Arg("off")) for each in gone)
-        yield from (line(verb, target, where, *words_for(each)) for each in after if each not in before)
+        yield from (line(verb, target, where, *words_for(each)) for each in after if each not in before or each in gone)
 
 
 def _prepared(names: Iterable[str]) -> Arg:
@@ -82,7 +92,7 @@ def _adding(campaign: Campaign, subject: Subject, name: str, typed: Texts, stats
             target = _prepared(each.name for each in after.prepared[key].creatures[len(others) :])
         else:
             target = naming(each for id, each in after.creatures.items() if id not in table.creatures)
-        yield from _list_lines(subject.first.stats, stats, target, _where(subject))
+        yield from _list_lines(subject.first.stats, stats, target, subject)
 
 
 def _target(subject: Subject) -> Arg:
@@ -95,7 +105,7 @@ def _editing(subject: Subject, typed: Texts, lists: Sequence[StatBlock]) -> Iter
     for each, stats in zip(subject.members, lists, strict=True):
         alike.setdefault((each.stats, stats), []).append(each.name)
     for (old, new), names in alike.items():
-        yield from _list_lines(old, new, _target(subject) if subject.creature else _prepared(names), _where(subject))
+        yield from _list_lines(old, new, _target(subject) if subject.creature else _prepared(names), subject)
     if typed:
         yield line("set", _target(subject), {**typed, **_where(subject)})
 

@@ -136,6 +136,8 @@ def _new(table: Table, query: Query) -> Subject:
 def subject_of(table: Table, query: Query) -> Subject:
     if "id" in query:
         (creature,) = targets_of(table, [query["id"]])
+        if creature.is_marker:
+            raise Refused("A marker has no sheet.")
         return Subject("creature", [of_creature(creature)], {NAME: creature.name}, creature=creature)
     if "who" in query:
         return _prepared(table, query.get("in", ""), query["who"])
