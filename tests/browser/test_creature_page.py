@@ -44,9 +44,9 @@ def test_a_character_is_added_with_no_syntax_and_a_hit_is_tried_first(serve):
         box(row, "Amount").fill(amount)
     row.get_by_label("Bypassed by").select_option(label="Silver")
     page.fill("#trial-amount", "19")
-    expect(page.locator("#trial .outcome")).to_contain_text("56 → 42 HP")
+    expect(page.locator("#trial .comes-to")).to_contain_text("56 → 42 HP")
     page.locator("#trial").get_by_label("Silver").check()
-    expect(page.locator("#trial .outcome")).to_contain_text("56 → 39 HP")
+    expect(page.locator("#trial .comes-to")).to_contain_text("56 → 39 HP")
     expect(page.locator(".ladder li > :first-child")).to_have_text(["56", "42", "28", "14", "0", "−13", "−26"])
 
     button(page, "Add: Attack").click()  # It is left blank.
@@ -107,7 +107,7 @@ def test_an_edit_sends_only_what_changed_and_goes_back_to_where_it_began(serve):
     page.wait_for_selector("html[data-live] #creature")
     unfold(page, "Dying and staying up")
     expect(page.get_by_role("checkbox", name="Death saves", exact=True)).to_have_count(0)
-    expect(page.locator("[name=death-saves] option:checked")).to_have_text("As usual")
+    expect(page.locator("[name=death-saves] option:checked")).to_have_text("Only a player's character")
     expect(page.locator(".ladder")).to_contain_text("death save")
     box(page, "To hit").fill("5")
     page.locator("[name=ac]").evaluate("(box) => (box.value = 'high')")

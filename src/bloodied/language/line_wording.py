@@ -168,7 +168,11 @@ class LineWording:
             case "add" | "template":
                 counts = [arg.text for arg in args if arg.key == "count"]
                 name = " × ".join([*counts, args[0].text])
-                rest = [arg for arg in args[1:] if arg.key != "count" and (arg.text or arg.key != "like")]
+                rest = [
+                    arg
+                    for arg in args[1:]
+                    if arg.key != "count" and (arg.text not in ("", "none") or arg.key != "like")
+                ]
                 start = f"Make the template {name}" if verb == "template" else f"Add {name}{who}"
                 return [start, *_changes(fields_of(Add) | sheet, rest)]
             case "set":  # Here `hp` is the present figure, whatever the sheet's field of that name is called.

@@ -1,6 +1,6 @@
 """The creature as the form would leave it, and a hit tried on it. The real rules do both, and nothing is saved."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from bloodied.campaign.cards import Card, card_of
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Broken, FileProblem, Invalid, Refused
-from bloodied.kit import Dice, changed_fields
+from bloodied.kit import Dice, as_label, changed_fields
 from bloodied.language.help import usage_for
 from bloodied.language.targets import naming
 from bloodied.language.wording import plain_message
@@ -83,20 +83,23 @@ def _readable(subject: Subject, draft: Draft) -> tuple[dict[str, str], list[str]
     return typed, faults
 
 
+def _named(words: Iterable[str]) -> list[tuple[str, str]]:
+    return [(each, as_label(each)) for each in words]
+
+
 def _trial_controls(table: Table, creature: Creature) -> list[Control]:
     """The amount, its type, and whatever is particular to this creature, such as what gets past its defences."""
     if creature.dead or not (builder := builder_for(table, creature)):
         return []
     controls = [Control("text", "Amount", USUAL_HIT, "amount")]
     if builder.types:
-        choices = [(each, each.replace("-", " ").capitalize()) for each in builder.types]
-        controls.append(Control("menu", "Damage type", builder.types[0], "type", choices=choices))
+        controls.append(Control("menu", "Damage type", builder.types[0], "type", choices=_named(builder.types)))
     controls += [each._replace(is_open=False, hint="", value=each.choices[0][0]) for each in builder.picks]
     hit, options = usage_for("damage", creature.system), table.options[creature.system_id]
     for field in hit.fields if hit else ():
         words = list(field.kind.offers(creature.state, options)) if field.kind.offers else []
-        if words and (control := field_control(field, None, lambda _: words)).widget == "picks":  # noqa: B023
-            controls.append(control._replace(is_open=False))
+        if words and (control := field_control(field)).widget == "picks":
+            controls.append(control._replace(choices=_named(words), is_open=False))
     return controls
 
 
@@ -116,9 +119,11 @@ def _tried(campaign: Campaign, table: Table, creature: Creature, given: Mapping[
 
 
 def _edited(campaign: Campaign, table: Table, creature: Creature, typed: Mapping[str, str]) -> Table:
-    """Any roll that it owes is set aside, or the changes would wait behind it."""
+    """Any roll that it owes is set aside, or the changes would wait behind it. So are the dead, who may be many."""
     idle = replace(creature, question=None, queue=())
-    table = replace(table, creatures=table.creatures | {creature.id: idle})
+    tied = {table.scene.turn, *(id for it in creature.effects for id in (it.by, it.anchor and it.anchor.who))}
+    others = {id: each for id, each in table.creatures.items() if not each.dead or id in tied}
+    table = replace(table, creatures=others | {creature.id: idle})
     return campaign.try_together(table, [line("set", naming([creature]), typed)])[1] if typed else table
 
 

@@ -31,6 +31,10 @@ def _where(subject: Subject) -> dict[str, str]:
     return {"in": subject.encounter} if subject.encounter else {}
 
 
+def _system(table: Table, subject: Subject) -> dict[str, str]:
+    return {"system": id} if (id := subject.first.system.id) != table.scene.system_id else {}
+
+
 def _is_among(items: Sequence[Listed], item: Listed) -> bool:
     return find_effect(items, item.label) is not None
 
@@ -67,7 +71,7 @@ def _template_lines(table: Table, subject: Subject, name: str, typed: Texts, sta
         yield line("forget", subject.first.name)
     elif old and old.stats.actions_and_counters and not lists.actions_and_counters:  # Or it would keep its old ones.
         yield line("forget", name)
-    texts = {"like": "none", "system": subject.first.system.id, **sheet_texts(subject, typed)}
+    texts = _system(table, subject) | sheet_texts(subject, typed)
     yield line("template", name, texts | ({LISTS: packed(lists)} if lists.actions_and_counters else {}))
 
 
@@ -79,13 +83,13 @@ def _adding(campaign: Campaign, subject: Subject, name: str, typed: Texts, stats
     is_one_more = subject.like and any(name.casefold() == each.name.casefold() for each in others)
     if player == "no" and (count != "1" or is_one_more):
         texts[COUNT.name] = count
-    if player == "yes" or subject.like:
+    if "player" in subject.texts:
         texts["player"] = player
     if texts.pop(ROLL_HP.name, "") == "yes":
         texts["hp"] = subject.hp_dice
-    if (id := subject.first.system.id) != table.scene.system_id:
-        texts["system"] = id
-    yield (add := line("add", name, texts | _where(subject), Arg(subject.like or "none", "like")))
+    yield (
+        add := line("add", name, _system(table, subject) | texts | _where(subject), Arg(subject.like or "none", "like"))
+    )
     if stats != subject.first.stats:
         _, after = campaign.try_together(table, [add])
         if key:

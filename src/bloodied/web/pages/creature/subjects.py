@@ -122,7 +122,7 @@ def _new(table: Table, query: Query) -> Subject:
     if not (found or system_id):
         raise no_system()
     figures = of_template(found.template if found else SheetTemplate("", system_id, ()), not is_template)
-    if side := query.get("side"):
+    if (side := query.get("side")) and (side == "player" or "player" in figures.texts):
         figures = figures._replace(texts={**figures.texts, "player": "yes" if side == "player" else "no"})
     own = {NAME: figures.name}
     if is_template:
