@@ -157,8 +157,8 @@ def test_a_plug_in_that_declares_nothing_has_a_working_page(monkeypatch, serve_h
 
 
 def test_unlike_systems_share_only_the_controls_that_mean_the_same(table):
-    for command in "add Kara system=mortal-wounds con=9 spirit=9 multiplier=3", "kill Ogre":
-        table.do(command)
+    save(table, {"system": "mortal-wounds"}, {"name": "Kara", "con": "9", "spirit": "9", "multiplier": "3"})
+    table.do("kill Ogre")
 
     def controls(*names):
         return set(re.findall(r'name="([^"]+)"', table.get("/edit?ids=" + "+".join(map(table.id_of, names))).text))

@@ -32,7 +32,8 @@ def _where(subject: Subject) -> dict[str, str]:
 
 
 def _system(table: Table, subject: Subject) -> dict[str, str]:
-    return {"system": id} if (id := subject.first.system.id) != table.scene.system_id else {}
+    id = subject.first.system.id
+    return {} if id == table.scene.system_id else {"system": id}
 
 
 def _is_among(items: Sequence[Listed], item: Listed) -> bool:
