@@ -1,4 +1,7 @@
-"""How soon a change reaches the last of 50 clients at a table of 30, and how soon Ctrl-C stops the server."""
+"""How soon a change reaches the last of 50 clients at a table of 30, and what 1,000 dead foes add to that.
+
+It also times a hit's preview, and how soon Ctrl-C stops the server.
+"""
 
 import asyncio
 import os
@@ -9,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -21,7 +24,7 @@ from bloodied import Campaign
 from bloodied.web.links import GM, SHARED, player_of
 from bloodied.web.session import Session
 
-COMMANDS, CLIENTS = 300, 50
+COMMANDS, CLIENTS, DEAD = 300, 50, 1000
 LONG_SOLVE = (Path(__file__).parent / "odds" / "melee.txt").read_text()
 ECHO = """
 import socket
@@ -33,11 +36,14 @@ with socket.create_server(("127.0.0.1", 0)) as listener:
 """
 
 
-def make_table(path):
+def make_table(path, dead):
     """Returns the keys of 50 clients: 5 of the GM's, 5 shared, and 4 for each of 10 players."""
     with Campaign.new(path, "mortal-wounds", seed=1) as campaign:
         campaign.do("add Hero con=14 spirit=12 hp=56 dr=equipment:2 player count=10")
         campaign.do("add Goblin con=10 spirit=8 hp=40 count=20")
+        if dead:
+            campaign.do(f"add Rat con=10 spirit=8 hp=4 count={dead}")
+            campaign.do("kill rats")
         campaign.do("encounter start")
         players = [player_of(campaign, card) for card in campaign.view().creatures if card.player]
         return list(map(Session(campaign).links.key, [GM] * 5 + [SHARED] * 5 + players * 4))
@@ -45,7 +51,7 @@ def make_table(path):
 
 def command(number):
     """Every client sees each: a turn, a hit on the whole party, or the healing of it."""
-    return ("next", "damage party 8 slashing", "heal party 8")[number % 3]
+    return ("next living", "damage party 8 slashing", "heal party 8")[number % 3]
 
 
 def percentiles(what, seconds):
@@ -68,22 +74,50 @@ def bare_round_trips():
 
 
 async def until_all_have_it(clients):
+    """Returns how many bytes they were sent."""
+
     async def receive(client):
-        while await client.recv(decode=False) == b"{}":
+        while (message := await client.recv(decode=False)) == b"{}":
             pass
+        return len(message)
 
     async with asyncio.timeout(30):
-        await asyncio.gather(*map(receive, clients))
+        return sum(await asyncio.gather(*map(receive, clients)))
+
+
+async def settle(clients):
+    """Reads whatever is still on its way, so that it is not taken for the next command's."""
+
+    async def drain(client):
+        with suppress(TimeoutError):
+            while True:
+                await asyncio.wait_for(client.recv(), 0.5)
+
+    await asyncio.gather(*map(drain, clients))
+
+
+async def one_command(http, clients, number):
+    """Returns the seconds and the bytes that it took."""
+    start = time.perf_counter()
+    reply = asyncio.create_task(http.post("/api/commands", json={"text": command(number)}))
+    sent = await until_all_have_it(clients)
+    seconds = time.perf_counter() - start
+    (await reply).raise_for_status()
+    return seconds, sent
 
 
 async def from_the_web(http, clients):
+    return [(await one_command(http, clients, number))[0] for number in range(COMMANDS)]
+
+
+async def previews(http):
+    """Dice on the whole party, for which the rules run for the least and the most that the dice could give."""
+    hit = {"verb": "damage", "targets": [f"1.{number}" for number in range(1, 11)], "parts": [["8d6", "fire"], ["5"]]}
     seconds = []
-    for number in range(COMMANDS):
+    for _ in range(COMMANDS // 2):
         start = time.perf_counter()
-        reply = asyncio.create_task(http.post("/api/commands", json={"text": command(number)}))
-        await until_all_have_it(clients)
+        assert len((await http.post("/hit", json=hit)).json()["each"]) == 10
         seconds.append(time.perf_counter() - start)
-        (await reply).raise_for_status()
     return seconds
 
 
@@ -106,24 +140,48 @@ async def keep_solving(http):
             (await http.post("/api/odds", json={"script": LONG_SOLVE})).raise_for_status()
 
 
-async def measure(server, path, keys):
-    link = urlsplit(server.stdout.readline().split()[1])
-    bearer = {"Authorization": f"Bearer {parse_qs(link.query)['key'][0]}"}
+@asynccontextmanager
+async def served(folder, dead):
+    """Gives the server's process, the campaign's path, the GM's HTTP client, the 50 clients, and a way to join more."""
+    keys = make_table(path := folder / f"{dead}.bloodied", dead)
+    assert len(keys) == CLIENTS
     async with AsyncExitStack() as stack:
+        call = [PROGRAM, "serve", path, "--port", "0", "--no-browser"]
+        server = stack.enter_context(subprocess.Popen(call, stdout=subprocess.PIPE, text=True))
+        stack.callback(server.terminate)
+        link = urlsplit(server.stdout.readline().split()[1])
+        bearer = {"Authorization": f"Bearer {parse_qs(link.query)['key'][0]}"}
 
-        async def join(key, **more):
-            address = f"ws://{link.netloc}/updates?key={key}"
+        async def join(key=keys[0], **more):
+            address = f"ws://{link.netloc}/?key={key}"
             return await stack.enter_async_context(connect(address, proxy=None, close_timeout=0, **more))
 
         http = httpx.AsyncClient(base_url=f"http://{link.netloc}", headers=bearer, timeout=150, trust_env=False)
         await stack.enter_async_context(http)
         clients = [await join(key) for key in keys]
         await until_all_have_it(clients)
-        percentiles("a bare loopback round trip", bare_round_trips())
-        report("  99th", percentiles("a command", await from_the_web(http, clients)), 150, " ms")
-        report("  99th", percentiles("a terminal's commit", await from_a_terminal(path, clients)), 250, " ms")
+        await settle(clients)
+        yield server, path, http, clients, join
 
-        (await join(keys[0], ping_interval=None)).transport.pause_reading()
+
+async def with_and_without_the_dead(folder):
+    """The two tables take turns, so that both meet the same machine."""
+    async with served(folder, 0) as few, served(folder, DEAD) as many:
+        pairs = [[await one_command(*each[2:4], number) for each in (few, many)] for number in range(COMMANDS)]
+        (seconds, sent), (with_dead, sent_with_dead) = (zip(*each, strict=True) for each in zip(*pairs, strict=True))
+        report("  99th", percentiles("a command", seconds), 50, " ms")
+        percentiles(f"a command, with {DEAD:,} dead foes", with_dead)
+        report("  mean time, against none", sum(with_dead) / sum(seconds), 1.5, "x")
+        print(f"  {sum(sent) / COMMANDS / CLIENTS:,.0f} bytes to each client for each command")
+        report("  bytes, against none", sum(sent_with_dead) / sum(sent), 1.5, "x")
+        for what, each in ("a hit's preview", few), (f"a hit's preview, with {DEAD:,} dead foes", many):
+            report("  99th", percentiles(what, await previews(each[2])), 100, " ms")
+
+
+async def under_strain(folder):
+    async with served(folder, 0) as (server, path, http, clients, join):
+        report("  99th", percentiles("a terminal's commit", await from_a_terminal(path, clients)), 250, " ms")
+        (await join(ping_interval=None)).transport.pause_reading()
         solving = asyncio.create_task(keep_solving(http))
         seconds = await from_the_web(http, clients)
         report("  99th", percentiles("a command, with a long solve and a stalled client", seconds), 150, " ms")
@@ -138,14 +196,10 @@ async def measure(server, path, keys):
 def main(folder):
     compile_as_an_install_does()
     os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = str(folder)
-    keys = make_table(path := folder / "fight.bloodied")
-    assert len(keys) == CLIENTS
-    call = [PROGRAM, "serve", path, "--port", "0", "--no-browser"]
-    with subprocess.Popen(call, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            asyncio.run(measure(server, path, keys))
-        finally:
-            server.terminate()
+    percentiles("a bare loopback round trip", bare_round_trips())
+    for measure in with_and_without_the_dead, under_strain:
+        (own := folder / measure.__name__).mkdir()
+        asyncio.run(measure(own))
 
 
 if __name__ == "__main__":
