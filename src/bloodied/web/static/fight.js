@@ -8,6 +8,7 @@ import { choose, chooseSeveral, chosen, step } from "./selection.js";
 
 const hit = document.getElementById("hit");
 const whoseTurn = () => document.querySelector(".turn.now");
+const hasRoomForThePanel = () => !matchMedia("(max-width: 760px)").matches;
 let turn = whoseTurn()?.id, passing = false;
 
 document.addEventListener("click", ({ target }) => (passing ||= !!target.closest("#next[data-send]")));
@@ -18,7 +19,7 @@ document.addEventListener("updated", () => {
   if (row?.id === turn) return;
   turn = row?.id;
   row?.scrollIntoView({ block: "nearest" });
-  if (row && passing && isEmpty(hit) && !matchMedia("(max-width: 760px)").matches) choose([row.dataset.id], false);
+  if (row && passing && isEmpty(hit) && hasRoomForThePanel()) choose([row.dataset.id], false);
   passing = false;
 });
 
@@ -66,3 +67,4 @@ const wanted = location.hash.slice(1);
 history.replaceState(null, "", location.pathname + location.search);
 if (wanted === "initiative") openDialog("/initiative?anew=yes");
 else if (document.getElementById(`row-${wanted}`)) choose([wanted]);
+else if (whoseTurn() && hasRoomForThePanel()) choose([whoseTurn().dataset.id], false);
