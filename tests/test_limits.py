@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 import bloodied
 from bloodied import Campaign, Refused, limits
-from bloodied.web import access, background_odds
+from bloodied.web import access, background_odds, live_odds
 from bloodied.web.links import GM, SHARED, player_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
@@ -45,10 +45,11 @@ def test_the_page_gives_each_figure_of_the_code_in_its_row():
         DICE SIDES; NUMBER; DAYS; COUNT; CREATURES; NAME TEXT; LIST; COMMAND; SCRIPT_BYTES NESTING;
         SCRIPT_BYTES NESTING SCRIPT_COMMANDS; LOOP_PASSES; CASES BUDGET SAMPLES;
         UPLOAD_BYTES UNPACKED_BYTES CREATURES COLUMNS CELLS; SHEET_LINES SHEET_WIDTH; REQUEST_BYTES; UPLOAD_BYTES;
-        GM_REQUESTS PLAYER_REQUESTS; SOCKETS PROPOSALS; AT_ONCE PATIENCE; CREATURE_DAYS; STEPS STEPS_EACH;
+        UPLOAD_BYTES;
+        GM_REQUESTS PLAYER_REQUESTS; SOCKETS PROPOSALS; AT_ONCE PATIENCE LIVE_PATIENCE; CREATURE_DAYS; STEPS STEPS_EACH;
         TIMES ATTACK_DICE; FIGHTERS ROUNDS; ENCOUNTERS COUNT
     """
-    values = vars(background_odds) | vars(limits)
+    values = vars(background_odds) | vars(limits) | {"LIVE_PATIENCE": live_odds.PATIENCE}
     assert figures == [[values[name] for name in row.split()] for row in expected.split(";")]
     assert set(filter(str.isupper, vars(limits))) <= set(re.findall(r"\w+", expected))
 

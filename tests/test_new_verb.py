@@ -21,7 +21,7 @@ assert "breath" in str(campaign.do("breather")) and campaign.view().clock == 5 *
 campaign.amend(2, "breather 10")
 assert campaign.view().clock == 10 * 60
 assert [offer.text.strip() for offer in complete(campaign.table(), "brea")] == ["breather"]
-form = form_for(campaign.table(), "breather", [], "", "")
+form = form_for(campaign.table(), "breather", [])
 assert "minutes" in [control.name for group in form.groups.values() for control in group]
 
 odds = solve_script("system srd5\\nadd Ann hp=9 player\\nAnn 9\\nbreather\\nchance-of Ann dead=yes")

@@ -10,7 +10,6 @@ import sys
 from fractions import Fraction
 
 import pytest
-from bloodied.web.campaigns import campaigns_page
 from click.testing import CliRunner
 from plug_ins import EXAMPLE, bloodied, site  # noqa: F401
 
@@ -18,6 +17,8 @@ from bloodied import Campaign, Refused, conformance, kit, run_script, solve_scri
 from bloodied.cli import main
 from bloodied.engine import registry
 from bloodied.web.forms import form_for
+from bloodied.web.pages.creature.groups import form_for_several
+from bloodied.web.pages.welcome import first_page
 
 DOCS = EXAMPLE.parent.parent / "docs"
 DYING = """system grit
@@ -129,12 +130,14 @@ def test_a_plug_ins_own_verb_and_field_win_in_forms_and_rosters(grit):
     campaign.do("add Wren hp=9 aim=3 ac=12")
     campaign.do("Wren 2")
 
-    def controls(verb):
-        form = form_for(campaign.table(), verb, [campaign["Wren"].id])
-        return [(each.name, each.value) for group in form.groups.values() for each in group]
+    def controls(form):
+        return [(each.name, each.value or each.hint) for group in form.groups.values() for each in group]
 
-    assert controls("attack") == [("cost", "1")]
-    assert [value for verb in ("set", "add") for name, value in controls(verb) if name == "aim"] == ["3", "0"]
+    table, wren = campaign.table(), campaign["Wren"].id
+    assert controls(form_for(table, "attack", [wren])) == [("cost", "1")]
+    assert [value for name, value in controls(form_for_several(table, [table.creatures[wren]])) if name == "aim"] == [
+        "3"
+    ]
     again.import_roster(campaign.export())
     assert (again["Wren"].sheet["aim"], again["Wren"].stats) == ("3", campaign["Wren"].stats)
 
@@ -191,7 +194,7 @@ def test_one_that_cannot_load_is_reported_and_stops_nothing(grit, tmp_path, faul
     assert "negative-hp" in json.loads(listing.stdout)["systems"]
     assert refusal("rules grit") == line
     said("rules NH-1 --json")
-    page = campaigns_page()
+    page = first_page()
     assert "The system grit is broken" in page and 'value="negative-hp"' in page
     with Campaign("negative-hp") as other:
         other.do("option daily-healing=2")

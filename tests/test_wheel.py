@@ -51,7 +51,10 @@ def test_the_wheel_serves_every_asset_that_its_pages_refer_to(installed, tmp_pat
                 pages = [first.get("/", key).text for key in (first.gm, first.shared)]
                 first.post("/campaigns", system="body-parts", sample="yes").raise_for_status()
             with announced() as table:
-                assets = table.assets(*pages, *(table.get("/", key).text for key in (table.gm, table.shared)))
+                pages += [table.get("/", key).text for key in (table.gm, table.shared, table.player("Cora"))]
+                others = "prepare", "party", "party-sheet", "creature", "history", "history?recap=fight", "settings"
+                pages += [table.get(f"/{each}").text for each in others]
+                assets = table.assets(*pages, table.get("/", "wrong", headers={"accept": "text/html"}).text)
         finally:
             process.terminate()
     static = installed / "bloodied" / "web" / "static"
