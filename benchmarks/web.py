@@ -24,7 +24,7 @@ from bloodied import Campaign
 from bloodied.web.links import GM, SHARED, player_of
 from bloodied.web.session import Session
 
-COMMANDS, CLIENTS, DEAD = 300, 50, 1000
+COMMANDS, CLIENTS, GMS, DEAD = 900, 50, 5, 1000
 LONG_SOLVE = (Path(__file__).parent / "odds" / "melee.txt").read_text()
 ECHO = """
 import socket
@@ -39,19 +39,21 @@ with socket.create_server(("127.0.0.1", 0)) as listener:
 def make_table(path, dead):
     """Returns the keys of 50 clients: 5 of the GM's, 5 shared, and 4 for each of 10 players."""
     with Campaign.new(path, "mortal-wounds", seed=1) as campaign:
-        campaign.do("add Hero con=14 spirit=12 hp=56 dr=equipment:2 player count=10")
-        campaign.do("add Goblin con=10 spirit=8 hp=40 count=20")
+        campaign.do("add Hero con=14 spirit=12 hp=56 ac=15 dr=equipment:2 player count=10")
+        campaign.do("add Goblin con=10 spirit=8 hp=40 ac=13 count=20")
+        campaign.do("action all Sword 1d8+2 slashing to-hit=5")  # So that the fight has odds to work out meanwhile.
         if dead:
             campaign.do(f"add Rat con=10 spirit=8 hp=4 count={dead}")
             campaign.do("kill rats")
         campaign.do("encounter start")
         players = [player_of(campaign, card) for card in campaign.view().creatures if card.player]
-        return list(map(Session(campaign).links.key, [GM] * 5 + [SHARED] * 5 + players * 4))
+        return list(map(Session(campaign).links.key, [GM] * GMS + [SHARED] * 5 + players * 4))
 
 
 def command(number):
     """Every client sees each: a turn, a hit on the whole party, or the healing of it."""
-    return ("next living", "damage party 8 slashing", "heal party 8")[number % 3]
+    amount = 3 + number // 3 % 23  # It varies, so that little can be drawn from memory.
+    return ("next living", f"damage party {amount} slashing", f"heal party {amount}")[number % 3]
 
 
 def percentiles(what, seconds):
@@ -77,9 +79,12 @@ async def until_all_have_it(clients):
     """Returns how many bytes they were sent."""
 
     async def receive(client):
-        while (message := await client.recv(decode=False)) == b"{}":
-            pass
-        return len(message)
+        sent = 0
+        while True:
+            sent += len(message := await client.recv(decode=False))
+            # Heartbeats do not count, and nor do the odds, which reach the GM in messages of their own.
+            if message != b"{}" and (b'"latest":' in message or client not in clients[:GMS]):
+                return sent
 
     async with asyncio.timeout(30):
         return sum(await asyncio.gather(*map(receive, clients)))
@@ -114,7 +119,7 @@ async def previews(http):
     """Dice on the whole party, for which the rules run for the least and the most that the dice could give."""
     hit = {"verb": "damage", "targets": [f"1.{number}" for number in range(1, 11)], "parts": [["8d6", "fire"], ["5"]]}
     seconds = []
-    for _ in range(COMMANDS // 2):
+    for _ in range(COMMANDS // 6):
         start = time.perf_counter()
         assert len((await http.post("/hit", json=hit)).json()["each"]) == 10
         seconds.append(time.perf_counter() - start)
@@ -125,7 +130,7 @@ async def from_a_terminal(path, clients):
     """This process writes to the file just as `bloodied do` does. The pauses vary, so as to meet the poll anywhere."""
     seconds = []
     with Campaign.open(path) as campaign:
-        for number in range(COMMANDS // 2):
+        for number in range(COMMANDS // 6):
             await asyncio.sleep(number % 41 / 1000)
             campaign.do(command(number))
             start = time.perf_counter()
@@ -160,6 +165,8 @@ async def served(folder, dead):
         await stack.enter_async_context(http)
         clients = [await join(key) for key in keys]
         await until_all_have_it(clients)
+        for number in range(3):  # The first of each kind loads its code.
+            await one_command(http, clients, number)
         await settle(clients)
         yield server, path, http, clients, join
 
@@ -169,17 +176,18 @@ async def with_and_without_the_dead(folder):
     async with served(folder, 0) as few, served(folder, DEAD) as many:
         pairs = [[await one_command(*each[2:4], number) for each in (few, many)] for number in range(COMMANDS)]
         (seconds, sent), (with_dead, sent_with_dead) = (zip(*each, strict=True) for each in zip(*pairs, strict=True))
-        report("  99th", percentiles("a command", seconds), 50, " ms")
-        percentiles(f"a command, with {DEAD:,} dead foes", with_dead)
-        report("  mean time, against none", sum(with_dead) / sum(seconds), 1.5, "x")
+        percentiles("a command, taking turns with another table", seconds)
+        percentiles(f"the same, with {DEAD:,} dead foes", with_dead)
+        report("  mean time, against none", sum(with_dead) / sum(seconds), 1.5)
         print(f"  {sum(sent) / COMMANDS / CLIENTS:,.0f} bytes to each client for each command")
-        report("  bytes, against none", sum(sent_with_dead) / sum(sent), 1.5, "x")
+        report("  bytes, against none", sum(sent_with_dead) / sum(sent), 1.5)
         for what, each in ("a hit's preview", few), (f"a hit's preview, with {DEAD:,} dead foes", many):
             report("  99th", percentiles(what, await previews(each[2])), 100, " ms")
 
 
-async def under_strain(folder):
+async def at_one_table(folder):
     async with served(folder, 0) as (server, path, http, clients, join):
+        report("  99th", percentiles("a command", await from_the_web(http, clients)), 50, " ms")
         report("  99th", percentiles("a terminal's commit", await from_a_terminal(path, clients)), 250, " ms")
         (await join(ping_interval=None)).transport.pause_reading()
         solving = asyncio.create_task(keep_solving(http))
@@ -197,7 +205,7 @@ def main(folder):
     compile_as_an_install_does()
     os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = str(folder)
     percentiles("a bare loopback round trip", bare_round_trips())
-    for measure in with_and_without_the_dead, under_strain:
+    for measure in at_one_table, with_and_without_the_dead:
         (own := folder / measure.__name__).mkdir()
         asyncio.run(measure(own))
 

@@ -186,6 +186,6 @@ def test_no_command_reads_or_writes_a_file(table, tmp_path, monkeypatch):
             reply = table.send(f"{verb} {path}")
             assert reply.status_code == 400 and "Secret" not in reply.text
     assert table.post("/campaigns/open", campaign=str(table.path)).status_code == 400
-    assert table.post("/campaigns", system="death-saves", name=f"../..{tmp_path}/made").status_code == 200
+    assert table.post("/campaigns", system="death-saves", name="../../../made").status_code == 200
     assert home.recent_campaigns()[0].parent == home.campaigns_folder().resolve()
     assert list(tmp_path.iterdir()) == [script]

@@ -3,13 +3,15 @@
 Call every method inside a transaction.
 """
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from bloodied.campaign.audience import SeenCreature, SeenTable, as_own
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.format import decode
 from bloodied.campaign.journal import Journal
-from bloodied.campaign.story import Story, story_of
+from bloodied.campaign.story import LENGTH, Story, story_of
 
 ENTRIES_READ = 200
 
@@ -35,6 +37,8 @@ class PlayerMemory:
         self._shared: SeenTable | None = None
         self._own: dict[str, tuple[Card, SeenCreature]] = {}
         self._stories: dict[str, tuple[list[str | None], Story]] = {}
+        # A hit on the whole party is in every story, and is read once for them all.
+        self._entry = lru_cache(maxsize=4 * LENGTH)(lambda number, text: journal.entry(number))
         self._read = range(0)
         self._last_read: str | None = None
         self._undone: set[int] = set()
@@ -57,7 +61,7 @@ class PlayerMemory:
         slot = f"creature {who}"
         latest = [self._store.entry(number) for number in self._store.changed_by(slot, 1)]
         if who not in self._stories or self._stories[who][0] != latest:
-            entries = map(self._journal.entry, self._store.changed_by(slot, ENTRIES_READ))
+            entries = (self._entry(it, self._store.entry(it)) for it in self._store.changed_by(slot, ENTRIES_READ))
             self._stories[who] = latest, story_of(entries, who)
         return self._stories[who][1]
 

@@ -6,18 +6,11 @@ from contextlib import suppress
 
 from starlette.concurrency import run_in_threadpool
 
-from bloodied.errors import bare_copy, error_json
 from bloodied.web.live import Parts
-from bloodied.web.screens import Audience, Screen, Screens, encoded, trouble
+from bloodied.web.screens import Audience, Screen, Screens, complaint, encoded
 
 POLL = 0.04
 """Seconds between looks at the file, for what other programs write."""
-
-
-def _complaint(audience: Audience, error: Exception) -> str:
-    """A page has no use for advice on what to type."""
-    refusal = trouble(audience.viewer, error)
-    return encoded(error_json(bare_copy(refusal, refusal.cause) if audience.page else refusal))
 
 
 class Client:
@@ -90,7 +83,7 @@ class Hub:
                 version, messages = await run_in_threadpool(screens.draw, audiences, None if poked else version)
             except Exception as error:  # Were this task to end, every screen would go stale without a word.
                 version = None
-                messages = {each: _complaint(each, error) for each in audiences}
+                messages = {each: complaint(each, error) for each in audiences}
             for client in clients if messages else ():
                 client.offer(messages[client.audience])
             if messages:

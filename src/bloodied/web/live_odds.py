@@ -1,6 +1,7 @@
 """Works out the odds that the open screens show: each roughly at first, then in full, and none twice."""
 
 import asyncio
+import time
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from bloodied.web.solver_process import Dropped, SolverProcess, Stopped
 
 PATIENCE = 60
 KEPT = 1_000
+QUIET = 0.08
+"""Seconds with no change before work starts. It would else compete with the screens' updates, only to be dropped."""
 LINGER = 30
 """Seconds that the process is kept for once no screen shows odds, so that it lasts from one page to the next."""
 
@@ -44,6 +47,7 @@ class LiveOdds:
         self._shown: dict[Hashable, Answer] = {}
         self._wanted: Sequence[Question] | None = None
         self._working_on: Question | None = None
+        self._changed_at = 0.0
         self._wake = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
@@ -52,9 +56,11 @@ class LiveOdds:
 
     def want(self, questions: Sequence[Question] | None) -> None:
         """These are all that any screen shows now. With None, no screen has a place for odds, and the process ends."""
+        keys = {each.key for each in questions or ()}
+        if keys != {each.key for each in self._wanted or ()}:
+            self._changed_at = time.monotonic()
         self._wanted = questions
         self._shown = {each.subject: self.answer_to(each) for each in questions or ()}
-        keys = {each.key for each in questions or ()}
         # A trouble may pass, so it is forgotten as soon as nobody looks at it.
         spare = [key for key, each in self._answers.items() if key not in keys and not each.trouble]
         self._answers = {key: self._answers[key] for key in (*spare[-KEPT:], *keys) if key in self._answers}
@@ -85,7 +91,9 @@ class LiveOdds:
                 await self._process.start()
             while True:
                 self._wake.clear()
-                if question := self._next():
+                if (wait := self._changed_at + QUIET - time.monotonic()) > 0:
+                    await asyncio.sleep(wait)
+                elif question := self._next():
                     await self._improve(question)
                 elif not await self._is_woken() and self._wanted is None:
                     return

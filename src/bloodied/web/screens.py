@@ -8,7 +8,7 @@ import msgspec
 from bloodied import Campaign
 from bloodied.campaign.json_output import player_json, table_json
 from bloodied.campaign.player import TROUBLE
-from bloodied.errors import Gone, Refused, Unforeseen, bare_copy, unforeseen
+from bloodied.errors import Gone, Invalid, Refused, Unforeseen, bare_copy, error_json, unforeseen
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts
 from bloodied.web.live_odds import LiveOdds, Question
@@ -36,6 +36,12 @@ def trouble(viewer: Viewer, error: Exception) -> Refused:
     return refusal if viewer.role == "gm" else bare_copy(refusal, TROUBLE)
 
 
+def complaint(audience: Audience, error: Exception) -> str:
+    """A page has no use for advice on what to type."""
+    refusal = trouble(audience.viewer, error)
+    return encoded(error_json(bare_copy(refusal, refusal.cause) if audience.page else refusal))
+
+
 def document(moment: Moment, viewer: Viewer) -> dict[str, Any]:
     """The table as the API gives it."""
     if viewer.role != "gm":
@@ -50,6 +56,8 @@ def _screen(moment: Moment, audience: Audience) -> Screen:
         return page.draw(moment, viewer, dict(query)) if page else encoded({"table": document(moment, viewer)})
     except Gone:
         return None
+    except Invalid as error:  # What one screen's address asks for must not stop the others.
+        return complaint(audience, error)
 
 
 class Screens:

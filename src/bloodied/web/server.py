@@ -1,6 +1,7 @@
 """Starlette under uvicorn, in this process."""
 
 import asyncio
+import gc
 import os
 import socket
 from collections.abc import Callable
@@ -101,4 +102,7 @@ def serve(campaign: Campaign | None, port: int | None, lan: bool, announce: Call
         config = configuration(host)
         with suppress(KeyboardInterrupt):
             announce(host)
+            # Searching often for garbage, through all that is loaded, would now and then double a command's time.
+            gc.freeze()
+            gc.set_threshold(20_000)
             Server(config).run([listener])

@@ -7,6 +7,7 @@ from functools import lru_cache
 from bloodied.campaign.player import on_screen
 from bloodied.campaign.player_commands import player_verbs
 from bloodied.campaign.proposals import OwnProposal
+from bloodied.campaign.story import Happening
 from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.verbs import typed_verbs, verbs_of
 from bloodied.errors import NotAllowed, Refused
@@ -54,6 +55,18 @@ def _proposals(proposals: tuple[OwnProposal, ...], name: str, system_id: str) ->
     return Parts(waiting=macro("phone_parts", "waiting", worded), verdicts=macro("phone_parts", "verdicts", worded))
 
 
+@lru_cache(maxsize=1024)
+def _happening(each: Happening, earlier: tuple[Happening, ...], is_latest: bool) -> str:
+    return macro("phone_parts", "happening", each, earlier, is_latest)
+
+
+@lru_cache(maxsize=256)
+def _story(happenings: tuple[Happening, ...]) -> str:
+    """A new happening moves the others down, and they are not drawn again."""
+    rows = [_happening(each, happenings[at + 1 : at + 2], not at) for at, each in enumerate(happenings)]
+    return macro("phone_parts", "story", rows)
+
+
 def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
     seen, character = on_screen(viewer.player(moment.campaign), moment.view)
     if not character:
@@ -65,7 +78,7 @@ def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
         whose=kept_macro("phone_parts", "whose", None, seen.round, seen.turn, seen.next, character.when),
         vital=kept_macro("phone_parts", "vital", own, allowed),
         pools=kept_macro("phone_parts", "pools", own, in_sight, character.may_enter_initiative),
-        story=kept_macro("phone_parts", "story", story),
+        story=_story(story.happenings),
         notes=kept_macro("phone_parts", "notes", own),
         brief=kept_macro("phone_roll", "brief", own),
         tally=kept_macro("phone_roll", "tally", own),

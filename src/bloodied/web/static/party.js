@@ -1,7 +1,7 @@
 // The Party page: whom a rest is for, routines that save themselves, and the account of what came of it.
 import "./hit.js";
 import "./owed.js";
-import { valuesOf } from "./controls.js";
+import { valueOf, valuesOf } from "./controls.js";
 import { openDialog, say } from "./dialogs.js";
 import { morph } from "./parts.js";
 import { request } from "./server.js";
@@ -41,12 +41,13 @@ document.addEventListener("done", ({ detail: { body } }) => {
   for (const [id, sent] of Object.entries(body.routines ?? {})) {
     const form = document.getElementById(`routine-${id}`), now = form ? valuesOf(form) : {};
     if (Object.keys(now).some((name) => JSON.stringify(now[name]) !== JSON.stringify(sent[name]))) save(form);
-    else form?.querySelectorAll("input, option").forEach(markSaved);
+    else form?.querySelectorAll("input, option, [data-was]").forEach(markSaved);
   }
 });
 
 function markSaved(control) {
-  if (control.matches("option")) control.defaultSelected = control.selected;
+  if (control.matches("[data-was]")) control.dataset.was = JSON.stringify(valueOf(control));
+  else if (control.matches("option")) control.defaultSelected = control.selected;
   else if (control.type === "checkbox") control.defaultChecked = control.checked;
   else control.defaultValue = control.value;
 }
