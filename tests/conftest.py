@@ -1,4 +1,5 @@
 import pytest
+from plug_ins import grit, site  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

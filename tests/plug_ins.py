@@ -1,11 +1,14 @@
 """The example plug-in, installed in a folder of its own, and the program run beside it."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from bloodied.engine import registry
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "bloodied-grit"
 
@@ -29,3 +32,38 @@ def bloodied(site, *arguments):
     done = python(site, "-m", "bloodied", *arguments)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
+
+
+def forget():
+    for cached in registry._entry_points, registry.system_named, registry.rules:
+        cached.cache_clear()
+    sys.modules.pop("bloodied_grit", None)
+
+
+class Copy:
+    """An installed copy of the example, on this process's path."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def edit(self, file, old, new):
+        path = self.folder / "bloodied_grit" / file
+        text = path.read_text("utf-8")
+        assert old in text
+        path.unlink() if new is None else path.write_text(text.replace(old, new), "utf-8")
+        forget()
+
+    def uninstall(self):
+        shutil.rmtree(self.folder)
+        forget()
+
+
+@pytest.fixture
+def grit(site, tmp_path, monkeypatch):
+    folder = shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.chdir(tmp_path)
+    forget()
+    yield Copy(folder)
+    forget()

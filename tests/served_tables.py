@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from contextlib import ExitStack, contextmanager
 from threading import Thread
 from urllib.parse import parse_qs, urlsplit
@@ -15,6 +16,12 @@ from bloodied.web.live_odds import Answer, LiveOdds
 from bloodied.web.session import Host
 
 PATIENCE = 60
+# The first draws no windows or tabs of its own, which takes a third off the time of these tests.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
+def chromium(playwright):
+    return playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, BROWSERS)), None))
 
 
 def key_in(link):

@@ -5,13 +5,11 @@ import json
 import re
 import runpy
 import shlex
-import shutil
-import sys
 from fractions import Fraction
 
 import pytest
 from click.testing import CliRunner
-from plug_ins import EXAMPLE, bloodied, site  # noqa: F401
+from plug_ins import EXAMPLE, bloodied
 
 from bloodied import Campaign, Refused, conformance, kit, run_script, solve_script
 from bloodied.cli import main
@@ -29,41 +27,6 @@ chance-of Wren dead=yes
 """
 # 2d6+5 fells her in 21 of 36 ways. Then she fails three checks, each on 1 to 8.
 DIES = Fraction(21, 36) * Fraction(8, 20) ** 3
-
-
-def forget():
-    for cached in registry._entry_points, registry.system_named, registry.rules:
-        cached.cache_clear()
-    sys.modules.pop("bloodied_grit", None)
-
-
-class Copy:
-    """An installed copy of the example, on this process's path."""
-
-    def __init__(self, folder):
-        self.folder = folder
-
-    def edit(self, file, old, new):
-        path = self.folder / "bloodied_grit" / file
-        text = path.read_text("utf-8")
-        assert old in text
-        path.unlink() if new is None else path.write_text(text.replace(old, new), "utf-8")
-        forget()
-
-    def uninstall(self):
-        shutil.rmtree(self.folder)
-        forget()
-
-
-@pytest.fixture
-def grit(site, tmp_path, monkeypatch):  # noqa: F811
-    folder = shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.syspath_prepend(folder)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.chdir(tmp_path)
-    forget()
-    yield Copy(folder)
-    forget()
 
 
 def call(text):
@@ -162,7 +125,7 @@ def test_it_is_solved_exactly(grit):
     assert harder.answers[0].chance.fraction == Fraction(21, 36) / 8
 
 
-def test_it_is_sampled_by_workers(site, tmp_path):  # noqa: F811
+def test_it_is_sampled_by_workers(site, tmp_path):
     (script := tmp_path / "dying.txt").write_text(DYING)
     odds = json.loads(bloodied(site, "odds", script, "--budget", "0", "--samples", "4000", "--json"))
     assert odds["method"] == "sampled"

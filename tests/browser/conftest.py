@@ -1,18 +1,15 @@
 """A real server on loopback, and a real browser. With no browser these fail: they never skip."""
 
-import shutil
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from served_tables import in_a_thread, without_odds
+from served_tables import chromium, in_a_thread, without_odds
 
 from bloodied import Campaign
 from bloodied.web.links import GM, player_of
 
-# The first draws no windows or tabs of its own, which takes a third off the time of these tests.
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 DEVICES = {"laptop": (1366, 768), "tablet": (820, 1180), "phone": (390, 844), "tv": (1920, 1080)}
 PATIENCE = 30_000
 pytest.register_assert_rewrite("looks")
@@ -23,7 +20,7 @@ expect.set_options(timeout=PATIENCE)
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=next(filter(None, map(shutil.which, BROWSERS)), None))
+        yield chromium(driver)
 
 
 @pytest.fixture

@@ -19,6 +19,8 @@ def test_each_part_keeps_its_own_type_and_is_previewed_by_the_rules(serve):
     gm.keyboard.type("12")
     gm.click("button[data-type=slashing]")
     gm.keyboard.type("+6")
+    gm.click("button[data-type=slashing]")  # The new part began with that type, and keeps it.
+    expect(gm.locator(".part .type")).to_have_text(["slashing", "slashing"])
     gm.click("button[data-type=fire]")
     # 12 less 2 Damage Reduction, and 6 less 5 resistance.
     expect(gm.locator(".preview")).to_contain_text("56 → 45 HP")

@@ -1,5 +1,6 @@
 // The search of bestiary.html. A click on a monster's button becomes a "picked" event.
 import { edited, valuesOf } from "./controls.js";
+import { byTouch } from "./pointer.js";
 
 const shown = new WeakMap();
 // What a search rests on. The screen is updated far more often than this changes.
@@ -46,7 +47,7 @@ document.addEventListener("submit", (event) => {
   else form.addEventListener("previewed", () => setTimeout(pickFirst), { once: true });
 }, true);
 
-document.addEventListener("shown", ({ target }) => matchMedia("(hover: hover)").matches && target.querySelector("#search [name=words]")?.focus());
+document.addEventListener("shown", ({ target }) => !byTouch() && target.querySelector("#search [name=words]")?.focus());
 
 // In the dialog, a pick adds that monster to the table.
 document.addEventListener("picked", ({ target, detail }) => {

@@ -1,5 +1,6 @@
 // The one dialog, and the line that says what has just happened.
 import { isChanged, namedIn, prepare } from "./controls.js";
+import { byTouch } from "./pointer.js";
 import { request } from "./server.js";
 
 export const dialog = document.getElementById("dialog");
@@ -23,8 +24,7 @@ export function show(html) {
   prepare(dialog);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
-  // On a touch screen, a keyboard that nobody asked for would cover the form.
-  const box = matchMedia("(hover: hover)").matches && dialog.querySelector("input:not([type]):not(details *), select:not(details *), textarea");
+  const box = !byTouch() && dialog.querySelector("input:not([type]):not(details *), select:not(details *), textarea");
   (dialog.querySelector("[autofocus]") || box || dialog.querySelector("button")).focus({ preventScroll: true });
   dialog.dispatchEvent(new CustomEvent("shown", { bubbles: true }));
   dialog.querySelector("[data-at-once]")?.requestSubmit();

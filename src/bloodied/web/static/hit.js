@@ -1,5 +1,6 @@
 // The hit builder of hit.html. Each part has its own amount and type, and a type goes to the part that was last used.
 import { edited, isChanged, namedIn } from "./controls.js";
+import { byTouch } from "./pointer.js";
 import { preview } from "./sending.js";
 
 const partsOf = (form) => [...form.querySelectorAll(".part")];
@@ -7,7 +8,6 @@ const boxOf = (part) => part.querySelector("input");
 const activeIn = (form) => form.querySelector(".part.active") ?? partsOf(form)[0];
 const marksOf = (part) => part.dataset.marks.split(" ").filter(Boolean);
 const hasTypes = (form) => !!form.querySelector("[data-has-types]");
-const canHover = matchMedia("(hover: hover)").matches;
 
 // A word may be typed after the amount, as in "12 fire".
 function split(text) {
@@ -38,7 +38,7 @@ export function draw(form) {
   if (more) more.textContent = set ? ` (${set})` : "";
 }
 
-function activate(part, focus = canHover) {
+function activate(part, focus = !byTouch()) {
   for (const each of partsOf(part.closest("form"))) each.classList.toggle("active", each === part);
   // A keypad types in the box that last had the focus.
   focus ? boxOf(part).focus() : boxOf(part).dispatchEvent(new FocusEvent("focusin", { bubbles: true }));
@@ -50,7 +50,7 @@ function addPart(form, amount = "") {
   part.dataset.type = activeIn(form).dataset.type;
   boxOf(part).value = amount;
   form.querySelector(".parts .list").append(part);
-  activate(part, canHover || !form.hasAttribute("data-with-keypad"));
+  activate(part, !byTouch() || !form.hasAttribute("data-with-keypad"));
 }
 
 function removePart(part) {
@@ -61,7 +61,7 @@ function removePart(part) {
 }
 
 export function clear(form) {
-  const hadFocus = form.contains(document.activeElement) && canHover;
+  const hadFocus = form.contains(document.activeElement) && !byTouch();
   for (const part of partsOf(form).slice(1)) part.remove();
   form.reset();
   for (const row of form.querySelectorAll(".drawer .row")) row.remove();
@@ -109,7 +109,8 @@ document.addEventListener("click", (event) => {
   const { target } = event, form = target.closest("form.hit"), button = target.closest("button");
   if (!form) return;
   const part = activeIn(form), { type, mark } = button?.dataset ?? {};
-  if (type) part.dataset.type = part.dataset.type === type ? "" : type;
+  // A second click takes a type off again, but not one that the part began with.
+  if (type) part.dataset.type = part.dataset.picked = part.dataset.picked === type && part.dataset.type === type && event.detail < 2 ? "" : type;
   else if (mark) part.dataset.marks = (marksOf(part).includes(mark) ? marksOf(part).filter((each) => each !== mark) : [...marksOf(part), mark]).join(" ");
   else if (button?.matches("[data-add-part]")) addPart(form);
   else if (button?.matches("[data-remove-part]")) removePart(button.closest(".part"));
@@ -117,7 +118,7 @@ document.addEventListener("click", (event) => {
   else if (!target.matches(".picks input, .flags input")) return;
   if (type) boxOf(part).value = amountOf(part);
   // After a click the next digit, or Enter, is for the amount. The keyboard keeps its place.
-  if (event.detail && canHover) amountBox(form).focus();
+  if (event.detail && !byTouch()) amountBox(form).focus();
   edited(form.querySelector(".parts"));
 });
 

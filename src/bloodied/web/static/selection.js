@@ -2,6 +2,7 @@
 import { say } from "./dialogs.js";
 import { amountBox, clear, draw } from "./hit.js";
 import { applyParts } from "./parts.js";
+import { byTouch } from "./pointer.js";
 import { bodyOf, preview } from "./sending.js";
 import { request } from "./server.js";
 
@@ -45,7 +46,7 @@ export function choose(ids, focus = true) {
   mark();
   refresh();
   if (!ids.length) clear(hit);
-  else if (focus && matchMedia("(hover: hover)").matches) amountBox(hit).focus();
+  else if (focus && !byTouch()) amountBox(hit).focus();
   document.getElementById(`row-${ids.at(-1)}`)?.scrollIntoView({ block: "nearest" });
 }
 

@@ -2,6 +2,7 @@
 import { valuesOf } from "./controls.js";
 import { dialog, openDialog, say, show } from "./dialogs.js";
 import { applyParts } from "./parts.js";
+import { byTouch } from "./pointer.js";
 import { addressOf, request, watch } from "./server.js";
 
 const unanswered = new Map(); // The ids of requests whose replies were lost, by what they held.
@@ -138,10 +139,9 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // The second click of a double click is dropped, whatever has come under the pointer since the first.
-let last = { at: -Infinity }, isTouch = false;
-document.addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"), true);
+let last = { at: -Infinity };
 document.addEventListener("click", (event) => {
-  const isAgain = (event.detail > 1 || (event.detail && isTouch)) && event.timeStamp - last.at < 450;
+  const isAgain = (event.detail > 1 || (event.detail && byTouch())) && event.timeStamp - last.at < 450;
   if (isAgain && Math.hypot(event.clientX - last.x, event.clientY - last.y) < 20) {
     event.preventDefault();
     event.stopImmediatePropagation();
