@@ -119,3 +119,11 @@ def test_which_effects_could_kill_one_that_is_on_its_feet(effect, in_danger):
 )
 def test_a_change_of_points_cites_its_rule(system, sheet, command, rule):
     assert f"[{rule}]" in str(played(system, f"add Ann hp=9 {sheet}").do(command))
+
+
+def test_max_hp_says_that_it_wins_over_a_multiplier_given_with_it():
+    campaign = played("mortal-wounds", "add Kara con=10 spirit=10 multiplier=3")
+    assert "not the HP multiplier or bonus given with it. They are now 4 and 7." in str(
+        campaign.do("set Kara max-hp=47 multiplier=5")
+    )
+    assert "multiplier" not in str(campaign.do("set Kara max-hp=50"))

@@ -74,6 +74,9 @@ def with_sheet(ctx: Ctx, you: State, sheet: Sheet) -> State:
     scored = replace(sheet, multiplier=you.sheet.multiplier, hp_bonus=you.sheet.hp_bonus)
     you = change_traits(ctx, you, Traits(scored, you.traits.effects, losses))
     traits = replace(you.traits, sheet=split_hp(sheet, you.traits.scores["con"]))
+    if sheet.hp and sheet != scored:
+        text = "Max HP {} is used, not the HP multiplier or bonus given with it. They are now {} and {}."
+        ctx.note("MW-1", text, sheet.hp, traits.sheet.multiplier, traits.sheet.hp_bonus)
     return replace(you, traits=traits, hp=min(you.hp, traits.max_hp) if traits.max_hp < you.max_hp else you.hp)
 
 
