@@ -12,14 +12,16 @@ from bloodied.engine.verbs import typed_verbs
 from bloodied.errors import Invalid
 from bloodied.kit import Kind
 from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.kinds import for_forms
 
 
 def through_a_form(kind: Kind[Any], text: str) -> str:
     """What a form sends back untouched. Each part is read by its own kind, as its control would hold it."""
-    if not text or not (kind.pieces or kind.each):
+    form = for_forms(kind)
+    if not text or not (form.pieces or form.each):
         return kind.show(kind.parse(text)) if text else ""
     texts = kind.split(text)
-    kinds = kind.pieces or [kind.each] * (kind.count or len(texts))
+    kinds = form.pieces or [form.each] * (form.length or len(texts))
     if len(kinds) != len(texts):
         raise Fault(f"{type(kind).__name__} splits {text!r} into {len(texts)} parts, not {len(kinds)}.")
     return kind.join([through_a_form(part, each) for part, each in zip(kinds, texts, strict=True) if part])
@@ -45,7 +47,7 @@ def values_survive_a_form(system_id: str, seed: int) -> None:
             structs += filter(None, (game.player.built(verb, creature, table) for verb in verbs))
         for field, value in (each for struct in structs for each in _values(struct)):
             kind = field.kind
-            if value is None or value is NODEFAULT or not (kind.pieces or kind.each):
+            if value is None or value is NODEFAULT or not (for_forms(kind).pieces or for_forms(kind).each):
                 continue
             text = kind.show(value)
             if kind.parse(back := through_a_form(kind, text)) != kind.parse(text):

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Refused, unknown
 from bloodied.kit import Command, Context, Fact, OneOf, Whole, YesNo, as_label
-from bloodied.kit.fields import Field, fields_of, mid_sentence, value_in_words
+from bloodied.kit.fields import Field, fields_of, value_in_words
+from bloodied.kit.kinds import for_forms, mid_sentence
 from bloodied.kit.system import spell
 
 
@@ -47,7 +48,7 @@ def changed_facts(system: AnySystem, before: Any, after: Any, skip: Collection[s
     """The facts that differ between two states, each written like `HP 5 → 3`."""
     was = {fact.name: _fact_in_words(fact, before) for fact in system.facts(before)}
     return [
-        f"{mid_sentence(fact.kind.label or as_label(fact.name))} {was.get(fact.name, 'none')} → {now}"
+        f"{mid_sentence(for_forms(fact.kind).label or as_label(fact.name))} {was.get(fact.name, 'none')} → {now}"
         for fact in system.facts(after)
         if (now := _fact_in_words(fact, after)) != was.get(fact.name) and fact.name not in skip
     ]

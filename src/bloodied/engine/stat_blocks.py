@@ -34,6 +34,8 @@ def ability_name(ability: str) -> str:
 class ByAbility(Pair[int]):
     """An ability and a number, typed as `dex:5`. Any word is an ability. The usual six are cut to three letters."""
 
+    join = Pair.join
+
     def __init__(self, number: str, hint: str = "ABILITY:N", help: str = "") -> None:
         super().__init__(Whole(label=number), "ABILITY", ABILITY_NAMES, names=ABILITY_NAMES)
         self.help, self.hint = help, hint

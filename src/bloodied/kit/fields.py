@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_type_hints
 from msgspec import NODEFAULT, Struct
 
 from bloodied.errors import Invalid, listed
-from bloodied.kit.kinds import ESSENTIAL, Kind, as_label
+from bloodied.kit.kinds import ESSENTIAL, Kind, as_label, for_forms, mid_sentence
 
 
 class Field(NamedTuple):
@@ -23,11 +23,11 @@ class Field(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.kind.label or as_label(self.name)
+        return for_forms(self.kind).label or as_label(self.name)
 
     @property
     def group(self) -> str:
-        return self.kind.group or (ESSENTIAL if self.required else "")
+        return for_forms(self.kind).group or (ESSENTIAL if self.required else "")
 
     def parse(self, text: str) -> Any:
         try:
@@ -86,12 +86,6 @@ def require(fields: Mapping[str, Field], values: Mapping[str, Any]) -> None:
     if missing:
         cause = f"Missing: {listed(field.label for field in missing)}."
         raise Invalid(cause, advice=f"Give {listed(map(_wanted, missing))}.")
-
-
-def mid_sentence(label: str) -> str:
-    """A label such as `HP` or `Hit Dice` is a name, and keeps its capital."""
-    is_a_name = label[1:2].isupper() or any(map(str.istitle, label.split()[1:]))
-    return label if is_a_name else label[:1].lower() + label[1:]
 
 
 def value_in_words(field: Field, value: Any) -> str:

@@ -187,7 +187,8 @@ class Lasting(Kind[Duration]):
 def _with_its_unit(number: str, unit: str) -> str:
     """A menu always has a unit chosen, so it is the number that says whether anything is meant."""
     if number and not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number):
-        raise Invalid(f"{quoted(number)} is not a number of {unit}.")
+        in_full = next((words.split()[-1] for words in _SECONDS_IN if unit in words.split()), unit)
+        raise Invalid(f"{quoted(number)} is not a number{f' of {in_full}' if unit else ''}.")
     return f"{number} {unit}" if number else ""
 
 

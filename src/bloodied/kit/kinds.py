@@ -1,9 +1,9 @@
 """The kinds of value that a field can hold. Each parses and prints its value, and says what it is for."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import msgspec
 
@@ -23,6 +23,12 @@ def as_label(word: str) -> str:
     plain = "an", "as", "at", "by", "in", "is", "it", "no", "of", "on", "or", "to", "up"
     text = " ".join(each.upper() if len(each) == 2 and each not in plain else each for each in word.split("-"))
     return text[:1].upper() + text[1:]
+
+
+def mid_sentence(label: str) -> str:
+    """A label such as `HP` or `Hit Dice` is a name, and keeps its capital."""
+    is_a_name = label[1:2].isupper() or any(map(str.istitle, label.split()[1:]))
+    return label if is_a_name else label[:1].lower() + label[1:]
 
 
 def as_word(text: str) -> str:
@@ -49,7 +55,8 @@ class Kind(Generic[T]):
     The rest is for forms. `label` is the field's name in words, `group` the heading that it goes under, and `usual`
     lists likely words whatever the creature. `names` spell out those that are cryptic, and `blank` is what a menu
     calls it to choose nothing. A value with several parts gets a control for each: give either `each`, the kind of
-    every item of a list, or `pieces`, and then `split` and `join`.
+    every item of a list, or `pieces`, and then `split` and `join`. A subclass with a `parse`, `take` or `show` of its
+    own gets a text box, unless it has a `join` of its own too.
     """
 
     hint = "TEXT"
@@ -65,6 +72,14 @@ class Kind(Generic[T]):
     """How many items the list always has, or 0 if it may have any number."""
     pieces: "tuple[Kind[Any], ...]" = ()
     names: Mapping[str, str] = {}
+
+    def __init_subclass__(cls, **how: Any) -> None:
+        """What a parent knows of a value's parts and words may not hold for a subclass that types it another way."""
+        super().__init_subclass__(**how)
+        for method, rests_on in ("join", {"parse", "take", "show"}), ("in_words", {"show"}):
+            nearest = next(vars(each) for each in cls.__mro__ if vars(each).keys() & {method, *rests_on})
+            if method not in nearest:
+                setattr(cls, method, getattr(Kind, method))
 
     def __init__(
         self,
@@ -83,8 +98,8 @@ class Kind(Generic[T]):
         self.positional = positional
         self.offers = offers
         self.example = example
-        self.label, self.group, self.usual = label or self.label, group or self.group, tuple(usual) or self.usual
-        self.names, self.blank = names or self.names, blank or self.blank
+        given = {"label": label, "group": group, "usual": tuple(usual), "names": names, "blank": blank}
+        vars(self).update({name: value for name, value in given.items() if value})
 
     def parse(self, text: str) -> T:
         raise NotImplementedError
@@ -98,7 +113,7 @@ class Kind(Generic[T]):
 
     def name_of(self, choice: str) -> str:
         """One of its choices or likely words, as a sentence would give it."""
-        return self.names.get(choice) or choice.replace("-", " ")
+        return for_forms(self).names.get(choice) or choice.replace("-", " ")
 
     def split(self, text: str) -> Sequence[str]:
         """The text of each item or piece, given what `show` returns."""
@@ -127,6 +142,38 @@ class Kind(Generic[T]):
     def take(self, words: list[str]) -> T:
         """Reads a positional value off the front of the words."""
         return self.parse(" ".join([words.pop(0) for _ in range(self.length(words))]))
+
+
+class ForForms(NamedTuple):
+    label: str
+    group: str
+    blank: str
+    usual: tuple[str, ...]
+    names: Mapping[str, str]
+    each: Kind[Any] | None
+    length: int
+    """The kind's `count`."""
+    pieces: tuple[Kind[Any], ...]
+
+
+def _are_all(values: object, type: type) -> bool:
+    return isinstance(values, Collection) and all(isinstance(each, type) for each in values)
+
+
+def for_forms(kind: Kind[Any]) -> ForForms:
+    """A plug-in may use these attributes' names for its own purposes, so a value of another type is passed over."""
+    label, group, blank = (it if isinstance(it, str) else "" for it in (kind.label, kind.group, kind.blank))
+    usual, names, has_parts = kind.usual, kind.names, type(kind).join is not Kind.join
+    return ForForms(
+        label,
+        group,
+        blank,
+        tuple(usual) if not isinstance(usual, str) and _are_all(usual, str) else (),
+        names if isinstance(names, Mapping) and _are_all(names.values(), str) else {},
+        kind.each if has_parts and isinstance(kind.each, Kind) else None,
+        kind.count if isinstance(kind.count, int) else 0,
+        kind.pieces if has_parts and _are_all(kind.pieces, Kind) else (),
+    )
 
 
 class Whole(Kind[int]):
@@ -221,7 +268,8 @@ class ListOf(Kind[tuple[T, ...]]):
         super().__init__(help, **how)
         self.other_keys = other_keys
         self.each = each
-        self.offers, self.usual = self.offers or each.offers, self.usual or each.usual
+        self.offers = self.offers or each.offers
+        vars(self).setdefault("usual", self.usual or for_forms(each).usual)
         self.longest = longest
         self.hint = f"{each.hint},..."
 
@@ -276,7 +324,8 @@ class Pair(Kind[tuple[str, T]]):
         return f"{value[0]}:{self.value.show(value[1])}"
 
     def in_words(self, value: tuple[str, T]) -> str:
-        return f"{self.pieces[0].name_of(value[0])} {self.value.in_words(value[1])}"
+        naming, *_ = *for_forms(self).pieces, self
+        return f"{naming.name_of(value[0])} {self.value.in_words(value[1])}"
 
     def split(self, text: str) -> Sequence[str]:
         return text.split(":", 1)
@@ -288,12 +337,15 @@ class Pair(Kind[tuple[str, T]]):
 
 def require_pieces(kind: Kind[Any], texts: Sequence[str]) -> None:
     """For a `join` that needs every piece that it is given here."""
-    if missing := [(piece.label or "amount").lower() for piece, text in zip(kind.pieces, texts) if not text]:  # noqa: B905
+    given = zip(kind.pieces, texts, strict=False)
+    if missing := [mid_sentence(for_forms(piece).label or "amount") for piece, text in given if not text]:
         raise Invalid(f"Give the {listed(missing)} too.")
 
 
 class _Table(Pair[T]):
     """One of `Tables`, as a form holds it."""
+
+    join = Pair.join
 
     def parse(self, text: str) -> tuple[str, T]:
         name, _, table = text.partition(":")

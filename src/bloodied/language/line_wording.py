@@ -10,7 +10,8 @@ from bloodied.engine.stat_blocks import CombatAction
 from bloodied.engine.verbs import accepted_verbs, verbs_of
 from bloodied.errors import Invalid, Refused, listed
 from bloodied.kit import Dice, counted
-from bloodied.kit.fields import Field, field_in_words, fields_of, given_in_words, mid_sentence, parsed, typed_in_words
+from bloodied.kit.fields import Field, field_in_words, fields_of, given_in_words, parsed, typed_in_words
+from bloodied.kit.kinds import mid_sentence
 from bloodied.language.arguments import pick, pick_sheet, read
 from bloodied.language.help import BY, IN, SHOWN, UNTIL, more_fields
 from bloodied.language.line import Arg, Line

@@ -11,6 +11,7 @@ from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, Refused
 from bloodied.kit import Dice, DiceToRoll, FromOptions, Kind, Percent, Rolled, Text, Whole, YesNo
 from bloodied.kit.fields import Field
+from bloodied.kit.kinds import for_forms
 from bloodied.language.line import plain
 from bloodied.table.table import Table
 
@@ -18,6 +19,7 @@ Data: TypeAlias = "str | Sequence[Data]"
 """A control's value as a page holds and sends it: text, or one such value for each of its items or pieces."""
 Widget = Literal["flag", "number", "text", "area", "menu", "picks", "rows", "pieces"]
 Offered = Callable[[Kind[Any]], Sequence[str]]
+UNREADABLE = "The form cannot be read. Load the page again."
 
 
 class Control(NamedTuple):
@@ -46,14 +48,14 @@ class Control(NamedTuple):
 
 
 def _usual(kind: Kind[Any]) -> Sequence[str]:
-    return kind.usual
+    return for_forms(kind).usual
 
 
 def _offered(options: object, creature: Creature | None, kind: Kind[Any]) -> Sequence[str]:
     if isinstance(kind.offers, FromOptions):  # A house rule may have taken some of the usual words away.
         return list(dict.fromkeys(kind.offers.words(options)))
     offers = kind.offers(creature.state, options) if kind.offers and creature else ()
-    return list(dict.fromkeys((*offers, *kind.usual)))
+    return list(dict.fromkeys((*offers, *for_forms(kind).usual)))
 
 
 def offered_for(table: Table, creature: Creature | None) -> Offered:
@@ -76,7 +78,7 @@ def _named(kind: Kind[Any], words: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _split(kind: Kind[Any], text: str) -> Sequence[str] | None:
-    """None if its pieces would not give the same value back, as when a plug-in's kind has a form of its own."""
+    """None if its pieces would not give the same value back."""
     with suppress(Refused, NotImplementedError, ValueError):
         texts = kind.split(text) if text else ()
         if not text or kind.parse(kind.join(texts)) == kind.parse(text):
@@ -86,48 +88,51 @@ def _split(kind: Kind[Any], text: str) -> Sequence[str] | None:
 
 def _is_unit(kind: Kind[Any], at: int) -> bool:
     """A menu after the first piece always has something chosen, so it does not show that a row was filled in."""
-    piece = kind.pieces[at]
-    return bool(at and piece.choices and not (piece.pieces or isinstance(piece, YesNo) or "" in piece.choices))
+    piece = for_forms(kind).pieces[at]
+    is_plain = not (for_forms(piece).pieces or isinstance(piece, YesNo))
+    return bool(at and piece.choices and is_plain and "" not in piece.choices)
 
 
 def _pieces(kind: Kind[Any], label: str, texts: Sequence[str], offered: Offered) -> Control:
     children = []
-    for at, piece in enumerate(kind.pieces):
+    for at, piece in enumerate(for_forms(kind).pieces):
         text = texts[at] if at < len(texts) else ""
         child = control_of(
-            piece, piece.label or label, text or piece.choices[0] if _is_unit(kind, at) else text, offered
+            piece, for_forms(piece).label or label, text or piece.choices[0] if _is_unit(kind, at) else text, offered
         )
-        children.append(child._replace(hint="" if _is_unit(kind, at) else piece.label or child.hint))
+        children.append(child._replace(hint="" if _is_unit(kind, at) else for_forms(piece).label or child.hint))
     return Control("pieces", label, [each.value for each in children], children=children)
 
 
 def _items(kind: Kind[Any], each: Kind[Any], label: str, texts: Sequence[str], offered: Offered) -> Control:
     words = [*(each.choices or offered(kind) or offered(each))]
-    if words and not (each.pieces or each.each):
+    if words and not (for_forms(each).pieces or for_forms(each).each):
         choices = _named(each, list(dict.fromkeys((*words, *texts))))
         return Control(
             "picks", label, [it for it, _ in choices if it in texts], choices=choices, is_open=not each.choices
         )
-    if kind.count:
-        numbered = enumerate([*texts, *[""] * (kind.count - len(texts))], 1)
-        rows = [control_of(each, f"{each.label or label} {number}", text, offered) for number, text in numbered]
+    row_label = for_forms(each).label or label
+    if length := for_forms(kind).length:
+        numbered = enumerate([*texts, *[""] * (length - len(texts))], 1)
+        rows = [control_of(each, f"{row_label} {number}", text, offered) for number, text in numbered]
         return Control("rows", label, [it.value for it in rows], children=rows)
-    rows = [control_of(each, each.label or label, text, offered) for text in texts]
+    rows = [control_of(each, row_label, text, offered) for text in texts]
     return Control(
         "rows",
         label,
         [it.value for it in rows],
         children=rows,
-        new_row=control_of(each, each.label or label, "", offered),
+        new_row=control_of(each, row_label, "", offered),
     )
 
 
 def control_of(kind: Kind[Any], label: str, text: str = "", offered: Offered = _usual) -> Control:
     """`text` is the value to start from, as the kind shows it."""
-    if kind.pieces or kind.each:
+    each = for_forms(kind).each
+    if each or for_forms(kind).pieces:
         if (texts := _split(kind, text)) is None:
             return Control("text", label, text)
-        return _items(kind, kind.each, label, texts, offered) if kind.each else _pieces(kind, label, texts, offered)
+        return _items(kind, each, label, texts, offered) if each else _pieces(kind, label, texts, offered)
     if isinstance(kind, YesNo):
         return Control("flag", label, text or "no")
     if words := kind.choices or offered(kind):
@@ -147,7 +152,7 @@ def field_control(field: Field, text: str | None = None, offered: Offered = _usu
     if made.widget == "flag" and field.default is None:  # A box could not show that it is left unsaid.
         made = Control("menu", field.label, text or "", choices=_named(field.kind, field.kind.choices))
     if made.widget == "menu" and not field.required:
-        made = made._replace(hint="" if default and made.value else field.kind.blank or "As usual")
+        made = made._replace(hint="" if default and made.value else for_forms(field.kind).blank or "As usual")
     elif made.widget in ("number", "text") and text is None:
         made = made._replace(value="", hint=default or made.hint)
     if made.new_row and field.required and not made.children:
@@ -178,9 +183,9 @@ def in_common(each_ones: Sequence[Sequence[Control]], blank: Sequence[Control]) 
 def _is_blank(kind: Kind[Any], data: object) -> bool:
     if not isinstance(data, list):
         return isinstance(data, str) and (not data.strip() or (isinstance(kind, YesNo) and data == "no"))
-    if kind.each:
-        return all(_is_blank(kind.each, item) for item in data)
-    pieces = enumerate(zip(kind.pieces, data, strict=False))
+    if item_kind := for_forms(kind).each:
+        return all(_is_blank(item_kind, item) for item in data)
+    pieces = enumerate(zip(for_forms(kind).pieces, data, strict=False))
     return all(_is_unit(kind, at) or _is_blank(piece, each) for at, (piece, each) in pieces)
 
 
@@ -188,14 +193,15 @@ def text_of(kind: Kind[Any], data: object) -> str:
     """What would have been typed. Rows that were left blank count for nothing."""
     if isinstance(data, str):
         return plain(data)
-    if not isinstance(data, list) or not (kind.each or 0 < len(data) <= len(kind.pieces)):
-        raise Invalid("The form cannot be read. Load the page again.")
+    each, pieces = for_forms(kind).each, for_forms(kind).pieces
+    if not isinstance(data, list) or not (each or 0 < len(data) <= len(pieces)):
+        raise Invalid(UNREADABLE)
     if _is_blank(kind, data):
         return ""
-    if each := kind.each:
+    if each:
         return kind.join([text_of(each, item) for item in data if not _is_blank(each, item)])
-    texts = [text_of(piece, item) for piece, item in zip(kind.pieces, data, strict=False)]
-    return kind.join(texts + [""] * (len(kind.pieces) - len(texts)))
+    texts = [text_of(piece, item) for piece, item in zip(pieces, data, strict=False)]
+    return kind.join(texts + [""] * (len(pieces) - len(texts)))
 
 
 def field_text(field: Field, data: object) -> str:

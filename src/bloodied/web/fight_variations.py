@@ -10,6 +10,7 @@ from bloodied.engine.stat_blocks import StatBlock
 from bloodied.errors import Invalid
 from bloodied.kit import Whole
 from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.kinds import for_forms
 from bloodied.table.commands import STATS
 from bloodied.table.table import PreparedEncounter, Table
 from bloodied.web.foe_kinds import figures_of, kinds_of
@@ -77,7 +78,7 @@ def _of_options(table: Table) -> Iterator[Variation]:
             now = getattr(table.options[system.id], field.attribute)
             if isinstance(field.kind, Whole) and now is not None:
                 yield Variation(f"{system.id}.{name}", system.title, field, now)
-            elif field.kind.choices and not field.kind.each:
+            elif field.kind.choices and not for_forms(field.kind).each:
                 yield Variation(f"{system.id}.{name}", system.title, field, None)
 
 

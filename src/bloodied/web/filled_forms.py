@@ -11,6 +11,7 @@ from bloodied.engine.facts import settable
 from bloodied.errors import Invalid, Refused, bare_copy, unknown
 from bloodied.kit import Parts, Rolled, Text, Whole
 from bloodied.kit.fields import Field, fields_of
+from bloodied.kit.kinds import for_forms
 from bloodied.language.arguments import bare_words
 from bloodied.language.help import HALF, UNTIL, Usage
 from bloodied.language.line import Arg, Line
@@ -91,8 +92,8 @@ def args_for(fields: Mapping[str, Field], values: Mapping[str, Any], keep_blanks
 def _with_amount(usage: Usage, filled: Filled) -> dict[str, Any]:
     if not filled.parts or not (field := amount_field(usage)):
         return dict(filled.values)
-    if field.kind.each:
-        return filled.values | {field.name: [part[: len(field.kind.each.pieces)] for part in filled.parts]}
+    if each := for_forms(field.kind).each:
+        return filled.values | {field.name: [part[: len(for_forms(each).pieces)] for part in filled.parts]}
     return filled.values | {field.name: "+".join(str(part[0]) for part in filled.parts if part and part[0])}
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bloodied.engine.creature import Creature
 from bloodied.kit import Parts
+from bloodied.kit.kinds import for_forms
 from bloodied.language.help import HALF, usage_for
 from bloodied.table.table import Table
 from bloodied.web.controls import Control, Data, field_control, offered_for
@@ -38,7 +39,7 @@ def builder_for(table: Table, creature: Creature, texts: Mapping[str, str] = {})
     picks = [it for field, it in controls.items() if field.kind.positional and it.widget == "menu" and it.is_open]
     flags = [each for each in controls.values() if each.widget == "flag"][:FLAGS_IN_SIGHT]
     parts = field_control(amount, text or None).value
-    typed = kind if isinstance(kind, Parts) and kind.default else None
+    typed = kind if isinstance(kind, Parts) and kind.default and for_forms(kind).each else None
     return Builder(
         parts if isinstance(parts, list) else [[text]],
         [word for word in offered(typed) if word != typed.default] if typed else [],

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from bloodied.campaign.reports.old_notes import with_kind
 from bloodied.engine.reports import Note, Question, Report, Standing, sentences
 from bloodied.kit import counted
-from bloodied.kit.fields import mid_sentence, typed_in_words
+from bloodied.kit.fields import typed_in_words
+from bloodied.kit.kinds import mid_sentence
 
 Words = list[tuple[str, str]]
 """Pieces of text, each with its style: plain, `strong`, `death`, `owed` or `muted`."""

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bloodied.errors import Refused
-from bloodied.kit.fields import Field, fields_of, mid_sentence, typed_in_words, value_in_words
-from bloodied.kit.kinds import as_label
+from bloodied.kit.fields import Field, fields_of, typed_in_words, value_in_words
+from bloodied.kit.kinds import as_label, for_forms, mid_sentence
 from bloodied.language.action_lists import ACTIONS, COUNTERS, read_lists
 from bloodied.language.wording import plain_message
 from bloodied.rosters.columns import CURRENT, FIFTH, SCORES
@@ -55,7 +55,7 @@ def _cells(table: Table, fields: Mapping[str, Field], values: Mapping[str, str])
 
     def worded() -> Iterator[tuple[str, str]]:
         for name, text in values.items():
-            if (field := fields.get(name)) and (field.kind.each or field.kind.choices) and name not in STATS:
+            if (field := fields.get(name)) and (for_forms(field.kind).each or field.kind.choices) and name not in STATS:
                 with suppress(Refused):
                     text = value_in_words(field, field.parse(text))
             yield name, text

@@ -10,7 +10,8 @@ from bloodied.engine.facts import changed_facts
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.uses import Used
 from bloodied.kit import counted, listed, time_in_words
-from bloodied.kit.fields import fields_of, mid_sentence, value_in_words
+from bloodied.kit.fields import fields_of, value_in_words
+from bloodied.kit.kinds import mid_sentence
 from bloodied.table.stopping import still_to_pass
 from bloodied.table.table import Table
 from bloodied.table.turn_order import TurnOrder

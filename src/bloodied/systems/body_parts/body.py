@@ -131,6 +131,8 @@ class ShareKind(Kind[Share]):
 
 
 class BodyListKind(ListOf[Share]):
+    join = ListOf.join
+
     def __init__(self) -> None:
         super().__init__("", ShareKind(), label="Parts")
 

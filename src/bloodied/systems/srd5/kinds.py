@@ -105,6 +105,8 @@ class Against(Kind[Defence]):
 class SaveBonus(Pair[int]):
     """An ability and the bonus on its saves, typed as `con:5`."""
 
+    join = Pair.join
+
     def __init__(self) -> None:
         super().__init__(Whole(label="Bonus"), "ABILITY")
         self.pieces = OneOf("", *ABILITIES, label="Ability", names=ABILITY_NAMES), self.value

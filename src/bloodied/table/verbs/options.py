@@ -7,7 +7,8 @@ from bloodied.engine.registry import installed, system_named
 from bloodied.engine.verbs import OptionsChanged
 from bloodied.errors import unknown
 from bloodied.kit import Word
-from bloodied.kit.fields import fields_of, mid_sentence, value_in_words
+from bloodied.kit.fields import fields_of, value_in_words
+from bloodied.kit.kinds import mid_sentence
 from bloodied.table.commands import BoundCommand, TableCommand
 from bloodied.table.operations import Edit, ForEach, Plan
 from bloodied.table.play import Play

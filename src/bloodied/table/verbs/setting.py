@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from bloodied.engine.actions import RunCommand
 from bloodied.engine.facts import Override, setting_in_words
-from bloodied.kit.fields import Field, mid_sentence
+from bloodied.kit.fields import Field
+from bloodied.kit.kinds import mid_sentence
 from bloodied.table.commands import SETTINGS, STATS, BoundCommand, Name, TableCommand
 from bloodied.table.names import check_name
 from bloodied.table.operations import Apply, Edit, Plan, Target

@@ -9,7 +9,8 @@ from starlette.requests import Request
 from bloodied import Campaign
 from bloodied.engine.registry import system_named
 from bloodied.errors import unknown
-from bloodied.kit import Tables
+from bloodied.kit import ListOf, Tables
+from bloodied.kit.kinds import for_forms
 from bloodied.language.house_rules import Ruling, defaults
 from bloodied.language.house_rules_writing import write_house_rules
 from bloodied.language.line import Arg, Line
@@ -92,7 +93,8 @@ def _typed(table: Table, values: Mapping[str, Any]) -> Iterator[Ruling]:
         field = known[key].field
         text = field_text(field, data)
         with in_plain_words([field]):
-            value = field.parse_or_clear(text) if text or field.kind.each else field.default
+            is_list = isinstance(field.kind, ListOf) or for_forms(field.kind).each
+            value = field.parse_or_clear(text) if text or is_list else field.default
         yield known[key]._replace(value=value)
 
 
