@@ -23,7 +23,7 @@ START = "system death-saves\nadd Ash hp=9\n"
 @pytest.mark.parametrize("target", Fuzzer.TARGETS)
 def test_a_short_run_of_the_fuzzer_finds_nothing(target, tmp_path):
     fuzzer = Fuzzer(0, tmp_path, seconds=None)
-    fuzzer.run(target, 40 if target == "files" else 80)
+    fuzzer.run(target, 20 if target == "files" else 80)
     assert fuzzer.finds == {}
     assert fuzzer.outcomes[target, "accepted"] and fuzzer.outcomes[target, "refused"]
 

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from fuzz import served
+from fuzz_server import served
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 

@@ -8,7 +8,6 @@ It makes its own campaigns in a temporary folder, and its own server on 127.0.0.
 import argparse
 import io
 import json
-import logging
 import os
 import shutil
 import signal
@@ -18,34 +17,31 @@ import tempfile
 import time
 import traceback
 import zipfile
-from base64 import b64encode
 from collections import Counter
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
+from contextlib import closing, contextmanager, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
-from queue import Queue
 from random import Random
-from threading import Thread
-from unittest.mock import patch
-from urllib.parse import urlencode
 
-import httpx
+from fuzz_requests import ROSTERS
+from fuzz_server import ServerTargets, audiences
 from msgspec.structs import replace
 
 import bloodied
 from bloodied import Campaign, ExpectationFailed, Refused
 from bloodied.cli.entry_output import print_entry
 from bloodied.cli.table_output import print_table
+from bloodied.conformance.faults import Fault
 from bloodied.conformance.random_fighter import Fighter
 from bloodied.conformance.random_player import Player
 from bloodied.dice import Dice
 from bloodied.errors import Broken, Damaged
 from bloodied.language.completion import complete
 from bloodied.table.verbs import TABLE_VERBS
-from bloodied.web import background_odds, live_odds, server
-from bloodied.web.links import GM, SHARED, player_of
-from bloodied.web.screens import Audience
-from bloodied.web.session import Host, Session
+from bloodied.web.links import GM, SHARED
+from bloodied.web.rendering import page
+from bloodied.web.screens import document
+from bloodied.web.session import Session
 
 SECONDS = 4
 ODD = (
@@ -55,14 +51,6 @@ ODD = (
 )
 RUNS = ("1", "a", "1-", "1+", "d", " ", "(", "a,", "1 ", "1d", "fire, ", '"', "[", "a.", ": rolled ")
 VALUES = (None, True, 0, -1, 1.5, 7, 10**6, 10**18, 10**30, -(10**18), "", "x", [], [[]], {}, ["x"], {"x": 1})
-ROSTERS = (
-    "Name,HP,Con,Spirit,Player,Count,Current HP,Damage Resistances\nOgre,30,12,9,no,2,12/30,fire\nImp,2d6,9,9,yes,,,\n",
-    "sep=;\nname;max hp;con;spirit;note\nOgre;30 (4d10);12;9;big\n",
-    '[{"name": "Ogre", "hit_points": 59, "constitution": 16, "damage_resistances": ["fire", "cold"]}]',
-    '{"Creatures.a": {"Name": "Imp", "HP": {"Value": 9}, "Abilities": {"Con": 12}, "DamageImmunities": ["fire"]}}',
-    '{"name": "Imp", "system": {"attributes": {"hp": {"max": 9, "value": 4}}, "abilities": {"con": {"value": 12}}, '
-    '"traits": {"dr": {"value": ["slashing"], "bypasses": ["mgc"]}}}}',
-)
 TABLE_COMMANDS = (
     *("undo", "redo", "resume", "resume auto", "abandon", "days 2", "routine Ash", "remove Cedar", "Ash 3", "Ash +2"),
     *("template Imp hp=5", "add Imp count=2", "set Ash name=Oak note=hm", "condition Ash prone until=end:Birch"),
@@ -79,10 +67,6 @@ FIGHT_COMMANDS = (
 )
 
 
-class Fault(Exception):
-    pass
-
-
 class TooSlow(BaseException):
     pass
 
@@ -91,10 +75,10 @@ def _too_slow(*_):
     raise TooSlow
 
 
-class Fuzzer:
+class Fuzzer(ServerTargets):
     """Each target yields cases: what to show if it goes wrong, and the call that tries it."""
 
-    TARGETS = ("dice", "commands", "scripts", "rosters", "house_rules", "http", "files")
+    TARGETS = ("dice", "commands", "scripts", "rosters", "house_rules", "http", "sockets", "files")
 
     def __init__(self, seed, folder, seconds=SECONDS):
         self.random, self.folder, self.seconds = Random(seed), Path(folder), seconds
@@ -313,67 +297,6 @@ class Fuzzer:
             yield text, partial(campaign.do, text)
             yield "writing them out", lambda campaign=campaign: bloodied.check_house_rules(campaign.house_rules())
 
-    def request(self, campaign, player):
-        """What a page might send to each route: a query for a GET, and a body for a POST."""
-        random, text = self.random, self.command(campaign, player)
-        id = random.choice([*campaign.table().creatures, "1.1"])
-        file = b64encode(random.choice(ROSTERS).encode()).decode()
-        query = {"ids": id, "verb": text.split()[0], "text": text, "last": "3", "entry": "2", "span": "2", "id": "D1"}
-        query |= random.choice(({"system": player.system.id}, {"file": "roster.csv"}, {"file": "campaign.json"}))
-        odds = random.choice(({"name": "Ash"}, {"name": "Ash", "blow": "2d6"}, {"script": "chance-of Ash hp<3"}))
-        return query, {
-            "/api/commands": {"text": text, "id": str(random.random()), "dry_run": False},
-            "/forms": {"verb": text.split()[0], "values": {"amount": "3"}, "targets": [id], "half": [id]},
-            "/api/odds": odds | {"from_table": True, "bonus": 1, "vary": []},
-            "/odds": odds | {"from-table": "yes", "vary": [["", "round-seconds", "6 to 7"]]},
-            "/correct": {"entry": "2", "action": "amend", "text": text, "confirm": random.choice(("", text))},
-            "/days": {"count": "2", "id": str(random.random()), f"{id} sleep": "8h"},
-            "/recap": {"span": "2", "gm": "yes"},
-            "/initiative": {f"{id} score": "12", "others": "d20+1"},
-            "/import": {"file": file, "column Name": "name", "all con": "9", "confirm": random.choice(("", "yes"))},
-            "/house-rules": {"text": self.rulings() if random.random() < 0.2 else "", "confirm": "yes"},
-            "/proposals": {"proposal": "1", "approve": "yes"},
-            "/links": {"slot": "players"},
-            "/address": {"address": "127.0.0.1"},
-            "/campaigns": {"name": "Fuzz", "system": player.system.id, "sample": "yes"},
-        }
-
-    def http(self):
-        def send(client, host, errors, method, path, viewer, body):
-            campaign = host.session.campaign
-            key = host.session.links.key(viewer) if viewer else "none"
-            before = campaign.version
-            response = client.request(method, path, content=body, headers={"authorization": f"Bearer {key}"})
-            if response.status_code == 500:
-                raise errors.get(timeout=60)
-            if response.is_error and campaign.version != before:
-                raise Fault("A refusal changed the table")
-            if response.is_error and response.url.path != "/" and len(response.json()["error"].splitlines()) != 1:
-                raise Fault(f"The refusal from {path.partition('?')[0]} is not one line")
-            return response.is_success
-
-        random = self.random
-        modules = server.api, server.pages, server.history, server.uploads, server.campaigns, server.keys
-        routes = [(min(each.methods), each.path) for module in modules for each in module.routes]
-        routes += [("POST", "/api/commands"), ("POST", "/forms"), ("GET", "/static/")] * 3
-        for campaign, player in self.games():
-            first = player_of(campaign, campaign.view().creatures[0])
-            with served(campaign.path) as (client, host, errors):
-                for method, path in random.sample(routes, len(routes)) * 2:
-                    query, bodies = self.request(campaign, player)
-                    viewer = random.choice((GM,) * 7 + (first,) * 3 + (SHARED, None))
-                    body = b""
-                    if method == "GET":
-                        query = {name: self.mutated(text, 0.4)[:1500] for name, text in query.items()}
-                        path += urlencode({"": self.odd()[:500]}, errors="surrogatepass")[1:] * (path == "/static/")
-                        path += "?" + urlencode(query, errors="surrogatepass")
-                    else:
-                        text = json.dumps(
-                            self.altered(bodies.get(path, {})) if random.random() < 0.8 else bodies.get(path)
-                        )
-                        body = self.mutated(text, 0.1).encode(errors="surrogatepass")
-                    yield (viewer, path, body), partial(send, client, host, errors, method, path, viewer, body)
-
     @staticmethod
     def read_all(campaign):
         with redirect_stdout(io.StringIO()) as printed:
@@ -396,9 +319,20 @@ class Fuzzer:
         def use(path, commands):
             with Campaign.open(path) as campaign:
                 self.read_all(campaign)
-                self.accepts(partial(Session(campaign).screens.draw, [Audience(GM), Audience(SHARED)], None))
+                self.accepts(partial(draw_pages, campaign))
                 refusals = [refusal(partial(campaign.do, text)) for text in commands]
                 return not all(refusals) and not any(isinstance(each, Damaged) for each in refusals)
+
+        def draw_pages(campaign):
+            with campaign.explaining_damage(), campaign.unchanging():
+                moment, query = Session(campaign).screens.moment(()), {"id": "1.1"}
+                for viewer in GM, SHARED:
+                    self.accepts(partial(document, moment, viewer))
+                for _, (viewer, (template, draw, values), _) in audiences(campaign):
+                    self.accepts(partial(draw_page, template, draw, values, moment, viewer, query))
+
+        def draw_page(template, draw, values, *what):
+            page(template, parts=draw(*what), **values(*what))
 
         def refusal(call):
             try:
@@ -436,37 +370,6 @@ def difference(old, new):
     return new
 
 
-@contextmanager
-def served(path):
-    """A client, the host, and a queue of the exceptions behind any 500s. Solves are not started."""
-
-    async def not_solved(*_):
-        raise Refused("The scripts target covers the solver.")
-
-    errors = Queue()
-
-    def caught(record):
-        if record.exc_info:
-            errors.put(record.exc_info[1])
-
-    with ExitStack() as stack:
-        stack.enter_context(patch.object(live_odds.LiveOdds, "catch_up", lambda self: None))
-        stack.enter_context(patch.object(background_odds, "elsewhere", not_solved))
-        listener = stack.enter_context(server.listen(0, lan=False))
-        address = f"127.0.0.1:{listener.getsockname()[1]}"
-        host = Host(Campaign.open(path), False, [address], lambda host: None)
-        stack.callback(lambda: host.session.campaign.close())
-        running = server.Server(server.configuration(host))
-        stack.enter_context(patch.object(logging.getLogger("uvicorn.error"), "filters", [caught]))
-        thread = Thread(target=running.run, args=[[listener]], daemon=True)
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(setattr, running, "should_exit", True)
-        # A 500 closes its connection, so none is used twice.
-        how = {"timeout": 60, "trust_env": False, "verify": False, "headers": {"connection": "close"}}
-        yield stack.enter_context(httpx.Client(base_url=f"http://{address}", **how)), host, errors
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=", ".join(Fuzzer.TARGETS))
@@ -477,6 +380,7 @@ def main():
         parser.error(f"There is no target called {min(strange)}.")
     finds = 0
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["BLOODIED_TRACEBACK"] = "1"
         os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         for target in arguments.targets or Fuzzer.TARGETS:
             fuzzer, start = Fuzzer(arguments.seed, folder), time.process_time()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
+from bloodied import limits
 from bloodied.engine.creature import Creature
 from bloodied.language.line import Arg, Line
 from bloodied.table.names import DEAD
@@ -20,7 +21,8 @@ def at_or_off_the_table(table: Table) -> list[Creature | SheetTemplate]:
 def with_whole_names(line: Line, named: Iterable[Creature | SheetTemplate]) -> Line:
     """Joins the words that are the name of one of those or of its counter, or the start or the plural of that."""
     names = {name for each in named for name in (each.name, *(it.label for it in each.stats.counters))}
-    several = (name.casefold().split() for name in names if " " in name)
+    # Only an altered file holds a name of more words than that, and its starts would take minutes to list.
+    several = (name.casefold().split()[: limits.NAME] for name in names if " " in name)
     starts = {it for words in several for start in accumulate(words, "{} {}".format) for it in (start, _stem(start))}
     if not starts:
         return line

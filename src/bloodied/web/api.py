@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 from starlette.requests import Request
 from starlette.routing import WebSocketRoute
 
@@ -11,12 +11,13 @@ from bloodied.campaign.gm_replies import start_reply, verdict_reply
 from bloodied.campaign.json_output import entry_json
 from bloodied.campaign.lookups import Solve
 from bloodied.campaign.reply import Reply, entry_reply
-from bloodied.errors import NotAllowed
+from bloodied.errors import Invalid, NotAllowed
 from bloodied.kit import Whole
 from bloodied.language.line import Line
 from bloodied.language.targets import Finder
 from bloodied.odds.json_output import result_json
 from bloodied.web import background_odds
+from bloodied.web.controls import UNREADABLE
 from bloodied.web.filled_forms import RequestId
 from bloodied.web.links import Viewer
 from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of, while_wanted
@@ -52,7 +53,11 @@ class OddsWanted(Struct):
 
 
 def gms_id(id: RequestId) -> str | None:
-    """The GM's ids are kept apart from the players'."""
+    """The GM's ids are kept apart from the players'. One is checked here, since a form may hold it among its values."""
+    try:
+        convert(id, RequestId)
+    except ValidationError:
+        raise Invalid(UNREADABLE) from None
     return None if id in (None, "") else f"gm {id}"
 
 

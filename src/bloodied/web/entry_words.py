@@ -183,7 +183,8 @@ def _as_it_stands(logged: Logged, systems: Systems) -> Iterator[tuple[str, str]]
     elif logged.rewrites:  # The table's own words, such as the dice of an amount, were about the command as it was.
         reports = [each for each in reports if each.who]
         throws = tuple(each for each in logged.rewrites[-1][1].throws if each.entry == entry.number)
-    assert record
+    if not (record and record.lines):  # The file has been altered, and the rest of the log is still worth showing.
+        return iter([(typed_in_words(entry.text), "")])
     return _command(record, reports, throws, systems)
 
 

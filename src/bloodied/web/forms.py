@@ -35,9 +35,10 @@ def grouped(controls: Iterable[Control]) -> dict[str, list[Control]]:
 
 
 def targets_of(table: Table, ids: Sequence[str]) -> list[Creature]:
+    """Each comes once, however often its id does, so a request is no more work than the table is large."""
     if not all(id in table.creatures for id in ids):
         raise Refused("That creature has left the table.")
-    return [table.creatures[id] for id in ids]
+    return [table.creatures[id] for id in dict.fromkeys(ids)]
 
 
 def leader(creatures: Sequence[Creature], verb: str = "") -> Creature | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -15,6 +16,7 @@ from starlette.routing import BaseRoute, Route
 
 from bloodied import limits
 from bloodied.errors import ExpectationFailed, Invalid, NotAllowed, Refused
+from bloodied.web.controls import UNREADABLE
 from bloodied.web.live import Moment
 from bloodied.web.notices import REVOKED
 from bloodied.web.screens import trouble
@@ -26,6 +28,9 @@ Endpoint = Callable[[Request], Awaitable[Any]]
 EXPECTED = (Refused, ExpectationFailed, HTTPException, ClientDisconnect)
 WITH_A_FILE = limits.UPLOAD_BYTES * 4 // 3 + limits.REQUEST_BYTES
 """The limit for a form that holds a file, which is sent in base 64."""
+HALF_A_CHARACTER = "Some of the text holds a broken character, such as half of an emoji. Type it again."
+_SURROGATE = re.compile(rb"\\ud[89a-f]")
+"""A browser escapes a surrogate only if it is alone."""
 
 
 class Routes(list[BaseRoute]):
@@ -104,7 +109,9 @@ async def body_of(request: Request, type: type[T], limit: int = limits.REQUEST_B
     try:
         return msgspec.json.decode(body, type=type)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise Invalid(f"The request cannot be read: {error}.") from None
+        if request.scope["path"].startswith("/api/"):
+            raise Invalid(f"The request cannot be read: {error}.") from None
+        raise Invalid(HALF_A_CHARACTER if _SURROGATE.search(body) else UNREADABLE) from None
 
 
 async def while_wanted(request: Request, work: Coroutine[Any, Any, T]) -> T:

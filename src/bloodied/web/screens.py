@@ -8,7 +8,7 @@ import msgspec
 from bloodied import Campaign
 from bloodied.campaign.json_output import player_json, table_json
 from bloodied.campaign.player import TROUBLE
-from bloodied.errors import Gone, Invalid, Refused, Unforeseen, bare_copy, error_json, unforeseen
+from bloodied.errors import FileProblem, Gone, Refused, Unforeseen, bare_copy, error_json, unforeseen
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts
 from bloodied.web.live_odds import LiveOdds, Question
@@ -56,7 +56,9 @@ def _screen(moment: Moment, audience: Audience) -> Screen:
         return page.draw(moment, viewer, dict(query)) if page else encoded({"table": document(moment, viewer)})
     except Gone:
         return None
-    except Invalid as error:  # What one screen's address asks for must not stop the others.
+    except FileProblem:
+        raise
+    except Exception as error:  # What one screen's address asks for must not stop the others.
         return complaint(audience, error)
 
 

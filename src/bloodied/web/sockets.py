@@ -37,7 +37,9 @@ async def updates(socket: WebSocket, page: Page | None = None) -> None:
     if not session.is_open or sum(each.audience.viewer == viewer for each in session.hub.clients) >= limits.SOCKETS:
         await socket.close(1013)
         return
-    query = tuple(sorted(pair for pair in socket.query_params.items() if pair[0] != "key")) if page else ()
+    # Only the GM's pages read a query. Each different one is drawn apart, which would let a player slow the table.
+    has_query = page and viewer.role == "gm"
+    query = tuple(sorted(pair for pair in socket.query_params.items() if pair[0] != "key")) if has_query else ()
     client = Client(Audience(viewer, page, query))
     session.hub.join(client)
     tasks: list[asyncio.Task[None]] = []
