@@ -27,7 +27,7 @@ export async function request(path, body) {
   } finally {
     posting -= !!body;
   }
-  if (result.link) isLeaving = true;
+  if (typeof result.link === "string") isLeaving = true; // A reply of HTML has a `link` too: every string has that method.
   if (response.status === 401) leave();
   if (!response.ok) throw Object.assign(new Error(result.error ?? "The table had a fault."), { status: response.status });
   return result;
