@@ -21,7 +21,7 @@ def unfold(page, heading):
     page.locator("summary", has_text=heading).click()
 
 
-def save(page, where=r"/(party|prepare)?(\?.*)?$"):
+def save(page, where=r"/(party|prepare)?([?#].*)?$"):
     page.click("#save")
     expect(page).to_have_url(re.compile(where))
     page.wait_for_selector("html[data-live]")
@@ -123,6 +123,30 @@ def test_an_edit_sends_only_what_changed_and_goes_back_to_where_it_began(serve):
     cora = table.campaign["Cora"]
     assert (cora["hp"], cora.sheet) == (23, before.sheet)
     assert cora.stats == replace(before.stats, ac=15, actions=(replace(before.stats.actions[0], to_hit=5),))
+
+
+def test_ac_is_in_the_first_row_an_address_names_a_field_and_the_fight_gets_its_selection_back(serve):
+    table = serve("mortal-wounds", "add Kara con=14 spirit=12 multiplier=4", "action Kara Axe 1d8", sample=False)
+    page, id = table.gm(), table.campaign["Kara"].id
+    page.evaluate("(id) => location.assign(`creature?id=${id}#ac`)", id)
+    expect(box(page, "AC")).to_be_focused()
+    assert box(page, "AC").bounding_box()["y"] < page.locator("#field-name").bounding_box()["y"] + 10
+    for name, focused in ("initiative-bonus", "#field-initiative-bonus"), ("actions", ".action [data-own=label]"):
+        page.evaluate("(name) => location.replace(`#${name}`)", name)
+        expect(page.locator(focused)).to_be_focused()
+    save(page)
+    expect(page.locator(".turn.selected")).to_contain_text("Kara")
+
+
+def test_a_foe_made_in_prepare_is_kept_if_there_is_no_bestiary_but_replaces_no_template_unasked(serve):
+    table = serve("death-saves", "template Rat hp=3", sample=False)
+    page = table.gm("creature?side=foe&in=Cellar")
+    box(page, "Name").fill("rat")
+    expect(page.get_by_label("Also replace the template")).not_to_be_checked()
+    box(page, "Name").fill("Bat")
+    box(page, "Max HP").fill("4")
+    save(page)
+    assert list(table.campaign.table().templates) == ["rat", "bat"]
 
 
 def test_a_body_has_one_box_for_its_maximum_and_the_page_fits_a_phone(serve):

@@ -9,6 +9,7 @@ from bloodied import limits
 from bloodied.errors import Invalid, Misspelt, quoted
 from bloodied.kit import (
     ABILITY_NAMES,
+    ESSENTIAL,
     ListOf,
     OneOf,
     Pair,
@@ -138,7 +139,7 @@ _AIM = OneOf(
 
 
 class StatBlock(Struct, frozen=True, omit_defaults=True):
-    ac: Annotated[int | None, Whole("the Armor Class, which an attack roll must reach", group=_FIGHTING)] = None
+    ac: Annotated[int | None, Whole("the Armor Class, which an attack roll must reach", group=ESSENTIAL)] = None
     initiative_bonus: Annotated[int, Whole("added to an initiative roll; the higher wins a tie", group=_FIGHTING)] = 0
     save_bonus: Annotated[
         tuple[tuple[str, int], ...],

@@ -1,5 +1,5 @@
 // The creature page: what its form sends, drawing it again for another system or template, and leaving it.
-import { isChanged, namedIn, prepare, valueOf } from "./controls.js";
+import { isChanged, namedIn, nameOf, prepare, valueOf } from "./controls.js";
 import { changedRows, isEdited, rememberRows } from "./creature_rows.js";
 import { dialog, say, show } from "./dialogs.js";
 import { bodyOf, preview } from "./sending.js";
@@ -24,11 +24,20 @@ function hasChanges() {
   return !isLeaving && Object.keys(values).length + actions.length + counters.length > 0;
 }
 
+// A template is replaced only if the box is ticked once it says so.
+function offerToKeep(name) {
+  const box = form.querySelector("#keep"), replaces = !!box && JSON.parse(box.dataset.templates).includes(name.toLowerCase());
+  if (!box || replaces === box.hasAttribute("data-replaces")) return;
+  box.checked = !box.toggleAttribute("data-replaces", replaces) && box.defaultChecked;
+  box.nextSibling.textContent = replaces ? "Also replace the template of this name" : "Also keep as a template";
+}
+
 function follow() {
   for (const each of form.querySelectorAll("[data-for-foes]")) each.hidden = isPlayer() && !each.querySelector(":checked");
   const count = Number(form.querySelector("[name=count]")?.value), name = form.querySelector("[name=name]").value.trim();
   const button = form.querySelector("[data-adds]");
   if (button) button.textContent = `Add ${count > 1 && !isPlayer() ? `${count} × ` : ""}${name}`;
+  offerToKeep(name);
   const counters = [...form.querySelectorAll("[data-rows=counters] [data-own=label]")].map((each) => each.value).filter(Boolean);
   document.getElementById("summary-Counters").textContent = counters.join(" · ") || "Not set";
 }
@@ -68,8 +77,10 @@ const redrawAndFocus = (selector, ...how) => redraw(...how).then(() => form.quer
 function leave(address) {
   isLeaving = true;
   const left = sessionStorage.getItem("left");
-  if (address) location.assign(address);
-  else location.replace(left?.startsWith(addressOf("/")) ? left : document.querySelector("[data-goes-back]").dataset.goesBack);
+  if (address) return location.assign(address);
+  const back = new URL(left?.startsWith(addressOf("/")) ? left : document.querySelector("[data-goes-back]").dataset.goesBack, location);
+  if (back.pathname === addressOf("/") && query().id) back.hash = query().id; // The Fight page selects that creature.
+  location.replace(back);
 }
 
 form.addEventListener("done", () => (wantsAnother ? redrawAndFocus("[name=name]", { side: isPlayer() ? "player" : "foe" }, false) : leave()));
@@ -102,14 +113,27 @@ document.addEventListener("click", (event) => {
 addEventListener("beforeunload", (event) => hasChanges() && (event.preventDefault(), (event.returnValue = true)));
 addEventListener("pageshow", () => (isLeaving = false));
 
+function reveal(element) {
+  element?.closest("details")?.setAttribute("open", "");
+  const focusable = "input:not([type=hidden]), select, textarea, button:not([tabindex])";
+  (element?.matches(focusable) ? element : element?.querySelector(focusable))?.focus();
+}
+
+// The address may end in a field's name, as in `#ac`, or in `#actions` or `#counters`.
+function revealWanted() {
+  const name = location.hash.slice(1), list = [...form.querySelectorAll("[data-rows]")].find((each) => each.dataset.rows === name);
+  if (name) reveal(list?.parentElement ?? namedIn(form).find((each) => nameOf(each) === name));
+}
+addEventListener("hashchange", revealWanted);
+
 // A refusal starts with the label of its field, which may be folded away.
 const complaint = () => form.querySelector("footer .error").textContent;
 new MutationObserver((changes) => {
   if (!changes.some(({ target }) => target.matches("footer .error"))) return;
   const label = [...form.querySelectorAll(".field > :first-child")].find((each) => complaint().startsWith(`${each.textContent.trim()}:`));
-  label?.closest("details")?.setAttribute("open", "");
-  label?.parentElement.querySelector("input, select, textarea")?.focus();
+  reveal(label?.parentElement);
 }).observe(form, { childList: true, subtree: true });
 
 rememberRows(form);
 follow();
+revealWanted();

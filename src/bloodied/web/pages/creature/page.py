@@ -47,6 +47,9 @@ def _form(campaign: Campaign, table: Table, subject: Subject, query: Query) -> s
         counters=[counter_row(each) for each in held_by_all(it.counters for it in lists)],
         blank_counter=counter_row(None),
         hp=Markup(macro("creature_preview", "hp", picture_of(campaign, subject, Draft({})))),
+        templates=[each.name.lower() for each in table.templates.values()],
+        # With no bestiary, the templates are all that Prepare can list.
+        keeps=subject.is_new and "in" in query and not (subject.like or subject.first.system.bestiaries),
     )
 
 
