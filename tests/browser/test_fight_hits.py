@@ -12,6 +12,11 @@ def hp_shown(gm, name):
     return gm.locator(f'[data-name="{name}"] .hp b')
 
 
+def keys(gm, digits):
+    for digit in digits:
+        gm.click(f'#keypad [data-digit="{digit}"]')
+
+
 def test_each_part_keeps_its_own_type_and_is_previewed_by_the_rules(serve):
     table = serve("mortal-wounds", "add Ann con=14 spirit=12 hp=56 dr=equipment:2 resist=fire:5", sample=False)
     gm, entries = table.gm(), table.campaign.version
@@ -57,9 +62,8 @@ def test_a_plain_hit_is_a_click_two_digits_and_enter_or_the_mouse_alone(serve):
     expect(hp_shown(gm, "Ann")).to_have_text("38")
     gm.unroute("**/panel?*")
     pick(gm, "Bob")
-    gm.get_by_role("button", name="Keypad").click()
-    for digit in "11":
-        gm.click(f'#hit [data-digit="{digit}"]')
+    gm.click("#hit [data-keypad]")
+    keys(gm, "11")
     gm.dblclick("#hit .hurt")
     expect(hp_shown(gm, "Bob")).to_have_text("39")
     gm.keyboard.type("dama")
@@ -142,3 +146,29 @@ def test_an_attack_is_one_click_on_the_chosen_target(serve):
     gm.click("dialog .primary")
     expect(gm.locator(".attacks .btn", has_text="Fireball")).to_be_disabled()
     assert table.last == "attack Eda Wight,Troll Fireball"
+
+
+def test_the_keypad_types_in_the_box_at_hand_and_stays_on(serve):
+    table = serve("srd5", "add Ann hp=30 player", "add Orc hp=90", "concentrate Ann Bless", sample=False)
+    gm = table.gm()
+    gm.click(".command [data-keypad]")
+    gm.reload()
+    pick(gm, "Orc")
+    keys(gm, "33")
+    pick(gm, "Ann")
+    keys(gm, "6")  # It takes the place of the amount that was meant for the Orc.
+    gm.click("#hit .hurt")
+    expect(gm.locator("#owed [data-answer]")).to_be_focused()
+    expect(hp_shown(gm, "Ann")).to_have_text("24")
+    keys(gm, "14")
+    expect(gm.locator(".part input")).to_have_value("")
+    gm.click("#owed .answer")
+    expect(gm.locator(".owed .none")).to_be_visible()
+    assert table.last == "roll Ann 14"
+
+    gm.get_by_role("button", name="Temp HP").click()
+    expect(gm.locator("dialog #keypad")).to_be_visible()
+    keys(gm, "5")
+    expect(gm.locator("dialog .preview")).to_contain_text("0 → 5")
+    gm.click("dialog .primary")
+    expect(gm.locator("[data-name=Ann]")).to_contain_text("+5 temporary")

@@ -62,6 +62,23 @@ def test_a_hit_and_a_roll_by_touch_with_their_results_in_view(serve, device):
     result = gm.locator("#toast" if device == "phone" else "#latest li >> nth=0")
     expect(result).to_contain_text("45 → 39 HP")
     expect(result).to_be_in_viewport(ratio=1)
-    gm.get_by_role("button", name="Faces and more").tap()
+    gm.get_by_role("button", name="Pick the face…").tap()
     gm.get_by_role("button", name="12", exact=True).tap()
     expect(result).to_contain_text("success")
+
+
+def test_a_low_screen_and_a_phone_on_its_side_keep_what_matters_in_view(serve):
+    table = serve("srd5", "Zombie1 99 radiant")
+    gm = table.gm()
+    gm.set_viewport_size({"width": 1366, "height": 650})
+    gm.click("[data-name=Troll] .who")
+    expect(gm.locator(".attacks .btn", has_text="Claw +7")).to_be_in_viewport(ratio=1)
+    phone = table.gm(device="phone")
+    phone.get_by_role("button", name="Hit several").tap()
+    for name in "Wight", "Zombie2":
+        phone.tap(f"[data-name={name}] .who")
+    expect(phone.locator("[data-name=Bryn]")).to_be_in_viewport(ratio=1)
+    phone.get_by_role("button", name="Go on").tap()
+    expect(phone.locator("#targets li")).to_have_count(2)
+    phone.set_viewport_size({"width": 844, "height": 390})
+    assert phone.locator("#turns").bounding_box()["height"] > 4 * 62

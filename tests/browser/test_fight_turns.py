@@ -78,6 +78,13 @@ def test_the_number_typed_after_a_command_is_the_die_that_it_called_for(serve):
     expect(gm.locator("[data-name=Bob]")).to_contain_text("Stable")
     assert (table.hp("Orc"), table.campaign["Ann"]["failures"], table.campaign["Bob"]["failures"]) == (30, 0, 0)
 
+    # The same, if the update comes before the reply.
+    table.campaign.do_together(["add Cy hp=30 player", "concentrate Cy Bless"])
+    gm.route("**/forms", lambda route: route.fetch(), times=1)
+    gm.click("[data-name=Cy] .who")
+    gm.keyboard.type("4\n")
+    expect(gm.locator("#owed [data-answer]")).to_be_focused()
+
 
 def test_an_owed_roll_moves_nothing_and_a_late_number_goes_nowhere(serve):
     table = serve("srd5", *DYING, sample=False)
@@ -100,7 +107,7 @@ def test_an_owed_roll_moves_nothing_and_a_late_number_goes_nowhere(serve):
     expect(gm.locator("#toast")).to_contain_text("answered on another screen")
     assert (table.last, steady.evaluate_all(boxes)) == ("roll Ann 12", before)
 
-    gm.get_by_role("button", name="Faces and more").click()
+    gm.get_by_role("button", name="Pick the face…").click()
     gm.get_by_role("button", name="20", exact=True).click()
     expect(gm.locator("[data-name=Bob] .hp b")).to_have_text("1")
     expect(gm.locator(".owed")).to_have_text("No rolls owed", use_inner_text=True)
@@ -113,7 +120,7 @@ def test_conditions_are_picked_and_ended_by_a_click_and_typing_outlasts_an_updat
     gm.keyboard.type("7 fi")
     gm.click("#about >> text=Condition")
     gm.get_by_label("2 rounds").check()
-    gm.locator("dialog").get_by_role("button", name="Prone").click()
+    gm.locator("dialog input[name=label]").press_sequentially("pro\n")
     chip = gm.locator("[data-name=Imp] .chip")
     expect(chip).to_contain_text("Prone2 rounds")
     chip.click()
@@ -126,6 +133,14 @@ def test_conditions_are_picked_and_ended_by_a_click_and_typing_outlasts_an_updat
     gm.click("#hit .hurt")
     expect(gm.locator(".selected .hp b")).to_have_text("23")
     assert table.last.endswith("7 fire")
+
+    gm.locator("#latest li").last.scroll_into_view_if_needed()
+    table.campaign.do_together(
+        [f"condition Orc {each}" for each in ("Frightened", "Restrained", "Incapacitated", "Grappled", "Deafened")]
+    )
+    expect(gm.locator("#latest li", has_text="Frightened")).to_be_in_viewport()
+    shown = gm.locator("[data-name=Orc] .chip:visible").count()
+    expect(gm.locator("[data-name=Orc] .state")).to_have_attribute("data-more", f"+{5 - shown}")
 
 
 def test_the_command_bar_completes_recalls_looks_up_and_keeps_what_is_refused(serve):

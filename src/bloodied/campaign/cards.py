@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Anchor, Creature, Effect, Settings, appearance
 from bloodied.engine.initiative import TieBreak
 from bloodied.engine.reports import Appearance, Question
+from bloodied.engine.so_far import hp_so_far
 from bloodied.engine.stat_blocks import AIMS, StatBlock, ability_name
 from bloodied.engine.timers import Running, idle_steps
 from bloodied.engine.unhealed import why_not_healing
@@ -23,6 +24,7 @@ from bloodied.kit import (
     HOUR,
     MINUTE,
     Counter,
+    Meter,
     Tag,
     Value,
     View,
@@ -74,10 +76,17 @@ class Card(Struct, frozen=True, dict=True):
     """Its bonuses on saves, whether its system or its stat block has them."""
     queued: tuple[str, ...] = ()
     """In words, each command that waits behind the question."""
+    hp_so_far: Meter | None = None
+    """The hit points that the step with the open question has come to. The `view` is from before that step."""
 
     @property
     def is_marker(self) -> bool:
         return not self.system
+
+    @property
+    def hp(self) -> Meter:
+        """The meter to show. A marker has none."""
+        return self.hp_so_far or self.view.meters[0]
 
     @property
     def dead(self) -> bool:
@@ -304,6 +313,7 @@ def card_of(creature: Creature, table: Table) -> Card:
         tuple(each.label for each in creature.effects if each.shown),
         _saves(creature),
         _queued(creature),
+        hp_so_far(creature),
     )
 
 

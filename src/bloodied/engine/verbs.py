@@ -73,6 +73,11 @@ def role_of(system: AnySystem, verb: str) -> Role | None:
     return verbs_of(system)[verb].role
 
 
+def is_a_rest(system: AnySystem, verb: str) -> bool:
+    command = verbs_of(system)[verb].command
+    return command.takes is not Command.takes or command.takes_under is not Command.takes_under
+
+
 @cache
 def typed_verbs(system: AnySystem) -> dict[str, type[Command]]:
     """The verbs that users type for a creature of this system."""

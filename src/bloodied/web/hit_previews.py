@@ -9,6 +9,7 @@ from bloodied import Campaign, Entry
 from bloodied.engine.actions import RunCommand
 from bloodied.engine.creature import Creature
 from bloodied.engine.reports import Note, Question, sentences
+from bloodied.engine.so_far import hp_so_far
 from bloodied.language.binding import Binder
 from bloodied.language.line import Arg, Line
 from bloodied.table.operations import amounts_of
@@ -49,23 +50,21 @@ class Preview(NamedTuple):
     most: Outcome
 
 
-def _with_dice(table: Table, creatures: Iterable[Creature], dice: str) -> Table:
-    changed = {each.id: replace(each, settings=replace(each.settings, dice=dice)) for each in creatures}
+def _asking(table: Table, creatures: Iterable[Creature]) -> Table:
+    changed = {each.id: replace(each, settings=replace(each.settings, dice="ask")) for each in creatures}
     return replace(table, creatures=table.creatures | changed)
 
 
-def _outcome(asked: Entry, rolled: Entry | None, id: str) -> Outcome:
-    """A roll that comes after the damage, as for concentration, leaves the hit points that any answer would."""
-    reports = [each for each in asked.reports if each.who == id]
-    question = next((each.question for each in reports if each.question), None)
-    notes = (
-        *(note for each in reports if not each.question for note in each.notes),
-        *(question.notes if question else ()),
+def _outcome(before: Creature, entry: Entry, table: Table) -> Outcome:
+    reports, after = [each for each in entry.reports if each.who == before.id], table.creatures[before.id]
+    if before.question and after.queue != before.queue:
+        return Outcome((Note("", f"This would wait for an answer ({before.question.why})."),), None, None)
+    if before.question or not (question := after.question):
+        return Outcome(tuple(note for each in reports for note in each.notes), after.state.hp, None)
+    so_far = hp_so_far(after)
+    return Outcome(
+        tuple(note for each in reports for note in each.notes), int(so_far.value) if so_far else None, question
     )
-    outcome = Outcome(notes, next((each.after.hp for each in reversed(reports) if each.after), None), question)
-    if question and rolled and outcome.changes == (answered := _outcome(rolled, None, id)).changes:
-        return outcome._replace(hp=answered.hp if outcome.changes else None)
-    return outcome
 
 
 def _extreme_faces(table: Table, line: Line) -> list[Line]:
@@ -80,12 +79,9 @@ def _extreme_faces(table: Table, line: Line) -> list[Line]:
 
 def previews(campaign: Campaign, table: Table, line: Line, targets: Sequence[Creature]) -> list[Preview]:
     """`table` need not be the campaign's own. A refusal is raised, as it would be for the hit itself."""
-    plays = []
-    for each in _extreme_faces(table, line):
-        asked = campaign.try_at(_with_dice(table, targets, "ask"), each)
-        plays.append((asked, campaign.try_at(_with_dice(table, targets, "auto"), each) if asked.questions else None))
+    plays = [campaign.try_together(_asking(table, targets), [each]) for each in _extreme_faces(table, line)]
     return [
-        Preview(it.id, it.name, it.state.hp, it.state.max_hp, _outcome(*plays[0], it.id), _outcome(*plays[-1], it.id))
+        Preview(it.id, it.name, it.state.hp, it.state.max_hp, _outcome(it, *plays[0]), _outcome(it, *plays[-1]))
         for it in targets
         if not it.is_marker
     ]

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from bloodied import Campaign, Entry
 from bloodied.campaign import proposals
 from bloodied.campaign.player_commands import aimed_at
+from bloodied.engine.verbs import is_a_rest, typed_verbs
 from bloodied.errors import NotThere
 from bloodied.language.completion import complete
 from bloodied.language.line import Line
@@ -63,7 +64,11 @@ async def form(request: Request) -> str:
     """Any other key in the query is a value to start from."""
     table, query = await in_thread(session_of(request).campaign.table), request.query_params
     made = form_for(table, query.get("verb", ""), ids_in(request), query)
-    return macro("controls", "dialog", made, targets_of(table, ids_in(request)))
+    targets = targets_of(table, ids_in(request))
+    # A system's verb can be previewed as a hit is, unless it lets time pass.
+    system = targets[0].system if len(targets) == 1 else None
+    previewed = system and made.verb in typed_verbs(system) and not is_a_rest(system, made.verb)
+    return macro("controls", "dialog", made, targets, previewed)
 
 
 def _take_up(campaign: Campaign, offered: Offered) -> dict[str, Any]:

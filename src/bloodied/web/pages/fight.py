@@ -18,7 +18,7 @@ from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.pages import odds, owed
 from bloodied.web.pages.commands import done
 from bloodied.web.rendering import kept_macro, macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
+from bloodied.web.requests import Routes, body_of, in_thread, session_of
 
 routes = Routes()
 DEAD_SHOWN = 100
@@ -95,6 +95,8 @@ async def clear_away(request: Request) -> dict[str, Any]:
 
 @routes.add("GET", "/end")
 async def end_form(request: Request) -> str:
-    view = await at_this_moment(request, lambda moment: moment.view)
-    others = [card for card in view.cards if not card.player]
-    return macro("fight_dialogs", "end", bool(others), [it.name for it in others if not (it.dead or it.is_marker)])
+    creatures = (await in_thread(session_of(request).campaign.table)).creatures.values()
+    others = [each for each in creatures if not each.player]
+    living = [each.name for each in others if not (each.dead or each.is_marker)]
+    in_danger = [each.name for each in creatures if each.player and each.system.in_danger(each.state)]
+    return macro("fight_dialogs", "end", bool(others), living, in_danger)

@@ -58,21 +58,10 @@ function addRow(button) {
   edited(row);
 }
 
-let lastBox;
-
-function press(key) {
-  const root = key.closest("form");
-  const box = root.contains(lastBox) ? lastBox : root.querySelector("input:not([type])"), { digit } = key.dataset;
-  const isSelected = box.selectionEnd > box.selectionStart;
-  box.value = digit ? (isSelected ? "" : box.value) + digit : box.value.slice(0, -1);
-  edited(box);
-}
-
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.step) step(button.closest(".stepper"), Number(button.dataset.step));
   else if (button?.matches("[data-add-row]")) addRow(button);
-  else if (button?.matches("[data-digit]")) press(button);
   else if (button?.matches("[data-remove-row]")) {
     const list = button.parentElement.parentElement;
     button.parentElement.remove();
@@ -83,12 +72,8 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-// A keypad leaves the focus in the box that it types in, so that Enter still works.
-document.addEventListener("mousedown", (event) => event.target.closest("[data-digit]") && event.preventDefault());
-
 // A number that is typed takes the place of the one in the box, and is not joined to it.
 document.addEventListener("focusin", ({ target }) => {
-  if (target.matches("input:not([type])")) lastBox = target;
   if (target.matches("input[inputmode=numeric]:not(.part *), .pieces > input")) target.select();
 });
 

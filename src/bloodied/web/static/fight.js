@@ -1,8 +1,10 @@
 // The Fight page: its keys, and what joins its parts.
 import { command } from "./bar.js";
 import { dialog, openDialog } from "./dialogs.js";
+import "./conditions.js";
 import { amountBox, clear, isEmpty } from "./hit.js";
 import { answerBox } from "./owed.js";
+import "./overflow.js";
 import { move } from "./reorder.js";
 import { choose, chooseSeveral, chosen, step } from "./selection.js";
 
@@ -23,6 +25,8 @@ document.addEventListener("updated", () => {
   passing = false;
 });
 
+document.addEventListener("updated", ({ detail }) => detail.latest && (document.getElementById("latest").scrollTop = 0));
+
 function escape() {
   const open = document.querySelector("[data-with-more] [data-shows=with-more]");
   if (open) open.click();
@@ -30,10 +34,14 @@ function escape() {
   else (chooseSeveral(false), choose([]));
 }
 
-// A number goes to a roll that is owed, unless an amount has the focus. A word goes to the command bar.
+// A number goes to a roll that is owed, unless an amount has the focus.
+const focusForANumber = () => (answerBox() ?? (chosen.length ? amountBox(hit) : null))?.focus();
+document.addEventListener("keying", focusForANumber);
+
+// A word goes to the command bar.
 function redirect({ key, target }) {
   const isBox = target.matches("input:not([type]), textarea, select");
-  if (!isBox && /^[\d+]$/.test(key)) (answerBox() ?? (chosen.length ? amountBox(hit) : null))?.focus();
+  if (!isBox && /^[\d+]$/.test(key)) focusForANumber();
   else if (target.matches(".part input, [data-answer]") && /^\p{L}$/u.test(key) && /^d?$/i.test(target.value)) {
     if (/^d$/i.test(target.value + key) && target.matches(".part input")) return;
     [command.value, target.value] = [target.value, ""];

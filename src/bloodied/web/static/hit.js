@@ -50,7 +50,7 @@ function addPart(form, amount = "") {
   part.dataset.type = activeIn(form).dataset.type;
   boxOf(part).value = amount;
   form.querySelector(".parts .list").append(part);
-  activate(part, !byTouch() || !form.hasAttribute("data-with-keypad"));
+  activate(part, !byTouch() || !(document.body.matches(".with-keypad") || form.querySelector(".keypad")));
 }
 
 function removePart(part) {
@@ -68,7 +68,7 @@ export function clear(form) {
   const [part] = partsOf(form);
   boxOf(part).value = part.dataset.type = part.dataset.marks = "";
   form.removeAttribute("data-with-more");
-  activate(part, hadFocus);
+  if (hadFocus) boxOf(part).focus();
   edited(form.querySelector(".parts"));
 }
 
@@ -158,6 +158,6 @@ document.addEventListener("previewing", (event) => {
   event.preventDefault();
   showPreview(event.target, {});
 });
-document.addEventListener("previewed", ({ target, detail }) => target.matches(".hit") && showPreview(target, detail));
+document.addEventListener("previewed", ({ target, detail }) => target.querySelector("output.preview") && showPreview(target, detail));
 document.addEventListener("shown", ({ target }) => target.querySelectorAll("form.hit").forEach(draw));
 document.querySelectorAll("form.hit").forEach(draw);

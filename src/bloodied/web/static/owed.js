@@ -19,9 +19,10 @@ function showItem(item) {
   Object.assign(cycle, { hidden: others < 1, textContent: `${others} more` });
 }
 
+// What has been sent is no longer being typed, though the update may come before the reply that clears it.
 function isTyping() {
   const box = document.activeElement;
-  return box.matches("input:not([type]), textarea") && (box.value || box.closest("dialog"));
+  return box.matches("input:not([type]), textarea") && !box.closest("form[aria-busy]") && (box.value || box.closest("dialog"));
 }
 
 function update() {

@@ -9,9 +9,11 @@ import { request } from "./server.js";
 const [turns, panel, hit, several] = ["turns", "panel", "hit", "several"].map((id) => document.getElementById(id));
 export const rows = () => [...turns.querySelectorAll(".turn")];
 export let chosen = [];
-let fetches = 0, attack = {}, recent = [];
+let fetches = 0, attack = {}, recent = [], place = 0;
 
 function mark() {
+  const at = rows().findIndex((row) => chosen.includes(row.dataset.id));
+  place = chosen.length ? (at < 0 ? place : at) : 0;
   for (const row of rows()) {
     row.classList.toggle("selected", chosen.includes(row.dataset.id));
     row.querySelector(".who").setAttribute("aria-pressed", chosen.includes(row.dataset.id));
@@ -38,15 +40,17 @@ async function refresh() {
   preview(hit);
 }
 
-// What has been typed stays, so that a hit can be aimed at someone else.
+// What has been typed stays, so that a hit can be aimed at someone else. A new number takes its place.
 export function choose(ids, focus = true) {
   // Until it is drawn again, the panel's buttons are still those of the last selection.
   panel.toggleAttribute("data-loading", ids.join() !== chosen.join());
+  const isAnother = !ids.some((id) => chosen.includes(id));
   [chosen, attack, hit.hidden] = [ids, {}, false];
   mark();
   refresh();
   if (!ids.length) clear(hit);
   else if (focus && !byTouch()) amountBox(hit).focus();
+  if (isAnother && hit.contains(document.activeElement)) amountBox(hit).select();
   document.getElementById(`row-${ids.at(-1)}`)?.scrollIntoView({ block: "nearest" });
 }
 
@@ -58,7 +62,8 @@ export function chooseSeveral(on) {
 
 export function step(by) {
   const all = rows(), at = all.findIndex((row) => chosen.includes(row.dataset.id));
-  const row = all.at((at < 0 && by < 0 ? -1 : at + by) % all.length);
+  // If the selected foe has died and folded away, the row after it now has its place.
+  const row = all.at((at < 0 ? place + Math.min(0, by) : at + by) % all.length);
   if (row) choose([row.dataset.id]);
 }
 
@@ -72,6 +77,7 @@ turns.addEventListener("click", (event) => {
 document.addEventListener("click", ({ target }) => {
   const side = target.closest("[data-select]")?.dataset.select;
   if (side) choose(rows().filter((row) => row.matches(`.${side}:not(.foes.dead)`)).map((row) => row.dataset.id));
+  else if (target.closest("#several-chosen")) chooseSeveral(false);
   else if (target.closest("#hit-several")) {
     chooseSeveral(several.hidden);
     choose([]);

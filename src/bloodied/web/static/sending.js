@@ -1,6 +1,7 @@
 // What buttons and forms send, as their data attributes say, and what is done with the reply. Every page shares this.
 import { valuesOf } from "./controls.js";
 import { dialog, openDialog, say, show } from "./dialogs.js";
+import "./keypad.js";
 import { applyParts } from "./parts.js";
 import { byTouch } from "./pointer.js";
 import { addressOf, request, watch } from "./server.js";

@@ -9,6 +9,7 @@ from bloodied.campaign.cards import card_of
 from bloodied.campaign.trust import is_trusted
 from bloodied.engine.creature import Creature
 from bloodied.engine.unhealed import why_not_healing
+from bloodied.engine.verbs import is_a_rest
 from bloodied.errors import Refused
 from bloodied.kit import BaseSheet
 from bloodied.kit.fields import fields_in_words, fields_of
@@ -18,7 +19,6 @@ from bloodied.web.hit_builder import builder_for
 from bloodied.web.live import Moment, Parts
 from bloodied.web.pages.panel import offers
 from bloodied.web.pages.party.days import routine_form
-from bloodied.web.pages.party.rests import is_a_rest
 from bloodied.web.rendering import kept_macro, macro, page
 from bloodied.web.requests import Routes, ids_in, in_thread, session_of
 

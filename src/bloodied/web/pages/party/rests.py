@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bloodied import Card
 from bloodied.engine.registry import AnySystem
-from bloodied.engine.verbs import verbs_of
+from bloodied.engine.verbs import is_a_rest, verbs_of
 from bloodied.errors import Refused
 from bloodied.kit import Command, Lasting
 from bloodied.kit.fields import fields_of, parsed
@@ -24,11 +24,6 @@ class Rest(NamedTuple):
     values: tuple[tuple[str, str], ...]
     seconds: int
     name: str = ""
-
-
-def is_a_rest(system: AnySystem, verb: str) -> bool:
-    command = verbs_of(system)[verb].command
-    return command.takes is not Command.takes or command.takes_under is not Command.takes_under
 
 
 def _ways_to_fill_in(command: type[Command]) -> Iterator[tuple[dict[str, str], str]]:
