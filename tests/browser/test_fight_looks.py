@@ -51,7 +51,9 @@ def test_a_hit_and_a_roll_by_touch_with_their_results_in_view(serve, device):
     gm = table.gm(device=device)
     assert_fit_for_a_finger(gm)
     gm.tap("[data-name=Wight] .who")
-    gm.fill(".part input", "6")
+    gm.tap("#hit [data-keypad]")
+    gm.tap('#keypad [data-digit="6"]')  # It is for the creature that was tapped, though a roll is owed.
+    gm.tap("#hit [data-keypad]")
     gm.tap("button[data-type=fire]")
     expect(gm.locator(".preview")).to_contain_text("45 → 39 HP")
     for each in ".preview", "#hit .hurt", "#owed .answer":

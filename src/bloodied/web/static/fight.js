@@ -3,6 +3,7 @@ import { command } from "./bar.js";
 import { dialog, openDialog } from "./dialogs.js";
 import "./conditions.js";
 import { amountBox, clear, isEmpty } from "./hit.js";
+import { aimAt } from "./keypad.js";
 import { answerBox } from "./owed.js";
 import "./overflow.js";
 import { move } from "./reorder.js";
@@ -35,13 +36,13 @@ function escape() {
 }
 
 // A number goes to a roll that is owed, unless an amount has the focus.
-const focusForANumber = () => (answerBox() ?? (chosen.length ? amountBox(hit) : null))?.focus();
-document.addEventListener("keying", focusForANumber);
+const boxForANumber = () => answerBox() ?? (chosen.length ? amountBox(hit) : null);
+document.addEventListener("keying", () => aimAt(boxForANumber()));
 
 // A word goes to the command bar.
 function redirect({ key, target }) {
   const isBox = target.matches("input:not([type]), textarea, select");
-  if (!isBox && /^[\d+]$/.test(key)) focusForANumber();
+  if (!isBox && /^[\d+]$/.test(key)) boxForANumber()?.focus();
   else if (target.matches(".part input, [data-answer]") && /^\p{L}$/u.test(key) && /^d?$/i.test(target.value)) {
     if (/^d$/i.test(target.value + key) && target.matches(".part input")) return;
     [command.value, target.value] = [target.value, ""];

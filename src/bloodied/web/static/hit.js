@@ -1,5 +1,6 @@
 // The hit builder of hit.html. Each part has its own amount and type, and a type goes to the part that was last used.
 import { edited, isChanged, namedIn } from "./controls.js";
+import { aimAt } from "./keypad.js";
 import { byTouch } from "./pointer.js";
 import { preview } from "./sending.js";
 
@@ -40,8 +41,7 @@ export function draw(form) {
 
 function activate(part, focus = !byTouch()) {
   for (const each of partsOf(part.closest("form"))) each.classList.toggle("active", each === part);
-  // A keypad types in the box that last had the focus.
-  focus ? boxOf(part).focus() : boxOf(part).dispatchEvent(new FocusEvent("focusin", { bubbles: true }));
+  focus ? boxOf(part).focus() : aimAt(boxOf(part));
 }
 
 // A new part starts with the type of the one before, so that nothing slips past a defence as untyped.

@@ -7,11 +7,15 @@ let lastBox;
 
 const isAtHand = (box, root) => root.contains(box) && box.offsetParent;
 
-// A listener for "keying" may say which box a key is for, as it would for one that is typed.
+// For a finger, which has no focus to show where its next number goes.
+export const aimAt = (box) => (lastBox = box ?? lastBox);
+
+// With no box in use, a listener for "keying" may say which one is meant.
 function boxFor(key) {
   const root = key.closest("form, dialog") ?? document.body;
-  if (root === document.body && !document.activeElement.matches(BOX)) document.dispatchEvent(new CustomEvent("keying"));
-  return isAtHand(lastBox, root) ? lastBox : [...root.querySelectorAll(BOX)].find((box) => isAtHand(box, root) && root !== document.body);
+  if (root === document.body && !isAtHand(lastBox, root)) document.dispatchEvent(new CustomEvent("keying"));
+  if (isAtHand(lastBox, root)) return lastBox;
+  return root !== document.body && [...root.querySelectorAll(BOX)].find((box) => isAtHand(box, root));
 }
 
 function press(key) {

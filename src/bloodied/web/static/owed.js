@@ -1,5 +1,6 @@
 // The place for what is owed. It shows one thing at a time, and keeps that one until it is answered.
 import { dialog, say } from "./dialogs.js";
+import { aimAt } from "./keypad.js";
 import { byTouch } from "./pointer.js";
 
 const [list, cycle] = ["owed", "owed-next"].map((id) => document.getElementById(id));
@@ -39,8 +40,8 @@ function update() {
   item.setAttribute("data-arriving", "");
   setTimeout(() => item.removeAttribute("data-arriving"), SETTLING);
   // The next number typed is then the die that the command has just called for.
-  if (!((isOwnDoing && fresh) || wasAnswering) || byTouch()) return;
-  const focus = () => isTyping() || current() !== item || answerBox()?.focus();
+  if (!((isOwnDoing && fresh) || wasAnswering)) return;
+  const focus = () => isTyping() || current() !== item || (byTouch() ? aimAt(answerBox()) : answerBox()?.focus());
   // The question may arrive before the reply that closes the dialog which called for it.
   dialog.open ? dialog.addEventListener("close", focus, { once: true }) : focus();
 }

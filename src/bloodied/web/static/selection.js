@@ -1,6 +1,7 @@
 // Choosing creatures, and the panel that acts on them.
 import { say } from "./dialogs.js";
 import { amountBox, clear, draw } from "./hit.js";
+import { aimAt } from "./keypad.js";
 import { applyParts } from "./parts.js";
 import { byTouch } from "./pointer.js";
 import { bodyOf, preview } from "./sending.js";
@@ -49,8 +50,8 @@ export function choose(ids, focus = true) {
   mark();
   refresh();
   if (!ids.length) clear(hit);
-  else if (focus && !byTouch()) amountBox(hit).focus();
-  if (isAnother && hit.contains(document.activeElement)) amountBox(hit).select();
+  else if (focus) byTouch() ? aimAt(amountBox(hit)) : amountBox(hit).focus();
+  if (isAnother) amountBox(hit).setSelectionRange(0, amountBox(hit).value.length);
   document.getElementById(`row-${ids.at(-1)}`)?.scrollIntoView({ block: "nearest" });
 }
 
