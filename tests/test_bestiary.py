@@ -284,7 +284,7 @@ def test_a_rating_is_not_guessed():
     rating = campaign.fight_odds(samples=100, budget=1).rating
     assert rating.name is None
     assert rating.text == (
-        "The foes are worth at least 100 XP. To rate that, SRD 5.2.1 needs the cr of Boss and the level of Ann."
+        "The foes are worth at least 100 XP. To rate that, SRD 5.2.1 (2024) needs the cr of Boss and the level of Ann."
     )
 
 
@@ -294,7 +294,7 @@ def test_the_odds_give_the_xp_and_what_was_not_run(tmp_path):
     document = json.loads(call(*odds, "--json").output)
     assert (document["xp"], document["rating"]) == (300, "moderate")
     assert "Pack Tactics" in document["creatures"][-1]["left-out"]
-    assert "The foes are worth 300 XP. SRD 5.2.1 rates that moderate" in call(*odds).output
+    assert "The foes are worth 300 XP. SRD 5.2.1 (2024) rates that moderate" in call(*odds).output
     lines = call(*odds, "--vary", "Wolf.count=5,13").output.splitlines()
     assert "250, low" in lines[1]
     assert "650, over high" in lines[2]

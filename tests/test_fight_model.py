@@ -51,6 +51,8 @@ def shares(answer):
 def chances(odds):
     """Every chance that the odds of a fight give, by name."""
     named = {"wins": odds.party_wins, "falls": odds.party_falls, "anyone dies": odds.anyone_dies}
+    named["dead or dying"] = odds.anyone_dead_or_dying
+    named |= {f"{each.name} left dying": each.left_dying for each in odds.creatures}
     named |= {f"{each.name} drops": each.drops for each in odds.creatures}
     named |= {f"{each.name} dies": each.dies for each in odds.creatures}
     named |= {f"round {number}": chance for number, chance in odds.rounds.items()}
@@ -65,7 +67,12 @@ def played_out(fight, seed, encounter):
         living = [card.name for card in referee.creatures() if not card["dead"]]
         referee.fight(100)
         table, party, foes = referee.campaign.view(), referee.has_anyone_up(True), referee.has_anyone_up(False)
+        creatures = [each for each in referee.campaign.table().creatures.values() if each.name in living]
+        dying = {
+            it.name for it in creatures if not it.dead and (not is_up(table[it.name]) or it.system.failing(it.state))
+        }
         whole = {
+            "dead or dying": any((table[name]["dead"] or name in dying) and table[name].player for name in living),
             "wins": party and not foes,
             "falls": not party,
             "anyone dies": any(table[name]["dead"] and table[name].player for name in living),
@@ -73,6 +80,7 @@ def played_out(fight, seed, encounter):
         }
         return [
             *(name for name, happened in whole.items() if happened),
+            *(f"{name} left dying" for name in living if name in dying),
             *(f"{name} drops" for name in living if name in referee.dropped),
             *(f"{name} dies" for name in living if table[name]["dead"]),
         ]

@@ -59,6 +59,20 @@ def test_each_figure_of_the_fight_under_way():
     assert campaign.version == version
 
 
+@pytest.mark.parametrize("budget", [10_000, 0], ids=["exact", "sampled"])
+def test_those_left_dying_are_counted_apart_from_the_dead(budget):
+    """Ann kills the Imp half the time. Else its 1d4 kills her outright on 2 or more, and leaves her dying on 1."""
+    ann = "add Ann hp=1 player", "action Ann Jab 1 chance=50%", "initiative Ann 9"
+    campaign = campaign_with(*ann, "add Imp hp=1", "action Imp Bite 1d4", "initiative Imp 5")
+    odds = campaign.fight_odds(budget=budget, samples=4000)
+    found = odds.anyone_dies, odds.anyone_dead_or_dying, odds.left_dying, odds["Ann"].left_dying, odds["Imp"].left_dying
+    due = [Fraction(3, 8), Fraction(1, 2), Fraction(1, 8), Fraction(1, 8), 0]
+    if budget:
+        assert [each.fraction for each in found] == due
+    assert [each.probability for each in found] == pytest.approx(due, abs=0.04)
+    assert odds.anyone_dead_or_dying == odds.party_falls and odds.left_dying == odds["Ann"].left_dying
+
+
 def test_whoever_has_the_turn_has_acted():
     odds = campaign_with(*ANN, *IMP, "initiative Ann 9", "initiative Imp 5", "next").fight_odds()
     assert odds.party_wins.probability == pytest.approx(1 / 3)

@@ -93,14 +93,14 @@ def fight_lines(odds: FightOdds) -> list[str]:
     chances = odds.chances + [("undecided", odds.undecided)] * (odds.undecided.probability >= 0.0005)
     width = max(len(label) for label, _ in chances)
     rows = [
-        [each.name, percent(each.drops.probability, 1), percent(each.dies.probability, 1), f"{each.hp:.1f}"]
+        [each.name, *(percent(it.probability, 1) for it in (each.drops, each.dies, each.left_dying)), f"{each.hp:.1f}"]
         for each in sorted(odds.creatures, key=lambda each: not each.player)
     ]
     return [
         styled(odds.title, bold=True),
         *(f"{label.rjust(width)} {bar(each.probability)} {percent(each.probability, 1):>6}" for label, each in chances),
         "",
-        *columns([["", "drops", "dies", "HP left"], *rows], range(1, 4)),
+        *columns([["", "drops", "dies", "left dying", "HP left"], *rows], range(1, 5)),
         "",
         styled(f"The round that it ends in (mean {odds.answers[-1].mean:.1f})", bold=True),
         *(f"{label:>7} {bar(share)} {percent(share, 1):>6}" for label, share in odds.rounds_in_brief),

@@ -69,7 +69,24 @@ class SceneFact(NamedTuple):
         return table.scene.round if self.name == "round" else table.scene.clock // DAY
 
 
-Subject = CreatureFact | Headcount | SceneFact
+class Measured(NamedTuple):
+    """Any value that follows from one creature's state. No script can ask this."""
+
+    who: str
+    measure: Callable[[Creature], Value]
+
+    @property
+    def name(self) -> str:
+        return self.measure.__name__
+
+    def ids(self, table: Table) -> list[str]:
+        return [self.who]
+
+    def read(self, table: Table) -> Value:
+        return self.measure(table.creatures[self.who])
+
+
+Subject = CreatureFact | Headcount | SceneFact | Measured
 _TABLE_FACTS: list[Subject] = [
     *(Headcount(side, plight) for side in ("party", "foes") for plight in ("up", "dead")),
     SceneFact("round"),

@@ -45,7 +45,7 @@ def _course(course: Course) -> Json:
 
 
 def _fighter(it: Fighter) -> Json:
-    chances = {"drops": _chance(it.drops), "dies": _chance(it.dies)}
+    chances = {"drops": _chance(it.drops), "dies": _chance(it.dies), "left-dying": _chance(it.left_dying)}
     return {"name": it.name, "player": it.player, **chances, "hp": it.hp, "left-out": it.left_out}
 
 

@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bloodied.engine.creature import Creature
-from bloodied.kit import Value
 from bloodied.language.binding import Binder
 from bloodied.language.comparisons import Condition, Subject, bind_condition, bind_spread
 from bloodied.language.line import Line
@@ -78,17 +76,7 @@ class Dropped(NamedTuple):
         return [self.who]
 
 
-class Measured(NamedTuple):
-    """Any value that follows from one creature's state."""
-
-    who: str
-    measure: Callable[[Creature], Value]
-
-    def ids(self, table: Table) -> list[str]:
-        return [self.who]
-
-
-Asked = Subject | Dropped | Measured
+Asked = Subject | Dropped
 
 
 class SpreadOf(Instruction, frozen=True, eq=False):

@@ -11,13 +11,13 @@ from bloodied.engine.dice_supply import DiceSource, DiceSupply
 from bloodied.engine.time_actions import Elapse
 from bloodied.errors import Broken, Invalid, NoSuchCreature, Refused
 from bloodied.kit import Amount, Value
-from bloodied.language.comparisons import Comparison, Headcount, SceneFact
+from bloodied.language.comparisons import Comparison, Headcount, Measured, SceneFact
 from bloodied.language.script import at_line
 from bloodied.odds.assumptions import StartAgain
 from bloodied.odds.dependencies import Dependencies
 from bloodied.odds.edits import EditTransition
 from bloodied.odds.layouts import Layout, Layouts, Open
-from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, Dropped, ExpectRefusal, Measured, SpreadOf
+from bloodied.odds.program import FIRST_ENTRY, Conditional, Do, Dropped, ExpectRefusal, SpreadOf
 from bloodied.odds.states import States
 from bloodied.odds.transitions import ActionTransition, CreatureTransitions, Wait
 from bloodied.probability.budget import Budget
@@ -186,6 +186,9 @@ class Steps:
             holds = compare(self._scene_fact(subject, value, layout), value)
             return Tally((), lambda _: holds)
         states = layout.states[subject.who]
+        if isinstance(subject, Measured):
+            measures = self.measures[subject.measure, states]
+            return Test(self.layouts.slots[subject.who], Memo(lambda number: compare(measures[number], value)))
         return Test(
             self.layouts.slots[subject.who], self._comparisons[states, subject.name, compare, value, of_the_dead]
         )

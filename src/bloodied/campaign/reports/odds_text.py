@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bloodied.odds.questions.blows import Blow
-from bloodied.odds.questions.fight_results import FightOdds
+from bloodied.odds.questions.fight_results import Fighter, FightOdds
 from bloodied.odds.questions.prospects import Prospects
 from bloodied.odds.results import Answer, Chance, percent
 
@@ -12,12 +12,16 @@ def _chances(chances: Iterable[tuple[str, Chance]]) -> str:
     return ", ".join(f"{label} {percent(each.probability, 1)}" for label, each in chances)
 
 
+def _fates(it: Fighter) -> list[tuple[str, Chance]]:
+    return [("drops", it.drops), ("dies", it.dies)] + [("left dying", it.left_dying)] * bool(it.left_dying.probability)
+
+
 def _fight_lines(odds: FightOdds) -> list[str]:
     chances = odds.chances + [("undecided", odds.undecided)] * bool(odds.undecided.probability)
     return [
         f"{odds.title}: {_chances(chances)}. On average it ends in round {odds.answers[-1].mean:.1f}.",
         *(
-            f"{each.name}: {_chances([('drops', each.drops), ('dies', each.dies)])}, {each.hp:.1f} HP left."
+            f"{each.name}: {_chances(_fates(each))}, {each.hp:.1f} HP left."
             for each in sorted(odds.creatures, key=lambda each: not each.player)
         ),
         *([odds.rating.text] if odds.rating else []),

@@ -17,6 +17,7 @@ class Rating(Struct, frozen=True):
     name: str | None
     budgets: dict[str, int]
     text: str
+    book: str
 
     @property
     def in_brief(self) -> str:
@@ -38,10 +39,11 @@ def rating_of(fighters: Sequence[Creature]) -> Rating | None:
     if wanted := [
         f"the {field} of {some_of(names)}" for field, names in zip(book.needs, lacking, strict=True) if names
     ]:
-        return Rating(xp, None, {}, f"{said} To rate that, {book.book} needs {listed(wanted)}.")
+        return Rating(xp, None, {}, f"{said} To rate that, {book.book} needs {listed(wanted)}.", book.book)
     budgets: Counter[str] = Counter()
     for share in shares.values():
         budgets.update(share)
     name = next((name for name, budget in budgets.items() if xp <= budget), f"over {list(budgets)[-1]}")
     limits = listed(f"{budget:,} for {name}" for name, budget in budgets.items())
-    return Rating(xp, name, dict(budgets), f"{said} {book.book} rates that {name}: this party's budgets are {limits}.")
+    text = f"{said} {book.book} rates that {name}: this party's budgets are {limits}."
+    return Rating(xp, name, dict(budgets), text, book.book)

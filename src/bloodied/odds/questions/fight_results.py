@@ -18,6 +18,8 @@ class Fighter(Struct, frozen=True):
     player: bool
     drops: Chance
     dies: Chance
+    left_dying: Chance
+    """It is alive, but down or otherwise in danger if left alone."""
     hp: float
     left_out: tuple[str, ...]
     """What it has that the fight made no use of."""
@@ -35,6 +37,8 @@ class FightOdds(Struct, frozen=True):
     party_wins: Chance
     party_falls: Chance
     anyone_dies: Chance
+    anyone_dead_or_dying: Chance
+    """One of the party has died or is `left_dying`. That is certain if the party has fallen."""
     undecided: Chance
     """Both sides still have someone up after the last round."""
     creatures: tuple[Fighter, ...]
@@ -54,7 +58,16 @@ class FightOdds(Struct, frozen=True):
 
     @property
     def chances(self) -> list[tuple[str, Chance]]:
-        return [("party wins", self.party_wins), ("party falls", self.party_falls), ("anyone dies", self.anyone_dies)]
+        sides = [("party wins", self.party_wins), ("party falls", self.party_falls)]
+        return [*sides, ("anyone dies", self.anyone_dies), ("dead or dying", self.anyone_dead_or_dying)]
+
+    @property
+    def left_dying(self) -> Chance:
+        """None of the party has died, but one is left dying."""
+        either, dead = self.anyone_dead_or_dying, self.anyone_dies
+        if either.fraction is not None and dead.fraction is not None:
+            return Chance.exact(either.fraction - dead.fraction)
+        return Chance.sampled(round((either.probability - dead.probability) * self.samples), self.samples)
 
     @property
     def answers(self) -> tuple[Answer, ...]:

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from bloodied.engine.creature import Creature
 from bloodied.errors import Invalid, Refused, listed
 from bloodied.language.combat import with_actions
-from bloodied.language.comparisons import Comparison, Condition, Headcount, SceneFact, fact_named
+from bloodied.language.comparisons import Comparison, Condition, Headcount, Measured, SceneFact, fact_named
 from bloodied.language.line import Arg
-from bloodied.odds.program import FIRST_ENTRY, ChanceOf, Do, Dropped, Measured, Program, SpreadOf
+from bloodied.odds.program import FIRST_ENTRY, Asked, ChanceOf, Do, Dropped, Program, SpreadOf
 from bloodied.odds.questions.asking import do
 from bloodied.odds.questions.fight_assumptions import assumptions_of, left_out_of
 from bloodied.odds.questions.fight_ratings import rating_of
@@ -102,18 +102,27 @@ def _hp_left(creature: Creature) -> int:
     return _DEAD if creature.dead else max(0, int(creature.state.hp))
 
 
+def _in_danger(creature: Creature) -> bool:
+    return creature.system.in_danger(creature.state)
+
+
 def _questions(fighters: Sequence[Creature]) -> Program:
     def up(side: str, anyone: bool) -> Comparison:
         return Comparison(Headcount(side, "up"), operator.gt if anyone else operator.eq, 0)
 
-    deaths: Condition = [[Comparison(fact_named(each, "dead"), operator.eq, True)] for each in fighters if each.player]
+    party = [each for each in fighters if each.player]
+    deaths: Condition = [[Comparison(fact_named(each, "dead"), operator.eq, True)] for each in party]
+    dangers: Condition = [[Comparison(Measured(each.id, _in_danger), operator.eq, True)] for each in party]
     chances = (
         [[up("party", True), up("foes", False)]],
         [[up("party", False)]],
         deaths,
+        deaths + dangers,
         [[up("party", True), up("foes", True)]],
     )
-    spreads = [SceneFact("round"), *(it for each in fighters for it in (Dropped(each.id), Measured(each.id, _hp_left)))]
+    spreads: list[Asked] = [SceneFact("round")]
+    for each in fighters:
+        spreads += Dropped(each.id), Measured(each.id, _hp_left), Measured(each.id, _in_danger)
     return [
         *(ChanceOf(partial(_given, each)) for each in chances),
         *(SpreadOf(partial(_given, each)) for each in spreads),
@@ -124,10 +133,11 @@ def _given(value: T, table: Table) -> T:
     return value
 
 
-def _fighter(creature: Creature, drops: Answer, hp: Answer, odds: Odds) -> Fighter:
+def _fighter(creature: Creature, drops: Answer, hp: Answer, danger: Answer, odds: Odds) -> Fighter:
     mean = sum(value * each.probability for value, each in hp.spread.items() if isinstance(value, int) and value > 0)
-    dropping, dying = drops.spread.get(True, odds.never), hp.spread.get(_DEAD, odds.never)
-    return Fighter(creature.name, creature.player, dropping, dying, mean, tuple(left_out_of(creature)))
+    fates = (each.spread.get(value, odds.never) for each, value in ((drops, True), (hp, _DEAD), (danger, True)))
+    dropping, dies, left_dying = fates
+    return Fighter(creature.name, creature.player, dropping, dies, left_dying, mean, tuple(left_out_of(creature)))
 
 
 def fight_odds(table: Table, encounter: str | None, effort: Effort) -> FightOdds:
@@ -144,10 +154,11 @@ def fight_odds(table: Table, encounter: str | None, effort: Effort) -> FightOdds
     odds = solve([*map(do, opening), fight, *_questions(fighters)], table, effort)
     if odds.skipped:
         raise Refused("The rules refuse to start that encounter in some outcomes, so no odds can be given.")
-    wins, falls, dies, undecided = (each.chance for each in odds.answers if each.chance)
-    rounds, *spreads = odds.answers[4:]
-    creatures = tuple(_fighter(*each, odds) for each in zip(fighters, spreads[::2], spreads[1::2], strict=True))
+    wins, falls, dies, dead_or_dying, undecided = (each.chance for each in odds.answers if each.chance)
+    rounds, *spreads = odds.answers[5:]
+    own = zip(fighters, spreads[::3], spreads[1::3], spreads[2::3], strict=True)
+    creatures = tuple(_fighter(*each, odds) for each in own)
     assumptions = tuple(assumptions_of(play.table, name, ROUNDS))
     how = odds.method, odds.seconds, odds.samples, odds.seed
-    chances = wins, falls, dies, undecided
+    chances = wins, falls, dies, dead_or_dying, undecided
     return FightOdds(name, *how, assumptions, *chances, creatures, rounds.spread, rating_of(fighters))

@@ -38,4 +38,4 @@ def budgets(sheet: Sheet) -> dict[str, int] | None:
     return dict(zip(RATINGS, shares, strict=True)) if shares else None
 
 
-XP_BUDGETS = XpBudgets("SRD 5.2.1", xp, budgets, needs=("cr", "level"))
+XP_BUDGETS = XpBudgets("SRD 5.2.1 (2024)", xp, budgets, needs=("cr", "level"))
