@@ -22,6 +22,8 @@ def test_one_who_is_dead_or_at_0_holds_up_no_rest_and_no_healing(serve):
     party = [f"add {name} hp=20 player dice=auto" for name in ("Ann", "Bo", "Cy", "Di")]
     table = serve("srd5", *party, "Ann,Di 15", "kill Bo", "Cy 20", "set Cy stable=yes", sample=False)
     gm = table.gm("party")
+    expect(gm.locator("#rests").get_by_label("Bo")).not_to_be_checked()
+    gm.locator("#rests").get_by_label("Bo").check()
     gm.locator("#rests").get_by_label("Di").uncheck()
     gm.get_by_role("button", name="Long 8 hours").click()
     expect(account(gm, "Ann")).to_contain_text("5 → 20 HP")
@@ -35,8 +37,22 @@ def test_one_who_is_dead_or_at_0_holds_up_no_rest_and_no_healing(serve):
     gm.get_by_role("button", name="Hurt or heal them").click()
     gm.get_by_label("Amount").fill("4")
     gm.get_by_role("button", name="Heal", exact=True).click()
-    expect(gm.locator("#latest .step", has_text="Bo")).to_contain_text("ead")
+    expect(card(gm, "Ann").locator(".total b")).to_have_text("9")
     assert [table.hp(name) for name in ("Ann", "Cy", "Di")] == [9, 4, 5] and table.campaign["Bo"].dead
+
+
+def test_no_time_passes_over_the_dying_until_the_gm_says_so(serve):
+    table = serve("srd5", "add Ann hp=9 player", "add Bo hp=9 player", "Ann 9", sample=False)
+    gm, version = table.gm("party"), table.campaign.version
+    gm.locator("#days").get_by_role("textbox").press("Enter")
+    expect(gm.locator("dialog")).to_contain_text("Ann is dying.")
+    gm.keyboard.press("Escape")
+    gm.get_by_role("button", name="Short 1 hour").click()
+    expect(gm.get_by_role("group", name="Help for Ann")).to_be_visible()
+    assert table.campaign.version == version
+    gm.get_by_role("button", name="Let time pass anyway").press("Enter")
+    expect(gm.locator("#fared")).to_contain_text("so far")
+    assert table.campaign["Ann"].question and 3500 < table.campaign.view().time_kept <= 3600
 
 
 def test_days_stop_before_a_death_and_then_mark_it_on_the_day_that_the_clock_showed(serve):
@@ -49,7 +65,7 @@ def test_days_stop_before_a_death_and_then_mark_it_on_the_day_that_the_clock_sho
     box = gm.get_by_role("group", name="Stopped time")
     expect(box).to_contain_text("Wren is about to die")
     expect(box).to_contain_text("About 5 days still to pass")
-    expect(gm.locator("#latest")).to_contain_text("so far")
+    expect(gm.locator("#fared")).to_contain_text("so far")
     expect(gm.locator("#clock b")).to_have_text("Day 4")
     assert_no_syntax(gm.locator("main"))
     box.locator(".answer").click()
@@ -92,7 +108,7 @@ def test_a_routine_saves_itself_and_the_card_says_when_it_heals_nothing(serve):
 
     gm.get_by_role("button", name="Foes’ routines").click()
     gm.locator("dialog").get_by_role("group", name="Sleep").get_by_role("combobox").select_option("minutes")
-    expect(gm.locator("#latest")).to_contain_text("8 minutes")
+    expect(gm.locator("#toast")).to_contain_text("8 minutes")
     assert table.campaign["Orc"].routine == "Sleep 8 minutes"
 
 

@@ -115,10 +115,32 @@ def test_a_long_account_folds_its_middle_and_follows_corrections(party):
     assert "passed" not in words(table, "/party/latest")
 
 
+def test_the_account_starts_when_corrections_have_left_it_starting(party):
+    table = party("death-saves", "add Ann hp=99 player\npass 3d\nset Ann hp=1\ndays 2")
+    for command, length, day in (
+        ("amend 2 pass 1d", 2, 2),
+        ("amend 4 days 3", 3, 2),
+        ("insert 4 pass 4d", 3, 6),
+        ("amend 7 pass 5d", 3, 7),
+        ("strike 2", 3, 6),
+        ("undo", 3, 7),
+    ):
+        table.do(command)
+        assert f"{length} days passed, from Day {day}, 00:00." in words(table, "/party/latest"), command
+
+
+def test_the_dying_are_named_before_time_passes(party):
+    table = party("srd5", "add Ann hp=9 player\nadd Bo hp=9 player\nadd Cy hp=9 player\nAnn,Bo 9\nkill Cy")
+    assert words(table, "/party/latest") == "After a rest, or some days, this tells how each character fared."
+    assert all("Ann and Bo are dying." in words(table, path) for path in ("/party", "/time", "/party/dying"))
+    table.do("set Ann,Bo stable=yes")
+    assert not any("are dying" in words(table, path) for path in ("/party", "/time"))
+
+
 def test_the_account_is_kept_until_the_next_fight(party):
     table = party("srd5", "add Ann hp=9 player\nadd Bo hp=9 player\nAnn 3\nrest Ann long\ncondition Bo Prone")
     told = words(table, "/party/latest")
-    assert "Ann 6 → 9 HP" in told and "Bo No change Took no part." in told and "Prone" in told
+    assert "Ann 6 → 9 HP" in told and "Bo No change Took no part." in told and "Prone" not in told
     table.do("next")
     assert "6 → 9" not in words(table, "/party/latest")
 

@@ -2,11 +2,11 @@
 import "./hit.js";
 import "./owed.js";
 import { valueOf, valuesOf } from "./controls.js";
-import { openDialog, say } from "./dialogs.js";
+import { dialog, openDialog, say } from "./dialogs.js";
 import { morph } from "./parts.js";
 import { request } from "./server.js";
 
-const [rests, days, latest] = ["rests", "days", "latest"].map((id) => document.getElementById(id));
+const [rests, days, fared] = ["rests", "days", "fared"].map((id) => document.getElementById(id));
 const PAUSE = 700; // After how many milliseconds with no click a stepper is taken to have been set.
 
 // Those who are ticked, of the characters whose rules have what the button does.
@@ -14,6 +14,26 @@ function tickedFor(button) {
   const ticked = [...rests.querySelectorAll(".pills :checked")].map((box) => box.value);
   return ticked.filter((id) => button.dataset.for?.split(" ").includes(id) ?? true);
 }
+
+let held, isGoingOn = false; // The button whose click waits for the GM to answer the warning.
+
+// While someone is dying, a button that lets time pass warns first. Enter in a form clicks its button too.
+rests.parentElement.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-for], #days .btn");
+  if (!button || isGoingOn || document.getElementById("dying").hidden) return;
+  event.preventDefault();
+  event.stopPropagation();
+  held = button;
+  openDialog("/party/dying");
+}, true);
+
+dialog.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-go-on]")) return;
+  dialog.close();
+  isGoingOn = true;
+  held.click();
+  isGoingOn = false;
+});
 
 rests.addEventListener("click", (event) => {
   const button = event.target.closest("[data-for], [data-opens]"), opens = button?.dataset.opens;
@@ -76,8 +96,8 @@ async function showLatest() {
   shown = entry;
   const html = await request("/party/latest").catch(() => (shown = undefined));
   if (shown !== entry) return;
-  morph(latest, html);
-  latest.scrollTop = 0;
+  morph(fared, html);
+  fared.scrollTop = 0;
 }
 
 days.addEventListener("input", nameTheDays);

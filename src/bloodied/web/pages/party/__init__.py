@@ -3,10 +3,10 @@
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.pages import owed
-from bloodied.web.pages.party import accounts, characters, days, rests
+from bloodied.web.pages.party import accounts, characters, days, dying, rests
 from bloodied.web.requests import Routes
 
-routes = Routes([*accounts.routes, *characters.routes, *days.routes])
+routes = Routes([*accounts.routes, *characters.routes, *days.routes, *dying.routes])
 
 
 def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
@@ -14,6 +14,7 @@ def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
     return Parts(
         owed.parts(moment)
         | characters.parts(moment, party)
+        | dying.parts(moment)
         | rests.parts(moment, party)
         | days.parts(moment, party)
         | accounts.parts(moment)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile
+from math import inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from starlette.requests import Request
 
-from bloodied import Card, TableView
+from bloodied import Card, Entry, TableView
 from bloodied.campaign.reports.day_summaries import Day, accounts
 from bloodied.campaign.reports.history import Played, in_force
 from bloodied.engine.reports import Report, Standing
@@ -60,8 +61,28 @@ def _remarks(reports: Iterable[Report], who: str) -> list[str]:
     return [note.text for it in reports if it.who == who and not (it.after or it.question) for note in it.notes]
 
 
-def _summed_up(stretch: Sequence[Played], title: str, view: TableView) -> Stretch:
-    opening, began = stretch[0], min(stretch[0].entry.clock, view.clock)
+def _began(opening: Played, latest_first: Sequence[Entry], now: int) -> int:
+    """Its entry has the clock as it was then. Each later correction of what came before it may have moved that."""
+    revisions = {each.number: each.revision for each in latest_first if each.revision}
+
+    def place(number: int) -> tuple[float, ...]:
+        """Where that entry's command is played, or the one that it corrects."""
+        if not (revision := revisions.get(number)):
+            return number, inf
+        target = place(revision.target)
+        return (*target[:-1], number, inf) if revision.action == "insert" else target
+
+    began, after = opening.entry.clock, now
+    for entry in latest_first:
+        if entry.number > opening.entry.number and (entry.record or entry.revision) and not entry.undone:
+            if entry.revision and place(entry.number) < place(opening.number):
+                began += after - entry.clock
+            after = entry.clock
+    return min(began, now)
+
+
+def _summed_up(stretch: Sequence[Played], title: str, began: int, view: TableView) -> Stretch:
+    opening = stretch[0]
     steps: dict[str, list[Report]] = {}
     for report in (each for played in stretch for each in played.reports if each.before and each.after):
         steps.setdefault(report.who, []).append(report)
@@ -85,16 +106,14 @@ def _summed_up(stretch: Sequence[Played], title: str, view: TableView) -> Stretc
 
 
 def _latest(moment: Moment) -> str:
-    entries = (logged.entry for logged in moment.campaign.log_reader.newest(ENTRIES_SEARCHED))
+    entries = [logged.entry for logged in moment.campaign.log_reader.newest(ENTRIES_SEARCHED)]
     commands = [played for played in in_force(entries) if played.record.lines]  # One that is struck out has none.
-    systems, stretch = moment.table.systems if moment.table else [], _last_stretch(commands)
-
-    def title(played: Played) -> str:
-        return command_words(replace(played.record, lines=played.record.lines[-1:]), systems, played.reports)
-
-    summary = _summed_up(stretch, title(stretch[0]), moment.view) if stretch else None
-    since = commands[0] if commands and not (stretch and commands[0] is stretch[-1]) else None
-    return macro("party_accounts", "latest", summary, since, since and title(since), moment.view)
+    if not (stretch := _last_stretch(commands)):
+        return macro("party_accounts", "latest", None, moment.view)
+    opening, view, systems = stretch[0], moment.view, moment.table.systems if moment.table else []
+    title = command_words(replace(opening.record, lines=opening.record.lines[-1:]), systems, opening.reports)
+    summary = _summed_up(stretch, title, _began(opening, entries, view.clock), view)
+    return macro("party_accounts", "latest", summary, view)
 
 
 @routes.add("GET", "/party/latest")

@@ -9,7 +9,6 @@ from bloodied.campaign.cards import card_of
 from bloodied.campaign.trust import is_trusted
 from bloodied.engine.creature import Creature
 from bloodied.engine.unhealed import why_not_healing
-from bloodied.engine.verbs import is_a_rest
 from bloodied.errors import Refused
 from bloodied.kit import BaseSheet
 from bloodied.kit.fields import fields_in_words, fields_of
@@ -17,8 +16,8 @@ from bloodied.table.table import Table
 from bloodied.web.forms import leader, targets_of
 from bloodied.web.hit_builder import builder_for
 from bloodied.web.live import Moment, Parts
-from bloodied.web.pages.panel import offers
 from bloodied.web.pages.party.days import routine_form
+from bloodied.web.pages.party.rests import offers_but_rests
 from bloodied.web.rendering import kept_macro, macro, page
 from bloodied.web.requests import Routes, ids_in, in_thread, session_of
 
@@ -47,10 +46,8 @@ def parts(moment: Moment, party: Sequence[Card]) -> Parts:
         rules: tuple[object, ...] = ()
         if table:
             creature = table.creatures[card.id]
-            at_hand = (
-                it for it in offers([creature], [card]) if it.at_hand and not is_a_rest(creature.system, it.verb)
-            )
-            rules = tuple(at_hand), _sheet(creature), routine_form(creature), _stuck(table, creature, card)
+            at_hand = offers_but_rests(creature, card)
+            rules = at_hand, _sheet(creature), routine_form(creature), _stuck(table, creature, card)
         return f"character-{card.id}", kept_macro("party_cards", "character", card, *player, *danger, *rules)
 
     made = Parts()

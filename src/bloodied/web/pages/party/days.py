@@ -20,6 +20,7 @@ from bloodied.web.filled_forms import Filled, RequestId, in_plain_words, line_fo
 from bloodied.web.forms import targets_of
 from bloodied.web.live import Moment, Parts
 from bloodied.web.pages.commands import done
+from bloodied.web.pages.party.dying import with_help
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
 
@@ -109,7 +110,7 @@ async def routines_of_foes(request: Request) -> str:
 
 @routes.add("GET", "/time")
 async def time_form(request: Request) -> str:
-    view = await at_this_moment(request, lambda moment: moment.view)
+    view, dying = await at_this_moment(request, lambda moment: (moment.view, with_help(moment)))
     field = fields_of(Pass)["duration"]
     length = field_control(field, "1 hour")._replace(help="")
-    return macro("party_dialogs", "time", view, length, _count()._replace(help=""))
+    return macro("party_dialogs", "time", view, length, _count()._replace(help=""), dying)

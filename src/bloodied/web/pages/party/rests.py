@@ -6,12 +6,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bloodied import Card
+from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.engine.verbs import is_a_rest, verbs_of
 from bloodied.errors import Refused
 from bloodied.kit import Command, Lasting
 from bloodied.kit.fields import fields_of, parsed
 from bloodied.web.live import Moment, Parts
+from bloodied.web.pages.panel import Offer, offers
 from bloodied.web.rendering import macro
 
 USUAL_LENGTHS = "1 hour", "4 hours", "8 hours"
@@ -24,6 +26,11 @@ class Rest(NamedTuple):
     values: tuple[tuple[str, str], ...]
     seconds: int
     name: str = ""
+
+
+def offers_but_rests(creature: Creature, card: Card) -> tuple[Offer, ...]:
+    """What is at hand to do for it that takes no time."""
+    return tuple(it for it in offers([creature], [card]) if it.at_hand and not is_a_rest(creature.system, it.verb))
 
 
 def _ways_to_fill_in(command: type[Command]) -> Iterator[tuple[dict[str, str], str]]:
