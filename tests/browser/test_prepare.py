@@ -1,6 +1,8 @@
 """The Prepare page, the dialog that adds to the table, and the odds on the GM's screens."""
 
+import asyncio
 import re
+import threading
 
 import pytest
 from looks import assert_accessible, assert_fit_for_a_finger, assert_fits, assert_no_syntax
@@ -58,6 +60,37 @@ def test_an_encounter_is_built_by_mouse_and_started_without_the_last_fights_foes
     expect(page.locator("#initiatives input")).to_have_count(7)
     foes = {it.name: it.settings.hidden for it in table.campaign.view().cards if not it.player}
     assert foes == {"Skeleton1": True, "Skeleton2": True, "Skeleton3": True}
+
+
+def test_the_page_follows_an_encounter_through_undoing_its_new_name(serve):
+    page = serve("death-saves", "add Imp hp=1 in=Den", "add Rat hp=1 in=Pit", sample=False).gm("prepare?in=Den")
+    page.get_by_role("button", name="Rename").click()
+    page.get_by_label("Name", exact=True).fill("Tomb")
+    page.keyboard.press("Enter")
+    expect(page.locator("#encounter-head h2")).to_have_text("Tomb")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#encounter-head h2")).to_have_text("Den")
+    expect(page.get_by_label("Imp: how many")).to_have_value("1")
+
+
+def test_closing_a_dialog_gives_up_its_odds(serve, monkeypatch):
+    started, ended = threading.Event(), threading.Event()
+
+    async def endless(*_):
+        started.set()
+        try:
+            await asyncio.Event().wait()
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(background_odds, "elsewhere", endless)
+    page = serve("death-saves", *DUEL, "set Ann hp=0", sample=False).gm("party")
+    page.locator(".further").get_by_role("button", name="Odds…").click()
+    expect(page.locator(".solving[aria-busy]")).to_be_visible()
+    assert started.wait(10) and not ended.is_set()
+    page.keyboard.press("Escape")
+    assert ended.wait(10)
+    expect(page.locator("#toast")).to_be_empty()
 
 
 def test_monsters_are_added_in_a_fight_by_keyboard(serve):
@@ -136,3 +169,5 @@ def test_prepare_fits_every_screen_in_a_system_with_no_bestiary(serve, quick_odd
             "(all) => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className)"
         )
     assert_accessible(page)
+    page.set_viewport_size({"width": 1366, "height": 650})
+    expect(page.locator(".assumes")).to_be_in_viewport(ratio=1)

@@ -132,7 +132,10 @@ def test_the_strip_says_why_there_are_no_odds_and_can_be_turned_off(serve_here, 
     table.post("/odds/shown", on=True)
     for command, said in (
         ("action Ann Jab off", "No odds. Nothing to fight with: Ann. Fix…"),
-        ("kill Imp", "No foes, so no odds. Prepare a fight"),
+        ("set Imp hp=0", "The party has won. Prepare a fight"),
+        ("kill Imp", "The party has won. Prepare a fight"),
+        ("remove Imp", "No foes, so no odds. Prepare a fight"),
+        ("set Ann hp=0", "The party has fallen."),
         ("remove Ann", "No odds without a party. Add a character"),
     ):
         table.do(command)

@@ -112,6 +112,41 @@ def test_foes_left_over_stay_only_if_the_gm_says_so(serve_here, make_campaign):
     assert (len(names(table)), table.get("/api/table").json()["round"]) == (5, 1)
 
 
+def test_a_kept_foe_can_be_opened_from_the_list_and_brought_up_to_date(serve_here, make_campaign):
+    table = serve_here(make_campaign("add Bat hp=2 in=Cave\naction Bat Nip 1 in=Cave"))
+    ok(table.post("/prepare/keep", encounter="Cave", kind="Bat"))
+    assert 'href="creature?template=Bat"' in (page := table.get("/prepare").text) and "Update the" not in page
+    for change in "set Bat ac=12 in=Cave", "action Bat Nip off in=Cave":
+        table.do(change)
+        assert "differs from this one. Update the bestiary" in words(table.get("/prepare").text)
+        ok(table.post("/prepare/keep", encounter="Cave", kind="Bat"))
+        assert "Update the" not in table.get("/prepare").text
+    stats = table.host.session.campaign.table().templates["bat"].stats
+    assert (stats.ac, stats.actions) == (12, ())
+
+
+def test_each_is_told_only_what_it_lacks(serve_here, make_campaign, solved_here):
+    """Nobody rolls to hit the Imp, so it needs no AC."""
+    table = serve_here(make_campaign(f"{DUEL}add Imp\naction Imp Bite 1 to-hit=2"))
+    details = ok(table.post("/odds/fight"))["result"]
+    assert re.findall('href="([^"]*)"', details) == [f"creature?id={table.id_of('Ann')}#ac"]
+    assert "Ann Has no AC." in words(details) and "needs an attack" not in details
+
+
+def test_no_screen_makes_a_wipe_look_safe(serve_here, make_campaign, monkeypatch, solved_here):
+    """Ann fells one Imp at most. Another then leaves her at 0 HP, and the fight stops before any death save."""
+    with_odds_at_once(monkeypatch)
+    imps = "add Imp count=2\nadd Imp count=2 in=Den\nadd Imp count=2 in=Pit"
+    table = serve_here(make_campaign(DUEL + imps, "srd5"))
+    assert re.search(r"someone dies \S+ · left dying (>99|100)%", words(table.get("/").text))
+    page = table.get("/prepare").text
+    for told in "Left dying {}", "{} left dying", r"someone dies \S+ left dying {}":
+        assert re.search(told.format("(>99|100)%"), words(page))
+    assert re.search(r'"2 × Imp: [^"]*, left dying (>99|100)%"', html.unescape(page))
+    compared = ok(table.post("/odds/comparison", fight="Den", vary="Imp.count", low="2", high="3"))
+    assert "left dying" in compared["result"]
+
+
 def test_those_added_in_a_fight_get_an_initiative_and_one_undo_takes_them_back(serve_here, make_campaign):
     table = serve_here(make_campaign(DUEL))
     ok(table.post("/add", monster="Imp"))
@@ -131,14 +166,14 @@ def test_the_chart_and_the_comparison_give_the_odds_of_each_count(serve_here, ma
     assert 50 < int(columns[0][1]) < 70 and columns[1:] == [(str(count), "<1") for count in range(2, 7)]
     assert f"Party wins {columns[0][1]}%" in words(ok(table.post("/odds/fight", fight="Den"))["result"])
     compared = ok(table.post("/odds/comparison", fight="Den", vary="Imp.count", low="2", high="1"))["result"]
-    assert re.search(r"1 as now (5[6-9]|6[0-4])% \S+ 2 <1%", words(compared))
+    assert re.search(r"1 as now (5[6-9]|6[0-4])% \S+ \d+% left dying 2 <1%", words(compared))
     refusal = table.post("/odds/comparison", fight="Den", vary="Imp.count", low="", high="9999").json()["error"]
     assert refusal.startswith("How many:")
 
     table.do("action Imp Bite off in=Den")
     assert "Nothing to fight with: Imp. Fix…" in words(table.get("/prepare").text)
     details = ok(table.post("/odds/fight", fight="Den"))["result"]
-    assert 'href="creature?who=Imp&amp;in=Den"' in details and "=" not in words(details)
+    assert 'href="creature?who=Imp&amp;in=Den#actions"' in details and "=" not in words(details)
 
 
 def test_a_blow_is_worked_out_and_not_dealt(serve_here, make_campaign, solved_here):

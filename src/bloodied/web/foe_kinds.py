@@ -60,6 +60,10 @@ class FoeKind(NamedTuple):
     def sheet(self, key: str) -> str:
         return dict(self.model.fields).get(key, "")
 
+    def is_like(self, template: SheetTemplate) -> bool:
+        mine, its = ((each.system_id, dict(each.fields), each.stats) for each in (self.model, template))
+        return mine == its
+
     def hp_choices(self, table: Table) -> tuple[str, str] | None:
         """The bestiary's figure and dice for its HP, unless it has none, or the GM has given it others."""
         with suppress(Refused):

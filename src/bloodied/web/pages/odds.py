@@ -5,8 +5,7 @@ from typing import Any
 from msgspec import Struct
 from starlette.requests import Request
 
-from bloodied.table.table import Table
-from bloodied.table.tactics import members
+from bloodied.table.tactics import anyone_up, members
 from bloodied.web.live import Moment
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
@@ -19,18 +18,17 @@ class Switch(Struct):
     on: bool
 
 
-def has_living(table: Table, side: str) -> bool:
-    return any(not each.dead for each in members(table.creatures, side))
-
-
 def strip(moment: Moment) -> str:
     if moment.campaign.setting(SETTING) == "off":
         return macro("odds", "strip_off")
     if not (table := moment.odds.table):
         return macro("odds", "strip_without", "system")
-    for side in "party", "foes":
-        if not has_living(table, side):
-            return macro("odds", "strip_without", side)
+    party, foes = (members(table.creatures, side) for side in ("party", "foes"))
+    if not anyone_up(party):
+        return macro("odds", "strip_without", "fallen" if party else "party")
+    if not anyone_up(foes):
+        has_dead_foes = len(moment.view.cards) > len(table.creatures)  # This table leaves them out.
+        return macro("odds", "strip_without", "won" if foes or has_dead_foes else "foes")
     return macro("odds", "strip", moment.odds.of_fight())
 
 

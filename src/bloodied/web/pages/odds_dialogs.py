@@ -1,8 +1,8 @@
 """The dialogs of odds: those of a creature, of a fight and of a script."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from starlette.requests import Request
@@ -10,26 +10,24 @@ from starlette.requests import Request
 from bloodied import limits
 from bloodied.campaign.fight_odds import fight_from, sweep_fight_from
 from bloodied.campaign.script_odds import How
-from bloodied.engine.strikes import armor_class
 from bloodied.errors import Busy, Invalid, Refused, bare_copy
 from bloodied.kit import Dice, Whole
 from bloodied.language.line import Line
 from bloodied.odds.questions.blows import blow
 from bloodied.odds.questions.prospects import prospects
 from bloodied.odds.results import Chance
-from bloodied.table import tactics
 from bloodied.table.table import PreparedEncounter, Table
 from bloodied.table.verbs.encounters import prepared_named
 from bloodied.web import background_odds
 from bloodied.web.controls import Control
+from bloodied.web.fight_lacks import lacks_of
 from bloodied.web.fight_variations import variations_of
 from bloodied.web.filled_forms import Filled, fields_of_form, in_plain_words, line_for
-from bloodied.web.foe_kinds import figures_of, kinds_of
 from bloodied.web.forms import targets_of
 from bloodied.web.hit_builder import builder_for
 from bloodied.web.live import Moment
 from bloodied.web.live_odds import Answer
-from bloodied.web.rendering import address, macro
+from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, at_this_moment, body_of, ids_in, in_thread, session_of, while_wanted
 
 T = TypeVar("T")
@@ -62,12 +60,6 @@ class ScriptWanted(Struct, rename="kebab"):
     from_table: str = ""
 
 
-class Lack(NamedTuple):
-    name: str
-    what: str
-    link: str
-
-
 async def _solved(request: Request, function: Callable[..., T], *arguments: Any) -> T:
     return await while_wanted(request, background_odds.elsewhere(function, *arguments))
 
@@ -78,26 +70,6 @@ async def _table(request: Request) -> Table:
 
 def _encounter(table: Table, name: str) -> PreparedEncounter | None:
     return prepared_named(table.prepared, name) if name else None
-
-
-def _lacks(table: Table, encounter: PreparedEncounter | None) -> Iterator[Lack]:
-    """Whoever has no attack or no AC, each with the address of the page where it is given."""
-    fighters = [
-        (it.name, it.stats, armor_class(it.stats.ac, tactics.fitness_of(it).own_ac), address("creature", id=it.id))
-        for it in table.creatures.values()
-        if not (it.dead or it.is_marker) and (it.player or not encounter)
-    ]
-    for kind in kinds_of(encounter) if encounter else ():
-        figures, link = (
-            figures_of(table, kind.model),
-            address("creature", who=kind.name, **{"in": encounter and encounter.name}),
-        )
-        fighters.append((kind.name, kind.model.stats, figures.ac if figures else None, link))
-    is_ac_needed = any(it.to_hit is not None for _, stats, _, _ in fighters for it in stats.actions)
-    for name, stats, ac, link in fighters:
-        is_idle = stats.aim != "none" and not any(it.times and not it.heals for it in stats.actions)
-        if missing := ["no attack"] * is_idle + ["no AC"] * (is_ac_needed and ac is None):
-            yield Lack(name, " and ".join(missing), link)
 
 
 def _as_far_as_known(moment: Moment, name: str) -> tuple[Table, PreparedEncounter | None, Answer]:
@@ -136,7 +108,7 @@ async def of_fight(request: Request) -> dict[str, str]:
         is_known = answer.is_final and not answer.trouble
         odds = answer.value if is_known else await _solved(request, fight_from, table, name, How())
     except Refused as error:
-        lacks = [] if isinstance(error, Busy) else list(_lacks(table, encounter))
+        lacks = [] if isinstance(error, Busy) else list(lacks_of(table, encounter))
         return {"result": macro("odds_dialogs", "no_fight", error.cause, lacks[: limits.FIGHTERS])}
     return {"result": macro("odds_dialogs", "fight", odds)}
 

@@ -4,7 +4,8 @@ import { dialog, say } from "./dialogs.js";
 import { inOrder, send } from "./sending.js";
 import { watch } from "./server.js";
 
-const encounter = () => document.getElementById("encounter-head").dataset.name;
+const head = () => document.getElementById("encounter-head").dataset;
+const encounter = () => head().name;
 const show = (query) => watch(new URLSearchParams(query).toString());
 
 // A monster that is in the encounter shows how many there are.
@@ -19,6 +20,14 @@ function markChosen() {
     button.setAttribute("aria-label", `Add ${button.dataset.monster}${count ? `: ${count} so far` : ""}`);
   }
 }
+
+// An encounter that is suddenly empty may have another name now, as after Undo. One of its foes finds it again.
+let shown = { ...head() };
+document.addEventListener("updated", () => {
+  const { name, foe } = shown;
+  shown = { ...head() };
+  if (foe && !shown.foe && shown.name === name) show({ in: name, foe });
+});
 
 document.addEventListener("updated", markChosen);
 document.addEventListener("listed", markChosen);

@@ -11,12 +11,12 @@ const previews = new WeakMap();
 let queue = Promise.resolve();
 
 // Sending the same thing again after a lost reply uses the same id, so it counts once.
-async function once(path, body) {
+async function once(path, body, signal) {
   const key = path + JSON.stringify(body), lost = unanswered.get(key);
   const id = lost && Date.now() - lost.at < 120000 ? lost.id : crypto.getRandomValues(new Uint32Array(3)).join("-");
   unanswered.delete(key);
   try {
-    return await request(path, { ...body, id });
+    return await request(path, { ...body, id }, signal);
   } catch (error) {
     if (error.unanswered) unanswered.set(key, { id, at: Date.now() });
     throw error;
@@ -87,18 +87,31 @@ export async function bodyWithFile(form, button) {
   return input?.files[0] ? { ...body, file_name: input.files[0].name, file: await encoded(input) } : body;
 }
 
+// What a form with `data-slow="while-open"` asks is given up once its dialog goes, which frees the server for other work.
+let whileOpen = new AbortController();
+
+function giveUp() {
+  whileOpen.abort();
+  whileOpen = new AbortController();
+}
+
+dialog.addEventListener("shown", giveUp);
+dialog.addEventListener("close", () => dialog.open || giveUp());
+
 // Nothing is cleared before the reply, so a form that is refused stays just as it was.
 async function submit(form, button) {
   const complaint = form.querySelector(".error[role=alert]");
+  const signal = form.dataset.slow === "while-open" ? whileOpen.signal : undefined;
   form.setAttribute("aria-busy", "true");
   try {
     const body = await bodyWithFile(form, button);
     const path = button?.dataset.post ?? form.dataset.post ?? "/forms";
-    const reply = await (form.hasAttribute("data-slow") ? once : inOrder)(path, body);
+    const reply = await (form.hasAttribute("data-slow") ? once : inOrder)(path, body, signal);
     complaint?.replaceChildren(reply.notice ?? "");
     form.dispatchEvent(new CustomEvent("done", { bubbles: true, detail: { body, reply } }));
     finish(reply, form);
   } catch (error) {
+    if (signal?.aborted) return;
     complaint && form.isConnected ? (complaint.textContent = error.message) : say(error.message, true);
   } finally {
     form.removeAttribute("aria-busy");

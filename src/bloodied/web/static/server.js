@@ -15,8 +15,8 @@ function leave() {
   location.reload();
 }
 
-export async function request(path, body) {
-  const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
+export async function request(path, body, signal) {
+  const options = body ? { method: "POST", body: JSON.stringify(body), signal } : {};
   let response, result;
   posting += !!body;
   try {

@@ -125,13 +125,14 @@ def _roll_hp(table: Table, edit: Tick) -> list[Line]:
 @_edits("keep", OfKind)
 def _keep_as_a_template(table: Table, edit: OfKind) -> list[Line]:
     kind = kind_named(prepared_named(table.prepared, edit.encounter), edit.kind)
-    if not kind or kind.name.casefold() in table.templates:
+    if not kind or ((old := table.templates.get(kind.name.casefold())) and kind.is_like(old)):
         return []
-    model = kind.model
+    model, name = kind.model, Arg(kind.name, literal=True)
     fields = (
         Arg(text, key) for key, text in (("system", model.system_id), *model.fields, (LISTS, packed(model.stats)))
     )
-    return [Line((Arg("template"), Arg(kind.name, literal=True), *fields))]
+    # A template that is only replaced keeps its actions if the new one has none.
+    return [Line((Arg("forget"), name))] * bool(old) + [Line((Arg("template"), name, *fields))]
 
 
 @_edits("name", Naming)

@@ -1,21 +1,21 @@
 """What the Prepare page shows: one encounter, how deadly it is, and the others."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
-from typing import Any
+from itertools import chain, count
+from typing import Any, Literal
 
 from bloodied import limits
 from bloodied.campaign.confirmation import fingerprint
 from bloodied.engine.registry import system_named
 from bloodied.language.monsters import Monsters
 from bloodied.table.table import PreparedEncounter, Table
+from bloodied.table.tactics import members
 from bloodied.table.verbs.preparing import in_brief
 from bloodied.web.foe_kinds import FoeKind, are_hidden, are_rolled, figures_of, kind_named, kinds_of, with_count
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.live_odds import Answer
 from bloodied.web.odds_questions import ASIDE
-from bloodied.web.pages.odds import has_living
 from bloodied.web.pages.prepare.bestiary import search_values
 from bloodied.web.rendering import macro
 
@@ -29,16 +29,23 @@ def unused_name(encounters: Sequence[PreparedEncounter]) -> str:
     return next(name for number in count(len(taken) + 1) if (name := f"Encounter {number}").casefold() not in taken)
 
 
-def _chosen(encounters: Sequence[PreparedEncounter], name: str) -> PreparedEncounter:
-    """With no name it is the newest. One that is not stored yet is empty, and its first foe stores it."""
+def _chosen(encounters: Sequence[PreparedEncounter], name: str, foe: str) -> PreparedEncounter:
+    """With no name it is the newest. One that is not stored yet is empty, and its first foe stores it.
+
+    The id of a `foe` in it finds one whose name has changed.
+    """
     if not name:
         return encounters[-1] if encounters else PreparedEncounter(unused_name(encounters), ())
-    return next((it for it in encounters if it.name.casefold() == name.casefold()), PreparedEncounter(name, ()))
+    named = (it for it in encounters if it.name.casefold() == name.casefold())
+    renamed = (it for it in encounters if foe and any(each.id == foe for each in it.creatures))
+    return next(chain(named, renamed), PreparedEncounter(name, ()))
 
 
-def _is_in_the_bestiary(table: Table, kind: FoeKind) -> bool:
-    monsters = Monsters(table, system_named(kind.model.system_id))
-    return kind.name.casefold() in table.templates or bool(monsters.in_any_bestiary(kind.name))
+def _keeping(table: Table, kind: FoeKind) -> Literal["keep", "update", ""]:
+    """What could be done to have it in the bestiary as it is here."""
+    if template := table.templates.get(kind.name.casefold()):
+        return "" if kind.is_like(template) else "update"
+    return "" if Monsters(table, system_named(kind.model.system_id)).in_any_bestiary(kind.name) else "keep"
 
 
 def _encounter(moment: Moment, encounter: PreparedEncounter, kinds: list[FoeKind]) -> Parts:
@@ -48,11 +55,8 @@ def _encounter(moment: Moment, encounter: PreparedEncounter, kinds: list[FoeKind
 
     def rows() -> Iterator[tuple[str, str]]:
         for kind, its in zip(kinds[:KINDS_SHOWN], figures, strict=False):
-            id, can_keep = (
-                f"kind-{fingerprint((name, kind.name))}",
-                its and table and not _is_in_the_bestiary(table, kind),
-            )
-            yield id, macro("prepare_parts", "kind", id, name, kind, its, can_keep)
+            id, keeping = f"kind-{fingerprint((name, kind.name))}", _keeping(table, kind) if its and table else ""
+            yield id, macro("prepare_parts", "kind", id, name, kind, its, keeping)
         if len(kinds) > KINDS_SHOWN:
             yield "more-kinds", macro("prepare_parts", "more_kinds", len(kinds) - KINDS_SHOWN)
 
@@ -99,9 +103,9 @@ def _others(moment: Moment, chosen: PreparedEncounter, skipped: int, has_party: 
 
 
 def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
-    encounter = _chosen(moment.view.prepared, query.get("in", "").strip()[: limits.NAME])
+    encounter = _chosen(moment.view.prepared, query.get("in", "").strip()[: limits.NAME], query.get("foe", ""))
     kinds, table, skip = kinds_of(encounter), moment.odds.table, query.get("skip", "")[:9]
-    has_party = bool(table and has_living(table, "party"))
+    has_party = bool(table and any(not each.dead for each in members(table.creatures, "party")))
     parts = _encounter(moment, encounter, kinds)
     parts |= _deadly(moment, encounter, kinds, query.get("vary", ""), has_party)
     parts.add_list("others", _others(moment, encounter, int(skip) if skip.isdecimal() else 0, has_party))
