@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bloodied.errors import Invalid, quoted
-from bloodied.kit import Whole, YesNo
+from bloodied.kit import Kind, Whole, YesNo
 from bloodied.rosters.columns import SCORES, Sheet
+from bloodied.rosters.phrases import with_whole_words
 
 YES_NO = {"y": "yes", "x": "yes", "1": "yes", "✓": "yes", "n": "no", "0": "no"}
 _NOTHING = {"na", "n/a", "n.a.", "<na>", "none", "null", "nil", "nan", "-", "--", "---", "—"}
@@ -45,10 +46,10 @@ def whole(text: str) -> str:
     return re.sub(r"^([+-]?\d+)[.,]00?(%?)$", r"\1\2", text)
 
 
-def as_typed(kind: object, cell: str) -> str:
+def as_typed(kind: Kind[Any], cell: str) -> str:
     if isinstance(kind, YesNo):
         return YES_NO.get(whole(cell).lower(), cell)
-    return whole(cell) if isinstance(kind, Whole) else cell
+    return whole(cell) if isinstance(kind, Whole) else with_whole_words(kind, cell)
 
 
 class HitPoints(NamedTuple):
