@@ -83,3 +83,56 @@ def test_an_import_takes_one_source_and_speaks_no_syntax(make_campaign, serve_he
         )
     table.post("/import", pasted=pasted, confirm=confirmation(reply))
     assert table.facts("Orc")["hp"] == 4 and "=" not in str(table.host.session.campaign.log(1)[0])
+
+
+def test_two_screens_keep_each_others_rows_and_neither_undoes_the_other(table):
+    def save(row, wound):
+        rows = [*WOUNDS[:row], wound, *WOUNDS[row + 1 :]]
+        return table.post("/house-rules/table", **TABLE | {"rows": rows}, was="fire", name="Fire", rows_before=WOUNDS)
+
+    table.post("/house-rules/table", **TABLE, name="fire")
+    save(0, "Singed")
+    save(9, "Charred")
+    assert "Another screen" in save(0, "Blistered").json()["error"]
+    assert options(table).wound_table == (("fire", ("Singed", *WOUNDS[1:9], "Charred")),)
+    key = "death-saves.size-hp"
+    replies = [table.post("/options", **{key: [[size, "4"]]}, lists_before={key: []}) for size in ("small", "tiny")]
+    assert "another screen" in replies[1].json()["error"]
+    assert options(table).size_hp == (("small", 4),)
+
+
+def test_a_renamed_body_is_renamed_on_every_sheet_and_one_in_use_is_not_removed(table):
+    body = {"option": "body-parts.bodies", "rows": [["head", "20", ""], ["torso", "50", ""], ["wing", "30", ""]]}
+    campaign = table.host.session.campaign
+    table.post("/house-rules/table", **body, name="Giant bat")
+    assert [each.role for each in options(table, "body-parts").bodies[0][1]] == ["head", "torso", "limb"]
+    assert 'value="Giant bat"' in table.get("/house-rules/table?option=body-parts.bodies&name=giant-bat").text
+    sheet = "system=body-parts hp=2d6+20 body=giant-bat ac=12"
+    for line in f"template Bat {sheet}", "action Bat Bite 1d4", "add Flap like=Bat count=2 in=Cave", "add Pip like=Bat":
+        campaign.do(line)
+    campaign.do("Pip 3 wing")
+    before = campaign.table()
+    refusal = table.post("/house-rules/table", **body, was="giant-bat", remove="yes").json()["error"]
+    assert "the template Bat, Flap in Cave and Pip" in refusal
+    hp = campaign["Pip"]["hp"]
+    assert table.post("/house-rules/table", **body, was="giant-bat", name="Dire bat").status_code == 200
+    bat = campaign.table().templates["bat"]
+    assert (dict(bat.fields), bat.stats) == ({"hp": "2d6+20", "body": "dire-bat"}, before.templates["bat"].stats)
+    assert (campaign["Pip"].sheet["body"], campaign["Pip"]["hp"]) == ("dire-bat", hp)
+    campaign.do("encounter start Cave")
+    assert campaign["Flap2"].sheet["body"] == "dire-bat"
+    campaign.undo()
+    campaign.undo()
+    assert campaign.table() == before
+
+
+def test_a_size_or_an_energy_that_a_sheet_needs_is_not_taken_away(table):
+    table.do("option size-hp=small:4")
+    table.do("template Imp size=small")
+    table.do("add Wisp system=mortal-wounds con=9 spirit=9 hp=9 resist=fire:5 in=Bog")
+    assert "the template Imp" in table.post("/options", **{"death-saves.size-hp": []}).json()["error"]
+    assert "Wisp in Bog" in table.post("/options", **{"mortal-wounds.energy-types": ["cold"]}).json()["error"]
+
+
+def test_the_credits_say_what_was_changed_in_the_bestiary(table):
+    assert table.get("/credits").text.count("What was changed") == 1

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 class Bestiary(NamedTuple):
     """A CSV file with a row for each monster. `name` tells it from the system's others, as an edition's year does.
 
-    `add` finds its monsters by name while `applies(options)` holds.
+    `add` finds its monsters by name while `applies(options)` holds. `full_credit` is a text file, for the Credits.
     """
 
     name: str
     file: Path
     credit: str = ""
     applies: Callable[[Any], bool] = lambda options: True
+    full_credit: Path | None = None
 
 
 class XpBudgets(NamedTuple):

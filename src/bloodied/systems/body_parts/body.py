@@ -101,12 +101,15 @@ class Anatomy(Frozen, frozen=True, cache_hash=True, dict=True):
         return Check(firsts, self.shares, sides=100)
 
 
+ROLES = {"limb": "counts as a limb", "head": "counts as a head", "torso": "counts as a torso"}
+
+
 class ShareKind(Kind[Share]):
     hint = "PART:PERCENT:head|torso|limb"
     pieces = (
         Word(label="Part", usual=(*(share.name for share in HUMANOID), "tail", "right-wing", "left-wing")),
         Percent(least=1, most=100, label="Percent of HP"),
-        OneOf("", "limb", "head", "torso", label="Counts as"),
+        OneOf("", "", *ROLES, names=ROLES, label="Counts as", blank="Counts as the name suggests"),
     )
 
     def parse(self, text: str) -> Share:
@@ -126,8 +129,10 @@ class ShareKind(Kind[Share]):
         return text.split(":")
 
     def join(self, texts: Sequence[str]) -> str:
-        require_pieces(self, texts)
-        return ":".join(map(as_word, texts))
+        require_pieces(self, texts[:2])
+        name, percent, role = map(as_word, texts)
+        suggested = next((word for word in name.lower().split("-") if word in ROLES), "limb")
+        return f"{name}:{percent}:{role or suggested}"
 
 
 class BodyListKind(ListOf[Share]):

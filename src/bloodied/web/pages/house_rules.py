@@ -7,13 +7,13 @@ from starlette.requests import Request
 
 from bloodied import Campaign, limits
 from bloodied.campaign.confirmation import previewable
-from bloodied.errors import Invalid, NotThere, harmless
+from bloodied.errors import Invalid, NotThere, Refused, harmless
 from bloodied.files import decoded
 from bloodied.kit import Kind, Tables
 from bloodied.language.house_rules import Ruling, all_rulings, rulings_added
 from bloodied.table.table import Table
 from bloodied.web.api import gms_id
-from bloodied.web.controls import control_of, text_of
+from bloodied.web.controls import Control, Data, control_of, text_of
 from bloodied.web.filled_forms import RequestId
 from bloodied.web.pages.options import changed, put_in_force, rulings_at
 from bloodied.web.previews import previewed
@@ -24,12 +24,16 @@ routes = Routes()
 
 
 class Edited(Struct):
-    """`was` is the name that the table had, unless it is new. `rows` is a control's `Data`."""
+    """`was` is the name that the table had, unless it is new. `rows` is a control's `Data`.
+
+    `rows_before` are those that the form began with.
+    """
 
     option: str
     was: str = ""
     name: str = ""
     rows: Any = ""
+    rows_before: list[Any] | None = None
     remove: str = ""
     id: RequestId = None
 
@@ -53,6 +57,10 @@ def _tables(table: Table, key: str) -> tuple[Ruling, Tables[Any]]:
     return ruling, ruling.field.kind
 
 
+def _rows(kind: Tables[Any], table: object) -> Control:
+    return control_of(kind.table, kind.table.label or "Entries", "" if table is None else kind.table.show(table))
+
+
 @routes.add("GET", "/house-rules/table")
 async def table_form(request: Request) -> str:
     query = request.query_params
@@ -63,28 +71,47 @@ async def table_form(request: Request) -> str:
     naming = _one_of(kind).pieces[0]
     unused = [each for each in naming.usual if each not in tables]
     named = control_of(naming, naming.label, name, lambda _: unused)._replace(name="name")
-    rows = control_of(kind.table, kind.table.label or "Entries", kind.table.show(tables[name]) if name else "")
+    if named.widget == "text":
+        named = named._replace(value=name.replace("-", " ").capitalize())
+    rows = _rows(kind, tables.get(name))
     if rows.new_row and not rows.children:
         rows = rows._replace(children=[rows.new_row], value=[rows.new_row.value])
     return macro("options", "table_form", ruling, name, named, rows._replace(name="rows"))
 
 
-def _edited(table: Table, edited: Edited) -> Ruling:
-    """Only this one table changes, whatever has become of the others since the form was opened."""
+def _merged(before: list[Any] | None, mine: Any, now: Data) -> Any:
+    """A row that was left alone here keeps what another screen has made of it since the form was opened."""
+    if before is None or before == now:
+        return mine
+    if isinstance(mine, list) and len(before) == len(mine) == len(now):
+        rows = list(zip(before, mine, now, strict=True))
+        if all(old in (ours, theirs) or ours == theirs for old, ours, theirs in rows):
+            return [theirs if ours == old else ours for old, ours, theirs in rows]
+    raise Refused("Another screen has changed the same rows meanwhile. Cancel, and edit the table again.")
+
+
+def _edited(table: Table, edited: Edited) -> tuple[Ruling, dict[str, str]]:
+    """Only this one table changes, whatever has become of the others. If it is renamed, its two names come too."""
     ruling, kind = _tables(table, edited.option)
     tables = list(ruling.value or ())
     at = next((at for at, (name, _) in enumerate(tables) if name == edited.was), len(tables))
+    now, new_names = _rows(kind, dict(tables).get(edited.was)).value, {}
+    if edited.was and at == len(tables) and not edited.remove:
+        raise Refused("Another screen has removed or renamed this table meanwhile.")
     del tables[at : at + 1]
     if not edited.remove:
         if not (name := edited.name.strip()):
             raise Invalid(f"Give the {_one_of(kind).pieces[0].label.lower()}.")
-        if not (rows := text_of(kind.table, edited.rows)):
+        if not (
+            rows := text_of(kind.table, _merged(edited.rows_before, edited.rows, now) if edited.was else edited.rows)
+        ):
             raise Invalid("Fill in the table first.")
         one = _one_of(kind).parse(_one_of(kind).join([name, rows]))
         if one[0] in dict(tables):
             raise Invalid(f"There is already one for {kind.name_of(one[0])}. Choose another name, or edit that one.")
         tables.insert(at, one)
-    return ruling._replace(value=tuple(tables))
+        new_names = {edited.was: one[0]} if edited.was not in ("", one[0]) else {}
+    return ruling._replace(value=tuple(tables)), new_names
 
 
 def _save_table(campaign: Campaign, edited: Edited) -> dict[str, Any]:
@@ -92,7 +119,8 @@ def _save_table(campaign: Campaign, edited: Edited) -> dict[str, Any]:
     with campaign.together():
         if id and campaign.entry_for(id):
             return {"say": "Saved."}
-        return {"say": put_in_force(campaign, [_edited(campaign.table(), edited)], id)}
+        ruling, new_names = _edited(campaign.table(), edited)
+        return {"say": put_in_force(campaign, [ruling], id, new_names)}
 
 
 @routes.add("POST", "/house-rules/table")

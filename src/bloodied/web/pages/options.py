@@ -1,6 +1,7 @@
 """The options of the table and of its systems, as one form."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from starlette.requests import Request
 
 from bloodied import Campaign
 from bloodied.engine.registry import system_named
-from bloodied.errors import unknown
+from bloodied.errors import Refused, unknown
 from bloodied.kit import ListOf, Tables
 from bloodied.kit.kinds import for_forms
 from bloodied.language.house_rules import Ruling, defaults
@@ -22,6 +23,7 @@ from bloodied.web.forms import grouped
 from bloodied.web.live import Parts
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.sheets_in_use import refuse_if_any_breaks, renaming
 
 routes = Routes()
 
@@ -74,13 +76,21 @@ def changed(table: Table, rulings: Iterable[Ruling]) -> list[Ruling]:
     return [each for each in rulings if each != each.in_force(table)]
 
 
-def put_in_force(campaign: Campaign, rulings: Iterable[Ruling], id: str | None) -> str:
-    """Makes one entry of those that differ from the table's, and says what changed. Call it inside `together`."""
+def put_in_force(
+    campaign: Campaign, rulings: Iterable[Ruling], id: str | None, new_names: Mapping[str, str] = {}
+) -> str:
+    """Makes one entry of those that differ from the table's, and says what changed. Call it inside `together`.
+
+    `new_names` are those of house-rule tables, by their old ones. Any sheet that has the old name gets the new.
+    """
     table = campaign.table()
     if not (new := changed(table, rulings)):
         return "Nothing has changed."
     with in_plain_words(each.field for each in new):
-        campaign.do(Line((Arg("option"), *(Arg(each.text, each.key) for each in new))), id=id)
+        lines = [Line((Arg("option"), *(Arg(each.text, each.key) for each in new)))]
+        lines += renaming(table, reduce(_with, new, table), new_names) if new_names else ()
+        refuse_if_any_breaks(campaign, table, campaign.try_together(table, lines)[1])
+        campaign.do_together(lines, id=id)
     said = [each.change_in_words(table) for each in new]
     return f"Saved. {'. '.join(said[:4])}" + f", and {len(said) - 4} more" * (len(said) > 4) + "."
 
@@ -103,12 +113,22 @@ def _as_saved(campaign: Campaign) -> dict[str, Any]:
     return {"saved": str(parts(campaign.table()).html("options"))}
 
 
+def _refuse_if_changed_since(table: Table, lists: object) -> None:
+    """`lists` are as the form first showed them. Each is sent whole, and would undo another screen's change."""
+    known = rulings_at(table)
+    for key, shown in lists.items() if isinstance(lists, dict) else ():
+        if key in known and field_control(known[key].field, known[key].text).value != shown:
+            label = known[key].field.label
+            raise Refused(f"{label} has been changed on another screen. Choose Discard to see that change first.")
+
+
 def _save(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
     id = gms_id(values.pop("id", None))
     with campaign.together():
-        is_repeat = id and campaign.entry_for(id)
-        said = "Saved." if is_repeat else put_in_force(campaign, _typed(campaign.table(), values), id)
-        return {"say": said} | _as_saved(campaign)
+        if id and campaign.entry_for(id):
+            return {"say": "Saved."} | _as_saved(campaign)
+        _refuse_if_changed_since(campaign.table(), values.pop("lists_before", {}))
+        return {"say": put_in_force(campaign, _typed(campaign.table(), values), id)} | _as_saved(campaign)
 
 
 @routes.add("GET", "/options")
@@ -133,9 +153,7 @@ def _with(table: Table, ruling: Ruling) -> Table:
 def _as_a_file(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
     values.pop("id", None)
     table = campaign.table()
-    for ruling in list(_typed(table, values)):
-        table = _with(table, ruling)
-    return {"file": write_house_rules(table)}
+    return {"file": write_house_rules(reduce(_with, _typed(table, values), table))}
 
 
 @routes.add("POST", "/options/file", only_looks=True)

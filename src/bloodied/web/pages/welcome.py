@@ -75,5 +75,8 @@ async def where(request: Request) -> str:
 
 @routes.add("GET", "/credits")
 async def credits(request: Request) -> str:
-    monsters = dict.fromkeys(each.credit for system in installed()[0] for each in system.bestiaries if each.credit)
-    return macro("campaign_dialogs", "credits", list(monsters))
+    bestiaries = [each for system in installed()[0] for each in system.bestiaries]
+    texts = [each.credit for each in bestiaries]
+    texts += [each.full_credit.read_text("utf-8") for each in bestiaries if each.full_credit]
+    paragraphs = dict.fromkeys(" ".join(each.split()) for text in texts for each in text.split("\n\n") if each.strip())
+    return macro("campaign_dialogs", "credits", list(paragraphs))
