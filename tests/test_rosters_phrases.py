@@ -2,8 +2,10 @@
 
 import pytest
 
+from bloodied import Campaign
 from bloodied.engine.registry import system_named
 from bloodied.kit.fields import fields_of
+from bloodied.language.line import Arg, Line
 from bloodied.rosters.cells import as_typed
 
 
@@ -21,3 +23,10 @@ from bloodied.rosters.cells import as_typed
 )
 def test_a_phrase_is_one_word_unless_it_lacks_a_comma(system, field, cell, typed):
     assert as_typed(fields_of(system_named(system).sheet)[field].kind, cell) == typed
+
+
+def test_a_body_is_imported_by_the_name_that_the_screens_show():
+    campaign = Campaign("body-parts", seed=1)
+    campaign.do(Line((Arg("option"), Arg('{"giant-bat": "head:20:head,wing:80:limb"}', "bodies"))))
+    campaign.import_roster(b"Name,HP,Body\nFlap,30,Giant bat\n")
+    assert campaign["Flap"].sheet["body"] == "giant-bat"

@@ -34,6 +34,13 @@ def test_a_character_is_added_with_no_syntax_and_a_hit_is_tried_first(serve):
     page.click("#save")
     expect(page.locator("footer .error")).to_contain_text("Missing: Constitution, Spirit")
     assert_no_syntax(page.locator("main"))
+    button(page, "Spirit: one more").click()
+    expect(box(page, "Spirit")).to_have_value("10")
+    expect(page.locator("footer .error")).to_be_empty()
+    button(page, "Spirit: one more").hover()
+    page.mouse.down()
+    page.wait_for_function("() => document.querySelector('[name=spirit]').value >= 13")
+    page.mouse.up()
     for label, number in ("Constitution", "14"), ("Spirit", "12"), ("HP multiplier", "4"):
         box(page, label).fill(number)
     expect(page.locator("#hp")).to_have_text("56 HPConstitution 14 × 4")
@@ -56,13 +63,14 @@ def test_a_character_is_added_with_no_syntax_and_a_hit_is_tried_first(serve):
         box(row, label).fill(text)
     for label, choice in ("Type", "Fire"), ("Ability", "Dexterity"), ("How often", "Limited uses"):
         row.get_by_role("combobox", name=label).select_option(label=choice)
-    box(row, "Uses").fill("2")
+    box(row, "Uses in an encounter").fill("2")
+    box(row, "Targets").fill("3")
     assert_accessible(page)
     assert_fits(page)
     save(page, "/party$")
     kara = table.campaign["Kara"]
     assert (kara.player, kara["hp"], kara.sheet["dr"]) == (True, 56, "equipment:2,material:3/silver")
-    assert kara.stats.actions == (CombatAction("Flask", "2d6 fire", save=("dex", 13), half=True, uses=2),)
+    assert kara.stats.actions == (CombatAction("Flask", "2d6 fire", save=("dex", 13), half=True, targets=3, uses=2),)
     table.campaign.undo()
     assert not table.campaign.view().creatures
 
@@ -147,6 +155,31 @@ def test_a_foe_made_in_prepare_is_kept_if_there_is_no_bestiary_but_replaces_no_t
     box(page, "Max HP").fill("4")
     save(page)
     assert list(table.campaign.table().templates) == ["rat", "bat"]
+
+
+def test_the_attack_form_follows_the_action_and_sends_only_what_it_shows(serve):
+    actions = "Sword 1d8 to-hit=5", "Fireball 2d6 fire save=dex:15 half", "Cure 1d8 heals"
+    commands = "add Cora hp=30 ac=12 player", "add Orc hp=20 ac=13", *(f"action Cora {each}" for each in actions)
+    table = serve("srd5", *commands, sample=False)
+    page = table.gm()
+    path = f"/form?verb=attack&ids={table.campaign['Cora'].id}"
+    page.evaluate("async (path) => (await import('/static/dialogs.js')).openDialog(path)", path)
+    dialog, action = page.locator("dialog"), page.locator("dialog [name=label]")
+    dialog.get_by_label("Advantage", exact=True).check()
+    action.select_option("Cure")
+    expect(dialog.locator(".pill:visible")).to_have_text(["Cora", "Orc"])
+    action.select_option("Fireball")
+    expect(dialog.locator(".pill:visible")).to_have_text(["Orc", "Cora"])
+    expect(dialog.get_by_label("Advantage", exact=True)).to_be_hidden()
+    expect(dialog.locator(".rows-field:visible")).to_contain_text("damage dice first, and then the d20")
+    dialog.get_by_role("checkbox", name="Orc").check()
+    for face in "6", "4", "15":
+        button(dialog, "Your own dice: add one").click()
+        page.keyboard.type(face)
+    button(dialog, "Attack").click()
+    expect(dialog).to_be_hidden()
+    assert table.campaign["Orc"]["hp"] == 20 - (6 + 4) // 2
+    assert "advantage" not in str(table.campaign.log(1)[0]).lower()
 
 
 def test_a_body_has_one_box_for_its_maximum_and_the_page_fits_a_phone(serve):

@@ -37,8 +37,8 @@ class ByAbility(Pair[int]):
 
     join = Pair.join
 
-    def __init__(self, number: str, hint: str = "ABILITY:N", help: str = "") -> None:
-        super().__init__(Whole(label=number), "ABILITY", ABILITY_NAMES, names=ABILITY_NAMES)
+    def __init__(self, number: str, hint: str = "ABILITY:N", help: str = "", likely: int | None = None) -> None:
+        super().__init__(Whole(label=number, likely=likely), "ABILITY", ABILITY_NAMES, names=ABILITY_NAMES)
         self.help, self.hint = help, hint
 
     def parse(self, text: str) -> tuple[str, int]:
@@ -63,9 +63,11 @@ class CombatAction(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     words: str = ""
     to_hit: Annotated[int | None, Whole("a d20 plus this must reach the target's AC")] = None
     chance: Annotated[
-        int | None, Percent("the attack hits if a d100 shows this or less", 0, 100, label="Chance to hit")
+        int | None, Percent("the attack hits if a d100 shows this or less", 0, 100, likely=50, label="Chance to hit")
     ] = None
-    save: Annotated[tuple[str, int] | None, ByAbility("DC", "ABILITY:DC", "each target saves against this")] = None
+    save: Annotated[
+        tuple[str, int] | None, ByAbility("DC", "ABILITY:DC", "each target saves against this", likely=13)
+    ] = None
     half: Annotated[bool, YesNo("a target that saves takes half", label="Half on a save")] = False
     heals: Annotated[bool, YesNo("the action heals an ally")] = False
     quick: Annotated[bool, YesNo("in a fight, this healing leaves time to attack")] = False
@@ -139,7 +141,9 @@ _AIM = OneOf(
 
 
 class StatBlock(Struct, frozen=True, omit_defaults=True):
-    ac: Annotated[int | None, Whole("the Armor Class, which an attack roll must reach", group=ESSENTIAL)] = None
+    ac: Annotated[int | None, Whole("the Armor Class, which an attack roll must reach", likely=10, group=ESSENTIAL)] = (
+        None
+    )
     initiative_bonus: Annotated[int, Whole("added to an initiative roll; the higher wins a tie", group=_FIGHTING)] = 0
     save_bonus: Annotated[
         tuple[tuple[str, int], ...],

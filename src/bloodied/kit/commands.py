@@ -106,7 +106,7 @@ class Aid(Command, frozen=True):
     """A helper tries first aid on the creature."""
 
     bonus: Annotated[int, Whole("the helper's bonus on the roll", label="Helper's bonus")] = 0
-    total: Annotated[int | None, Whole("the helper's total, if already rolled", label="Total rolled")] = None
+    total: Annotated[int | None, Whole("the helper's total, if already rolled", likely=10, label="Total rolled")] = None
 
     def __post_init__(self) -> None:
         if self.bonus and self.total is not None:

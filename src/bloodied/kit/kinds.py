@@ -57,6 +57,8 @@ class Kind(Generic[T]):
     calls it to choose nothing. A value with several parts gets a control for each: give either `each`, the kind of
     every item of a list, or `pieces`, and then `split` and `join`. A subclass with a `parse`, `take` or `show` of its
     own gets a text box, unless it has a `join` of its own too.
+
+    A verb's form starts the field from `initial(state)`, and leaves out one that is `typed_only`.
     """
 
     hint = "TEXT"
@@ -72,6 +74,8 @@ class Kind(Generic[T]):
     """How many items the list always has, or 0 if it may have any number."""
     pieces: "tuple[Kind[Any], ...]" = ()
     names: Mapping[str, str] = {}
+    initial: Callable[[Any], object] | None = None
+    typed_only = False
 
     def __init_subclass__(cls, **how: Any) -> None:
         """What a parent knows of a value's parts and words may not hold for a subclass that types it another way."""
@@ -93,13 +97,16 @@ class Kind(Generic[T]):
         usual: Iterable[str] = (),
         names: Mapping[str, str] = {},
         blank: str = "",
+        initial: Callable[[Any], object] | None = None,
+        typed_only: bool = False,
     ) -> None:
         self.help = help
         self.positional = positional
         self.offers = offers
         self.example = example
         given = {"label": label, "group": group, "usual": tuple(usual), "names": names, "blank": blank}
-        vars(self).update({name: value for name, value in given.items() if value})
+        for_verbs = {"initial": initial, "typed_only": typed_only}
+        vars(self).update({name: value for name, value in (given | for_verbs).items() if value})
 
     def parse(self, text: str) -> T:
         raise NotImplementedError
@@ -154,6 +161,9 @@ class ForForms(NamedTuple):
     length: int
     """The kind's `count`."""
     pieces: tuple[Kind[Any], ...]
+    initial: Callable[[Any], object] | None
+    typed_only: bool
+    likely: int | None
 
 
 def _are_all(values: object, type: type) -> bool:
@@ -173,15 +183,31 @@ def for_forms(kind: Kind[Any]) -> ForForms:
         kind.each if has_parts and isinstance(kind.each, Kind) else None,
         kind.count if isinstance(kind.count, int) else 0,
         kind.pieces if has_parts and _are_all(kind.pieces, Kind) else (),
+        kind.initial if callable(kind.initial) and "initial" in vars(kind) else None,
+        kind.typed_only is True,
+        kind.likely if isinstance(kind, Whole) and isinstance(kind.likely, int) else None,
     )
 
 
 class Whole(Kind[int]):
-    hint = "N"
+    """`likely` is the number that the first click of + or − puts in an empty box."""
 
-    def __init__(self, help: str = "", least: int = -limits.NUMBER, most: int = limits.NUMBER, **how: Any) -> None:
+    hint = "N"
+    likely: int | None = None
+
+    def __init__(
+        self,
+        help: str = "",
+        least: int = -limits.NUMBER,
+        most: int = limits.NUMBER,
+        *,
+        likely: int | None = None,
+        **how: Any,
+    ) -> None:
         super().__init__(help, **how)
         self.least, self.most = least, most
+        if likely is not None:
+            self.likely = likely
 
     def parse(self, text: str) -> int:
         if not re.fullmatch(r"[+-]?[0-9]{1,30}", text):

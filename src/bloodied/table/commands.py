@@ -38,7 +38,13 @@ class DiceOptions(Struct, frozen=True):
     """What any command may say of its dice and decisions."""
 
     rolls: Annotated[
-        tuple[int, ...], ListOf("faces, in the order that they are needed", Face(), limits.COMMAND, label="Faces")
+        tuple[int, ...],
+        ListOf(
+            "what each die shows, in the order that they are needed",
+            Face(label="Die"),
+            limits.COMMAND,
+            label="Faces",
+        ),
     ] = ()
     choose: Annotated[
         tuple[str, ...], Answers("answers to decisions, in order", Text(), limits.COMMAND, label="Answers")

@@ -9,21 +9,23 @@ from bloodied import limits
 from bloodied.engine.creature import Creature
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import Invalid, Refused
-from bloodied.kit import Dice, DiceToRoll, FromOptions, Kind, Percent, Rolled, Text, Whole, YesNo
+from bloodied.kit import Dice, DiceToRoll, FromOptions, Kind, Percent, Rolled, Text, Whole, Word, YesNo
 from bloodied.kit.fields import Field
-from bloodied.kit.kinds import for_forms
+from bloodied.kit.kinds import as_word, for_forms
 from bloodied.language.line import plain
 from bloodied.table.table import Table
 
 Data: TypeAlias = "str | Sequence[Data]"
 """A control's value as a page holds and sends it: text, or one such value for each of its items or pieces."""
-Widget = Literal["flag", "number", "text", "area", "menu", "picks", "rows", "pieces"]
+Widget = Literal["flag", "number", "text", "area", "menu", "pills", "picks", "rows", "pieces"]
 Offered = Callable[[Kind[Any]], Sequence[str]]
 UNREADABLE = "The form cannot be read. Load the page again."
 
 
 class Control(NamedTuple):
-    """`picks` are boxes to tick. `rows` and `pieces` have `children`, and any more rows are made from `new_row`."""
+    """`pills` are a short menu laid open, and `picks` are boxes to tick.
+
+    `rows` and `pieces` have `children`, and any more rows are made from `new_row`."""
 
     widget: Widget
     label: str
@@ -45,6 +47,9 @@ class Control(NamedTuple):
     most: int = limits.NUMBER
     unit: str = ""
     group: str = ""
+    likely: int | None = None
+    when: tuple[str, Sequence[str]] | None = None
+    """It is shown and sent only while the menu of that name is at one of those values."""
 
 
 def _usual(kind: Kind[Any]) -> Sequence[str]:
@@ -100,7 +105,8 @@ def _pieces(kind: Kind[Any], label: str, texts: Sequence[str], offered: Offered)
         child = control_of(
             piece, for_forms(piece).label or label, text or piece.choices[0] if _is_unit(kind, at) else text, offered
         )
-        children.append(child._replace(hint="" if _is_unit(kind, at) else for_forms(piece).label or child.hint))
+        hint = for_forms(piece).blank or for_forms(piece).label or child.hint
+        children.append(child._replace(hint="" if _is_unit(kind, at) else hint))
     return Control("pieces", label, [each.value for each in children], children=children)
 
 
@@ -139,7 +145,8 @@ def control_of(kind: Kind[Any], label: str, text: str = "", offered: Offered = _
         choices = _named(kind, list(dict.fromkeys((*words, text))))
         return Control("menu", label, text, hint="Choose…", choices=choices, is_open=not kind.choices)
     if isinstance(kind, Whole):
-        return Control("number", label, text, least=kind.least, most=kind.most, unit="%" * isinstance(kind, Percent))
+        unit, likely = "%" * isinstance(kind, Percent), for_forms(kind).likely
+        return Control("number", label, text, least=kind.least, most=kind.most, unit=unit, likely=likely)
     if isinstance(kind, Text) and kind.longest >= limits.TEXT:
         return Control("area", label, text)
     return Control("text", label, text, hint="7 or 2d6+3" * isinstance(kind, Rolled | DiceToRoll))
@@ -192,7 +199,7 @@ def _is_blank(kind: Kind[Any], data: object) -> bool:
 def text_of(kind: Kind[Any], data: object) -> str:
     """What would have been typed. Rows that were left blank count for nothing."""
     if isinstance(data, str):
-        return plain(data)
+        return as_word(plain(data)) if type(kind).parse is Word.parse else plain(data)
     each, pieces = for_forms(kind).each, for_forms(kind).pieces
     if not isinstance(data, list) or not (each or 0 < len(data) <= len(pieces)):
         raise Invalid(UNREADABLE)

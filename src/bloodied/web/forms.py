@@ -7,15 +7,19 @@ from bloodied.engine.creature import Creature
 from bloodied.errors import Refused, unknown
 from bloodied.kit import ESSENTIAL
 from bloodied.kit.fields import Field
+from bloodied.kit.kinds import for_forms
 from bloodied.language.help import BY, HALF, IN, UNTIL, Usage, usage_for, usages
 from bloodied.table.commands import DICE_OPTIONS
 from bloodied.table.concentration import is_not_concentrating
 from bloodied.table.table import Table
 from bloodied.table.turn_order import in_turn_order
 from bloodied.table.verbs.attacks import Attack
-from bloodied.table.verbs.stat_blocks import Use
+from bloodied.table.verbs.stat_blocks import Counter, Use
 from bloodied.table.verbs.turns import Initiative
+from bloodied.web.attack_form import for_each_action
 from bloodied.web.controls import Control, field_control, offered_for
+
+MOST_PILLS = 4
 
 
 class Form(NamedTuple):
@@ -91,6 +95,32 @@ def _labels(usage: Usage, creature: Creature, control: Control) -> Control:
     return control._replace(widget="menu", choices=[(it.label, it.label) for it in stats.counters], hint="")
 
 
+def _required_menu(table: Table, creature: Creature | None, field: Field, control: Control) -> Control:
+    """It has only what the creature has, is chosen already if that is one thing, and is laid open if it is short."""
+    choices = control.choices
+    if field.kind.choices and field.kind.offers and creature and not creature.is_marker:
+        own = set(field.kind.offers(creature.state, table.options[creature.system_id]))
+        choices = [each for each in choices if each[0] in (*own, control.value) or not own] or choices
+    value = control.value or (choices[0][0] if len(choices) == 1 else "")
+    is_short = len(choices) <= MOST_PILLS and not control.is_open
+    return control._replace(widget="pills" if is_short else "menu", choices=choices, value=value)
+
+
+def _is_worth_asking(usage: Usage, field: Field, creature: Creature | None) -> bool:
+    if usage.command is Counter and field.name == "off":
+        return bool(creature and creature.stats.counters)
+    return not for_forms(field.kind).typed_only
+
+
+def _own_control(table: Table, creature: Creature | None, usage: Usage, field: Field, text: str | None) -> Control:
+    if text is None and creature and not creature.is_marker and (initial := for_forms(field.kind).initial):
+        text = str(initial(creature.state))
+    control = field_control(field, text, offered_for(table, creature))
+    if creature and usage.command in (Attack, Use) and field.name == "label":
+        return _labels(usage, creature, control)
+    return _required_menu(table, creature, field, control) if control.required and control.widget == "menu" else control
+
+
 def verb_controls(
     table: Table, creature: Creature | None, usage: Usage, texts: Mapping[str, str] = {}
 ) -> list[Control]:
@@ -100,14 +130,16 @@ def verb_controls(
         if creature and names_creatures(usage, field):
             control = _creature_control(table, creature, field, texts.get(field.name, ""))
             made += [control] if control.choices else []
-        elif field not in (HALF, IN):
-            control = field_control(field, texts.get(field.name), offered_for(table, creature))
-            is_own_label = usage.command in (Attack, Use) and field.name == "label"
-            made.append(_labels(usage, creature, control) if creature and is_own_label else control)
+        elif field not in (HALF, IN) and (field.name in texts or _is_worth_asking(usage, field, creature)):
+            made.append(_own_control(table, creature, usage, field, texts.get(field.name)))
     return made
 
 
 def form_for(table: Table, verb: str, ids: Sequence[str], texts: Mapping[str, str] = {}) -> Form:
     creature = leader(targets_of(table, ids), verb)
     usage = usage_of(verb, creature)
-    return Form(usage.verb, usage.title, usage.summary, grouped(verb_controls(table, creature, usage, texts)))
+    controls = verb_controls(table, creature, usage, texts)
+    if creature and usage.command is Attack:
+        allies = [(each.id, each.name) for each in in_reach(table, creature, allies_first=True)]
+        controls = for_each_action(controls, creature.stats, allies)
+    return Form(usage.verb, usage.title, usage.summary, grouped(controls))

@@ -47,7 +47,7 @@ def body_names(options: Options) -> list[str]:
 
 
 class Sheet(BaseSheet, frozen=True):
-    hp: Annotated[int, Whole("HP before the bonuses from race, history and class", least=0, label="Base HP")]
+    hp: Annotated[int, Whole("HP before the bonuses from race, history and class", least=0, likely=10, label="Base HP")]
     race: Annotated[int, Whole("HP from race", group=BONUSES)] = 0
     history: Annotated[int, Whole("HP from history", group=BONUSES)] = 0
     class_: Annotated[int, Whole("HP from class", group=BONUSES)] = 0

@@ -35,6 +35,7 @@ system = System(
             hit_points.repair,
             applies=lambda you: you.armor < you.sheet.armor,
             label="Repair armor",
+            at_hand=True,
             player="proposed",
         ),
         Verb(commands.Spend, dying.spend, applies=dying.has_points, label="Spend points", at_hand=True, player="done"),

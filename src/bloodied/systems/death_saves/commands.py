@@ -17,7 +17,7 @@ from bloodied.kit import (
     Whole,
     YesNo,
 )
-from bloodied.systems.death_saves.creature import POINTS, USUAL_TYPES, Options
+from bloodied.systems.death_saves.creature import POINTS, USUAL_TYPES, Options, State
 
 
 @FromOptions
@@ -37,7 +37,13 @@ class Damage(Command, frozen=True):
 class Repair(Command, frozen=True):
     """Refills the Armor Pool."""
 
-    amount: Annotated[Amount, Rolled("armor to restore", positional=True)]
+    amount: Annotated[
+        Amount, Rolled("armor to restore", positional=True, initial=lambda you: you.sheet.armor - you.armor)
+    ]
+
+
+def own_pools(you: State, _: object) -> list[str]:
+    return [pool for pool in POINTS if getattr(you.sheet, pool)]
 
 
 class Spend(Command, frozen=True):
@@ -45,7 +51,14 @@ class Spend(Command, frozen=True):
 
     pool: Annotated[
         str,
-        OneOf("which points", *POINTS, positional=True, names={pool: pool.title() for pool in POINTS}, label="Points"),
+        OneOf(
+            "which points",
+            *POINTS,
+            positional=True,
+            offers=own_pools,
+            names={pool: pool.title() for pool in POINTS},
+            label="Points",
+        ),
     ]
     amount: Annotated[Amount, Rolled("how many", positional=True)] = Amount.of(1)
 

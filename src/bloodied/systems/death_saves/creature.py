@@ -107,7 +107,11 @@ class Sheet(BaseSheet, frozen=True):
     hp: Annotated[
         int | None,
         Whole(
-            "total HP; required unless the house rules give HP for the Size", least=1, label="Max HP", group=ESSENTIAL
+            "total HP; required unless the house rules give HP for the Size",
+            least=1,
+            likely=10,
+            label="Max HP",
+            group=ESSENTIAL,
         ),
     ] = None
     con_mod: Annotated[

@@ -194,7 +194,7 @@ class Rest(Command, frozen=True):
         Duration | None, Lasting("time on watch, added to a long rest", label="Time on watch", group="Watch and care")
     ] = None
     care: Annotated[
-        int | None, Whole("a carer's Heal check total", label="Carer's Heal check", group="Watch and care")
+        int | None, Whole("a carer's Heal check total", likely=15, label="Carer's Heal check", group="Watch and care")
     ] = None
     attribute: Annotated[
         str | None,
@@ -252,11 +252,18 @@ class Restore(Command, frozen=True):
     amount: Annotated[Amount, Rolled("how many points", positional=True)] = Amount.of(1)
 
 
+RESOURCES = {"mana": "Mana", "stamina": "Stamina"}
+
+
+def own_resources(you: State, _: object) -> list[str]:
+    return [each for each in RESOURCES if getattr(you.sheet, each)]
+
+
 class Spend(Command, frozen=True):
     """Uses Mana or Stamina."""
 
     resource: Annotated[
-        str, OneOf("which resource", "mana", "stamina", positional=True, names={"mana": "Mana", "stamina": "Stamina"})
+        str, OneOf("which resource", *RESOURCES, positional=True, offers=own_resources, names=RESOURCES)
     ]
     amount: Annotated[Amount, Rolled("how much", positional=True)] = Amount.of(1)
 

@@ -20,7 +20,9 @@ DAILY_REST = OneOf(
 class Day(Routine, frozen=True):
     rest: Annotated[str, DAILY_REST] = "long"
     watch: Annotated[Duration, Lasting("time on watch, added to a long rest", label="Time on watch")] = Duration()
-    care: Annotated[int | None, Whole("the Heal check total of whoever gives care", label="Carer's Heal check")] = None
+    care: Annotated[
+        int | None, Whole("the Heal check total of whoever gives care", likely=15, label="Carer's Heal check")
+    ] = None
 
     def day(self) -> list[Command]:
         watch = self.watch if self.rest == "long" and self.watch != Duration() else None

@@ -199,24 +199,29 @@ Regeneration = Annotated[int, Whole("HP regained each turn, even after death", l
 
 class Sheet(BaseSheet, frozen=True):
     con: Annotated[
-        int | None, Whole("the Constitution score; required", least=1, label="Constitution", group=ESSENTIAL)
+        int | None, Whole("the Constitution score; required", least=1, likely=10, label="Constitution", group=ESSENTIAL)
     ] = None
-    spirit: Annotated[int | None, Whole("the Spirit score; required", least=1, group=ESSENTIAL)] = None
+    spirit: Annotated[int | None, Whole("the Spirit score; required", least=1, likely=10, group=ESSENTIAL)] = None
     multiplier: Annotated[
         int | None,
         Whole(
-            "HP for each point of Constitution; this or HP is required", least=0, label="HP multiplier", group=ESSENTIAL
+            "HP for each point of Constitution; this or HP is required",
+            least=0,
+            likely=4,
+            label="HP multiplier",
+            group=ESSENTIAL,
         ),
     ] = None
     hp_bonus: Annotated[int, Whole("HP beyond Constitution × multiplier", group=HIT_POINTS)] = 0
     hp: Annotated[
-        int | None, Whole("maximum HP, in place of a multiplier and a bonus", least=1, label="Max HP", group=HIT_POINTS)
+        int | None,
+        Whole("maximum HP, in place of a multiplier and a bonus", least=1, likely=10, label="Max HP", group=HIT_POINTS),
     ] = None
     attributes: Annotated[
         ByType,
         ListOf(
             "other scores, so that they can be damaged and drained",
-            by_score(Whole(least=1, label="Score")),
+            by_score(Whole(least=1, likely=10, label="Score")),
             example="str:14,dex:12",
             label="Other scores",
             group=SCORES,

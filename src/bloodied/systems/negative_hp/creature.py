@@ -16,7 +16,7 @@ Ctx = Context[Options]
 
 
 class Sheet(BaseSheet, frozen=True):
-    hp: Annotated[int, Whole("hit points when unhurt", least=1, label="Max HP")]
+    hp: Annotated[int, Whole("hit points when unhurt", least=1, likely=10, label="Max HP")]
     level: Annotated[
         int | None,
         Whole(
@@ -25,25 +25,38 @@ class Sheet(BaseSheet, frozen=True):
             group=ESSENTIAL,
         ),
     ] = None
-    str_: Annotated[int | None, Whole("the Strength score", least=0, label="Strength", group=OTHER_SCORES)] = None
+    str_: Annotated[
+        int | None, Whole("the Strength score", least=0, likely=10, label="Strength", group=OTHER_SCORES)
+    ] = None
     int_: Annotated[
         int | None,
-        Whole("the Intelligence score; this or Wisdom is required", least=0, label="Intelligence", group=OTHER_SCORES),
+        Whole(
+            "the Intelligence score; this or Wisdom is required",
+            least=0,
+            likely=10,
+            label="Intelligence",
+            group=OTHER_SCORES,
+        ),
     ] = None
     wis: Annotated[
         int | None,
         Whole(
             "the Wisdom score, for checks to stay awake; unless given, Intelligence",
             least=0,
+            likely=10,
             label="Wisdom",
             group=ESSENTIAL,
         ),
     ] = None
-    dex: Annotated[int | None, Whole("the Dexterity score", least=0, label="Dexterity", group=OTHER_SCORES)] = None
-    con: Annotated[int | None, Whole("the Constitution score", least=0, label="Constitution", group=OTHER_SCORES)] = (
-        None
-    )
-    cha: Annotated[int | None, Whole("the Charisma score", least=0, label="Charisma", group=OTHER_SCORES)] = None
+    dex: Annotated[
+        int | None, Whole("the Dexterity score", least=0, likely=10, label="Dexterity", group=OTHER_SCORES)
+    ] = None
+    con: Annotated[
+        int | None, Whole("the Constitution score", least=0, likely=10, label="Constitution", group=OTHER_SCORES)
+    ] = None
+    cha: Annotated[
+        int | None, Whole("the Charisma score", least=0, likely=10, label="Charisma", group=OTHER_SCORES)
+    ] = None
     ap: Annotated[
         int, Whole("action points, after armor and encumbrance", least=0, label="Action points", group=ACTING)
     ] = 5

@@ -192,11 +192,11 @@ class Concentrate(Command, frozen=True):
     """Begins to concentrate, which ends any earlier concentration. Effects given by the caster end with the spell."""
 
     label: Annotated[str | None, Text("the spell", positional=True, label="Spell")] = None
-    off: Annotated[bool, YesNo("stops concentrating instead", label="Stop concentrating")] = False
+    off: Annotated[bool, YesNo("stops concentrating instead", label="Stop concentrating", typed_only=True)] = False
 
     def __post_init__(self) -> None:
         if not self.label and not self.off:
-            raise Invalid("Name the spell to concentrate on, or turn concentration off.")
+            raise Invalid("Name the spell to concentrate on.", advice="To stop concentrating, give off.")
 
 
 class Drain(Command, frozen=True):
@@ -205,10 +205,16 @@ class Drain(Command, frozen=True):
     amount: Annotated[Amount, Rolled("how much", positional=True)]
 
 
+def restorable(you: State, _: object) -> list[str]:
+    return ["drain"] * bool(you.drained) + ["exhaustion"] * bool(you.exhaustion)
+
+
 class Restore(Command, frozen=True):
     """Ends all drain, or removes one level of exhaustion."""
 
-    what: Annotated[str, OneOf("what to restore", "drain", "exhaustion", positional=True, label="Remove")]
+    what: Annotated[
+        str, OneOf("what to restore", "drain", "exhaustion", positional=True, offers=restorable, label="Remove")
+    ]
 
 
 class Exhaust(Command, frozen=True):

@@ -84,7 +84,7 @@ Ctx = Context[Options]
 
 
 class Sheet(BaseSheet, frozen=True, omit_defaults=True):
-    hp: Annotated[int, Whole("hit points when unhurt", least=1, label="Max HP")]
+    hp: Annotated[int, Whole("hit points when unhurt", least=1, likely=10, label="Max HP")]
     con_mod: Annotated[
         int, Whole("added to Hit Dice and Constitution saves", label="Constitution modifier", group=ESSENTIAL)
     ] = 0

@@ -19,7 +19,7 @@ class Condition(TableCommand, frozen=True):
     label: Annotated[str, Text("the condition's name", positional=True, label="Condition")]
     for_: Annotated[Duration | None, Lasting("each round is a whole turn of the bearer's", label="Lasts")] = None
     shown: Annotated[bool, YesNo("players see this", label="Shown to players")] = False
-    off: Annotated[bool, YesNo("takes the condition off instead", label="Take off")] = False
+    off: Annotated[bool, YesNo("takes the condition off instead", label="Take off", typed_only=True)] = False
 
     def __post_init__(self) -> None:
         if self.for_ == Duration():

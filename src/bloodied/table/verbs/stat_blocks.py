@@ -115,7 +115,7 @@ class GiveAction(_Giving, frozen=True):
     title = "Give an action"
     what = "action"
     hit: Annotated[str, Text("the damage, or the healing", limits.TEXT, positional=True, label="Amount")] = ""
-    off: Annotated[bool, YesNo("takes the action away instead", label="Take away")] = False
+    off: Annotated[bool, YesNo("takes the action away instead", label="Take away", typed_only=True)] = False
     action: CombatAction | None = None
 
     @classmethod

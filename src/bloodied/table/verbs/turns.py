@@ -58,7 +58,7 @@ class Marker(TableCommand, frozen=True):
     title = "Add a marker"
     yields_to_systems = True
     name: Annotated[str, Name("what the marker is called", positional=True)]
-    initiative: Annotated[int | None, Whole("the place in the turn order")] = None
+    initiative: Annotated[int | None, Whole("the place in the turn order", likely=10)] = None
     hidden: Annotated[bool, YesNo("players are not shown the marker")] = False
     alias: Annotated[str, Text("what players see in place of the name")] = ""
 

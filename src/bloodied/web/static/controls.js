@@ -27,7 +27,7 @@ const isBlank = (value) => (Array.isArray(value) ? value.every(isBlank) : !value
 export function valuesOf(root) {
   const values = {};
   for (const control of namedIn(root)) {
-    if (control.matches(":disabled, [type=file], [type=radio]:not(:checked)")) continue;
+    if (control.matches(":disabled, [type=file], [type=radio]:not(:checked), [data-when][hidden] *")) continue;
     const onlyIfChanged = control.closest("[data-changes-only]") || control.matches("[type=checkbox]:not(:checked)");
     if (onlyIfChanged && !isChanged(control) && !control.matches("[data-required], [type=hidden]")) continue;
     const name = nameOf(control), value = valueOf(control);
@@ -37,19 +37,53 @@ export function valuesOf(root) {
   return values;
 }
 
+// `data-when` names a menu of the same row or form, and the values at which the element is shown.
+function showWhatApplies(root) {
+  for (const each of root.querySelectorAll("[data-when]")) {
+    const [name, values] = JSON.parse(each.dataset.when);
+    each.hidden = !values.includes(each.closest("[data-row], form").querySelector(`[name=${name}], [data-own=${name}]`).value);
+  }
+}
+
+document.addEventListener("input", ({ target }) => target.matches("select") && showWhatApplies(target.closest("[data-row], form") ?? target));
+
 export function prepare(root) {
+  showWhatApplies(root);
   for (const box of root.querySelectorAll("[data-mixed]")) box.indeterminate = true;
 }
 
 export const edited = (element) => element.dispatchEvent(new Event("input", { bubbles: true }));
 
 function step(stepper, by) {
-  const input = stepper.querySelector("input"), { least, most } = stepper.dataset;
-  const now = Number((input.value || (/^-?\d+$/.test(input.placeholder) ? input.placeholder : 0)).toString().replace("−", "-"));
+  const input = stepper.querySelector("input"), { least, most, likely } = stepper.dataset;
+  const shown = input.value || (/^-?\d+$/.test(input.placeholder) ? input.placeholder : "");
+  const now = !shown && likely ? likely - by : Number(shown.replace("−", "-"));
   if (Number.isNaN(now)) return;
   input.value = Math.min(most, Math.max(least, now + by));
   edited(input);
 }
+
+let holding, hasRepeated = false;
+
+// Holding + or − repeats it, faster as it goes.
+function repeat(button, wait) {
+  holding = setTimeout(() => {
+    if (!button.isConnected) return;
+    hasRepeated = true;
+    step(button.closest(".stepper"), Number(button.dataset.step));
+    repeat(button, Math.max(30, Math.min(180, wait * 0.9)));
+  }, wait);
+}
+
+document.addEventListener("pointerdown", (event) => {
+  const button = event.target.closest(".stepper [data-step]");
+  clearTimeout(holding);
+  hasRepeated = false;
+  if (button && !event.button) repeat(button, 450);
+});
+for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => clearTimeout(holding));
+addEventListener("blur", () => clearTimeout(holding));
+document.addEventListener("contextmenu", (event) => (event.target.closest("[data-step]") ? event.preventDefault() : clearTimeout(holding)));
 
 function addRow(button) {
   const template = button.parentElement.querySelector(":scope > template"), row = template.content.firstElementChild.cloneNode(true);
@@ -60,7 +94,7 @@ function addRow(button) {
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  if (button?.dataset.step) step(button.closest(".stepper"), Number(button.dataset.step));
+  if (button?.dataset.step) hasRepeated || step(button.closest(".stepper"), Number(button.dataset.step));
   else if (button?.matches("[data-add-row]")) addRow(button);
   else if (button?.matches("[data-remove-row]")) {
     const list = button.parentElement.parentElement;

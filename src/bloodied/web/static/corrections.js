@@ -40,7 +40,6 @@ document.addEventListener("input", ({ target }) => {
   const form = target.closest("form");
   if (!isOurs(form)) return;
   form.removeAttribute("data-untouched");
-  form.querySelector(".error").replaceChildren();
   setCurrent(form, false);
   follow(form, target);
 }, true);

@@ -38,10 +38,3 @@ document.addEventListener("click", ({ target }) => {
     button.setAttribute("aria-expanded", button.closest("[data-row]").classList.toggle("open"));
   }
 });
-
-document.addEventListener("input", ({ target }) => {
-  for (const cell of target.closest("[data-row]")?.querySelectorAll("[data-when]") ?? []) {
-    const [menu, ...values] = cell.dataset.when.split(" ");
-    if (menu === target.dataset.own) cell.hidden = !values.includes(target.value);
-  }
-});

@@ -143,6 +143,7 @@ document.addEventListener("updated", () => previewAll(document));
 document.addEventListener("shown", () => previewAll(dialog));
 document.addEventListener("input", ({ target }) => {
   const form = target.form ?? target.closest("form");
+  form?.querySelector(".error[role=alert]")?.replaceChildren(); // It was about the form as it was sent.
   if (form?.dataset.preview) preview(form);
 });
 
