@@ -73,6 +73,15 @@ def test_those_left_dying_are_counted_apart_from_the_dead(budget):
     assert odds.anyone_dead_or_dying == odds.party_falls and odds.left_dying == odds["Ann"].left_dying
 
 
+@pytest.mark.parametrize(("harm", "chance"), [("damage Ann 19", 0), ("damage Ann 21", 1)])
+def test_a_raised_score_leaves_nobody_dying_who_could_do_without_it(harm, chance):
+    """Ann has 20 HP, and 4 more while the spell lasts (MW-30). The fight is won before the Imp acts."""
+    ann = "add Ann con=10 spirit=10 hp=20 player dice=auto", "effect Ann Vigour con=+2 spirit=+2", harm
+    imp = "add Imp con=1 spirit=1 hp=1", "action all Jab 9", "initiative Ann 9", "initiative Imp 5"
+    odds = campaign_with(*ann, *imp, system="mortal-wounds").fight_odds()
+    assert (odds.party_wins.fraction, odds.left_dying.fraction) == (1, chance)
+
+
 def test_whoever_has_the_turn_has_acted():
     odds = campaign_with(*ANN, *IMP, "initiative Ann 9", "initiative Imp 5", "next").fight_odds()
     assert odds.party_wins.probability == pytest.approx(1 / 3)

@@ -44,10 +44,12 @@ def plight(you: State) -> Plight:
 
 
 def failing(you: State) -> bool:
-    """Continuous damage can kill it, and so can the end of an effect that raises a score (MW-21, MW-29, MW-30)."""
+    """Continuous damage can kill, as can the end of an effect that is all of a score or the HP (MW-21, 29 and 30)."""
     traits = you.traits
-    raised = any(effect.change_to(attribute) > 0 for effect in traits.effects for attribute in traits.scores)
-    return raised or bool(traits.continuous)
+    raised = {name: sum(max(0, effect.change_to(name)) for effect in traits.effects) for name in traits.scores}
+    borrowed_hp = raised.get("con", 0) * (traits.sheet.multiplier or 0)
+    needs_a_score = any(0 < points >= traits.scores[name] for name, points in raised.items())
+    return needs_a_score or 0 < borrowed_hp >= you.hp or bool(traits.continuous)
 
 
 def mended(you: State) -> bool:
