@@ -197,9 +197,9 @@ def test_an_unreached_creature_stays_as_stored_when_a_rule_has_changed(monkeypat
 
 def test_a_later_command_is_refused_and_then_applies_again():
     campaign = played("death-saves", CORA, "Cora 6", "Cora 6", "aid Cora total=19")
-    assert "Entry 4 (First aid, Cora: total rolled 19) is now refused." in str(campaign.do("amend 2 Cora 2"))
+    assert "Entry 4 (First aid for Cora: total rolled 19) is now refused." in str(campaign.do("amend 2 Cora 2"))
     assert campaign["Cora"]["hp"] == 4
-    assert "Entry 4 (First aid, Cora: total rolled 19) now applies." in str(campaign.do("amend 2 Cora 6"))
+    assert "Entry 4 (First aid for Cora: total rolled 19) now applies." in str(campaign.do("amend 2 Cora 6"))
     assert campaign["Cora"]["hp"] == 1
 
 

@@ -118,6 +118,38 @@ def test_a_typed_correction_is_a_last_resort_and_its_slips_are_told(serve):
     assert table.hp("Ann") == 30 - 5
 
 
+def test_what_is_entered_outlasts_another_target_and_another_way_of_fixing_on_a_crowded_phone(serve):
+    table = serve("body-parts", "add Ann hp=40", "add Rat hp=40 count=20", sample=False)
+    table.campaign.apply_house_rules('body-parts.bodies.winged = ["head:20:head", "torso:50:torso", "wing:30:limb"]')
+    table.campaign.do("add Wyrm hp=90 body=winged")
+    table.campaign.do("Wyrm 4 wing")
+    dialog = fix(table.gm("history", "phone"), 5)
+    expect(dialog.get_by_role("radio", name="Wing")).to_be_checked()
+    dialog.get_by_label("Amount").fill("6")
+    dialog.get_by_label("Ann", exact=True).check()
+    dialog.get_by_label("Wyrm", exact=True).uncheck()
+    expect(dialog.get_by_role("radio", name="Wing")).to_have_count(0)
+    dialog.get_by_role("radio", name="Torso").check()
+
+    dialog.get_by_role("button", name="Strike it out").click()
+    expect(dialog.locator("form")).to_have_attribute("data-action", "strike")
+    dialog.get_by_role("button", name="Change it").click()
+    expect(dialog.get_by_label("Amount")).to_have_value("6")
+    expect(dialog.get_by_text("40 HP → 34 HP")).to_be_in_viewport()
+    expect(dialog.get_by_role("button", name="Make this correction")).to_be_in_viewport(ratio=1)
+    confirm(dialog)
+    assert (table.hp("Ann"), table.hp("Wyrm")) == (40 - 6, 90)
+
+
+def test_an_action_is_fixed_in_its_row_of_controls(serve):
+    cast = "add Orc hp=9", "add Ann hp=30 ac=10", "action Orc Club 1d4+2 bludgeoning to-hit=4"
+    table = serve("srd5", *cast, "attack Orc Ann rolls=10,3", sample=False)
+    dialog = fix(table.gm("history"), 3)
+    dialog.locator(".amount input.input").first.fill("1d4+5")
+    confirm(dialog)
+    assert table.hp("Ann") == 30 - (3 + 5)
+
+
 def test_a_death_among_the_days_is_marked_and_the_players_recap_has_no_secret(serve):
     cast = "add Ann hp=30 player", 'add "*x* <b>" hp=9 player', "add Orc hp=10 death-saves", "add Lurker hp=7331 hidden"
     hits = "Ann 4", '"*x* <b>" 2', "Orc 10", "Lurker 1"

@@ -13,6 +13,9 @@ from bloodied.web.entry_words import in_brief
 from bloodied.web.outcome_words import readable
 
 TROLL = "add Troll hp=84 ac=15", "add Cora hp=28 ac=18 player", "action Troll Claw 2d6+4 slashing to-hit=7 times=2"
+CORA = (
+    "add Cora hp=21 armor=4 player\nCora 12 slashing + 7 fire\nroll Cora 3\nroll Cora 7\nCora 9 piercing\nroll Cora 4"
+)
 SYNTAX = re.compile(r"[a-z]=|\b\d+(r|h\d+m|d\d+h|m\d+s)\b|\b[A-Z][A-Z0-9]?-\d+\b")
 
 
@@ -53,7 +56,7 @@ def correct(table, entry, action="amend", **form):
         (["pass 90m"], "1 hour 30 minutes pass."),
         (["condition Cora dazzled for=3r"], "Condition on Cora: dazzled, lasts 3 rounds."),
         (["Cora 9", "amend last Cora 2"], "Corrected entry 4 (Damage Cora: 2): Cora 19 HP → 26 HP."),
-        (["add Rat hp=1 count=900", "Rats 5"], "Rat1, Rat2, Rat3 and 897 others take 5 damage: Rat1, Rat2, Rat3 and"),
+        (["add Rat hp=1 count=900", "Rats 5"], "Rat1, Rat2, Rat3 and 897 others take 5 damage: all die."),
     ],
 )
 def test_an_entry_reads_as_one_line(commands, line):
@@ -103,6 +106,40 @@ def test_the_log_comes_a_page_at_a_time_and_an_old_entry_knows_what_became_of_it
     assert rows(table, "before=4")[3] == "Ann takes 7 damage: 500 → 493 HP."
 
 
+def test_lines_follow_a_correction_and_its_undoing(serve_here, make_campaign):
+    table = serve_here(make_campaign(CORA, "death-saves"))
+    before = rows(table)
+    table.do("amend 2 Cora 8 slashing")
+    after = rows(table)
+    assert after[3] == "Corrected Cora rolls 3 for Wound Table (slashing), which is no longer needed."
+    assert after[4] == "Corrected Cora rolls 7 for Wound Table (fire), which is no longer needed."
+    assert after[5].startswith("Corrected Cora takes 9 piercing: 17 → 8 HP")
+    assert after[6] == "Corrected Cora rolls 4 for Wound Table (piercing): see entry 5."
+    details = text_of(table.get("/entry?number=6").text)
+    assert "At first: Cora rolls 4 for Wound Table (piercing): 6 → 0 HP, dying." in details
+
+    table.do("amend 2 Cora 12 slashing + 7 fire")
+    assert rows(table)[3].endswith("see entry 2.")
+    table.do("undo")
+    table.do("undo")
+    assert {number: text for number, text in rows(table).items() if number in before} == before
+
+
+def test_a_line_waits_only_until_the_roll_is_answered(serve_here, make_campaign):
+    table = serve_here(make_campaign("\n".join([*CORA.split("\n")[:2], "damage Cora 1"]), "death-saves"))
+
+    def waiting():
+        return sorted(number for number, text in rows(table).items() if "waiting" in text.lower())
+
+    assert waiting() == [2, 3]
+    table.do("roll Cora 3")
+    assert waiting() == [3, 4]
+    table.do("roll Cora 7")
+    assert waiting() == []
+    table.do("undo")
+    assert 4 in waiting()
+
+
 def test_kept_lines_are_dropped_when_another_log_takes_the_files_place(make_campaign):
     path, other = make_campaign("add Ann hp=9\nAnn 1\nundo"), make_campaign("add Ann hp=9\nAnn 2\nAnn 3")
     with Campaign.open(path) as campaign:
@@ -146,7 +183,7 @@ def test_each_kind_of_correction_can_be_taken_back(serve_here, make_campaign):
 def test_the_creatures_on_offer_are_those_at_the_table_then(serve_here, make_campaign):
     commands = "add Ann hp=30\nadd Bob hp=30\nAnn 1\nremove Bob\nadd Cy hp=9\ninsert 3 add Imp hp=6"
     table = serve_here(make_campaign(commands, "srd5"))
-    offered = re.findall(r'data-target="\w+" value="([\d.]+)"', table.get("/correct?entry=3").text)
+    offered = re.findall(r'data-target value="([\d.]+)"', table.get("/correct?entry=3").text)
     assert sorted(offered) == ["1.1", "2.1", "6.1"]
 
 

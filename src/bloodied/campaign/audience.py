@@ -179,7 +179,7 @@ def party(table: TableView) -> list[Card]:
 
 def recap_for_players(recap: "Recap") -> "Recap":
     """The party in full, a revealed foe's hit points, and only how any other foe looked."""
-    from bloodied.campaign.reports.recap import Recap, SeenFoe, Tally
+    from bloodied.campaign.reports.recap import SeenFoe, Tally
 
     tallies, others = [], []
     for each in recap.creatures:
@@ -198,4 +198,4 @@ def recap_for_players(recap: "Recap") -> "Recap":
             )
         else:
             others.append(SeenFoe(name, shown.looks, bool(each.falls or each.died)))
-    return Recap(recap.title, None, recap.began, recap.ended, tallies, others)
+    return dataclasses.replace(recap, entries=None, creatures=tallies, others=others)

@@ -15,6 +15,7 @@ from bloodied.campaign.entries import CommandRecord, Entry, Revision
 from bloodied.campaign.format import decode, encode, with_slots
 from bloodied.campaign.journal import Journal
 from bloodied.campaign.reports.history import Played, corrected
+from bloodied.engine.dice_supply import Throw
 from bloodied.engine.reports import Report
 from bloodied.errors import Refused
 from bloodied.store import Store
@@ -31,7 +32,7 @@ class Logged:
     scene: Scene = Scene()  # noqa: RUF009 (it is frozen)
     """As the entry left it."""
     corrections: tuple[tuple[int, Revision], ...] = ()
-    """Those in force that changed what it did, the earliest first, each with its own entry's number."""
+    """Those in force that changed it or played it again, the earliest first, each with its own entry's number."""
 
     @cached_property
     def _now(self) -> Played | None:
@@ -56,6 +57,33 @@ class Logged:
         """The corrections that changed the command itself, or struck it."""
         mine = (each for each in self.corrections if each[1].target == self.entry.number)
         return [each for each in mine if each[1].action in ("amend", "strike")]
+
+    @property
+    def throws(self) -> Sequence[Throw]:
+        """The dice that it supplied, as it now reads."""
+        if not self.rewrites:
+            return self.entry.throws
+        return [each for each in self.rewrites[-1][1].throws if each.entry == self.entry.number]
+
+    def where_it_counts(self, throw: Throw) -> int | None:
+        """For a roll that it answered. A replay uses the die at once, so its result is then in an earlier entry.
+
+        It is 0 if the result is still in this one, and None if nothing needs the die any more.
+        """
+        found: int | None = 0
+        for _, revision in self.corrections:
+            steps = ((number, it) for number, each in revision.retold.items() for it in each if it.who == throw.who)
+            told = [
+                number
+                for number, step in steps
+                if throw.origin <= number < max(self.entry.number, throw.origin + 1)
+                and any(note.text.startswith(f"{throw.why}: ") for note in step.notes)
+            ]
+            if throw in revision.void:
+                found = None
+            elif throw.who in revision.reached and (told or found is not None):
+                found = max(told, default=throw.origin)
+        return found
 
     @property
     def is_struck(self) -> bool:
@@ -120,7 +148,9 @@ class LogReader:
                 latest = max(self._undone.get(entry.target, (0, False)), (entry.number, entry.kind == "undo"))
                 self._undone[entry.target] = latest
             elif it := entry.revision:
-                for number in {it.target, *it.changed, *it.refused, *(throw.entry for throw in it.void)}:
+                answers = (throw.entry for throw in it.throws if throw.who in it.reached)
+                voided = (throw.entry for throw in it.void)
+                for number in {it.target, *it.changed, *it.refused, *it.retold, *answers, *voided}:
                     self._corrections.setdefault(number, []).append((entry.number, it))
                     self._corrections[number].sort(key=lambda each: each[0])
 

@@ -9,7 +9,7 @@ from bloodied.engine.registry import AnySystem, system_named
 from bloodied.engine.stat_blocks import CombatAction
 from bloodied.engine.verbs import accepted_verbs, verbs_of
 from bloodied.errors import Invalid, Refused, listed
-from bloodied.kit import Dice, counted
+from bloodied.kit import Dice, Turn, counted
 from bloodied.kit.fields import Field, field_in_words, fields_of, given_in_words, parsed, typed_in_words
 from bloodied.kit.kinds import mid_sentence
 from bloodied.language.arguments import pick, pick_sheet, read
@@ -24,6 +24,7 @@ from bloodied.table.verbs.roster import Add
 
 _GROUPS = {"party": "the party", "foes": "the foes", "all": "everyone", "dead": "the dead"}
 _CORRECTIONS = {"amend": "Correct entry {}", "insert": "Insert before entry {}", "strike": "Strike out entry {}"}
+_BY_ROLE: dict[str | None, str] = {"effect": "Effect on {}", "dispel": "End an effect on {}"}
 _LONGEST_VALUE = 80
 
 # Each is given a table verb's command and whom it is for. Details that it returns go after a colon.
@@ -83,6 +84,8 @@ def _given(command: Any, *names: str) -> list[str]:
 def _keyed(key: str, text: str, field: Field | None) -> str:
     if len(text) > _LONGEST_VALUE:
         return mid_sentence(field.label) if field else typed_in_words(f"{key}=")
+    if field and field.kind.is_flag and text.lower() == "no" and " " in field.label:
+        return f"{mid_sentence(field.label)} turned off"
     return given_in_words(field, text) if field else typed_in_words(str(Arg(text, key)))
 
 
@@ -152,9 +155,11 @@ class LineWording:
         for half in halves:
             says = half.text.lower() if half.key and not half.ids else "" if half.key else "yes"
             more.insert(0, {"yes": "halved", "no": ""}.get(says, f"half for {self._who(half)}"))
-        title = verbs_of(system)[command.verb()].title
-        start = f"{title} {self._who(target)}" if " " not in title else f"{title}, {self._who(target)}"
-        return [start, read(command, args).in_words(), *more]
+        known, who = verbs_of(system)[command.verb()], self._who(target)
+        start = f"{known.title} for {who}" if " " in known.title else f"{known.title} {who}"
+        if command is Turn:
+            start = f"Start of the turn for {who}" if " " in who else f"Start of {who}’s turn"
+        return [_BY_ROLE.get(known.role, "").format(who) or start, read(command, args).in_words(), *more]
 
     def _fields(self, struct: Callable[[AnySystem], Any], args: Sequence[Arg]) -> dict[str, Field]:
         """Where systems share a key, the one that can read most of these arguments has it."""

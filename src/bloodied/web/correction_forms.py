@@ -29,7 +29,7 @@ class Editor(NamedTuple):
     """Whom it could be for. It is empty if the verb takes no creature."""
     is_for_one: bool
     made_for: str
-    """The id of the creature, or else of the system, that these controls are for. Any other needs its own."""
+    """The id of the creature that these controls are for. Any other has its own body, damage types and actions."""
     builder: Builder | None
     form: Form
     changes_only: bool
@@ -75,6 +75,24 @@ def _controls(table: Table, creature: Creature | None, usage: Usage, past: Past)
     return controls
 
 
+def for_others(table: Table, past: Past, ids: list[str]) -> Past:
+    """The same command for these creatures, less any choice that only its own target had, such as a wing."""
+    was, now = (leader(targets_of(table, each), past.verb) for each in (past.ids, ids))
+    texts = dict(past.texts)
+    if (
+        was
+        and now
+        and was.id != now.id
+        and past.verb in ("damage", "heal")
+        and (usage := usage_for(past.verb, now.system))
+    ):
+        before, after = offered_for(table, was), offered_for(table, now)
+        for field in usage.fields:
+            if texts.get(field.name) in {*before(field.kind)} - {*after(field.kind)}:
+                del texts[field.name]
+    return past._replace(ids=ids, texts=texts)
+
+
 def editor_for(table: Table, past: Past) -> Editor:
     creature = leader(targets_of(table, past.ids), past.verb)
     usage, builder = usage_of(past.verb, creature), _builder(table, creature, past)
@@ -100,7 +118,7 @@ def editor_for(table: Table, past: Past) -> Editor:
         _verbs(past.verb, creature),
         _creatures(table, past) if usage.targeted and not past.sheets else [],
         is_for_one,
-        (creature.id if is_for_one else creature.system_id) if creature else "",
+        creature.id if creature else "",
         builder,
         Form(usage.verb, usage.title, usage.summary, groups),
         has_open_fields(usage),

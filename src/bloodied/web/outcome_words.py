@@ -2,22 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bloodied.campaign.reports.old_notes import with_kind
-from bloodied.engine.reports import Note, Question, Report, Standing, sentences
+from bloodied.engine.reports import Note, Question, Report, Standing
 from bloodied.kit import counted
 from bloodied.kit.fields import typed_in_words
-from bloodied.kit.kinds import mid_sentence
 
 Words = list[tuple[str, str]]
 """Pieces of text, each with its style: plain, `strong`, `death`, `owed` or `muted`."""
-MOST_NAMED, MOST_DETAILS = 4, 2
-LONGEST_WORKING = 240
+MOST_NAMED, MOST_DETAILS = 4, 5
 _UNITS = {"d": "day", "h": "hour", "m": "minute", "s": "second", "r": "round"}
 _SHORT_TIME = re.compile(r"(?<![\w.+-])(?:\d+[dhmsr])+(?![\w+-])")
 _RULE_OF_A_DIE = re.compile(r"^((?:Void|Newly needed)[^:]*: )\S+-\d+ ")
+_FIGURE = re.compile(r"−?\d[\d.]*")
+_CONCLUSION = re.compile(r"\d.*: (an? [^\d:]+)\.")
+_PASSED_OVER = re.compile(r"Passed over\.|Dead: nothing changes\.")
+_ENDING = re.compile(r"\bends\b|no longer applies")
 
 
 def readable(text: str) -> str:
@@ -39,10 +41,40 @@ def is_a_death(report: Report) -> bool:
     return bool(report.notes) and report.notes[0].text.endswith("→ dead.")
 
 
-def _clause(sentence: str) -> str:
-    """Only its first sentence. A name such as `Shield of Faith` keeps its capital."""
-    first = readable(sentence).partition(". ")[0].removesuffix(".")
-    return mid_sentence(first)
+def joined(each: Sequence[Words], joint: str) -> Words:
+    return [piece for words in each for piece in ((joint, ""), *words)][1:]
+
+
+def sets_a_target(note: Note) -> bool:
+    """It is the working of a check, however it is worded."""
+    return bool(re.search(r" needs \d", note.text))
+
+
+def as_they_end(texts: Iterable[str]) -> list[str]:
+    """The first sentence of each. Where several differ only in their figures, the last has overtaken the others."""
+    told: dict[str, list[str]] = {}
+    for whole in texts:
+        text = readable(whole).partition(". ")[0].removesuffix(".")
+        form = _FIGURE.sub("", text)
+        told[form] = [*told.pop(form, []), text]
+    return list(map(_merged, told.values()))
+
+
+def _merged(texts: Sequence[str]) -> str:
+    first, last = texts[0], texts[-1]
+    if "→" in last and len(_FIGURE.findall(last)) == 2:
+        return f"{first.partition('→')[0]}→{last.partition('→')[2]}"
+    return last + f" ×{len(texts)}" * (len(texts) > 1 and len(set(texts)) == 1)
+
+
+def _what_it_tells(note: Note, with_checks: bool) -> str:
+    """It is empty for working, and for what only says the command again."""
+    if note.kind == "check":
+        return f"{note.why}: {note.result}" * with_checks
+    if note.kind == "figures" and (concluded := _CONCLUSION.fullmatch(note.text)):
+        return concluded[1][0].upper() + concluded[1][1:]
+    is_the_command = note.rule == "A-1" or note.text.startswith("The GM sets ")
+    return note.text * (note.kind in ("change", "event") and not (is_the_command or sets_a_target(note)))
 
 
 @dataclass
@@ -56,8 +88,11 @@ class Outcome:
     notes: list[Note] = field(default_factory=list)
     question: Question | None = None
     waits: bool = False
+    """Its part was put behind an earlier question."""
+    is_still_waiting: bool = False
     was_tried: bool = False
     """A rule spoke of its HP, though they may not have changed."""
+    is_passed_over: bool = False
 
     def take(self, report: Report) -> None:
         if report.question or report.after:
@@ -70,7 +105,10 @@ class Outcome:
             self.was_tried = self.was_tried or any(hp in it.text for it in report.notes)
         elif not report.question:
             self.notes += (it for it in report.notes if it.kind == "check" and not report.gm_only)
-            self.waits = self.waits or any(not it.rule and " waits " in it.text for it in report.notes)
+            own_words = [it.text for it in report.notes if not it.kind]
+            self.notes += (Note("", it, kind="event") for it in own_words if _ENDING.search(it))
+            self.waits = self.waits or is_put_behind(report)
+            self.is_passed_over = self.is_passed_over or any(map(_PASSED_OVER.match, own_words))
 
     @property
     def joins(self) -> bool:
@@ -81,10 +119,15 @@ class Outcome:
         return bool(self.before and self.after and self.before.status != self.after.status == "dead")
 
     @property
+    def _so_far(self) -> list[Note]:
+        """With those of the step that waits for an answer."""
+        return [*self.notes, *(self.question.notes if self.question else ())]
+
+    @property
     def _parts(self) -> Counter[str]:
         """The rows of its hits that are amounts dealt. One that adds to them, as a vulnerability does, says why."""
         parts = Counter[str]()
-        for note in (*self.notes, *(self.question.notes if self.question else ())):
+        for note in self._so_far:
             if (note.amount or 0) > 0 and not re.search("[:,]", note.text):
                 parts["damage" if note.text == "untyped" else note.text] += note.amount or 0
         return parts
@@ -97,54 +140,71 @@ class Outcome:
     def dealt_in_all(self) -> int:
         return self._parts.total()
 
-    def _standing(self) -> Words:
+    def _hp(self) -> str:
+        """A step that waits for an answer may have said already what its HP will be."""
+        asked = (it.text for it in (self.question.notes if self.question else ()))
+        to_come = [it for text in asked if (it := re.search(r"(\S+) → (\S+) HP", text))]
+        if self.before and self.after and self.before.hp != self.after.hp:
+            is_whole = to_come and to_come[0][1] == str(self.after.hp).replace("-", "−")
+            return f"{self.before.hp} → {to_come[0][2] if is_whole else self.after.hp} HP".replace("-", "−")
+        return to_come[-1][0] if to_come else f"{self.after.hp} HP" if self.after and self.joins else ""
+
+    def standing(self, in_detail: bool) -> Words:
         before, after = self.before, self.after
-        if not before or not after:
-            return [(f"{after.hp} HP", "strong")] if after else []
-        said = [(f"{before.hp} → {after.hp} HP".replace("-", "−"), "strong")] * (before.hp != after.hp)
+        said = [(hp, "strong")] if (hp := self._hp()) else []
         if self.dies:
             said.append(("dead", "death"))
-        elif before.status != after.status != "ok":
+        elif before and after and before.status != after.status != "ok":
             said.append((after.status.replace("-", " "), "strong"))
-        elif 0 < 2 * after.hp <= after.max_hp < 2 * before.hp:
+        elif before and after and 0 < 2 * after.hp <= after.max_hp < 2 * before.hp:
             said.append(("bloodied", ""))
+        if not said and in_detail and after and self.was_tried and not self.question:
+            said.append((f"still {after.hp} HP".replace("-", "−"), "strong"))
         return said
 
-    def _details(self, standing: Words) -> Words:
-        """Its other changes and events, less any that only say again how it stands."""
-        said, told = Words(), {text for text, _ in standing}
-        if not standing and (grades := Counter(it.result for it in self.notes if it.kind == "check")):
-            said.append((", ".join(it + f" ×{times}" * (times > 1) for it, times in grades.items()), "strong"))
-        is_told = self.dies or self.joins
-        for note in sorted(self.notes, key=lambda it: it.kind == "event"):
-            clause = _clause(note.text)
-            if note.kind == "change" and not self.dies:
-                said.append((clause, "" if standing or said else "strong"))
-            elif note.kind == "event" and not (told & {*clause.split()[:2], clause.partition(",")[0]} or is_told):
-                said.append((clause, ""))
-        return list(dict.fromkeys(said))[:MOST_DETAILS]
+    def details(self) -> list[str]:
+        """Its other changes and events, less any that only say again how it stands, or what the command was."""
+        if self.dies or self.joins:
+            return []
+        status, hp = self.after.status.replace("-", " ") if self.after else "", self._hp()
+        said = as_they_end(filter(None, (_what_it_tells(it, with_checks=not hp) for it in self._so_far)))
+        is_new = not self.before or not self.after or self.before.status != self.after.status
+        again = {status, f"falls {status}"} if is_new else set()
+        return [it for it in said if it.lower() not in again and not (hp and re.fullmatch(r"\S+ → \S+ HP", it))]
 
-    def result(self, in_detail: bool) -> Words:
-        said = self._standing()
-        if in_detail:
-            said += self._details(said)
+    def _waiting(self) -> Words:
         if self.question:
-            so_far = (re.search(r"\S+ → \S+ HP", it.text) for it in self.question.notes[::-1])
-            said += [(it[0], "strong") for it in so_far if it][:1]
-            asked = "waiting for a roll" if self.question.sides else "waiting for an answer"
-            said.append((f"{asked} ({readable(self.question.why).removesuffix('.')})", "owed"))
-        elif self.waits:
-            said.append(("waiting for an earlier roll", "owed"))
-        elif not said and in_detail and self.was_tried and self.after:
-            said.append((f"still {self.after.hp} HP".replace("-", "−"), "strong"))
-        return [each for piece in said for each in ((", ", ""), piece)][1:]
+            what = f"{'a roll' if self.question.sides else 'an answer'} ({readable(self.question.why).rstrip('.')})"
+            return [(f"waiting for {what}", "owed") if self.is_still_waiting else (f"asked for {what}", "")]
+        if self.waits:
+            return [
+                ("waiting for an earlier roll", "owed") if self.is_still_waiting else ("held for an earlier roll", "")
+            ]
+        return [("passed over", "")] * self.is_passed_over
+
+    def result(self, in_detail: bool, is_alone: bool) -> Words:
+        """One that `is_alone` has room for sentences. Among others, its details go in brackets."""
+        standing = joined([[each] for each in self.standing(in_detail)], ", ")
+        details, most = self.details() * in_detail, MOST_DETAILS if is_alone else 2
+        if len(details) > most + 1:
+            details = [*details[:most], f"{len(details) - most} more changes"]
+        if is_alone and details:
+            last = [[(text[0].upper() + text[1:], style)] for text, style in self._waiting()]
+            return joined([*filter(None, [standing]), *([(it, "")] for it in details), *last], ". ")
+        aside = [(f"{' ' * bool(standing)}({'; '.join(details)})", "")] * bool(details)
+        return joined([*filter(None, [standing + aside, self._waiting()])], ", ")
 
 
-def outcomes_of(reports: Sequence[Report]) -> list[Outcome]:
+def is_put_behind(report: Report) -> bool:
+    return any(not it.rule and " waits " in it.text for it in report.notes)
+
+
+def outcomes_of(reports: Sequence[Report], waiting: Collection[str] = ()) -> list[Outcome]:
+    """`waiting` are the ids of those whose part in it is not settled even now."""
     found: dict[str, Outcome] = {}
     for report in (each for each in reports if each.who):
         if report.who not in found:
-            found[report.who] = Outcome(report.who, report.name)
+            found[report.who] = Outcome(report.who, report.name, is_still_waiting=report.who in waiting)
         found[report.who].take(report)
     return list(found.values())
 
@@ -158,46 +218,33 @@ def names(found: Sequence[Outcome]) -> Words:
     return [each for joint, piece in zip(joints, pieces, strict=False) for each in ((joint, ""), piece)]
 
 
-def _each_result(found: Sequence[Outcome], subject: Outcome | None, in_detail: bool) -> Iterator[Words]:
-    """Deaths come before all but the subject, so that a line that is cut short still has them."""
-    others = [each for each in found if each is not subject and not each.joins]
-    if subject and (own := subject.result(in_detail)):
-        yield own
-    if dead := [each for each in others if each.dies]:
-        yield [*names(dead), (" ", ""), ("dies" if len(dead) == 1 else "die", "death")]
-    for each in (each for each in others if not each.dies):
-        if result := each.result(in_detail and len(others) <= 2):
-            yield [(f"{each.name} " if result[0][1] else f"{each.name}, ", ""), *result]
+def _alike(found: Sequence[Outcome], in_detail: bool) -> list[tuple[list[Outcome], Words]]:
+    """Those with one result, together. The dead and the waiting come first, so a line that is cut short has them."""
+    groups: dict[tuple[tuple[str, str], ...], list[Outcome]] = {}
+    for each in sorted(found, key=lambda it: (not it.dies, not it.question)):
+        if result := [("", "death")] if each.dies else each.result(in_detail, is_alone=False):
+            groups.setdefault(tuple(result), []).append(each)
+    return [(group, list(result)) for result, group in groups.items()]
 
 
-def results(found: Sequence[Outcome], subject: Outcome | None, in_detail: bool) -> Words:
-    """The `subject` has just been named, so its result needs no name."""
-    every = list(_each_result(found, subject, in_detail))
-    shown = every[:MOST_NAMED] + [[(f"and {len(every) - MOST_NAMED:,} more", "")]] * (len(every) > MOST_NAMED)
-    return [piece for each in shown for piece in (("; ", ""), *each)][1:]
+def _each_result(found: Sequence[Outcome], subjects: Sequence[Outcome], in_detail: bool) -> Iterator[tuple[int, Words]]:
+    """Each with the number of creatures that it tells of."""
+    only = subjects[0] if len(subjects) == 1 else None
+    groups = _alike([each for each in found if each is not only and not each.joins], in_detail)
+    if only and (own := only.result(in_detail, is_alone=not groups)):
+        yield 1, own
+    for group, result in groups:
+        is_all = len(group) > 1 and {it.id for it in group} == {it.id for it in subjects}
+        if group[0].dies:
+            who = [("both" if len(group) == 2 else "all", "")] if is_all else names(group)
+            yield len(group), [*who, (" ", ""), ("dies" if len(group) == 1 else "die", "death")]
+        else:
+            yield len(group), [*([("each", "")] if is_all else names(group)), (" ", ""), *result]
 
 
-def _workings(report: Report, dies: bool) -> Iterator[str]:
-    rows = [note for note in report.notes if note.amount is not None]
-    if any(note.defence or ":" in note.text for note in rows):
-        yield from (text for _, text in sentences(rows))
-    for note in report.notes:
-        if note.rule == "A-2" and (roll := re.fullmatch(r"[^:]*: rolled (.*): [^:]*\.", note.text)):
-            against_ac = re.sub(r" to hit(.*?)(?: = \S+)? against", r"\1 against AC", roll[1])
-            yield f"Rolled {re.sub(r'(?<= [+−])(?=[0-9])', ' ', against_ac)}."
-        elif note.rule != "A-1" and (note.kind in ("check", "figures") or (dies and note.kind == "event")):
-            yield note.text
-
-
-def working(reports: Sequence[Report], found: Sequence[Outcome]) -> str:
-    """The dice and the arithmetic, as far as a line has room for them."""
-    said, dead = "", {each.id for each in found if each.dies}
-    joining = {each.id for each in found if each.joins}
-    finished = (each for each in reports if not each.question and each.who not in joining)
-    # A creature's attack rolls come together, before what the hits came to.
-    for report in sorted(finished, key=lambda each: not each.gm_only) if len(found) == 1 else finished:
-        for at, text in enumerate(_workings(report, report.who in dead)):
-            said += f" {report.name}: {text}" if report.who and len(found) > 1 and not at else f" {text}"
-        if len(said) > LONGEST_WORKING:
-            return readable(said.strip()) + " …"
-    return readable(said.strip())
+def results(found: Sequence[Outcome], subjects: Sequence[Outcome], in_detail: bool) -> Words:
+    """The `subjects` have just been named, so a result that they all share needs no name."""
+    every = list(_each_result(found, subjects, in_detail))
+    left_out = sum(count for count, _ in every[MOST_NAMED:])
+    more = [[(f"and {counted(left_out, 'other')}", "")]] * bool(left_out)
+    return joined([*(words for _, words in every[:MOST_NAMED]), *more], "; ")

@@ -1,6 +1,7 @@
 """Jinja, set up so that every value is text unless a template says otherwise."""
 
 import operator
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
@@ -10,7 +11,7 @@ from urllib.parse import urlencode
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from bloodied.campaign.confirmation import fingerprint
 from bloodied.engine.reports import Note, sentences
@@ -20,6 +21,7 @@ from bloodied.kit.kinds import as_label
 from bloodied.odds.results import percent
 from bloodied.web.outcome_words import is_a_death, readable
 
+_NUMBER_OF_A_NAME = re.compile(r"(?<=[^\W\d_])(?<![\d\W]d)(?<!^d)([0-9]+)\b")
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
@@ -41,10 +43,10 @@ def initials(name: str) -> str:
     return name[:1].upper() + name[max(1, len(name.rstrip("0123456789"))) :][-2:]
 
 
-def spaced(name: str) -> Markup:
-    """A creature's name, with a little room before its number."""
-    stem = name.rstrip("0123456789")
-    return Markup('{}<span class="n">{}</span>').format(stem, name[len(stem) :]) if "" != stem != name else escape(name)
+def spaced(text: str) -> Markup:
+    """A little room before the number of each name such as `Goblin2`. Dice are left alone."""
+    pieces = enumerate(_NUMBER_OF_A_NAME.split(text))
+    return Markup("").join(Markup('<span class="n">{}</span>').format(it) if at % 2 else it for at, it in pieces)
 
 
 def day_and_time(seconds: int) -> tuple[str, str]:

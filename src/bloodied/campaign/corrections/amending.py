@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bloodied.campaign.corrections.comparison import Comparison
-from bloodied.campaign.corrections.preview import about_the_departed, preview
+from bloodied.campaign.corrections.preview import about_the_blows, about_the_departed, preview
 from bloodied.campaign.corrections.reach import Reaches
 from bloodied.campaign.corrections.replay import Replay, is_answer
 from bloodied.campaign.corrections.targets import arrivals
@@ -116,6 +116,7 @@ def _preview(
 ) -> list[Report]:
     missed = found.new.turns.missed - found.old.turns.missed
     remarks = [*about_the_departed(found.departed()), *_refusals(past, found.old, found.new, stored)]
+    remarks += about_the_blows(found.old.reports, found.new.reports)
     return list(preview(heading, stored, table, void, found.newly_rolled(), missed, remarks))
 
 

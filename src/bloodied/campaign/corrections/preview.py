@@ -1,6 +1,7 @@
 """What a correction changes, in words. A creature's own lines name no other, since its player reads them."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -29,13 +30,26 @@ def _standing(creature: Creature | None) -> str:
     return "dead" if state.dead else f"{state.hp} HP".replace("-", "−") + f", {status}" * (state.status != "ok")
 
 
+def _other_facts(before: Creature, after: Creature) -> Iterator[str]:
+    """One that is true or false is told by its name alone, unless it is the status that has been told already."""
+    changes = changed_facts(
+        after.system, before.state, after.state, (*STANDING, before.state.status, after.state.status)
+    )
+    turns = {" no → yes": "Now", " yes → no": "No longer"}
+    if figures := [each for each in changes if not each.endswith(tuple(turns))]:
+        yield f"Also {', '.join(figures)}."
+    for ending, start in turns.items():
+        if facts := [each.removesuffix(ending) for each in changes if each.endswith(ending)]:
+            yield f"{start} {listed(facts)}."
+
+
 def _how_changed(before: Creature | None, after: Creature | None) -> Iterator[str]:
     if _standing(before) != _standing(after):
         yield f"{_standing(before)} → {_standing(after)}."
     if not before or not after:
         return
-    if before.system is after.system and (changes := changed_facts(after.system, before.state, after.state, STANDING)):
-        yield f"Also {', '.join(changes)}."
+    if before.system is after.system:
+        yield from _other_facts(before, after)
     if changes := _changed_fields(before.state.sheet, after.state.sheet, skip=STANDING):
         yield f"On the sheet, {', '.join(changes)}."
     if before.name != after.name and not after.settings.alias:
@@ -95,6 +109,32 @@ def about_the_departed(departed: Iterable[tuple[int, Creature, Creature]]) -> It
             yield f"{now.name} still leaves the table in entry {number}: {_standing(was)} → {_standing(now)}.{advice}"
 
 
+def _blows(reports: Iterable[Report]) -> dict[tuple[str, str], list[str]]:
+    """By the target's id and name, each sentence that says how a blow went."""
+    found: dict[tuple[str, str], list[str]] = {}
+    for report in reports:
+        told = (note.text.rstrip(".") for note in report.notes if note.rule == "A-1" and not note.kind)
+        found.setdefault((report.who, report.name), []).extend(() if report.gm_only else told)
+    return found
+
+
+def about_the_blows(old: Mapping[int, list[Report]], new: Mapping[int, list[Report]]) -> Iterator[str]:
+    """Each that goes another way now. The reports are by entry."""
+    for number, reports in new.items():
+        before = _blows(old.get(number, ()))
+        for target, blows in _blows(reports).items():
+            for was, now in zip(before.get(target, ()), blows, strict=False):
+                if was != now:
+                    yield f"In entry {number}, against {target[1]}: “{was}” is now “{now}”."
+
+
+def _rolls(throws: Iterable[Throw]) -> Iterator[str]:
+    """The dice of one roll are told together."""
+    for _, run in groupby(throws, lambda throw: (throw.who, throw.origin, throw.purpose)):
+        dice = list(run)
+        yield f"{dice[0].why} ({listed(each.result for each in dice)})"
+
+
 def _about_the_turn(before: Table, after: Table) -> Iterator[str]:
     was, now = before.scene, after.scene
     if was == now or not now.round:
@@ -146,12 +186,13 @@ def preview(
     remarks: list[str],
 ) -> Iterator[Report]:
     clock, everyone = before.scene.clock, before.creatures | after.creatures
+    fates = ("No longer needed", void), ("Newly needed, and rolled", new)
     yield Report("", "", clock, (Note("", heading),))
     for id, known in everyone.items():
         was, now = before.creatures.get(id), after.creatures.get(id)
         said = [] if was is now else list(_how_changed(was, now))
-        said += [f"No longer needed: {throw.in_words()}." for throw in void if throw.who == id and not throw.against]
-        said += [f"Newly needed, and rolled: {it.in_words()}." for it in new if it.who == id and not it.against]
+        for fate, throws in fates:
+            said += [f"{fate}: {roll}." for roll in _rolls(it for it in throws if it.who == id and not it.against)]
         if id in missed:
             said.append(f"Missed {counted(missed[id], 'turn')}: no turn that was taken is given to another.")
         if said:
@@ -159,10 +200,11 @@ def preview(
             yield Report(id, known.name, clock, tuple(Note("", text) for text in said), gm_only=replaced)
         if now and (asked := now.open_question) and not (was and _is_the_same(was.open_question, asked)):
             yield _owed(now, asked, clock)
-    nobodys = [f"No longer needed: {throw.in_words()}." for throw in void if throw.who not in everyone]
-    for fate, throws in ("No longer needed", void), ("Newly needed, and rolled", new):
-        attacks = (throw for throw in throws if throw.against and throw.who in everyone)
-        nobodys += [f"{fate}, against {everyone[throw.who].name}: {throw.in_words()}." for throw in attacks]
+    nobodys = [f"No longer needed: {roll}." for roll in _rolls(it for it in void if it.who not in everyone)]
+    for fate, throws in fates:
+        attacks = sorted((it for it in throws if it.against and it.who in everyone), key=lambda it: it.key)
+        for id, against in groupby(attacks, lambda throw: throw.who):
+            nobodys.append(f"{fate}, against {everyone[id].name}: {', '.join(_rolls(against))}.")
     secrets = (text for id in everyone for text in _for_the_gm(before.creatures.get(id), after.creatures.get(id)))
-    for text in *secrets, *nobodys, *remarks, *_about_the_table(before, after):
+    for text in *secrets, *remarks, *nobodys, *_about_the_table(before, after):
         yield Report("", "", clock, (Note("", text),))

@@ -37,7 +37,8 @@ class Day(NamedTuple):
 def _events(reports: Sequence[Report]) -> list[str]:
     """Tells each event once, with a count if it recurred, and gathers the results of each kind of check.
 
-    Notes that give figures are left out, since the day's HP say what they came to.
+    What a note adds after its first sentence is told only once. Notes that give figures are
+    left out, since the day's HP say what they came to.
     """
     told: dict[str, Counter[str]] = {}
     for stored in (note for report in reports for note in report.notes if note.amount is None):
@@ -45,7 +46,9 @@ def _events(reports: Sequence[Report]) -> list[str]:
         if note.kind == "check":
             told.setdefault(f"{note.why}: ", Counter())[note.result] += 1
         elif note.kind == "event":
-            told.setdefault(note.text.removesuffix("."), Counter())[""] += 1
+            event, *reminders = note.text.removesuffix(".").split(". ")
+            told.setdefault(event, Counter())[""] += 1
+            told |= {each: Counter([""]) for each in reminders}
     return [
         opening + ", ".join(result + f" ×{count}" * (count > 1) for result, count in results.items()) + "."
         for opening, results in told.items()

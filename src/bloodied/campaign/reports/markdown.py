@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bloodied.campaign.cards import Card, clock_face
-from bloodied.kit import View, listed, time_in_words
+from bloodied.kit import View, listed
 from bloodied.language.reference import paragraphs, table
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def _standing(hp: object, most: object, status: object) -> str:
 
 
 def _extent(recap: "Recap") -> str:
-    length = f", for {time_in_words(recap.ended - recap.began)}" if recap.ended > recap.began else ""
+    length = f", for {recap.length}" if recap.length else ""
     when = f"from {clock_face(recap.began)}{length}."
     if not recap.entries:
         return when.capitalize() if recap.creatures or recap.others else ""
@@ -51,6 +51,8 @@ def recap_markdown(recap: "Recap") -> str:
     blocks = [f"# {recap.title}", _extent(recap), figures, f"**Others:** {others}." * bool(recap.others)]
     if not recap.creatures and not recap.others:
         blocks.append("Nobody was hurt or healed.")
+    elif recap.untouched:
+        blocks.append(f"**Neither hurt nor healed:** {_as_text(listed(recap.untouched))}.")
     fell = list(_fallen(recap))
     blocks.append(f"**Fell:** {listed(fell)}." if fell else "Nobody fell.")
     injured = (each for each in recap.creatures if each.shown.lasting and each.end.status != "dead")

@@ -18,7 +18,7 @@ from bloodied.campaign.reports.history import Played, in_force
 from bloodied.campaign.reports.markdown import recap_markdown
 from bloodied.engine.reports import Appearance, Report, Standing
 from bloodied.errors import Invalid
-from bloodied.kit import DAY, listed
+from bloodied.kit import DAY, counted, listed, time_in_words
 
 SPANS = {"fight": "The fight", "evening": "The evening", "days": "The days", "all": "The campaign"}
 _CHOOSE: dict[str, Callable[[Iterable[Played]], Iterable[Played]]] = {
@@ -95,6 +95,17 @@ class Recap:
     ended: int
     creatures: list[Tally]
     others: list[SeenFoe] = field(default_factory=list)
+    rounds: int = 0
+    """How many a fight reached, if turns were taken in it."""
+    untouched: list[str] = field(default_factory=list)
+    """The living characters who were there, and were neither hurt nor healed."""
+
+    @property
+    def length(self) -> str:
+        """It is empty if no time passed."""
+        if self.rounds:
+            return counted(self.rounds, "round")
+        return time_in_words(self.ended - self.began, 2) if self.ended > self.began else ""
 
     @property
     def is_long(self) -> bool:
@@ -130,8 +141,8 @@ def _appearance(journal: Journal, number: int, report: Report) -> Appearance:
 
 def _tallies(
     journal: Journal, stretch: list[Played], name_now: Callable[[str], str], appearance_now: Callable[[str], Appearance]
-) -> list[Tally]:
-    """A tally for each creature that was hurt, healed or left unhealed, the party first."""
+) -> dict[str, Tally]:
+    """By id, a tally for each creature that was hurt, healed or left unhealed, the party first."""
     tallies: dict[str, Tally] = {}
     last: dict[str, tuple[int, Report]] = {}
     for played in stretch:
@@ -144,7 +155,16 @@ def _tallies(
     for who, tally in told.items():
         then, now = _appearance(journal, *last[who]), appearance_now(who)
         tally.shown = replace(now, looks=then.looks or now.looks, lasting=then.lasting)
-    return sorted(told.values(), key=lambda each: not each.shown.player)
+    return dict(sorted(told.items(), key=lambda each: not each[1].shown.player))
+
+
+def _untouched(journal: Journal, characters: Iterable[Card], number: int, for_the_gm: bool) -> Iterator[str]:
+    """The names of those who were at the table, and alive, just after that entry."""
+    for card in characters:
+        with journal.store.reading():
+            then = journal.store.last_version(f"card {card.id}", number)
+        if then and not decode(then, Card).dead and (for_the_gm or not card.settings.hidden):
+            yield card.name if for_the_gm else card.settings.alias or card.name
 
 
 def recap(journal: Journal, view: TableView, span: str | int, *, with_hidden: bool) -> Recap:
@@ -179,4 +199,8 @@ def recap(journal: Journal, view: TableView, span: str | int, *, with_hidden: bo
     if view.round and not with_hidden and last.number == newest[0].number:
         ended = clock_for_players(view)  # During a hidden turn, theirs may be a round ahead.
     tallies = _tallies(journal, stretch, lambda who: cards[who].name if who in cards else latest[who][1].name, now)
-    return Recap(title, (first.number, last.number), min(ended, first.clock), ended, tallies)
+    began, is_in_rounds = min(ended, first.clock), span == "fight" and spans.has_turns(stretch)
+    rounds = (ended - began) // view.scene.rulings.round_seconds + 1 if is_in_rounds else 0
+    others = (card for card in view.creatures if card.player and card.id not in tallies)
+    untouched = list(_untouched(journal, others, last.number, with_hidden))
+    return Recap(title, (first.number, last.number), began, ended, list(tallies.values()), [], rounds, untouched)

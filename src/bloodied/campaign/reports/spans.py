@@ -19,6 +19,10 @@ def _says(played: Played, *words: str) -> bool:
     )
 
 
+def has_turns(stretch: Iterable[Played]) -> bool:
+    return any(_says(played, "next") for played in stretch)
+
+
 def _hurts(played: Played) -> bool:
     return any(report.hurts for report in played.reports)
 
@@ -61,7 +65,7 @@ def without(latest_first: Iterable[Played], is_hidden: Callable[[str], bool]) ->
 
 
 def _is_a_fight(stretch: list[Played], harm_is_enough: bool) -> bool:
-    return any(_says(played, "next") or (harm_is_enough and _hurts(played)) for played in stretch)
+    return has_turns(stretch) or (harm_is_enough and any(map(_hurts, stretch)))
 
 
 def fight(latest_first: Iterable[Played]) -> list[Played]:

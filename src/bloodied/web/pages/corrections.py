@@ -17,11 +17,13 @@ from bloodied.language.line import Arg, Line
 from bloodied.language.wording import line_in_words
 from bloodied.table.table import Table
 from bloodied.web.api import gms_id
-from bloodied.web.correction_forms import editor_for
+from bloodied.web.correction_forms import editor_for, for_others
 from bloodied.web.filled_forms import Filled, amount_field, fields_of_form, in_plain_words
 from bloodied.web.forms import leader, targets_of
 from bloodied.web.live import Moment, Query
 from bloodied.web.log_rows import words_of
+from bloodied.web.pages import past_actions
+from bloodied.web.pages.creature.drafts import Row
 from bloodied.web.pages.entries import ENTRY_NUMBER
 from bloodied.web.past_commands import Past, line_now, read_back
 from bloodied.web.previews import previewed
@@ -40,6 +42,8 @@ class Wanted(Filled, kw_only=True):
     part: int = 0
     text: str | None = None
     """A typed command, in place of the form's."""
+    row: Row | None = None
+    """The action that it gives, in place of the form's values."""
     confirm: str = ""
 
 
@@ -103,7 +107,7 @@ def _chosen(table: Table, past: Past | None, is_new: bool, query: Query) -> Past
     if is_new or not past:
         return Past(verb, ids)
     if verb == past.verb:
-        return past._replace(ids=ids)
+        return for_others(table, past, ids)
     was, now = (usage and amount_field(usage) for usage in (usage_for(it, system) for it in (past.verb, verb)))
     # Damage that was meant for healing, or the other way about, keeps its amount.
     return Past(verb, ids, {now.name: past.texts.get(was.name, "").partition(" ")[0]} if was and now else {})
@@ -126,7 +130,8 @@ def _dialog(moment: Moment, query: Query) -> str:
     parts = [line_in_words(each, systems, names) for each in _commands(logged)] if action == "amend" else []
     is_changed = action != "amend" or logged.is_struck or "verb" in query
     typed = str(line) if action == "amend" else ""
-    return macro("corrections", "fix", logged, words, action, editor, parts, part, typed, is_changed)
+    row = past_actions.row_for(table, line) if action == "amend" and editor and editor.past.verb == "action" else None
+    return macro("corrections", "fix", logged, words, action, editor, row, parts, part, typed, is_changed)
 
 
 @routes.add("GET", "/correct")
@@ -147,6 +152,8 @@ def _new_line(campaign: Campaign, logged: Logged, wanted: Wanted) -> Line:
         if wanted.action == "amend" and (was := read_back(table, _part(logged, wanted.part))).verb == wanted.verb:
             past = was
     with in_plain_words(fields_of_form(table, wanted)):
+        if wanted.row:
+            return past_actions.line_with(table, _part(logged, wanted.part), past, wanted.targets, wanted.row)
         return line_now(table, past, wanted)
 
 

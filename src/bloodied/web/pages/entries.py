@@ -7,9 +7,9 @@ from starlette.requests import Request
 from bloodied.campaign.log_reader import Logged
 from bloodied.engine.reports import Report
 from bloodied.kit import Whole
-from bloodied.web.entry_words import Systems, command_words
+from bloodied.web.lead_words import Systems, command_words
 from bloodied.web.live import Moment
-from bloodied.web.log_rows import words_of
+from bloodied.web.log_rows import first_words, words_of
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, at_this_moment
 
@@ -39,7 +39,7 @@ def _whole(moment: Moment, number: int) -> str:
     # An undo's one report, and a correction's first, say what the line does.
     reports = entry.reports if entry.record else entry.reports[1:]
     remarks = list(_remarks(logged, moment.table.systems if moment.table else ()))
-    return macro("entries", "whole", logged, words_of(moment, logged), reports, remarks)
+    return macro("entries", "whole", logged, words_of(moment, logged), first_words(moment, logged), reports, remarks)
 
 
 @routes.add("GET", "/entry")

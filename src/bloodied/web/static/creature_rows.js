@@ -3,7 +3,7 @@ import { edited, valueOf } from "./controls.js";
 
 const asDrawn = new WeakMap(); // What each row held at first, and the names that each list began with.
 
-function read(row) {
+export function read(row) {
   const values = (whose) => Object.fromEntries([...row.querySelectorAll(`[data-${whose}]`)].map((each) => [each.dataset[whose], valueOf(each)]));
   return { was: row.dataset.row, system: row.dataset.system, own: values("own"), hit: values("hit") };
 }
