@@ -27,7 +27,7 @@ export function changedRows(form) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-adds-to], [data-opens]");
+  const button = target.closest("[data-adds-to], [data-row-details]");
   if (button?.dataset.addsTo) {
     const row = button.querySelector("template").content.firstElementChild.cloneNode(true);
     document.querySelector(`[data-rows=${button.dataset.addsTo}]`).append(row);
