@@ -74,7 +74,7 @@ def test_notes_that_were_stored_without_a_kind_are_told_as_they_were():
         "Death Saving Throw: rolled 14 against 10: success.",
         "Hours: 1d4 rolled 2: 2.",
         "Sleeps for 8h.",
-        "Regains 1: 0 → 1 HP, of at most 18.",
+        "Regains 1: 0 → 1 HP, out of 18.",
         "First aid: a total of 14 against 10: success.",
         "Conscious again.",
     ]

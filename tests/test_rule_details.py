@@ -18,6 +18,7 @@ def test_ds4_records_each_wounds_type_face_and_table_entry():
     campaign.add("Cora", hp=30)
     campaign.do("damage Cora 10 cold + 10 fire rolls=3,10")
     assert wounds(campaign) == ["Wound: cold 3", "Wound: fire 10: burn 10"]
+    assert [tag.text for tag in campaign["Cora"].view.tags] == ["Wound: cold 3", "Wound: burn 10"]
 
 
 @pytest.mark.parametrize(("pick", "left"), [("", ["b", "c"]), ("wound=2", ["a", "c"]), ("wound=3", ["a", "b"])])
@@ -127,3 +128,18 @@ def test_max_hp_says_that_it_wins_over_a_multiplier_given_with_it():
         campaign.do("set Kara max-hp=47 multiplier=5")
     )
     assert "multiplier" not in str(campaign.do("set Kara max-hp=50"))
+
+
+def test_a_fall_is_told_in_the_unit_that_it_was_given_in():
+    campaign = Campaign("body-parts")
+    campaign.do("add Bryn hp=60")
+    assert "Falls 70 feet: the 20 m column" in str(campaign.do("fall Bryn 70ft"))
+
+
+def test_a_long_question_has_a_short_title_and_its_answer_is_stored_under_the_whole():
+    campaign = Campaign("death-saves")
+    for line in "add Cora hp=9 might=1 player", "set Cora hp=0", "turn Cora":
+        campaign.do(line)
+    question, whole = campaign["Cora"].question, "Spend a point for +2 on the Death Saving Throw?"
+    assert (question.why, question.notes[-1].text) == ("Spend a point?", whole)
+    assert campaign.do("choose Cora none").throws[0].purpose == f"DS-7 {whole}"

@@ -31,18 +31,39 @@ def test_a_double_tap_counts_once_and_the_outcome_stays_in_sight(serve):
     box = face(phone, 14).bounding_box()
     for _ in range(2):
         phone.touchscreen.tap(box["x"] + 9, box["y"] + 9)
-    expect(phone.locator("#outcome h2")).to_have_text("Success")
-    expect(phone.locator("#outcome h2")).to_be_in_viewport(ratio=1)
+    # A second save is owed, and the first one's outcome must not look like that one's.
+    expect(phone.get_by_text("Your last answer.")).to_be_in_viewport(ratio=1)
+    expect(phone.locator("#outcome .told")).to_contain_text("rolled 14")
+    expect(phone.locator("#outcome h2")).to_be_hidden()
     assert table.campaign["Cora"]["successes"] == 1 and table.campaign["Cora"].question
 
     table.campaign.do("roll Cora 3")  # The GM answers first.
     expect(phone.locator("#outcome h2")).to_have_text("Failure")
-    table.campaign.do("condition Cora Cursed")
-    expect(phone.locator("#vital")).to_contain_text("Cursed")
     expect(phone.locator("#outcome")).to_be_in_viewport(ratio=1)
     assert_accessible(phone)
-    button(phone, "Done").click()
+    table.campaign.do("condition Cora Cursed")
+    expect(phone.locator("#rolling")).to_be_hidden()
     expect(button(phone, "I’m hit")).to_be_in_viewport()
+
+
+def test_an_outcome_gives_way_to_the_next_turn_and_a_phone_leaves_a_closed_campaign(serve):
+    table = serve("srd5", CORA, "add Imp hp=3", "set Cora hp=0", "next", sample=False)
+    phone = table.phone("Cora")
+    phone.set_viewport_size({"width": 360, "height": 740})
+    face(phone, 14).click()
+    expect(phone.locator("#outcome h2")).to_have_text("Success")
+    table.campaign.do("next")
+    expect(phone.locator("#rolling")).to_be_hidden()
+    assert_fits(phone)
+
+    button(phone, "I’m hit").click()
+    fourth_column = button(phone, "force")  # It is cut off, which shows that there are more.
+    expect(fourth_column).to_be_in_viewport(ratio=0.3)
+    expect(fourth_column).not_to_be_in_viewport(ratio=0.8)
+    table.stop()
+    table.campaign = None
+    table.start()
+    expect(phone.get_by_role("heading", name="Waiting for the GM")).to_be_visible()
 
 
 def test_the_second_of_two_dice_is_plainly_the_second(serve):
@@ -68,7 +89,7 @@ def test_a_player_enters_initiative_and_spends_hit_dice(serve):
     assert table.campaign["Cora"].initiative == 17
     table.campaign.do("rest Cora short")
     button(phone, "Spend Hit Dice").click()
-    button(phone.locator("dialog"), "Spend Hit Dice").click()
+    button(phone, "Apply").click()
     face(phone, 7).click()
     expect(phone.locator("#outcome")).to_contain_text("10 → 19")
     assert (table.campaign["Cora"]["hit-dice"], table.campaign.proposals()) == (2, [])
@@ -139,7 +160,7 @@ def test_a_hit_is_told_on_screen_in_the_second_person_and_the_dead_have_no_hit_p
     for line in "next", "kill Bryn,Ogre":
         table.campaign.do(line)
     expect(phone.locator("#vital .figure-hp")).to_have_text("Dead")
-    expect(tv.locator(".seen.now")).to_have_text(re.compile(r"^\s*Ogre\s+Dead\s*$"))
+    expect(tv.locator(".seen.now")).to_have_text(re.compile(r"^\s*O\s*Ogre\s+Dead\s*$"))
 
 
 def test_your_turn_ends_when_a_hidden_foes_begins_and_the_tv_keeps_the_turn_in_sight(serve):

@@ -6,6 +6,7 @@ import pytest
 
 from bloodied import Campaign, limits, system_ids
 from bloodied.campaign.player_commands import player_verbs
+from bloodied.campaign.trust import trust
 from bloodied.engine.registry import system_named
 
 
@@ -52,3 +53,83 @@ def test_the_gms_box_says_what_a_proposal_would_do_now(serve_here, make_campaign
     if then:
         table.do(then)
     assert said in table.get("/").text.partition("Cora proposes")[2]
+
+
+CORA = "add Cora hp=30 hit-dice=3d10 con-mod=2 ac=15 player"
+
+
+def text_of(page, start, end):
+    """From the element with one id up to the element with another."""
+    html = page.text.partition(f'id="{start}"')[2].partition(f'id="{end}"')[0]
+    return " ".join(re.sub(r"<[^>]*>", " ", f"<{html}>").split())
+
+
+def table_after(serve_here, make_campaign, *lines):
+    table = serve_here(make_campaign(CORA, "srd5"))
+    for line in lines:
+        table.do(line)
+    return table, table.player("Cora")
+
+
+def test_a_miss_is_in_the_story_until_it_is_undone(serve_here, make_campaign):
+    table, cora = table_after(serve_here, make_campaign, "add Troll")
+    table.get("/", cora)
+    for line, misses in ("attack Troll Cora rolls=2,2,2", 3), ("undo", 0), ("redo", 3):
+        table.do(line)
+        assert text_of(table.get("/", cora), "story", "verdicts").count("Troll misses with") == misses
+
+
+def test_attacks_behind_a_roll_are_told_only_once_they_are_made(serve_here, make_campaign):
+    lines = "add Troll", "concentrate Cora Bless", "attack Troll Cora rolls=15,1"
+    table, cora = table_after(serve_here, make_campaign, *lines)
+    assert "25 / 30 HP" in text_of(page := table.get("/", cora), "brief", "asked")  # The Bite is 1d6+4.
+    assert not re.search("Undo|Attack 2|Claw", page.text + table.get("/api/table", cora).text)
+    table.do("roll Cora 14,2,2")
+    page = table.get("/", cora)
+    assert "Then: Troll misses with Claw. Troll misses with Claw." in text_of(page, "outcome", "tally")
+    assert "−5 Troll hits with Bite. 5 piercing." in text_of(page, "story", "verdicts")
+
+
+def test_a_players_own_command_behind_a_roll_is_said_to_wait():
+    campaign = Campaign("death-saves")
+    for line in "add Cora hp=9 might=2 player", "set Cora hp=0", "turn Cora":
+        campaign.do(line)
+    assert campaign.player("Cora").do("spend might 1").text == "That waits for an answer to the open question."
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["Cora 9"], "Hit Dice: 3 of 3 Each heals d10 + 2, after a short rest. Rest"),
+        (["Cora 9", "rest Cora short"], "Hit Dice: 3 of 3 Each heals d10 + 2. They can be spent now. Rest Spend Hit"),
+        (["set Cora con-mod=-1"], "Hit Dice: 3 of 3 Each heals d10 − 1, after a short rest. Rest"),
+    ],
+)
+def test_the_sheet_says_how_to_spend_hit_dice(serve_here, make_campaign, lines, said):
+    table, cora = table_after(serve_here, make_campaign, *lines)
+    assert text_of(page := table.get("/", cora), "pools", "waiting").startswith(said)
+    assert text_of(page, "thumb", "toast") == "I’m hit I’m healed Temp HP More"
+    assert re.search(r'value="short"[^>]* (selected|checked)', table.get("/own/form?verb=rest", cora).text)
+
+
+def test_a_form_says_apply_only_if_it_will_not_go_to_the_gm(serve_here, make_campaign):
+    table, cora = table_after(serve_here, make_campaign)
+
+    def at_once():
+        verbs = "damage", "heal", "condition", "rest", "spend"
+        return [verb for verb in verbs if ">Apply<" in table.get(f"/own/form?verb={verb}", cora).text]
+
+    assert at_once() == ["spend"]
+    with Campaign.open(table.path) as campaign:
+        trust(campaign, campaign["Cora"], True)
+    assert at_once() == ["damage", "heal", "condition", "spend"]
+    table.do("concentrate Cora Bless")
+    assert at_once() == ["heal", "spend"]
+
+
+def test_the_tv_says_who_has_yet_to_roll_initiative(serve_here, make_campaign):
+    lines = "add Dov hp=9 player", "add Spy hp=9 player hidden", "add Imp hp=3", "encounter start", "initiative Dov 9"
+    table, _ = table_after(serve_here, make_campaign, *lines)
+    page = table.get("/", table.shared)
+    assert text_of(page, "whose", "order") == "Roll for initiative Waiting for Cora"
+    assert re.findall('aria-label="(Party|Foe)"', page.text) == ["Party", "Party", "Foe"]

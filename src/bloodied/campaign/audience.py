@@ -14,10 +14,11 @@ from msgspec.structs import replace
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry
 from bloodied.campaign.proposals import OwnProposal
+from bloodied.engine.initiative import INITIATIVE_RULE
 from bloodied.engine.reports import Note, Question, Report
 from bloodied.engine.timers import Running
 from bloodied.errors import NoSuchCreature, quoted
-from bloodied.kit import Value, View, changed_fields
+from bloodied.kit import Meter, Value, View, changed_fields
 from bloodied.language.line import plain
 from bloodied.table.table import Scene
 
@@ -43,6 +44,9 @@ class SeenCreature(Struct, frozen=True):
     is_marker: bool = False
     has_turn: bool = False
     """Several may go by one alias, so a name cannot tell whose turn it is."""
+    in_party: bool = False
+    hp_so_far: Meter | None = None
+    """For their own, the hit points that a step has already come to while it waits for a roll."""
 
 
 class PlayerView(Struct, frozen=True):
@@ -65,7 +69,12 @@ def is_for_player(question: Question | None) -> bool:
 
 def _as_seen(card: Card, has_turn: bool = False) -> SeenCreature:
     seen = SeenCreature(
-        card.name_for_players, card.view.looks, conditions=card.shown, is_marker=card.is_marker, has_turn=has_turn
+        card.name_for_players,
+        card.view.looks,
+        conditions=card.shown,
+        is_marker=card.is_marker,
+        has_turn=has_turn,
+        in_party=card.player,
     )
     return replace(seen, facts=card.facts, view=card.view) if card.settings.revealed and not card.is_marker else seen
 
@@ -82,6 +91,7 @@ def as_own(card: Card) -> SeenCreature:
         question=question,
         gm_is_asked=card.question != question,
         why_not_healing=card.why_not_healing,
+        hp_so_far=card.hp_so_far,
     )
 
 
@@ -130,6 +140,15 @@ class SeenTable:
     @property
     def next(self) -> str | None:
         return self._visible[self._next].name_for_players if self._next else None
+
+    @cached_property
+    def to_roll(self) -> tuple[str, ...] | None:
+        """While a fight is about to begin, those of the party who have no initiative yet. Otherwise it is None."""
+        if self.round:
+            return None
+        late = [card for card in self._living.values() if card.player and card.initiative is None]
+        is_asked = any(card.question and card.question.rule == INITIATIVE_RULE for card in late)
+        return tuple(card.name_for_players for card in late) if self._table.scene.encounter or is_asked else None
 
     @cached_property
     def standing(self) -> list[tuple[SeenCreature, str]]:

@@ -13,12 +13,21 @@ from bloodied.campaign.audience import PlayerView, SeenCreature, SeenTable, may_
 from bloodied.campaign.cards import Card, TableView
 from bloodied.campaign.entries import Entry, explanation
 from bloodied.campaign.integrity import SYMPTOMS
-from bloodied.campaign.player_commands import ONLY_LOOKS, aimed_at, own_command, table_for_one
+from bloodied.campaign.player_commands import (
+    ONLY_LOOKS,
+    aimed_at,
+    own_command,
+    player_verbs,
+    table_for_one,
+    waits_for_the_gm,
+)
 from bloodied.campaign.reply import Reply
 from bloodied.campaign.story import Story
 from bloodied.campaign.trust import is_trusted
 from bloodied.engine.creature import Creature
+from bloodied.engine.reports import Note
 from bloodied.engine.runner import Endless
+from bloodied.engine.verbs import is_a_rest
 from bloodied.errors import Broken, FileProblem, Gone, NotAllowed, Refused, Unforeseen, bare_copy, unforeseen, warn
 from bloodied.language.line import Line
 from bloodied.table.table import Table
@@ -30,6 +39,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 GONE = "That character is no longer at the table."
 TROUBLE = "The GM's table has a problem."
+QUEUED = "That waits for an answer to the open question."
 CANNOT_NOW = "The table cannot take that now. Tell the GM."
 
 
@@ -66,6 +76,8 @@ def _keeping_secrets(method: Callable[P, T]) -> Callable[P, T]:
 
 def _told(entry: Entry, own: Creature) -> Reply:
     reports = [replace(it, name=own.known_as) for it in own_reports(entry, own.id)]
+    if not reports and any(job.origin == entry.number for job in own.queue[1:]):
+        return Reply(QUEUED, value=(Note("", QUEUED),))
     return Reply("\n".join(explanation(reports)), value=tuple(note for it in reports for note in it.notes))
 
 
@@ -142,7 +154,8 @@ class Player:
                 proposals.propose(campaign, self._who, self._stamp, line, request)
                 return _sent(line)
             try:
-                return _told(campaign.do(aimed_at(own, own.name, line), id=request, question=question), own)
+                entry = campaign.do(aimed_at(own, own.name, line), id=request, question=question)
+                return _told(entry, campaign.table().creatures[own.id])
             except FileProblem:
                 raise
             except Refused as error:
@@ -183,6 +196,18 @@ def on_screen(player: Player, table: TableView) -> tuple[SeenTable, Character | 
             proposals.made_by(campaign, card),
             may_enter_initiative(table.scene, card.initiative, card.question) and not card.dead,
         )
+
+
+@_keeping_secrets
+def counts_at_once(player: Player, verb: str) -> bool:
+    """For the server's forms: whether the player's command with that verb would not go to the GM."""
+    campaign = player._campaign
+    with campaign.unchanging():
+        table, own = player._table()
+        trusted = is_trusted(campaign, campaign.view().by_id[own.id])
+    if verb not in player_verbs(own.system) or is_a_rest(own.system, verb):
+        return False
+    return not waits_for_the_gm(table, own, verb, trusted)
 
 
 @_keeping_secrets

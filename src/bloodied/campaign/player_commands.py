@@ -165,16 +165,19 @@ def own_command(table: Table, creature: Creature, typed: Line, trusted: bool) ->
         if command.beside or command.together or not may_enter_initiative(table.scene, creature.initiative, question):
             raise NotAllowed("A player can enter an initiative only in a fight, and only while they have none.")
         return meant, False
-    # A command that does away with an open question lets stopped time go on.
-    if (question and table.scene.pending) or time_taken(table, creature, command):
-        return meant, True
-    if player_verbs(creature.system)[line.verb] == "done":
-        return meant, False
-    return meant, not trusted or _may_end_concentration(creature, _system_command(command))
+    return meant, bool(time_taken(table, creature, command)) or waits_for_the_gm(table, creature, line.verb, trusted)
 
 
-def _may_end_concentration(creature: Creature, command: Command | None) -> bool:
+def waits_for_the_gm(table: Table, creature: Creature, verb: str, trusted: bool) -> bool:
+    """For one of the player's verbs that is no answer. A command that takes time waits in any case."""
+    if creature.open_question and table.scene.pending:  # To do away with the question would let stopped time go on.
+        return True
+    return player_verbs(creature.system)[verb] != "done" and (not trusted or _may_end_concentration(creature, verb))
+
+
+def _may_end_concentration(creature: Creature, verb: str) -> bool:
     """That would end effects on others. Whether there are any must not count, as their bearers may be hidden."""
     system = creature.system
+    command = accepted_verbs(system).get(verb)
     is_healing = command is not None and verbs_of(system)[command.verb()].role == "healing"
     return bool(system.concentration and system.concentration(creature.state) and not is_healing)

@@ -11,6 +11,8 @@ from bloodied.kit.view import Tone
 from bloodied.table.turns import start_of_turn
 
 LENGTH = 12
+ATTACK = "A-1"
+"""The rule of the note that says who attacked."""
 _CORRECTED = Note("", "The GM corrected an earlier entry.")
 
 
@@ -21,14 +23,33 @@ class Happening(NamedTuple):
     change: int = 0
     cause: tuple[Note, ...] = ()
 
+    @property
+    def is_hit(self) -> bool:
+        return any(note.amount is not None for note in self.notes)
+
+    @property
+    def is_attack(self) -> bool:
+        """It tells of an attack but not of any damage, as for a miss."""
+        return any(note.rule == ATTACK for note in self.notes[:1])
+
+    @property
+    def is_minor(self) -> bool:
+        """A remark in passing, such as the character's initiative."""
+        weighs = self.change or self.is_hit or self.is_attack or any(note.kind == "check" for note in self.notes)
+        return len(self.notes) == 1 and not weighs
+
 
 class Outcome(NamedTuple):
-    """What came of a question. `faces` are empty if it was answered with a total or a word."""
+    """What came of a question. `faces` are empty if it was answered with a total or a word.
+
+    `later` are the notes of the steps that had waited behind it, such as the rest of a foe's attacks.
+    """
 
     question: Question
     faces: tuple[int, ...]
     total: int | None
     notes: tuple[Note, ...]
+    later: tuple[Note, ...]
     answered: tuple[str, ...]
     """The ids of this question and of those before it."""
 
@@ -42,7 +63,10 @@ class Outcome(NamedTuple):
 
 
 class Story(NamedTuple):
-    """Each is newest first. `steps` are the notes of each step, and `outcome` is that of the latest answer."""
+    """Each is newest first. `steps` are the notes of each step, and `outcome` is that of the latest answer.
+
+    There is no outcome once anything newer has happened.
+    """
 
     steps: tuple[tuple[Note, ...], ...] = ()
     happenings: tuple[Happening, ...] = ()
@@ -68,8 +92,7 @@ def _with_causes(steps: Sequence[Happening]) -> list[Happening]:
     joined: list[Happening] = []
     for step in steps:
         last = joined[-1] if joined else None
-        is_hit = any(note.amount is not None for note in step.notes)
-        if last and is_hit and len(last.notes) == 1 and not last.change and last.notes[0].kind in ("", "event"):
+        if last and step.is_hit and len(last.notes) == 1 and not last.change and last.notes[0].kind in ("", "event"):
             step = step._replace(cause=joined.pop().notes)
         joined.append(step)
     return joined
@@ -95,11 +118,12 @@ def _outcome(
     question: Question, answers: Sequence[Throw], reports: Sequence[Report], answered: Sequence[str]
 ) -> Outcome | None:
     """None if its step goes on to another question. A step is told from its start, so what was known is left out."""
-    notes = [note for it in reports[:3] if not it.question for note in it.notes]
-    if not (news := tuple(note for note in notes if note not in question.notes)):
+    if not (steps := [it.notes for it in reports if not it.question]):
         return None
+    news = tuple(note for note in steps[0] if note not in question.notes)
+    later = tuple(note for notes in steps[1:][-LENGTH:] for note in notes)
     faces = (*question.faces, *(it.face for it in answers[: len(question.sides)] if it.face))
-    return Outcome(question, faces, answers[0].total, news, tuple(answered))
+    return Outcome(question, faces, answers[0].total, news, later, tuple(answered))
 
 
 def story_of(latest_first: Iterable[Entry], who: str) -> Story:
@@ -107,14 +131,21 @@ def story_of(latest_first: Iterable[Entry], who: str) -> Story:
     happenings: list[Happening] = []
     answered: list[str] = []
     question: Question | None = None
-    outcome = None
+    outcome = cause = None
     for entry, reports in reversed(list(_in_force(latest_first, who))):
         steps += (own := _steps(entry, reports)[-LENGTH:])
-        happenings += _with_causes([it for it in own if not _only_starts_a_turn(entry, it)])
         answers = [it for it in entry.throws if it.who == who and it.origin < it.entry and not (it.against or it.blank)]
+        news = [it for it in own if not _only_starts_a_turn(entry, it)]
+        if answers and news and cause and happenings[-1:] == [cause]:
+            news.insert(0, happenings.pop())
+        happenings += _with_causes(news)
+        if own:  # An attack is told as it lands, but its damage only once the roll that it led to is made.
+            cause = own[-1] if reports[-1].question else None
         if question and answers:
             answered.append(question.id)
-            outcome = _outcome(question, answers, reports, answered) or outcome
+            outcome = _outcome(question, answers, reports, answered)
             question = None
+        elif reports:
+            outcome = None
         question = next((it.question for it in reversed(reports) if it.question), question)
     return Story(tuple(it.notes for it in steps[::-1][:LENGTH]), tuple(happenings[::-1][:LENGTH]), outcome)

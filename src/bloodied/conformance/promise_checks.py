@@ -74,10 +74,10 @@ class _SeededContext(Context[Any]):
     def record(self, rule: str, why: str, sides: int) -> int:
         return self.random.randint(1, sides)
 
-    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str) -> str:
+    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str, title: str = "") -> str:
         return default
 
-    def ask_gm(self, rule: str, why: str, offered: int, key: str) -> int:
+    def ask_gm(self, rule: str, why: str, offered: int, key: str, title: str = "") -> int:
         return offered
 
     def only_part(self, field: str, at: int) -> None:

@@ -11,6 +11,8 @@ from bloodied.kit import Context, signed
 if TYPE_CHECKING:
     from bloodied.engine.creature import Creature
 
+INITIATIVE_RULE = "T-3"
+
 
 class TieBreak(NamedTuple):
     """Among equal initiatives the lowest of these goes first.
@@ -29,7 +31,7 @@ def initiative_modifier(creature: "Creature") -> tuple[tuple[str, int], ...]:
 
 def withdrawn_roll(who: str, origin: int, entry: int) -> Throw:
     """It stands for the d20 that the `origin` entry asked for."""
-    return Throw(who, origin, "T-3 Initiative", sides=20, entry=entry, word=WITHDRAWN, given=True)
+    return Throw(who, origin, f"{INITIATIVE_RULE} Initiative", sides=20, entry=entry, word=WITHDRAWN, given=True)
 
 
 class RollForInitiative(Struct, frozen=True, tag="initiative"):
@@ -41,8 +43,8 @@ class RollForInitiative(Struct, frozen=True, tag="initiative"):
     def run(self, ctx: Context[Any], creature: "Creature") -> Changes:
         terms = (("bonus", self.bonus), *initiative_modifier(creature))
         if self.face is None:
-            return {"initiative": ctx.d20_total("T-3", "Initiative", terms), "tie": None}
+            return {"initiative": ctx.d20_total(INITIATIVE_RULE, "Initiative", terms), "tie": None}
         score = self.face + sum(value for _, value in terms)
         working = "".join(f" {signed(value)} {name}" for name, value in terms if value)
-        ctx.note("T-3", "Initiative{} {}.", f": {self.face}{working} =" if working else "", score)
+        ctx.note(INITIATIVE_RULE, "Initiative{} {}.", f": {self.face}{working} =" if working else "", score)
         return {"initiative": score, "tie": None}

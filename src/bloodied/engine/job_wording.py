@@ -1,4 +1,4 @@
-"""The work that waits behind a question, in words. A creature's own player may read it."""
+"""The work that waits behind a question, in words."""
 
 from collections.abc import Iterator
 from itertools import groupby

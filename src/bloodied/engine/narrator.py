@@ -105,6 +105,7 @@ class Narrator(Context[Any]):
         lucky: bool = False,
         id: str = "",
         faces: Sequence[int] = (),
+        title: str = "",
         **about: Any,
     ) -> Throw:
         blank = Throw(
@@ -117,8 +118,9 @@ class Narrator(Context[Any]):
             need = need or (faces_needed(request.check) if request.check else "")
             if need and die:
                 need = f"This is die {die + 1} of {len(sides)}. {need}"
+            notes = (*self.notes, Note(rule, why)) if title else tuple(self.notes)
             question = Question(
-                kind, rule, why, tuple(sides[die:]), need, request.answers, request.default, tuple(self.notes)
+                kind, rule, title or why, tuple(sides[die:]), need, request.answers, request.default, notes
             )
             bands = bands_of(request.check, lucky) if request.check and kind != "total" else ()
             raise Paused(replace(question, bands=bands, faces=tuple(faces))) from None
@@ -196,8 +198,9 @@ class Narrator(Context[Any]):
         self._note_dice(rule, "{}: d{} rolled {}.", why, sides, face)
         return face
 
-    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str) -> str:
-        return self._draw("choice", rule, why, [], answers=answers, default=default).word
+    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str, title: str = "") -> str:
+        return self._draw("choice", rule, why, [], answers=answers, default=default, title=title).word
 
-    def ask_gm(self, rule: str, why: str, offered: int, key: str) -> int:
-        return Whole(least=0).parse(self._draw("number", rule, why, [], default=str(offered), gm_key=key).word)
+    def ask_gm(self, rule: str, why: str, offered: int, key: str, title: str = "") -> int:
+        throw = self._draw("number", rule, why, [], default=str(offered), gm_key=key, title=title)
+        return Whole(least=0).parse(throw.word)

@@ -60,7 +60,7 @@ def armor_class(in_stat_block: int | None, on_its_sheet: int | None) -> int | No
 def require_ac(strike: Strike, exposure: Exposure) -> int:
     ac = armor_class(strike.ac, exposure.ac)
     if ac is None and strike.action.to_hit is not None:
-        raise Refused("Has no AC for that attack to meet.", advice="Give one with: set NAME ac=N.")
+        raise Refused("The sheet has no AC, and this attack needs one.", advice="Give one with: set NAME ac=N.")
     return ac or 0
 
 

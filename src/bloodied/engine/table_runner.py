@@ -68,7 +68,7 @@ class TableRunner(Runner):
         from bloodied.engine.job_wording import job_in_words
 
         what = job_in_words(creature.system, job) or "A step"
-        self.say(creature, job.clock, f"{what} (entry {job.origin}) no longer applies. {error.cause}")
+        self.say(creature, job.clock, f"{what} (entry {job.origin}) no longer applies. {error.cause}", gm_only=True)
 
     def resume(self, creature: Creature) -> Creature:
         """Runs the abandoned step again, and then all that waited behind it."""

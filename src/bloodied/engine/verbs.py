@@ -74,7 +74,8 @@ def role_of(system: AnySystem, verb: str) -> Role | None:
 
 
 def is_a_rest(system: AnySystem, verb: str) -> bool:
-    command = verbs_of(system)[verb].command
+    """Whether it is a verb of the system's that takes time."""
+    command = verbs_of(system)[verb].command if verb in verbs_of(system) else Command
     return command.takes is not Command.takes or command.takes_under is not Command.takes_under
 
 

@@ -47,12 +47,18 @@ class Context(Generic[Options]):
         """Rolls a die whose face is recorded but never affects the rules. The solver skips the roll."""
         raise NotImplementedError
 
-    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str) -> str:
-        """Asks whoever plays the creature to pick one of the `answers`. The solver takes the `default`."""
+    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str, title: str = "") -> str:
+        """Asks whoever plays the creature to pick one of the `answers`. The solver takes the `default`.
+
+        If `why` is too long for a heading, give a short `title`, and `why` is shown under that.
+        """
         raise NotImplementedError
 
-    def ask_gm(self, rule: str, why: str, offered: int, key: str) -> int:
-        """Asks the GM for a number. A script cannot be asked, so it is refused and told to give the field `key`."""
+    def ask_gm(self, rule: str, why: str, offered: int, key: str, title: str = "") -> int:
+        """Asks the GM for a number. A script cannot be asked, so it is refused and told to give the field `key`.
+
+        `title` is as in `choose`.
+        """
         raise NotImplementedError
 
     def note(self, rule: str, template: str, *values: object) -> None:

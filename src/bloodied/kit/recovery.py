@@ -43,9 +43,9 @@ def potion(offer: Offer) -> Remedy:
 def note_regained(ctx: Context[Any], rule: str, amount: int, before: int, after: int, most: int) -> None:
     """Explains healing by `amount`, of which the maximum may have let only a part be regained."""
     if after - before == amount:
-        ctx.note(rule, "Regains {}: {} → {} HP, of at most {}.", amount, before, after, most)
+        ctx.note(rule, "Regains {}: {} → {} HP, out of {}.", amount, before, after, most)
     else:
-        ctx.note(rule, "Regains {} of the {}: {} → {} HP, of at most {}.", after - before, amount, before, after, most)
+        ctx.note(rule, "Regains {} of the {}: {} → {} HP, out of {}.", after - before, amount, before, after, most)
 
 
 def plight(state: Any) -> Plight:

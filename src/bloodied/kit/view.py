@@ -17,7 +17,10 @@ class Mark(Struct, frozen=True):
 
 
 class Meter(Struct, frozen=True, omit_defaults=True):
-    """A bar. `extra` is drawn beyond the value (temporary HP), and `shaded` over it (nonlethal damage)."""
+    """A bar. `extra` is drawn beyond the value (temporary HP), and `shaded` over it (nonlethal damage).
+
+    `about` tells a player in a sentence what a pool is good for, and when.
+    """
 
     label: str
     value: int | float
@@ -26,6 +29,7 @@ class Meter(Struct, frozen=True, omit_defaults=True):
     marks: tuple[Mark, ...] = ()
     extra: Mark | None = None
     shaded: Mark | None = None
+    about: str = ""
 
 
 class Counter(Struct, frozen=True, omit_defaults=True):

@@ -43,10 +43,10 @@ class SolverContext(Context[Any]):
     def record(self, rule: str, why: str, sides: int) -> int:
         return 1
 
-    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str) -> str:
+    def choose(self, rule: str, why: str, answers: tuple[str, ...], default: str, title: str = "") -> str:
         return default
 
-    def ask_gm(self, rule: str, why: str, offered: int, key: str) -> int:
+    def ask_gm(self, rule: str, why: str, offered: int, key: str, title: str = "") -> int:
         if self.takes_offers:
             return offered
         raise Refused(f"{why} Give it as {key}=N.")

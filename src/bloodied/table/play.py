@@ -273,14 +273,14 @@ class Play:
         self.runner.say(self.creatures.get(id), self.scene.clock, text, gm_only)
 
     def defer(self, id: str) -> None:
-        """Tells that a part of this command has joined the queue behind the creature's question."""
+        """Tells the GM that a part of this command has joined the queue behind the creature's question."""
         from bloodied.engine.job_wording import job_in_words
 
         creature = self.creatures[id]
         assert creature.question
         self.deferred.append(id)
         what = next(filter(None, (job_in_words(creature.system, job) for job in creature.queue[:0:-1])), "This")
-        self.say(f"{what} waits for an answer ({creature.question.why}). Undo takes this back.", id)
+        self.say(f"{what} waits for an answer ({creature.question.why}). Undo takes this back.", id, gm_only=True)
 
     def narrator(self, roller: str, options: Any = None, who: str = "") -> Narrator:
         """A context for rolling a command's own dice, such as a hit's amount. Nobody is ever asked for those."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from bloodied.kit import replace
+from bloodied.kit import Height, replace
 from bloodied.systems.body_parts.body import share_out
 from bloodied.systems.body_parts.commands import Damage, Fall
 from bloodied.systems.body_parts.creature import BodyPart, Ctx, State
@@ -84,11 +84,11 @@ def fall(ctx: Ctx, you: State, drop: Fall) -> State:
     column = bisect_right(METRES, drop.height // 1000) - 1
     outcome = FALLS[you.sheet.armor][column] if column >= 0 else None
     what = "Is struck by something falling" if drop.object else "Falls"
-    metres, armor = drop.height / 1000, "no" if you.sheet.armor == "none" else you.sheet.armor
+    height, armor = Height().in_words(drop.height), "no" if you.sheet.armor == "none" else you.sheet.armor
     if outcome is None:
-        ctx.note("BP-7", "{} {:g} m, with {} armor: nothing happens.", what, metres, armor)
+        ctx.note("BP-7", "{} {}, with {} armor: nothing happens.", what, height, armor)
         return you
-    ctx.note("BP-7", "{} {:g} m: the {} m column, with {} armor.", what, metres, METRES[column], armor)
+    ctx.note("BP-7", "{} {}: the {} m column, with {} armor.", what, height, METRES[column], armor)
     if isinstance(outcome, str):
         ctx.note("BP-7", OUTCOMES[outcome])
         return replace(you, last_fall=outcome, dead=outcome == "death")

@@ -72,7 +72,7 @@ def suggestions(you: State) -> tuple[str, ...]:
 def view(you: State) -> View:
     sheet = you.sheet
     hp = Meter("HP", you.hp, you.max_hp, marks=(zero(sheet),), extra=Mark(you.armor, "armor") if you.armor else None)
-    wounds = tuple(Tag(f"Wound: {wound.rolled}", "warning") for wound in you.wounds)
+    wounds = tuple(Tag(f"Wound: {wound.name}", "warning") for wound in you.wounds)
     if you.dead:
         return View(looks(you), (when_dead(hp),), tags=wounds, suggestions=("revive",))
     pools = (Meter(pool.title(), getattr(you, pool), getattr(sheet, pool)) for pool in POINTS if getattr(sheet, pool))

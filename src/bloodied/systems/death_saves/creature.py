@@ -1,5 +1,6 @@
 """The sheet, the state, and the values derived from them."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -23,6 +24,7 @@ from bloodied.kit import (
     Word,
 )
 
+LONGEST_NAME = 30
 POINTS = ("might", "stamina", "willpower")
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
 USUAL_TYPES = ("slashing", "piercing", "bludgeoning", "fire", "cold", "acid", "poison", "lightning")
@@ -178,6 +180,12 @@ class Wound(Frozen, frozen=True):
     @property
     def rolled(self) -> str:
         return f"{self.type} {self.face}" if self.face else self.type
+
+    @property
+    def name(self) -> str:
+        """Short enough for a tag: how the Wound Table's entry begins, if there is one."""
+        name = re.split(r"[:;,.] | \(", self.entry)[0] or self.rolled
+        return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1].rstrip()}…"
 
     def __str__(self) -> str:
         return f"{self.rolled}: {self.entry}" if self.entry else self.rolled

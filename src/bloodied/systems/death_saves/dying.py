@@ -24,7 +24,8 @@ def point_to_spend(ctx: Ctx, you: State) -> str:
         return "none"
     if you.sheet.spend_points == "always":
         return pools[0]
-    return ctx.choose("DS-7", "Spend a point for +2 on the Death Saving Throw?", (*pools, "none"), "none")
+    why = "Spend a point for +2 on the Death Saving Throw?"
+    return ctx.choose("DS-7", why, (*pools, "none"), "none", "Spend a point?")
 
 
 def turn(ctx: Ctx, you: State, _: Turn) -> State:

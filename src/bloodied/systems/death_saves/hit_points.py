@@ -47,7 +47,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
     armor = you.armor
     by_type: dict[str, int] = {}
     for part in hit.amount:
-        ctx.row("DS-3", part.amount.total, "{}", part.type)
+        ctx.row("DS-3", part.amount.total, "{}", "damage" if part.type == "untyped" else part.type)
         stopped = 0 if hit.ignore_armor else min(armor, part.amount.total)
         if stopped:
             ctx.row("DS-3", -stopped, "Armor Pool, {} → {}", armor, armor - stopped, defence="armor")
@@ -55,7 +55,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         by_type[part.type] = by_type.get(part.type, 0) + part.amount.total - stopped
     total = sum(by_type.values())
     if total > you.hp:
-        ctx.row("DS-3", you.hp - total, "past 0 HP")
+        ctx.row("DS-3", you.hp - total, "left over")
     hp = max(0, you.hp - total)
     ctx.note("DS-3", "{} → {} HP.", you.hp, hp)
     if not hp and you.sheet.dies_at_zero:
@@ -80,7 +80,7 @@ def wound(ctx: Ctx, you: State, kind: str, amount: int) -> Wound:
 def repair(ctx: Ctx, you: State, command: Repair) -> State:
     """DS-3."""
     armor = min(you.sheet.armor, you.armor + command.amount.total)
-    ctx.note("DS-3", "Armor Pool {} → {}, of at most {}.", you.armor, armor, you.sheet.armor)
+    ctx.note("DS-3", "Armor Pool {} → {}, out of {}.", you.armor, armor, you.sheet.armor)
     return replace(you, armor=armor)
 
 

@@ -17,7 +17,7 @@ def minimum(ctx: Ctx, hit: Damage) -> int:
     physical = [part.amount for part in hit.amount if part.type in PHYSICAL]
     if any(amount.dice for amount in physical):
         return sum(amount.least for amount in physical)
-    return ctx.ask_gm("MW-5", "DR stops it all. What is the attack's minimum damage?", 1, "min")
+    return ctx.ask_gm("MW-5", "DR stops it all. What is the attack's minimum damage?", 1, "min", "Minimum damage")
 
 
 def use_temp_hp(you: State, amount: int) -> State:

@@ -22,7 +22,7 @@ from bloodied.systems.srd5.creature import MOST_EXHAUSTION, State
 from bloodied.systems.srd5.defences import defences_of
 from bloodied.systems.srd5.dying import needs_aid
 from bloodied.systems.srd5.hit_dice import can_spend
-from bloodied.systems.srd5.reminders import defences, reminders
+from bloodied.systems.srd5.reminders import defences, hit_dice_in_words, reminders
 from bloodied.systems.srd5.turns import will_regenerate
 
 FACTS = (
@@ -73,7 +73,7 @@ def pools(you: State) -> Iterator[Meter]:
     # A monster's Hit Dice only say where its HP came from, until the GM has it spend one.
     total = len(you.sheet.all_dice)
     if total and (you.sheet.player or you.hit_dice < total or (can_spend(you) and you.hp < you.max_hp)):
-        yield Meter("Hit Dice", you.hit_dice, total)
+        yield Meter("Hit Dice", you.hit_dice, total, about=hit_dice_in_words(you))
 
 
 def suggestions(you: State) -> tuple[str, ...]:

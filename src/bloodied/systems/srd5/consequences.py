@@ -43,11 +43,11 @@ def maximum_in_words(you: State) -> str:
     return ", ".join([f"{you.sheet.hp} on the sheet", *terms]) if terms else ""
 
 
-def with_new_maximum(ctx: Ctx, before: State, you: State) -> State:
+def with_new_maximum(ctx: Ctx, before: State, you: State, why: str = "") -> State:
     """S5-13: when the maximum falls, HP are cut to it and no further. With no maximum left it is dead."""
     most = you.max_hp
-    if most != before.max_hp:
-        working = maximum_in_words(you)
+    if why or most != before.max_hp:
+        working = why or maximum_in_words(you)
         ctx.note("S5-13", "Maximum HP {} → {}{}.", before.max_hp, most, working and f": {working}")
     if you.hp > most:
         ctx.note("S5-13", "Cut to the maximum: {} → {} HP.", you.hp, most)

@@ -71,10 +71,10 @@ def after_defences(ctx: Ctx, defences: AllDefences | Sheet, kind: str, amount: i
         ctx.row("S5-1", -amount, "immune to {}", kind, defence="immunity")
         return 0
     if defences.resist and defence_holds(ctx, "resistance to", defences.resist, kind, tags):
-        ctx.row("S5-1", amount // 2 - amount, "resists {}: halved", kind, defence="resistance")
+        ctx.row("S5-1", amount // 2 - amount, "resisted", defence="resistance")
         amount //= 2
     if defences.vulnerable and defence_holds(ctx, "vulnerability to", defences.vulnerable, kind, tags):
-        ctx.row("S5-1", amount, "vulnerable to {}: doubled", kind)
+        ctx.row("S5-1", amount, "more, being vulnerable")
         amount *= 2
     return amount
 
@@ -87,7 +87,7 @@ def what_gets_past(ctx: Ctx, you: State, hit: Damage) -> tuple[dict[str, int], i
     sheet, defences = you.sheet, defences_of(you)
     got_past, absorbed = {}, 0
     for kind, amount in by_type.items():
-        ctx.row("S5-1", amount, "{}", kind)
+        ctx.row("S5-1", amount, "{}", "damage" if kind == "untyped" else kind)
         if sheet.absorb and defence_holds(ctx, "absorption of", sheet.absorb, kind, hit.tags):
             ctx.row("S5-1", -amount, "absorbs {}", kind, defence="absorption")
             absorbed += amount

@@ -11,8 +11,8 @@ def with_drained(ctx: Ctx, you: State, drained: int) -> State:
     """S5-13."""
     if drained == you.drained:
         return you
-    ctx.note("S5-13", "Drained {} → {}.", you.drained, drained)
-    return with_new_maximum(ctx, you, replace(you, drained=drained))
+    why = f"drained by {drained - you.drained}" if drained else "no longer drained"
+    return with_new_maximum(ctx, you, replace(you, drained=drained), why)
 
 
 def with_exhaustion(ctx: Ctx, you: State, level: int) -> State:

@@ -41,11 +41,12 @@ def while_down(you: State) -> Iterator[str]:
 def regeneration(you: State) -> Iterator[str]:
     sheet = you.sheet
     if you.regeneration:
-        when = "even at 0 HP" if sheet.regenerates_at_zero else "unless at 0 HP"
-        stops = f" {stoppers_in_words(you).capitalize()} stops that for one turn." * bool(sheet.regeneration_stopped_by)
-        yield f"Regains {you.regeneration} HP as each turn starts, {when}.{stops}"
+        bars = ["at 0 HP"] * (not sheet.regenerates_at_zero)
+        bars += [f"just hurt by {stoppers_in_words(you)}"] if sheet.regeneration_stopped_by else []
+        unless = f", unless {' or '.join(bars)}" * bool(bars)
+        yield f"Regains {you.regeneration} HP as each turn starts{unless}."
     if sheet.regenerates_at_zero:
-        yield "No hit kills. Dies on starting a turn at 0 HP, unable to regenerate."
+        yield "Dies only on starting a turn at 0 HP, unable to regenerate."
 
 
 def staying_up(you: State) -> Iterator[str]:
@@ -82,6 +83,17 @@ def weariness(you: State) -> Iterator[str]:
     if you.exhaustion:
         revised = f"{signed(exhaustion_penalty(you))} on d20 rolls, and {5 * you.exhaustion} ft less speed"
         yield f"Exhaustion gives {revised if you.revised else listed(EXHAUSTION_IN_2014[: you.exhaustion])}."
+
+
+def hit_dice_in_words(you: State) -> str:
+    if not you.dice_left:
+        return "A long rest brings some back." if not you.revised else "A long rest brings them back."
+    con = you.sheet.con_mod
+    dice = " or ".join(f"d{sides}" for sides in dict.fromkeys(you.dice_left))
+    heals = f"Each heals {dice}" + f" {'+' if con > 0 else '−'} {abs(con)}" * bool(con)
+    if can_spend(you):
+        return f"{heals}. They can be spent now."
+    return f"{heals}, after a short rest" + (", which needs 1 HP." if you.revised and not you.hp else ".")
 
 
 def reminders(you: State) -> Iterator[str]:

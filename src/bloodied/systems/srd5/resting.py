@@ -53,7 +53,7 @@ def end_long_rest(ctx: Ctx, you: State) -> State:
         you = regain_all_hp(ctx, you)
     dice_left = after_long_rest(you)
     if dice_left != you.dice_left:
-        ctx.note("S5-8", "Hit Dice {} → {}, of at most {}.", you.hit_dice, len(dice_left), len(you.sheet.all_dice))
+        ctx.note("S5-8", "Hit Dice {} → {}, out of {}.", you.hit_dice, len(dice_left), len(you.sheet.all_dice))
     ctx.restart(NEXT_LONG_REST)
     return replace(you, dice_left=dice_left, rested=True)
 
@@ -91,6 +91,6 @@ def forget_long_rest(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if you.rested:
-        yield Timer("the last long rest is a day old", DAY, forget_long_rest, id=NEXT_LONG_REST)
+        yield Timer("the daily long rest can be taken again", DAY, forget_long_rest, id=NEXT_LONG_REST)
     if you.resting:
         yield rest_timer(you.resting.seconds, end_rest)

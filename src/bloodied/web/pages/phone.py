@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from bloodied.campaign.player import on_screen
 from bloodied.campaign.player_commands import player_verbs
 from bloodied.campaign.proposals import OwnProposal
 from bloodied.campaign.story import Happening
 from bloodied.engine.registry import AnySystem, system_named
-from bloodied.engine.verbs import typed_verbs, verbs_of
+from bloodied.engine.verbs import is_a_rest, typed_verbs, verbs_of
 from bloodied.errors import NotAllowed, Refused
 from bloodied.language.line import Arg, Line
 from bloodied.language.wording import line_in_words
@@ -17,6 +18,9 @@ from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.pages import tv
 from bloodied.web.rendering import kept_macro, macro
+
+LONGEST_UNDER_THE_THUMB = 8
+"""How many letters of a verb's title fit beside the three buttons that every phone has there."""
 
 
 def own_verbs(system: AnySystem, applying: Collection[str]) -> list[str]:
@@ -35,14 +39,34 @@ def _if_installed(system_id: str) -> list[AnySystem]:
     return []
 
 
+Buttons = tuple[tuple[str, str], ...]
+"""The verb and the title of each."""
+
+
+class Offers(NamedTuple):
+    """Every verb that is `allowed`, and those that are kept in sight. The `others` are beside the conditions."""
+
+    allowed: tuple[str, ...] = ()
+    under_the_thumb: Buttons = ()
+    spending: Buttons = ()
+    rests: Buttons = ()
+    others: Buttons = ()
+
+
 @lru_cache(maxsize=256)
-def _offers(system_id: str, applying: tuple[str, ...]) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
-    """The verb and the title of each button that is kept in sight, and every verb that the player may give."""
+def _offers(system_id: str, applying: tuple[str, ...] | None) -> Offers:
+    """With no word of what is `applying`, as while a roll is owed, only the thumb keeps its button."""
     for system in _if_installed(system_id):
-        verbs = {name: verbs_of(system)[name] for name in own_verbs(system, applying)}
-        in_sight = tuple((name, it.title) for name, it in verbs.items() if it.at_hand or it.player == "done")
-        return in_sight, tuple(player_verbs(system))
-    return (), ()
+        verbs = {name: verbs_of(system)[name] for name in own_verbs(system, typed_verbs(system))}
+        rests = [name for name in verbs if is_a_rest(system, name) and verbs[name].player != "done"]
+        spending = [name for name, it in verbs.items() if it.player == "done"]
+        at_hand = [name for name, it in verbs.items() if it.at_hand and name not in (*rests, *spending)]
+        thumb = [name for name in at_hand if len(verbs[name].title) <= LONGEST_UNDER_THE_THUMB][:1]
+        offered = thumb if applying is None else applying
+        groups = thumb, spending, rests, [name for name in at_hand if name not in thumb]
+        buttons = (tuple((it, verbs[it].title) for it in each if it in offered) for each in groups)
+        return Offers(tuple(player_verbs(system)), *buttons)
+    return Offers()
 
 
 @lru_cache(maxsize=256)
@@ -72,12 +96,15 @@ def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
     if not character:
         raise NotAllowed("This page is for a player's own link.")
     own, story = character.creature, character.story
-    in_sight, allowed = _offers(character.system, character.verbs or ())
+    offers = _offers(character.system, character.verbs)
     parts = Parts(
         tv.order(seen) | _proposals(character.proposals, own.name, character.system),
-        whose=kept_macro("phone_parts", "whose", None, seen.round, seen.turn, seen.next, character.when),
-        vital=kept_macro("phone_parts", "vital", own, allowed),
-        pools=kept_macro("phone_parts", "pools", own, in_sight, character.may_enter_initiative),
+        whose=kept_macro(
+            "phone_parts", "whose", None, seen.round, seen.turn, seen.next, character.when, seen.to_roll is not None
+        ),
+        vital=kept_macro("phone_parts", "vital", own, offers),
+        pools=kept_macro("phone_parts", "pools", own, offers, character.may_enter_initiative),
+        thumb=kept_macro("phone_parts", "thumb", None, offers.under_the_thumb),
         story=_story(story.happenings),
         notes=kept_macro("phone_parts", "notes", own),
         brief=kept_macro("phone_roll", "brief", own),

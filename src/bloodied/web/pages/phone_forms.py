@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from starlette.requests import Request
 
 from bloodied import Player
-from bloodied.campaign.player import at_own_table
+from bloodied.campaign.player import at_own_table, counts_at_once
 from bloodied.campaign.player_commands import ANSWERS, NOT_YOURS, player_verbs
 from bloodied.campaign.reply import Reply
 from bloodied.engine.creature import Creature
 from bloodied.engine.reports import sentences
-from bloodied.engine.verbs import verbs_of
+from bloodied.engine.verbs import is_a_rest, verbs_of
 from bloodied.errors import FileProblem, NotAllowed, Refused
 from bloodied.kit import Rolled
 from bloodied.kit.fields import Field, fields_of
@@ -57,23 +57,28 @@ def _usage(own: Creature, verb: str) -> Usage:
     return usage._replace(fields=tuple(each for each in usage.fields if not names_creatures(usage, each)))
 
 
-def _form(table: Table, own: Creature, verb: str) -> str:
+def _form(table: Table, own: Creature, verb: str, at_once: bool) -> str:
     usage, system = _usage(own, verb), own.system
     if verb == "damage" and (builder := builder_for(table, own)):
-        return macro("phone_dialogs", "hit", builder, system.view(own.state).regions)
-    controls = verb_controls(table, own, usage)
+        return macro("phone_dialogs", "hit", builder, system.view(own.state).regions, at_once)
+    # A rest starts as the first that is listed, which is the one that a player usually asks for.
+    lengths = [each for each in usage.fields if each.required and each.kind.choices] if is_a_rest(system, verb) else []
+    controls = verb_controls(table, own, usage, {each.name: each.kind.choices[0] for each in lengths})
     if verb == "condition":
         labels = sorted({*system.usual_conditions, *system.conditions}, key=str.casefold)
-        return macro("phone_dialogs", "condition", labels, [each for each in controls if each.name in ("for", "shown")])
+        fields = [each for each in controls if each.name in ("for", "shown")]
+        return macro("phone_dialogs", "condition", labels, fields, at_once)
     amount = amount_field(usage)
     takes_dice = bool(amount and amount.required and isinstance(amount.kind, Rolled))
     made = Form(verb, usage.title, usage.summary, grouped(controls))
-    return macro("phone_dialogs", "form", made, takes_dice, player_verbs(system)[verb] == "done")
+    return macro("phone_dialogs", "form", made, takes_dice, at_once)
 
 
 @routes.add("GET", "/own/form", players=True)
 async def form(request: Request) -> str:
-    return await _alone(request, lambda table, own: _form(table, own, request.query_params.get("verb", "")))
+    verb = request.query_params.get("verb", "")
+    at_once = await in_thread(counts_at_once, _player(request), verb)
+    return await _alone(request, lambda table, own: _form(table, own, verb, at_once))
 
 
 def _more(table: Table, own: Creature) -> str:
@@ -95,8 +100,9 @@ async def more(request: Request) -> str:
 
 @routes.add("GET", "/own/end", players=True)
 async def end_form(request: Request) -> str:
-    query = request.query_params
-    return await _alone(request, lambda *_: macro("phone_dialogs", "end", query.get("name", ""), query.get("text", "")))
+    name, text = (request.query_params.get(key, "") for key in ("name", "text"))
+    at_once = await in_thread(counts_at_once, _player(request), text.partition(" ")[0])
+    return macro("phone_dialogs", "end", name, text, at_once)
 
 
 def _line(table: Table, own: Creature, filled: Filled) -> tuple[Line, Iterable[Field]]:

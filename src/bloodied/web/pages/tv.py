@@ -13,7 +13,7 @@ from bloodied.web.rendering import kept_macro, macro
 def order(seen: SeenTable) -> Parts:
     """For the `order` macro in seen.html. A row goes by its place, as a creature's id would tell of hidden ones."""
     rows = (
-        kept_macro("seen", "row", it.view, at, it.name, it.looks, it.conditions, it.is_marker, when)
+        kept_macro("seen", "row", it.view, at, it.name, it.looks, it.conditions, it.is_marker, it.in_party, when)
         for at, (it, when) in enumerate(seen.standing)
     )
     parts = Parts(dead=kept_macro("seen", "dead", None, seen.dead, bool(seen.standing)))
@@ -23,7 +23,7 @@ def order(seen: SeenTable) -> Parts:
 
 def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
     seen, _ = on_screen(viewer.player(moment.campaign), moment.view)
-    return Parts(order(seen), whose=macro("seen", "banner", seen.round, seen.turn, seen.next))
+    return Parts(order(seen), whose=macro("seen", "banner", seen.round, seen.turn, seen.next, seen.to_roll))
 
 
 PAGE = Page("tv", draw)

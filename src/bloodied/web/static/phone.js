@@ -7,11 +7,14 @@ import { stayInTouch } from "./server.js";
 const SETTLING = 400; // For how many milliseconds taps are ignored after a roll has come or gone, as they were meant for something else.
 const main = document.querySelector("main"), rolling = document.getElementById("rolling");
 const keys = () => new Set([...main.querySelectorAll("[data-key]")].map((row) => row.dataset.key));
-let asked, shown, settling, known = keys(); // The ids of the open question, and of the one whose outcome is in sight.
+let asked, shown, turn, settling, known = keys(); // The ids of the open question, and of the one whose outcome is in sight.
 
 function arrange(isFirst = false) {
   const open = document.querySelector("#asked > *")?.dataset.question, was = rolling.hidden;
   const answered = document.getElementById("outcome").dataset.answered.split(" ");
+  const lastTurn = turn;
+  turn = document.getElementById("whose").dataset.turn;
+  if (turn !== lastTurn) shown = undefined; // The outcome gives way, and stays in the story.
   if (open !== asked && asked !== undefined) shown = asked;
   if (!answered.includes(shown)) shown = undefined;
   rolling.hidden = open === undefined && shown === undefined;
@@ -29,7 +32,7 @@ function arrange(isFirst = false) {
 }
 
 function isInSight(row) {
-  const box = row.getBoundingClientRect(), thumb = main.querySelector(".thumb").getBoundingClientRect();
+  const box = row.getBoundingClientRect(), thumb = document.getElementById("thumb").getBoundingClientRect();
   return !dialog.open && !document.getElementById("turns").open && box.top >= main.offsetTop && box.bottom <= Math.min(thumb.top, innerHeight);
 }
 
