@@ -304,15 +304,6 @@ class Campaign(CampaignFile, CommandMethods):
             rulings = all_rulings(text) if replace else rulings_added(self.table(), text)
             return apply_rulings(self._journal, rulings, dry_run, in_words)
 
-    def edit_house_rules(self, before: str, after: str, *, dry_run: bool = False, in_words: bool = False) -> list[str]:
-        """Changes only the rulings in which two texts differ, whatever has become of the others meanwhile."""
-        from bloodied.campaign.import_export import apply_rulings
-        from bloodied.language.house_rules import all_rulings
-
-        edited = [new for old, new in zip(all_rulings(before), all_rulings(after), strict=True) if old != new]
-        with self.unchanging() if dry_run else self.together():
-            return apply_rulings(self._journal, edited, dry_run, in_words)
-
     def recap(self, span: str | int = "fight", *, gm: bool = False) -> "Recap":
         """Sums up the last `fight`, `evening` or `days`, or `all`, or everything from an entry's number on.
 

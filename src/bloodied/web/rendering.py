@@ -19,6 +19,7 @@ from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_wor
 from bloodied.kit.fields import typed_in_words
 from bloodied.kit.kinds import as_label
 from bloodied.odds.results import percent
+from bloodied.web.controls import Control
 from bloodied.web.outcome_words import is_a_death, readable
 
 _NUMBER_OF_A_NAME = re.compile(r"(?<=[^\W\d_])(?<![\d\W]d)(?<!^d)([0-9]+)\b")
@@ -78,7 +79,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"address": address, "command": command, "sends": sends, "share": share}
+    environment.globals |= {"Control": Control, "address": address, "command": command, "sends": sends, "share": share}
     environment.tests["containing"] = operator.contains
     environment.tests["a_death"] = is_a_death
     environment.filters |= {
