@@ -104,13 +104,22 @@ def test_every_defence_has_its_share_in_a_recap(system, sheet, hit, stopped):
 
 
 @pytest.mark.parametrize(
-    ("effect", "in_danger"),
-    [("continuous=1", True), ("con=1", True), ("spirit=1", True), ("con=-1", False), ("temp=1", False)],
+    ("effect", "then", "in_danger"),
+    [
+        ("continuous=1", "next", True),
+        ("con=1", "damage Bryn 40", True),  # Its last 3 HP are the effect's.
+        ("con=1", "damage Bryn 39", False),
+        ("spirit=1", "drain Bryn spirit 10", True),
+        ("spirit=1", "drain Bryn spirit 9", False),
+        ("con=-1", "next", False),
+        ("temp=1", "next", False),
+    ],
 )
-def test_which_effects_could_kill_one_that_is_on_its_feet(effect, in_danger):
+def test_which_effects_could_kill_one_that_is_on_its_feet(effect, then, in_danger):
     moves = "add Bryn con=12 spirit=10 hp=40", "effect Bryn Light", f"effect Bryn Other {effect} for=9r"
+    (later,) = played("mortal-wounds", *moves, then).table().creatures.values()
+    assert later.system.in_danger(later.state) == in_danger
     (bryn,) = played("mortal-wounds", *moves).table().creatures.values()
-    assert bryn.system.in_danger(bryn.state) == in_danger
     assert bryn.system.mended(bryn.state) == ("continuous" not in effect)
 
 

@@ -12,10 +12,7 @@ from bloodied.web.links import GM, SHARED, player_of
 
 
 def press(page, name):
-    """A button does nothing until the page's scripts have come."""
-    (button := page.get_by_role("button", name=name, exact=True)).wait_for()
-    page.wait_for_load_state()
-    button.click()
+    page.get_by_role("button", name=name, exact=True).click()
 
 
 def first_page(table, device="laptop"):
