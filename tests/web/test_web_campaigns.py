@@ -72,7 +72,7 @@ def test_a_bad_name_is_refused_and_makes_no_file(table):
     assert (names(), table.host.session.campaign.name) == ([], "fight")
 
 
-def test_samples_do_not_pile_up_and_one_that_is_named_is_kept(table):
+def test_the_list_has_one_sample_besides_those_that_are_named_and_none_is_erased(table):
     def sample():
         return switch(table, "/campaigns", system="negative-hp", sample="yes").campaign
 
@@ -81,10 +81,11 @@ def test_samples_do_not_pile_up_and_one_that_is_named_is_kept(table):
     backup = table.host.session.campaign.backup()
     table.post("/campaigns/rename", name="Ours")
     assert table.post("/backups/restore", backup=backup.name).status_code == 200  # It was a sample then.
-    for _ in range(3):
+    for name in "First", "Second", "Third":
         assert sample().version == entries
-        table.do("add Passing hp=3 wis=9")
-    assert names() == ["Negative HP sample", "Ours", "fight"] and len(deleted.all_deleted()) == 1
+        table.do(f"add {name} hp=3 wis=9 player")
+    assert names() == ["Negative HP sample", "Ours", "fight"]
+    assert {"First", "Second"} <= {name for each in deleted.all_deleted() for name in each.summary.party}
 
 
 def test_the_open_campaign_is_deleted_with_its_backups_and_comes_back_with_its_links(table):

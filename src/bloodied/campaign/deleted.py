@@ -3,7 +3,6 @@
 import os
 import shutil
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -97,14 +96,8 @@ def _tidy(own: Path) -> None:
 
 
 def clear_samples(system: str, but: Path | None) -> None:
-    """Deletes a system's other samples. Those that it deleted the last time are then erased, so none pile up."""
-
-    def samples(summaries: Iterable[Summary]) -> list[Path]:
-        return [each.path for each in summaries if each.is_sample and each.system == system and each.path != but]
-
-    if earlier := samples(collection.summaries()):
-        for path in samples(each.summary for each in all_deleted()):
-            shutil.rmtree(path.parent, ignore_errors=True)
-    for path in earlier:
-        with suppress(FileProblem):  # It stays in the list, and can be deleted from there.
-            delete(path)
+    """Deletes a system's other samples. Like any campaign they can be brought back, as they may have been played in."""
+    for each in collection.summaries():
+        if each.is_sample and each.system == system and each.path != but:
+            with suppress(FileProblem):  # It stays in the list, and can be deleted from there.
+                delete(each.path)
