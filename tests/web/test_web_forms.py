@@ -44,3 +44,14 @@ def test_a_flag_that_ends_something_is_shown_only_to_correct_it_or_take_a_counte
         assert "off" not in controls("srd5", "add Dov hp=9", verb)
     assert "off" in controls("srd5", "add Dov hp=9", "concentrate", off="yes")
     assert "off" in controls("srd5", "add Dov hp=9;counter Dov Rage 2", "counter")
+
+
+def test_a_dead_foe_is_not_offered_because_its_id_is_part_of_the_chosen_ones():
+    campaign = Campaign("srd5")
+    for command in "add Rat hp=1", "Rat 9", *(f"add Orc{number} hp=9" for number in range(8)), "add Dov hp=9":
+        campaign.do(command)
+    rat, dov = campaign["Rat"], campaign["Dov"]
+    assert rat.dead and rat.id in dov.id
+    form = form_for(campaign.table(), "condition", [dov.id], {"until": f"end:{dov.id}"})
+    (until,) = (each for group in form.groups.values() for each in group if each.name == "until")
+    assert f"end:{dov.id}" in dict(until.choices) and f"end:{rat.id}" not in dict(until.choices)

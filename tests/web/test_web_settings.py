@@ -4,6 +4,8 @@ import re
 from base64 import b64encode
 from html import unescape
 
+import pytest
+
 from bloodied import check_house_rules
 
 WOUNDS = [f'A cut, {face}: "deep"; it stings' for face in range(1, 11)]
@@ -67,6 +69,16 @@ def test_a_file_is_applied_only_as_it_was_previewed(table):
     only = upload("round-seconds = 10") | {"replace": "yes"}
     table.post("/house-rules", **only, confirm=confirmation(table.post("/house-rules", **only)))
     assert not options(table).size_hp
+
+
+@pytest.mark.parametrize(
+    ("path", "form"), [("/house-rules", upload("round-seconds = 10")), ("/import", {"pasted": "Name,HP\nOrc,4"})]
+)
+def test_a_confirmation_that_is_sent_again_is_told_that_it_is_done(table, path, form):
+    campaign = table.host.session.campaign
+    before, confirm = campaign.version, confirmation(table.post(path, **form))
+    replies = [table.post(path, **form, confirm=confirm, id="lost").json() for _ in range(2)]
+    assert [list(each) for each in replies] == [["say"], ["say"]] and campaign.version == before + 1
 
 
 def test_an_import_takes_one_source_and_speaks_no_syntax(make_campaign, serve_here):

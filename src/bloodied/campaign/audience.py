@@ -175,7 +175,7 @@ class SeenTable:
 
 def may_enter_initiative(scene: Scene, initiative: int | None, question: Question | None) -> bool:
     """Without being asked for it."""
-    return bool(scene.encounter or scene.round) and initiative is None and not question
+    return scene.in_a_fight and initiative is None and not question
 
 
 def clock_for_players(table: TableView) -> int:

@@ -260,8 +260,12 @@ class Campaign(CampaignFile, CommandMethods):
         encoding: str = "",
         skip_bad: bool = False,
         dry_run: bool = False,
+        id: str | None = None,
     ) -> "Roster":
-        """Imports a `Path`, a file's bytes or pasted text, as one entry. A `dry_run` only returns the preview."""
+        """Imports a `Path`, a file's bytes or pasted text, as one entry. A `dry_run` only returns the preview.
+
+        A repeated `id` imports nothing more.
+        """
         from bloodied.campaign.import_export import record_roster
         from bloodied.rosters.importing import read_roster
 
@@ -272,7 +276,8 @@ class Campaign(CampaignFile, CommandMethods):
             if read.problems:
                 raise Invalid(" ".join([*read.problems, "Nothing was imported."]))
             with self.together():
-                record_roster(self._journal, read)
+                if id is None or not self.entry_for(id):
+                    record_roster(self._journal, read, id)
         return read
 
     def export(self, what: Literal["roster", "templates", "campaign"] = "roster") -> str:

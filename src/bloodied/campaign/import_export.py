@@ -17,16 +17,16 @@ from bloodied.rosters.preview import Roster
 from bloodied.store.schema import FORMAT
 
 
-def _record(journal: Journal, text: str, lines: list[Line], said: list[str]) -> None:
+def _record(journal: Journal, text: str, lines: list[Line], said: list[str], id: str | None = None) -> None:
     """One entry, which sums up its lines instead of explaining each."""
     (entry, slots), _ = play_lines(journal, text, lines)
     reports = tuple(Report("", "", entry.clock, (Note("", each),)) for each in said)
-    journal.record((replace(entry, reports=reports), slots), None)
+    journal.record((replace(entry, reports=reports), slots), id)
 
 
-def record_roster(journal: Journal, roster: Roster) -> None:
+def record_roster(journal: Journal, roster: Roster, id: str | None) -> None:
     if roster.lines:
-        _record(journal, f"import {roster.what}", roster.lines, list(roster.summary()))
+        _record(journal, f"import {roster.what}", roster.lines, list(roster.summary()), id)
 
 
 def apply_rulings(journal: Journal, rulings: list[Ruling], dry_run: bool, in_words: bool) -> list[str]:

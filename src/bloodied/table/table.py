@@ -45,6 +45,11 @@ class Scene(Struct, frozen=True):
     vacated: int | None = None
     """The initiative of the creature that left during its own turn, until the next turn starts."""
 
+    @property
+    def in_a_fight(self) -> bool:
+        """Turns may be taken without an encounter having been started."""
+        return self.encounter or bool(self.round)
+
 
 class SheetTemplate(Struct, frozen=True, omit_defaults=True):
     """A template: a sheet's fields as they would be typed."""

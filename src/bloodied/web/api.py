@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Struct
 from starlette.requests import Request
 from starlette.routing import WebSocketRoute
 
@@ -11,18 +11,17 @@ from bloodied.campaign.gm_replies import start_reply, verdict_reply
 from bloodied.campaign.json_output import entry_json
 from bloodied.campaign.lookups import Solve
 from bloodied.campaign.reply import Reply, entry_reply
-from bloodied.errors import Invalid, NotAllowed
+from bloodied.errors import NotAllowed
 from bloodied.kit import Whole
 from bloodied.language.line import Line
 from bloodied.language.targets import Finder
 from bloodied.odds.json_output import result_json
+from bloodied.table.table import Table
 from bloodied.web import background_odds
-from bloodied.web.controls import UNREADABLE
-from bloodied.web.filled_forms import RequestId
 from bloodied.web.links import Viewer
-from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of, while_wanted
+from bloodied.web.request_ids import RequestId, gms_id, players_id
+from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of, table_of, while_wanted
 from bloodied.web.screens import document
-from bloodied.web.session import Session
 from bloodied.web.sockets import updates
 
 routes = Routes([WebSocketRoute("/api/updates", updates)])
@@ -52,19 +51,6 @@ class OddsWanted(Struct):
     """True for the fight under way, or a prepared encounter's name."""
 
 
-def gms_id(id: RequestId) -> str | None:
-    """The GM's ids are kept apart from the players'. One is checked here, since a form may hold it among its values."""
-    try:
-        convert(id, RequestId)
-    except ValidationError:
-        raise Invalid(UNREADABLE) from None
-    return None if id in (None, "") else f"gm {id}"
-
-
-def _text_of(id: RequestId) -> str | None:
-    return None if id is None else str(id)
-
-
 @routes.add("GET", "/api/table", players=True)
 async def table(request: Request) -> dict[str, Any]:
     return await at_this_moment(request, lambda moment: document(moment, request.state.viewer))
@@ -78,7 +64,7 @@ def _start_command(campaign: Campaign, viewer: Viewer, typed: Typed) -> Reply | 
         return started or entry_reply(campaign.do(line, id=id, dry_run=dry_run, question=typed.question))
     if typed.dry_run:
         raise NotAllowed("Only the GM may make a dry run.")
-    return viewer.player(campaign).reply(line, id=_text_of(typed.id), question=typed.question)
+    return viewer.player(campaign).reply(line, id=players_id(typed.id), question=typed.question)
 
 
 @routes.add("POST", "/api/commands", players=True)
@@ -105,9 +91,8 @@ async def log(request: Request) -> dict[str, Any]:
     return {"entries": list(map(entry_json, await in_thread(session_of(request).campaign.log, last)))}
 
 
-async def _odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
+def _odds_call(table: Table, wanted: OddsWanted) -> tuple[Any, ...]:
     """Gives the function that answers a request for odds, and its arguments."""
-    table = await in_thread(session.campaign.table)
     if wanted.fight:
         return background_odds.of_fight, table, None if wanted.fight is True else wanted.fight, wanted.vary
     if wanted.name:
@@ -119,6 +104,5 @@ async def _odds_call(session: Session, wanted: OddsWanted) -> tuple[Any, ...]:
 @routes.add("POST", "/api/odds")
 async def odds(request: Request) -> dict[str, Any]:
     wanted = await body_of(request, OddsWanted, 2 * limits.SCRIPT_BYTES)
-    return result_json(
-        await while_wanted(request, background_odds.elsewhere(*await _odds_call(session_of(request), wanted)))
-    )
+    call = _odds_call(await table_of(request), wanted)
+    return result_json(await while_wanted(request, background_odds.elsewhere(*call)))

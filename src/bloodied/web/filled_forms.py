@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from bloodied.engine.creature import Creature
 from bloodied.engine.facts import settable
@@ -21,8 +21,8 @@ from bloodied.table.commands import DICE_OPTIONS
 from bloodied.table.table import Table
 from bloodied.web.controls import field_text
 from bloodied.web.forms import leader, names_creatures, targets_of, usage_of
+from bloodied.web.request_ids import RequestId
 
-RequestId = Annotated[str, Meta(max_length=200)] | int | None
 EDITS = ("set", "option", "routine")
 """The verbs whose forms show present values. A page sends only those that were changed, and a blank one clears."""
 

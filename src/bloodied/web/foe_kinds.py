@@ -28,12 +28,15 @@ class Figures(NamedTuple):
     defences: tuple[str, ...]
 
 
+def average_hp(dice: Dice) -> int:
+    return max(1, (dice.total([1] * len(dice.sides)) + dice.total(dice.sides)) // 2)
+
+
 @lru_cache(maxsize=1024)
 def _figures(sheet: SheetTemplate, options: Any) -> Figures:
     system, add = system_named(sheet.system_id), Add(sheet.name, system=sheet.system_id).with_sheet(dict(sheet.fields))
     if dice := add.hp_dice:
-        average = (dice.total([1] * len(dice.sides)) + dice.total(dice.sides)) // 2
-        add = add.with_sheet(dict(sheet.fields, hp=str(max(1, average))))
+        add = add.with_sheet(dict(sheet.fields, hp=str(average_hp(dice))))
     state = trial(Play.scratch(Table(options={system.id: options})), add)
     ac = armor_class(sheet.stats.ac, system.exposure(state).ac)
     return Figures(state, state.max_hp, str(dice or ""), ac, system.view(state).defences)

@@ -70,7 +70,8 @@ def in_reach(table: Table, actor: Creature, allies_first: bool = False) -> list[
 
 
 def _creature_control(table: Table, creature: Creature, field: Field, value: str) -> Control:
-    living = [each for each in in_turn_order(table.creatures.values()) if not each.dead or each.id in value]
+    chosen = value.rpartition(":")[2].split()
+    living = [each for each in in_turn_order(table.creatures.values()) if not each.dead or each.id in chosen]
     control = Control("menu", field.label, value, field.name, field.kind.help, "Nobody", group=field.group)
     if field is UNTIL:
         edges = ((edge, each) for each in living for edge in ("start", "end"))

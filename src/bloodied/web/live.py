@@ -1,6 +1,6 @@
 """What a page is made of: parts that are drawn from one moment of the campaign, and sent again when they change."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from bloodied.campaign.cards import view_of
 from bloodied.campaign.format import CARDS_VERSION
 from bloodied.campaign.log_reader import Logged
 from bloodied.campaign.proposals import Proposal, waiting
+from bloodied.engine.registry import AnySystem
 from bloodied.errors import FileProblem, Refused
 from bloodied.table.table import Table
 from bloodied.web.links import Viewer
@@ -60,6 +61,10 @@ class Moment:
     def table(self) -> Table | None:
         """None if a system is missing. The campaign can then be read from its `view`, but not played."""
         return None if isinstance(table := self._table_or_why_not, str) else table
+
+    @property
+    def systems(self) -> Sequence[AnySystem]:
+        return self.table.systems if self.table else ()
 
     @property
     def why_unplayable(self) -> str:

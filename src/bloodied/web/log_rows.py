@@ -49,16 +49,15 @@ def _waiting(moment: Moment, logged: Logged) -> frozenset[str]:
 def words_of(moment: Moment, logged: Logged) -> Words:
     entry = logged.entry
     target = moment.campaign.log_reader.at(entry.target) if entry.target else None
-    return line_of(logged, moment.table.systems if moment.table else (), target, _waiting(moment, logged))
+    return line_of(logged, moment.systems, target, _waiting(moment, logged))
 
 
 def first_words(moment: Moment, logged: Logged) -> Words:
     """What it said before any correction, if that is not what it says now."""
     if not logged.corrections or not logged.entry.record:
         return []
-    systems = moment.table.systems if moment.table else ()
-    first = line_of(Logged(logged.entry), systems)
-    return first if first != line_of(logged, systems) else []
+    first = line_of(Logged(logged.entry), moment.systems)
+    return first if first != line_of(logged, moment.systems) else []
 
 
 def rows(moment: Moment, entries: Iterable[Logged]) -> Iterator[tuple[str, str]]:

@@ -14,8 +14,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from bloodied import limits
+from bloodied import Campaign, limits
 from bloodied.errors import ExpectationFailed, Invalid, NotAllowed, Refused
+from bloodied.table.table import Table
 from bloodied.web.controls import UNREADABLE
 from bloodied.web.live import Moment
 from bloodied.web.notices import REVOKED
@@ -67,6 +68,18 @@ class Routes(list[BaseRoute]):
 
         return register
 
+    def posted(
+        self, path: str, type: type[T], limit: int = limits.REQUEST_BYTES, *, only_looks: bool = False
+    ) -> Callable[[Callable[[Campaign, T], Any]], None]:
+        """A POST of the GM's that needs only the campaign and the body. The function runs in a thread."""
+
+        def register(use: Callable[[Campaign, T], Any]) -> None:
+            @self.add("POST", path, only_looks=only_looks)
+            async def endpoint(request: Request) -> Any:
+                return await in_thread(use, session_of(request).campaign, await body_of(request, type, limit))
+
+        return register
+
 
 def download(name: str, content: str | bytes) -> Response:
     named = f"filename={name}" if quote(name) == name else f"filename*=UTF-8''{quote(name, safe='')}"
@@ -81,6 +94,10 @@ def session_of(request: Request) -> Session:
 
 def ids_in(request: Request) -> list[str]:
     return request.query_params.get("ids", "").split()
+
+
+async def table_of(request: Request) -> Table:
+    return await in_thread(session_of(request).campaign.table)
 
 
 async def at_this_moment(request: Request, read: Callable[[Moment], T]) -> T:

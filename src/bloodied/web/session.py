@@ -85,9 +85,9 @@ class Host:
         self.waiting_keys = (self.waiting_keys | old.links.digests) - self.session.links.digests
         old.hub.close()
         if old.is_open and old.campaign.path:  # However it came to be served, there must be a way back to it.
-            home.list_campaign(old.campaign.path)
+            await asyncio.to_thread(home.list_campaign, old.campaign.path)
         if campaign and campaign.path:
-            home.remember_campaign(campaign.path)
+            await asyncio.to_thread(home.remember_campaign, campaign.path)
         self.announce(self)
         if old.is_open:
             await asyncio.to_thread(old.campaign.close)  # It waits for any command in progress.

@@ -81,7 +81,7 @@ class Encounter(TableCommand, frozen=True):
 
     def plan(self, play: Play, bound: BoundCommand) -> Plan:
         scene, named = play.scene, prepared_named(play.prepared, self.name) if self.name else None
-        under_way = scene.encounter or bool(scene.round)
+        under_way = scene.in_a_fight
         if named and self.edge == "forget":
             yield Edit(partial(_forget, named.name))
         elif named and self.edge == "rename":

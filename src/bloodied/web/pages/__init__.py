@@ -44,6 +44,6 @@ routes = Routes(
         *page_routes("/settings", gm=settings.PAGE),
         *(route for module in (entries, corrections, recaps) for route in module.routes),
         *(route for module in (backups, campaigns, house_rules, options, rosters) for route in module.routes),
-        *(route for module in (*_MODULES, odds_dialogs, prepare, settings, welcome) for route in module.routes),
+        *(route for module in (*_MODULES, odds_dialogs, prepare, welcome) for route in module.routes),
     ]
 )

@@ -6,19 +6,18 @@ from typing import Any
 from msgspec import Struct
 from starlette.requests import Request
 
-from bloodied import Campaign, Entry
+from bloodied import Campaign
 from bloodied.campaign import proposals
 from bloodied.campaign.player_commands import aimed_at
 from bloodied.engine.verbs import is_a_rest, typed_verbs
 from bloodied.errors import NotThere
 from bloodied.language.completion import complete
 from bloodied.language.line import Line
-from bloodied.web.api import gms_id
-from bloodied.web.entry_words import in_brief
-from bloodied.web.filled_forms import EDITS, Filled, RequestId, fields_of_form, in_plain_words, line_for
+from bloodied.web.filled_forms import EDITS, Filled, fields_of_form, in_plain_words, line_for
 from bloodied.web.forms import form_for, targets_of
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, body_of, ids_in, in_thread, session_of
+from bloodied.web.request_ids import RequestId, counts_once, done, gms_id
+from bloodied.web.requests import Routes, ids_in, in_thread, table_of
 
 routes = Routes()
 
@@ -37,32 +36,20 @@ class Verdict(Struct):
     id: RequestId = None
 
 
-def done(entry: Entry) -> dict[str, Any]:
-    """The reply to a command. A page that has no log in sight shows what was `said`."""
-    return {"said": in_brief(entry)}
-
-
-def _send(campaign: Campaign, filled: Filled) -> dict[str, Any]:
-    id = gms_id(filled.id)
-    with campaign.together():
-        if id and (earlier := campaign.entry_for(id)):  # Its targets may have left since.
-            return done(earlier)
-        if filled.verb in EDITS and not filled.values:
-            return {}
-        table = campaign.table()
-        with in_plain_words(fields_of_form(table, filled)):
-            return done(campaign.do(line_for(table, filled), id=id, question=filled.question))
-
-
-@routes.add("POST", "/forms")
-async def send(request: Request) -> dict[str, Any]:
-    return await in_thread(_send, session_of(request).campaign, await body_of(request, Filled))
+@routes.posted("/forms", Filled)
+@counts_once()
+def send(campaign: Campaign, filled: Filled, id: str | None) -> dict[str, Any]:
+    if filled.verb in EDITS and not filled.values:
+        return {}
+    table = campaign.table()
+    with in_plain_words(fields_of_form(table, filled)):
+        return done(campaign.do(line_for(table, filled), id=id, question=filled.question))
 
 
 @routes.add("GET", "/form")
 async def form(request: Request) -> str:
     """Any other key in the query is a value to start from."""
-    table, query = await in_thread(session_of(request).campaign.table), request.query_params
+    table, query = await table_of(request), request.query_params
     made = form_for(table, query.get("verb", ""), ids_in(request), query)
     targets = targets_of(table, ids_in(request))
     # A system's verb can be previewed as a hit is, unless it lets time pass.
@@ -71,17 +58,15 @@ async def form(request: Request) -> str:
     return macro("controls", "dialog", made, targets, previewed)
 
 
-def _take_up(campaign: Campaign, offered: Offered) -> dict[str, Any]:
+@routes.posted("/offered", Offered)
+@counts_once()
+def take_up(campaign: Campaign, offered: Offered, id: str | None) -> dict[str, Any]:
     (creature,) = targets_of(campaign.table(), [offered.target])
-    return done(campaign.do(aimed_at(creature, creature.name, Line.parse(offered.text)), id=gms_id(offered.id)))
+    return done(campaign.do(aimed_at(creature, creature.name, Line.parse(offered.text)), id=id))
 
 
-@routes.add("POST", "/offered")
-async def take_up(request: Request) -> dict[str, Any]:
-    return await in_thread(_take_up, session_of(request).campaign, await body_of(request, Offered))
-
-
-def _settle(campaign: Campaign, verdict: Verdict) -> dict[str, Any]:
+@routes.posted("/proposals", Verdict)
+def settle(campaign: Campaign, verdict: Verdict) -> dict[str, Any]:
     with suppress(NotThere):  # Another of the GM's screens has just settled it.
         if verdict.approve:
             return done(proposals.approve(campaign, verdict.proposal, gms_id(verdict.id)))
@@ -89,12 +74,8 @@ def _settle(campaign: Campaign, verdict: Verdict) -> dict[str, Any]:
     return {}
 
 
-@routes.add("POST", "/proposals")
-async def settle(request: Request) -> dict[str, Any]:
-    return await in_thread(_settle, session_of(request).campaign, await body_of(request, Verdict))
-
-
 @routes.add("GET", "/complete")
 async def completions(request: Request) -> dict[str, Any]:
-    table = await in_thread(session_of(request).campaign.table)
-    return {"offers": [each._asdict() for each in complete(table, request.query_params.get("text", "")[:500])[:12]]}
+    """A monster's name may come from a bestiary's file, which is read on first use."""
+    offers = await in_thread(complete, await table_of(request), request.query_params.get("text", "")[:500])
+    return {"offers": [each._asdict() for each in offers[:12]]}

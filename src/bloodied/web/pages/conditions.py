@@ -6,7 +6,7 @@ from bloodied.engine.verbs import command_for
 from bloodied.errors import Invalid
 from bloodied.web.forms import leader, targets_of, usage_of, verb_controls
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, ids_in, in_thread, session_of
+from bloodied.web.requests import Routes, ids_in, table_of
 
 routes = Routes()
 
@@ -14,7 +14,7 @@ routes = Routes()
 @routes.add("GET", "/condition")
 async def form(request: Request) -> str:
     """Those that anyone at the table has are offered too, so that a GM's own need be typed only once."""
-    table = await in_thread(session_of(request).campaign.table)
+    table = await table_of(request)
     targets = targets_of(table, ids_in(request))
     if not (creature := leader(targets)):
         raise Invalid("Choose a creature first.")

@@ -16,7 +16,6 @@ from bloodied.language.help import usage_for
 from bloodied.language.line import Arg, Line
 from bloodied.language.wording import line_in_words
 from bloodied.table.table import Table
-from bloodied.web.api import gms_id
 from bloodied.web.correction_forms import editor_for, for_others
 from bloodied.web.filled_forms import Filled, amount_field, fields_of_form, in_plain_words
 from bloodied.web.forms import leader, targets_of
@@ -28,7 +27,8 @@ from bloodied.web.pages.entries import ENTRY_NUMBER
 from bloodied.web.past_commands import Past, line_now, read_back
 from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
+from bloodied.web.request_ids import gms_id
+from bloodied.web.requests import Routes, at_this_moment
 
 routes = Routes()
 
@@ -191,7 +191,8 @@ def _correct(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
         return previewed(change, wanted.confirm, lambda entry: macro("corrections", "preview", entry))
 
 
-def _preview(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
+@routes.posted("/correction-preview", Wanted, only_looks=True)
+def preview(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
     try:
         return _correct(campaign, replace(wanted, confirm=""))
     except FileProblem:
@@ -200,11 +201,6 @@ def _preview(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
         return {"error": error.cause}
 
 
-@routes.add("POST", "/correction-preview", only_looks=True)
-async def preview(request: Request) -> dict[str, Any]:
-    return await in_thread(_preview, session_of(request).campaign, await body_of(request, Wanted))
-
-
-@routes.add("POST", "/correct")
-async def correct(request: Request) -> dict[str, Any]:
-    return await in_thread(_correct, session_of(request).campaign, await body_of(request, Wanted))
+@routes.posted("/correct", Wanted)
+def correct(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
+    return _correct(campaign, wanted)

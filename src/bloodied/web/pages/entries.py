@@ -38,7 +38,7 @@ def _whole(moment: Moment, number: int) -> str:
     entry = logged.entry
     # An undo's one report, and a correction's first, say what the line does.
     reports = entry.reports if entry.record else entry.reports[1:]
-    remarks = list(_remarks(logged, moment.table.systems if moment.table else ()))
+    remarks = list(_remarks(logged, moment.systems))
     return macro("entries", "whole", logged, words_of(moment, logged), first_words(moment, logged), reports, remarks)
 
 

@@ -11,14 +11,12 @@ from bloodied.errors import Refused
 from bloodied.language.line import Line
 from bloodied.table.table import Scene
 from bloodied.web import log_rows
-from bloodied.web.api import gms_id
-from bloodied.web.filled_forms import RequestId
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.pages import odds, owed
-from bloodied.web.pages.commands import done
 from bloodied.web.rendering import kept_macro, macro
-from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.request_ids import RequestId, counts_once, done, gms_id
+from bloodied.web.requests import Routes, table_of
 
 routes = Routes()
 DEAD_SHOWN = 100
@@ -66,7 +64,7 @@ def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
     parts.add_list("turns", rows)
     parts.add_list("latest", log_rows.rows(moment, moment.latest))
     parts["next"] = macro("fight_parts", "next", view, coming, _turn_of(view.scene))
-    parts["tools"] = macro("fight_parts", "tools", view.encounter or bool(view.round), bool(standing))
+    parts["tools"] = macro("fight_parts", "tools", view.scene.in_a_fight, bool(standing))
     parts["fight-odds"] = odds.strip(moment)
     return parts
 
@@ -74,28 +72,22 @@ def draw(moment: Moment, viewer: Viewer, query: Query) -> Parts:
 PAGE = Page("fight", draw)
 
 
-def _next_turn(campaign: Campaign, turn: Turn) -> dict[str, Any]:
-    with campaign.together():
-        id = gms_id(turn.id)
-        if turn.seen != _turn_of(campaign.table().scene) and not (id and campaign.entry_for(id)):
-            raise Refused("The turn has just moved on, so nothing more was done.")
-        return done(campaign.do(Line.parse("next living"), id=id))
+@routes.posted("/next", Turn)
+@counts_once()
+def next_turn(campaign: Campaign, turn: Turn, id: str | None) -> dict[str, Any]:
+    if turn.seen != _turn_of(campaign.table().scene):
+        raise Refused("The turn has just moved on, so nothing more was done.")
+    return done(campaign.do(Line.parse("next living"), id=id))
 
 
-@routes.add("POST", "/next")
-async def next_turn(request: Request) -> dict[str, Any]:
-    return await in_thread(_next_turn, session_of(request).campaign, await body_of(request, Turn))
-
-
-@routes.add("POST", "/clear")
-async def clear_away(request: Request) -> dict[str, Any]:
-    id = gms_id((await body_of(request, dict[str, str])).get("id"))
-    return done(await in_thread(session_of(request).campaign.do, "remove dead", id=id))
+@routes.posted("/clear", dict[str, str])
+def clear_away(campaign: Campaign, body: dict[str, str]) -> dict[str, Any]:
+    return done(campaign.do("remove dead", id=gms_id(body.get("id"))))
 
 
 @routes.add("GET", "/end")
 async def end_form(request: Request) -> str:
-    creatures = (await in_thread(session_of(request).campaign.table)).creatures.values()
+    creatures = (await table_of(request)).creatures.values()
     others = [each for each in creatures if not each.player]
     living = [each.name for each in others if not (each.dead or each.is_marker)]
     in_danger = [each.name for each in creatures if each.player and each.system.in_danger(each.state)]

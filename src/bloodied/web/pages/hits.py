@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from starlette.requests import Request
-
 from bloodied import Campaign
 from bloodied.errors import FileProblem, Refused
 from bloodied.language.wording import plain_message
@@ -11,12 +9,13 @@ from bloodied.web.filled_forms import Filled, fields_of_form, line_for
 from bloodied.web.forms import targets_of
 from bloodied.web.hit_previews import previews
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.requests import Routes
 
 routes = Routes()
 
 
-def _preview(campaign: Campaign, filled: Filled) -> dict[str, Any]:
+@routes.posted("/hit", Filled, only_looks=True)
+def preview(campaign: Campaign, filled: Filled) -> dict[str, Any]:
     with campaign.unchanging():
         table = campaign.table()
         fields = fields_of_form(table, filled)
@@ -27,8 +26,3 @@ def _preview(campaign: Campaign, filled: Filled) -> dict[str, Any]:
         except Refused as error:
             return {"preview": macro("hit", "refusal", plain_message(error, fields)), "each": {}}
     return {"preview": macro("hit", "preview", found), "each": {it.id: macro("hit", "in_short", it) for it in found}}
-
-
-@routes.add("POST", "/hit", only_looks=True)
-async def preview(request: Request) -> dict[str, Any]:
-    return await in_thread(_preview, session_of(request).campaign, await body_of(request, Filled))

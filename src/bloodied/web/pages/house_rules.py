@@ -12,13 +12,12 @@ from bloodied.files import decoded
 from bloodied.kit import Kind, Tables
 from bloodied.language.house_rules import Ruling, all_rulings, rulings_added
 from bloodied.table.table import Table
-from bloodied.web.api import gms_id
 from bloodied.web.controls import Control, Data, control_of, text_of
-from bloodied.web.filled_forms import RequestId
 from bloodied.web.pages.options import changed, put_in_force, rulings_at
 from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.request_ids import RequestId, counts_once, gms_id
+from bloodied.web.requests import Routes, table_of
 
 routes = Routes()
 
@@ -43,6 +42,7 @@ class Upload(Struct):
     file_name: str = ""
     replace: str = ""
     confirm: str = ""
+    id: RequestId = None
 
 
 def _one_of(kind: Tables[Any]) -> Kind[tuple[str, Any]]:
@@ -64,7 +64,7 @@ def _rows(kind: Tables[Any], table: object) -> Control:
 @routes.add("GET", "/house-rules/table")
 async def table_form(request: Request) -> str:
     query = request.query_params
-    ruling, kind = _tables(await in_thread(session_of(request).campaign.table), query.get("option", ""))
+    ruling, kind = _tables(await table_of(request), query.get("option", ""))
     tables, name = dict(ruling.value or ()), query.get("name", "")
     if name and name not in tables:
         raise NotThere("That table has been removed.")
@@ -114,18 +114,11 @@ def _edited(table: Table, edited: Edited) -> tuple[Ruling, dict[str, str]]:
     return ruling._replace(value=tuple(tables)), new_names
 
 
-def _save_table(campaign: Campaign, edited: Edited) -> dict[str, Any]:
-    id = gms_id(edited.id)
-    with campaign.together():
-        if id and campaign.entry_for(id):
-            return {"say": "Saved."}
-        ruling, new_names = _edited(campaign.table(), edited)
-        return {"say": put_in_force(campaign, [ruling], id, new_names)}
-
-
-@routes.add("POST", "/house-rules/table")
-async def save_table(request: Request) -> dict[str, Any]:
-    return await in_thread(_save_table, session_of(request).campaign, await body_of(request, Edited))
+@routes.posted("/house-rules/table", Edited)
+@counts_once(again=lambda *_: {"say": "Saved."})
+def save_table(campaign: Campaign, edited: Edited, id: str | None) -> dict[str, Any]:
+    ruling, new_names = _edited(campaign.table(), edited)
+    return {"say": put_in_force(campaign, [ruling], id, new_names)}
 
 
 @routes.add("GET", "/house-rules")
@@ -133,7 +126,11 @@ async def file_form(request: Request) -> str:
     return macro("options", "file_form", limits.SCRIPT_BYTES)
 
 
-def _load(campaign: Campaign, upload: Upload) -> dict[str, Any]:
+@routes.posted("/house-rules", Upload, 2 * limits.SCRIPT_BYTES)
+def load(campaign: Campaign, upload: Upload) -> dict[str, Any]:
+    id = gms_id(upload.id)
+    if upload.confirm and id and campaign.entry_for(id):
+        return {"say": "Saved."}
     if not (upload.file or upload.file_name):
         raise Invalid("Choose a file.")
     text, encoding = decoded(upload.file, harmless(upload.file_name[: limits.NAME]) or "The file")
@@ -144,16 +141,10 @@ def _load(campaign: Campaign, upload: Upload) -> dict[str, Any]:
         table = campaign.table()
         rulings = changed(table, all_rulings(text) if upload.replace == "yes" else rulings_added(table, text))
         if not dry_run:
-            said["say"] = put_in_force(campaign, rulings, None)
+            said["say"] = put_in_force(campaign, rulings, id)
         return [(each.change_in_words(table), each.text) for each in rulings]
 
     def draw(changes: list[tuple[str, str]]) -> str:
         return macro("options", "file_preview", changes, encoding)
 
     return previewed(previewable(campaign, change), upload.confirm, draw) or said
-
-
-@routes.add("POST", "/house-rules")
-async def load(request: Request) -> dict[str, Any]:
-    upload = await body_of(request, Upload, 2 * limits.SCRIPT_BYTES)
-    return await in_thread(_load, session_of(request).campaign, upload)

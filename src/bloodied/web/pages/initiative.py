@@ -12,11 +12,11 @@ from bloodied.errors import Invalid
 from bloodied.kit import DiceToRoll
 from bloodied.language.line import Line
 from bloodied.table.table import Table
-from bloodied.web.api import gms_id
-from bloodied.web.filled_forms import Filled, RequestId, line_for
+from bloodied.web.filled_forms import Filled, line_for
 from bloodied.web.forms import targets_of
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
+from bloodied.web.request_ids import RequestId, counts_once
+from bloodied.web.requests import Routes, at_this_moment
 
 routes = Routes()
 
@@ -47,7 +47,7 @@ def _score(table: Table, creature: Creature, score: str) -> Line:
 
 
 def _lines(table: Table, wanted: Initiatives) -> Iterator[Line]:
-    if wanted.start and not (table.scene.encounter or table.scene.round):
+    if wanted.start and not table.scene.in_a_fight:
         yield Line.parse("encounter start")
     scores = {id: score for id, score in wanted.scores.items() if score.strip()}
     # Whose turn it is comes first, since a newcomer's place is judged against that one's.
@@ -57,14 +57,9 @@ def _lines(table: Table, wanted: Initiatives) -> Iterator[Line]:
         yield line_for(table, Filled("initiative", {"roll": "yes"}, rolling))
 
 
-def _give(campaign: Campaign, wanted: Initiatives) -> dict[str, Any]:
-    id = gms_id(wanted.id)
-    with campaign.together():
-        if not (id and campaign.entry_for(id)) and (lines := list(_lines(campaign.table(), wanted))):
-            campaign.do_together(lines, id=id)
+@routes.posted("/initiative", Initiatives)
+@counts_once(again=lambda *_: {})
+def give(campaign: Campaign, wanted: Initiatives, id: str | None) -> dict[str, Any]:
+    if lines := list(_lines(campaign.table(), wanted)):
+        campaign.do_together(lines, id=id)
     return {}
-
-
-@routes.add("POST", "/initiative")
-async def give(request: Request) -> dict[str, Any]:
-    return await in_thread(_give, session_of(request).campaign, await body_of(request, Initiatives))

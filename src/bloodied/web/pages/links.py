@@ -12,7 +12,7 @@ from bloodied.errors import Refused
 from bloodied.web.links import GM, SHARED, player_of
 from bloodied.web.live import Moment
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
+from bloodied.web.requests import Routes, at_this_moment, body_of, session_of
 from bloodied.web.session import Host
 
 routes = Routes()
@@ -83,15 +83,11 @@ async def revoke(request: Request) -> dict[str, str]:
     return {"dialog": await _links(request, slot), "say": said}
 
 
-def _trust(campaign: Campaign, wanted: Trust) -> dict[str, Any]:
+@routes.posted("/trust", Trust)
+def set_trust(campaign: Campaign, wanted: Trust) -> dict[str, Any]:
     with campaign.together():
         card = next((it for it in campaign.view().creatures if it.player and it.id == wanted.character), None)
         if not card:
             raise Refused("That character has left the party.")
         trust(campaign, card, wanted.on)
     return {"parts": {(id := f"link-trust-{card.id}"): macro("links", "trust", card, wanted.on, id)}}
-
-
-@routes.add("POST", "/trust")
-async def set_trust(request: Request) -> dict[str, Any]:
-    return await in_thread(_trust, session_of(request).campaign, await body_of(request, Trust))

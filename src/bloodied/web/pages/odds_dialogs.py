@@ -28,7 +28,7 @@ from bloodied.web.hit_builder import builder_for
 from bloodied.web.live import Moment
 from bloodied.web.live_odds import Answer
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, ids_in, in_thread, session_of, while_wanted
+from bloodied.web.requests import Routes, at_this_moment, body_of, ids_in, in_thread, table_of, while_wanted
 
 T = TypeVar("T")
 routes = Routes()
@@ -64,10 +64,6 @@ async def _solved(request: Request, function: Callable[..., T], *arguments: Any)
     return await while_wanted(request, background_odds.elsewhere(function, *arguments))
 
 
-async def _table(request: Request) -> Table:
-    return await in_thread(session_of(request).campaign.table)
-
-
 def _encounter(table: Table, name: str) -> PreparedEncounter | None:
     return prepared_named(table.prepared, name) if name else None
 
@@ -87,7 +83,7 @@ def _fight_dialog(moment: Moment, name: str) -> str:
 async def dialog(request: Request) -> str:
     if (name := request.query_params.get("fight")) is not None:
         return await at_this_moment(request, partial(_fight_dialog, name=name))
-    table = await _table(request)
+    table = await table_of(request)
     if not (creatures := targets_of(table, ids_in(request)[:1])):
         pieces = [Control("text", it, hint=it) for it in ("Creature, if any", "Field or option", "10 to 20, or a list")]
         row = Control("pieces", "Comparison", children=pieces)
@@ -115,7 +111,7 @@ async def of_fight(request: Request) -> dict[str, str]:
 
 @routes.add("POST", "/odds/comparison", only_looks=True)
 async def comparison(request: Request) -> dict[str, str]:
-    wanted, table = await body_of(request, FightWanted), await _table(request)
+    wanted, table = await body_of(request, FightWanted), await table_of(request)
     variations = await in_thread(variations_of, table, _encounter(table, wanted.fight))
     if not (variation := variations.get(wanted.vary)):
         raise Invalid("Choose something to compare.")
@@ -130,7 +126,7 @@ async def comparison(request: Request) -> dict[str, str]:
 
 @routes.add("POST", "/odds/help", only_looks=True)
 async def of_help(request: Request) -> dict[str, str]:
-    wanted, table = await body_of(request, HelpWanted), await _table(request)
+    wanted, table = await body_of(request, HelpWanted), await table_of(request)
     (creature,) = targets_of(table, [wanted.who])
     potion = str(Dice.parse(wanted.potion.strip() or "0"))
     work = partial(prospects, table, creature, Whole().parse(wanted.bonus.strip() or "0"), potion)
@@ -153,7 +149,7 @@ def _spans(spread: dict[Any, Chance]) -> list[tuple[str, float]]:
 
 @routes.add("POST", "/odds/blow", only_looks=True)
 async def of_blow(request: Request) -> dict[str, str]:
-    filled, table = await body_of(request, Filled), await _table(request)
+    filled, table = await body_of(request, Filled), await table_of(request)
     if filled.verb != "damage" or len(filled.targets) != 1:
         raise Invalid("Give the amount of one blow on one creature, with no plus before it.")
     (creature,) = targets_of(table, filled.targets)
@@ -169,7 +165,7 @@ async def of_script(request: Request) -> dict[str, str]:
     if not all(field and values for _, field, values in rows):
         raise Invalid("A comparison needs a field or an option, and its values.")
     vary = [f"{name}{'.' * bool(name)}{field}={values.replace(' to ', '..')}" for name, field, values in rows]
-    work = partial(background_odds.of_script, await _table(request), wanted.script, vary, wanted.from_table == "yes")
+    work = partial(background_odds.of_script, await table_of(request), wanted.script, vary, wanted.from_table == "yes")
     try:
         found, chart = await _solved(request, background_odds.charted, work)
     except Refused as error:  # A script is typed, so here the advice on what to type is of use.

@@ -16,13 +16,13 @@ from bloodied.language.house_rules import Ruling, defaults
 from bloodied.language.house_rules_writing import write_house_rules
 from bloodied.language.line import Arg, Line
 from bloodied.table.table import Table
-from bloodied.web.api import gms_id
 from bloodied.web.controls import field_control, field_text
 from bloodied.web.filled_forms import in_plain_words
 from bloodied.web.forms import grouped
 from bloodied.web.live import Parts
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, body_of, in_thread, session_of
+from bloodied.web.request_ids import counts_once
+from bloodied.web.requests import Routes, in_thread, session_of
 from bloodied.web.sheets_in_use import refuse_if_any_breaks, renaming
 
 routes = Routes()
@@ -122,24 +122,17 @@ def _refuse_if_changed_since(table: Table, lists: object) -> None:
             raise Refused(f"{label} has been changed on another screen. Choose Discard to see that change first.")
 
 
-def _save(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
-    id = gms_id(values.pop("id", None))
-    with campaign.together():
-        if id and campaign.entry_for(id):
-            return {"say": "Saved."} | _as_saved(campaign)
-        _refuse_if_changed_since(campaign.table(), values.pop("lists_before", {}))
-        return {"say": put_in_force(campaign, _typed(campaign.table(), values), id)} | _as_saved(campaign)
+@routes.posted("/options", dict[str, Any])
+@counts_once(again=lambda campaign, *_: {"say": "Saved."} | _as_saved(campaign))
+def save(campaign: Campaign, values: dict[str, Any], id: str | None) -> dict[str, Any]:
+    """The form sends only what was changed. An option that is left blank goes back to its default."""
+    _refuse_if_changed_since(campaign.table(), values.pop("lists_before", {}))
+    return {"say": put_in_force(campaign, _typed(campaign.table(), values), id)} | _as_saved(campaign)
 
 
 @routes.add("GET", "/options")
 async def as_saved(request: Request) -> dict[str, Any]:
     return await in_thread(_as_saved, session_of(request).campaign)
-
-
-@routes.add("POST", "/options")
-async def save(request: Request) -> dict[str, Any]:
-    """The form sends only what was changed. An option that is left blank goes back to its default."""
-    return await in_thread(_save, session_of(request).campaign, await body_of(request, dict[str, Any]))
 
 
 def _with(table: Table, ruling: Ruling) -> Table:
@@ -150,13 +143,9 @@ def _with(table: Table, ruling: Ruling) -> Table:
     return replace(table, options=table.options | {ruling.system: replace(options, **change)})
 
 
-def _as_a_file(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
+@routes.posted("/options/file", dict[str, Any], only_looks=True)
+def as_a_file(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
+    """The house rules as the form shows them, saved or not."""
     values.pop("id", None)
     table = campaign.table()
     return {"file": write_house_rules(reduce(_with, _typed(table, values), table))}
-
-
-@routes.add("POST", "/options/file", only_looks=True)
-async def as_a_file(request: Request) -> dict[str, Any]:
-    """The house rules as the form shows them, saved or not."""
-    return await in_thread(_as_a_file, session_of(request).campaign, await body_of(request, dict[str, Any]))

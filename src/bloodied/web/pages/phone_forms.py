@@ -21,12 +21,13 @@ from bloodied.language.help import Usage
 from bloodied.language.line import Arg, Line
 from bloodied.language.wording import plain_message
 from bloodied.table.table import Table
-from bloodied.web.filled_forms import Filled, RequestId, amount_field, in_plain_words, line_for
+from bloodied.web.filled_forms import Filled, amount_field, in_plain_words, line_for
 from bloodied.web.forms import Form, grouped, names_creatures, usage_of, verb_controls
 from bloodied.web.hit_builder import builder_for
 from bloodied.web.hit_previews import previews
 from bloodied.web.pages.phone import own_verbs
 from bloodied.web.rendering import macro
+from bloodied.web.request_ids import RequestId, players_id
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
 
 routes = Routes()
@@ -135,20 +136,16 @@ def _said(reply: Reply) -> dict[str, Any]:
     return {"say": reply.text if "proposal" in reply.data else " ".join(text for _, text in sentences(notes))}
 
 
-def _id(id: RequestId) -> str | None:
-    return None if id is None else str(id)
-
-
 @routes.add("POST", "/own", players=True)
 async def send(request: Request) -> dict[str, Any]:
     filled = await body_of(request, Filled)
     line, fields = await _alone(request, lambda table, own: _line(table, own, filled))
     with in_plain_words(fields):
-        reply = await in_thread(_player(request).do, line, id=_id(filled.id), question=filled.question)
+        reply = await in_thread(_player(request).do, line, id=players_id(filled.id), question=filled.question)
     return {} if filled.verb in ANSWERS else _said(reply)  # The outcome of a roll has a place of its own.
 
 
 @routes.add("POST", "/own/end", players=True)
 async def end(request: Request) -> dict[str, Any]:
     ending = await body_of(request, Ending)
-    return _said(await in_thread(_player(request).do, ending.text, id=_id(ending.id)))
+    return _said(await in_thread(_player(request).do, ending.text, id=players_id(ending.id)))

@@ -16,7 +16,8 @@ from bloodied.web.controls import field_text
 from bloodied.web.filled_forms import in_plain_words
 from bloodied.web.previews import previewed
 from bloodied.web.rendering import macro
-from bloodied.web.requests import WITH_A_FILE, Routes, body_of, download, in_thread, session_of
+from bloodied.web.request_ids import gms_id
+from bloodied.web.requests import WITH_A_FILE, Routes, download, in_thread, session_of
 from bloodied.web.roster_words import preview_of
 
 routes = Routes()
@@ -58,7 +59,11 @@ def _source(values: Mapping[str, Any]) -> bytes | str:
         raise Invalid("The file cannot be read. Choose it again.") from None
 
 
-def _import(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
+@routes.posted("/import", dict[str, Any], WITH_A_FILE)
+def import_roster(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
+    id, confirm = gms_id(values.get("id")), str(values.get("confirm", ""))
+    if confirm and id and (earlier := campaign.entry_for(id)):
+        return {"say": f"Imported {earlier.text.removeprefix('import ')}."}
     table, source, side = campaign.table(), _source(values), values.get("side")
     sheet = fields_of(table.systems[0].sheet)
     wanted, last = _choices(values, sheet), []
@@ -74,6 +79,7 @@ def _import(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
                 encoding=str(values.get("encoding", "")),
                 skip_bad=wanted.skip_bad,
                 dry_run=dry_run,
+                id=id,
             )
         last.append(roster)
         return roster
@@ -81,19 +87,13 @@ def _import(campaign: Campaign, values: dict[str, Any]) -> dict[str, Any]:
     def draw(roster: Roster) -> str:
         return macro("rosters", "preview", roster, preview_of(table, roster, wanted.for_all, wanted.everything), wanted)
 
-    reply = previewed(previewable(campaign, read), str(values.get("confirm", "")), draw)
+    reply = previewed(previewable(campaign, read), confirm, draw)
     return reply or {"say": f"Imported {last[-1].what}."}
 
 
 @routes.add("GET", "/import")
 async def form(request: Request) -> str:
     return macro("rosters", "form", limits.UPLOAD_BYTES)
-
-
-@routes.add("POST", "/import")
-async def import_roster(request: Request) -> dict[str, Any]:
-    values = await body_of(request, dict[str, Any], WITH_A_FILE)
-    return await in_thread(_import, session_of(request).campaign, values)
 
 
 @routes.add("GET", "/export")

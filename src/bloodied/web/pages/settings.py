@@ -6,9 +6,7 @@ from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.pages import backups, options
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes
 
-routes = Routes()
 LATEST_BACKUPS = 4
 
 

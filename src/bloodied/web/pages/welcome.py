@@ -73,10 +73,14 @@ async def where(request: Request) -> str:
     return macro("campaign_dialogs", "where", harmless(str(home.campaigns_folder())), harmless(str(deleted.folder())))
 
 
-@routes.add("GET", "/credits")
-async def credits(request: Request) -> str:
+def _credits() -> str:
     bestiaries = [each for system in installed()[0] for each in system.bestiaries]
     texts = [each.credit for each in bestiaries]
     texts += [each.full_credit.read_text("utf-8") for each in bestiaries if each.full_credit]
     paragraphs = dict.fromkeys(" ".join(each.split()) for text in texts for each in text.split("\n\n") if each.strip())
     return macro("campaign_dialogs", "credits", list(paragraphs))
+
+
+@routes.add("GET", "/credits")
+async def credits(request: Request) -> str:
+    return await in_thread(_credits)

@@ -1,5 +1,6 @@
 """The creature page's addresses."""
 
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
@@ -9,15 +10,14 @@ from bloodied import Campaign
 from bloodied.campaign.bestiary.search import bestiary_at
 from bloodied.engine.registry import installed, system_named
 from bloodied.errors import FileProblem, Invalid, Refused
+from bloodied.language.line import Line
 from bloodied.language.monsters import Monsters
 from bloodied.language.wording import plain_message
 from bloodied.table.table import Table
-from bloodied.web.api import gms_id
 from bloodied.web.filled_forms import in_plain_words
 from bloodied.web.forms import targets_of
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
-from bloodied.web.pages.commands import done
 from bloodied.web.pages.creature.drafts import Draft, readers
 from bloodied.web.pages.creature.groups import STANDING, controls_of, form_for_several, layout_of, summaries
 from bloodied.web.pages.creature.preview import offered_to, picture_of
@@ -25,7 +25,8 @@ from bloodied.web.pages.creature.rows import BLANKS, action_row, counter_row, he
 from bloodied.web.pages.creature.saving import lines_for, removal
 from bloodied.web.pages.creature.subjects import Subject, subject_of
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, ids_in, in_thread, session_of
+from bloodied.web.request_ids import counts_once, done
+from bloodied.web.requests import Routes, at_this_moment, body_of, ids_in, in_thread, table_of
 
 routes = Routes()
 MOST_FOUND = 40
@@ -112,25 +113,23 @@ async def preview(request: Request) -> dict[str, Any]:
         return {"parts": dict(await at_this_moment(request, drawn))}
 
 
-def _save(campaign: Campaign, draft: Draft, removes: bool) -> dict[str, Any]:
-    id = gms_id(draft.id)
-    with campaign.together(), in_plain_words(()):
-        if id and (earlier := campaign.entry_for(id)):
-            return done(earlier)
+def _enter(campaign: Campaign, draft: Draft, id: str | None, make: Callable[[Subject], list[Line]]) -> dict[str, Any]:
+    with in_plain_words(()):
         subject = subject_of(campaign.table(), draft.query)
         with in_plain_words(subject.fields.values()):
-            lines = [removal(subject)] if removes else lines_for(campaign, subject, draft)
-            return done(campaign.do_together(lines, id=id)) if lines else {}
+            return done(campaign.do_together(lines, id=id)) if (lines := make(subject)) else {}
 
 
-@routes.add("POST", "/creature-save")
-async def save(request: Request) -> dict[str, Any]:
-    return await in_thread(_save, session_of(request).campaign, await body_of(request, Draft), False)
+@routes.posted("/creature-save", Draft)
+@counts_once()
+def save(campaign: Campaign, draft: Draft, id: str | None) -> dict[str, Any]:
+    return _enter(campaign, draft, id, lambda subject: lines_for(campaign, subject, draft))
 
 
-@routes.add("POST", "/creature-remove")
-async def remove(request: Request) -> dict[str, Any]:
-    return await in_thread(_save, session_of(request).campaign, await body_of(request, Draft), True)
+@routes.posted("/creature-remove", Draft)
+@counts_once()
+def remove(campaign: Campaign, draft: Draft, id: str | None) -> dict[str, Any]:
+    return _enter(campaign, draft, id, lambda subject: [removal(subject)])
 
 
 def _found(table: Table, words: str) -> str:
@@ -146,20 +145,20 @@ def _found(table: Table, words: str) -> str:
 
 @routes.add("GET", "/creature-templates")
 async def templates(request: Request) -> str:
-    table = await in_thread(session_of(request).campaign.table)
+    table = await table_of(request)
     return macro("creature_dialogs", "templates", Markup(await in_thread(_found, table, "")))
 
 
 @routes.add("POST", "/creature-templates", only_looks=True)
 async def search(request: Request) -> dict[str, Any]:
     words = (await body_of(request, dict[str, str])).get("words", "")
-    table = await in_thread(session_of(request).campaign.table)
+    table = await table_of(request)
     return {"parts": {"templates-found": await in_thread(_found, table, words.strip())}}
 
 
 @routes.add("GET", "/edit")
 async def edit(request: Request) -> str:
-    table = await in_thread(session_of(request).campaign.table)
+    table = await table_of(request)
     if not (creatures := targets_of(table, ids_in(request))):
         raise Invalid("Choose a creature first.")
     return macro("creature_dialogs", "several", await in_thread(form_for_several, table, creatures), creatures)

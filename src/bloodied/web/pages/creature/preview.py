@@ -18,6 +18,7 @@ from bloodied.language.wording import plain_message
 from bloodied.table.table import Scene, Table
 from bloodied.web.controls import Control, Offered, field_control, offered_for, offered_in
 from bloodied.web.filled_forms import Filled, fields_of_form, line_for
+from bloodied.web.foe_kinds import average_hp
 from bloodied.web.hit_builder import builder_for
 from bloodied.web.hit_previews import Preview, previews
 from bloodied.web.pages.creature.drafts import Draft, typed_text
@@ -140,7 +141,7 @@ def picture_of(campaign: Campaign, subject: Subject, draft: Draft) -> Picture:
         else:
             sheet = sheet_texts(subject, typed)
             if Dice.fits(hp := sheet.get("hp", "")) and (read := Dice.parse(hp)).terms:
-                dice, sheet["hp"] = hp, str(max(1, (read.total([1] * len(read.sides)) + read.total(read.sides)) // 2))
+                dice, sheet["hp"] = hp, str(average_hp(read))
             table, working = _made(campaign, table, subject.first.system, sheet)
             creature = _only(table)
     except FileProblem:

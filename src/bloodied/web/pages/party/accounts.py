@@ -110,7 +110,7 @@ def _latest(moment: Moment) -> str:
     commands = [played for played in in_force(entries) if played.record.lines]  # One that is struck out has none.
     if not (stretch := _last_stretch(commands)):
         return macro("party_accounts", "latest", None, moment.view)
-    opening, view, systems = stretch[0], moment.view, moment.table.systems if moment.table else []
+    opening, view, systems = stretch[0], moment.view, moment.systems
     title = command_words(replace(opening.record, lines=opening.record.lines[-1:]), systems, opening.reports)
     summary = _summed_up(stretch, title, _began(opening, entries, view.clock), view)
     return macro("party_accounts", "latest", summary, view)

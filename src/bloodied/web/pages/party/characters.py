@@ -19,7 +19,7 @@ from bloodied.web.live import Moment, Parts
 from bloodied.web.pages.party.days import routine_form
 from bloodied.web.pages.party.rests import offers_but_rests
 from bloodied.web.rendering import kept_macro, macro, page
-from bloodied.web.requests import Routes, ids_in, in_thread, session_of
+from bloodied.web.requests import Routes, ids_in, in_thread, session_of, table_of
 
 routes = Routes()
 
@@ -57,7 +57,7 @@ def parts(moment: Moment, party: Sequence[Card]) -> Parts:
 
 @routes.add("GET", "/party/hit")
 async def hit_form(request: Request) -> str:
-    table = await in_thread(session_of(request).campaign.table)
+    table = await table_of(request)
     creatures = targets_of(table, ids_in(request))
     if not (first := leader(creatures)):
         raise Refused("Tick at least one character.")

@@ -7,22 +7,21 @@ from typing import Any
 from msgspec import Struct
 from starlette.requests import Request
 
-from bloodied import Campaign, Card
+from bloodied import Campaign, Card, Entry
 from bloodied.engine.creature import Creature
 from bloodied.kit import Routine
 from bloodied.kit.fields import fields_of
 from bloodied.language.line import Line
 from bloodied.table.table import Table
 from bloodied.table.verbs.time import Days, Pass
-from bloodied.web.api import gms_id
 from bloodied.web.controls import Control, field_control, field_text
-from bloodied.web.filled_forms import Filled, RequestId, in_plain_words, line_for
+from bloodied.web.filled_forms import Filled, in_plain_words, line_for
 from bloodied.web.forms import targets_of
 from bloodied.web.live import Moment, Parts
-from bloodied.web.pages.commands import done
 from bloodied.web.pages.party.dying import with_help
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
+from bloodied.web.request_ids import RequestId, counts_once, done
+from bloodied.web.requests import Routes, at_this_moment, table_of
 
 routes = Routes()
 FOES_SHOWN = 60
@@ -58,7 +57,7 @@ def _count() -> Control:
 
 
 def parts(moment: Moment, party: Sequence[Card]) -> Parts:
-    has_routines = bool(moment.table and any(fields_of(it.routine) for it in moment.table.systems))
+    has_routines = any(fields_of(it.routine) for it in moment.systems)
     has_foes = len(moment.view.creatures) > len(party)
     is_stopped = bool(moment.view.time_kept)
     return Parts(days=macro("party_time", "days", _count(), bool(party), has_routines, has_foes, is_stopped))
@@ -83,26 +82,24 @@ def _lines(table: Table, wanted: Wanted) -> Iterator[Line]:
         yield line_for(table, Filled("days", {"count": wanted.count}))
 
 
-def _enter(campaign: Campaign, wanted: Wanted) -> dict[str, Any]:
-    id = gms_id(wanted.id)
-    with campaign.together():
-        entry, table = campaign.entry_for(id) if id else None, campaign.table()
-        kinds: list[type[Struct]] = [Days, *{type(each.day) for each in targets_of(table, list(wanted.routines))}]
-        with in_plain_words([field for kind in kinds for field in fields_of(kind).values()]):
-            if not entry and (lines := list(_lines(table, wanted))):
-                entry = campaign.do_together(lines, id=id)
-        forms = {f"routine-{it.id}": routine_form(it) for it in targets_of(campaign.table(), list(wanted.routines))}
+def _reply(campaign: Campaign, wanted: Wanted, entry: Entry | None) -> dict[str, Any]:
+    forms = {f"routine-{it.id}": routine_form(it) for it in targets_of(campaign.table(), list(wanted.routines))}
     return (done(entry) if entry else {}) | {"parts": {id: form for id, form in forms.items() if form}}
 
 
-@routes.add("POST", "/days")
-async def let_days_pass(request: Request) -> dict[str, Any]:
-    return await in_thread(_enter, session_of(request).campaign, await body_of(request, Wanted))
+@routes.posted("/days", Wanted)
+@counts_once(again=_reply)
+def let_days_pass(campaign: Campaign, wanted: Wanted, id: str | None) -> dict[str, Any]:
+    table = campaign.table()
+    kinds: list[type[Struct]] = [Days, *{type(each.day) for each in targets_of(table, list(wanted.routines))}]
+    with in_plain_words([field for kind in kinds for field in fields_of(kind).values()]):
+        entry = campaign.do_together(lines, id=id) if (lines := list(_lines(table, wanted))) else None
+    return _reply(campaign, wanted, entry)
 
 
 @routes.add("GET", "/party/foes")
 async def routines_of_foes(request: Request) -> str:
-    table = await in_thread(session_of(request).campaign.table)
+    table = await table_of(request)
     foes = [it for it in table.creatures.values() if not (it.player or it.is_marker or it.dead)]
     forms = [(it.name, form) for it in foes[:FOES_SHOWN] if (form := routine_form(it))]
     return macro("party_dialogs", "foes", forms, max(0, len(foes) - FOES_SHOWN))

@@ -15,13 +15,12 @@ from bloodied.language.setting import COUNT
 from bloodied.table.saved_state import LISTS, packed
 from bloodied.table.table import PreparedEncounter, Table
 from bloodied.table.verbs.encounters import prepared_named, require_free
-from bloodied.web.api import gms_id
-from bloodied.web.filled_forms import RequestId
 from bloodied.web.foe_kinds import FoeKind, are_hidden, are_rolled, kind_named, kinds_of
 from bloodied.web.pages.prepare.bestiary import monster_args
 from bloodied.web.pages.prepare.page import unused_name
 from bloodied.web.rendering import macro
-from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of
+from bloodied.web.request_ids import RequestId, counts_once
+from bloodied.web.requests import Routes, at_this_moment
 
 routes = Routes()
 
@@ -64,16 +63,12 @@ def _edits(path: str, type: type[E]) -> Callable[[Callable[[Table, E], list[Line
     """Serves a function that gives the lines for an edit. They make one entry, or none if there are none."""
 
     def register(lines_for: Callable[[Table, E], list[Line]]) -> None:
-        def carry_out(campaign: Campaign, edit: E) -> dict[str, Any]:
-            id = gms_id(edit.id)
-            with campaign.together():
-                if not (id and campaign.entry_for(id)) and (lines := lines_for(campaign.table(), edit)):
-                    campaign.do_together(lines, id=id)
+        @routes.posted(f"/prepare/{path}", type)
+        @counts_once(again=lambda *_: {})
+        def carry_out(campaign: Campaign, edit: E, id: str | None) -> dict[str, Any]:
+            if lines := lines_for(campaign.table(), edit):
+                campaign.do_together(lines, id=id)
             return {}
-
-        @routes.add("POST", f"/prepare/{path}")
-        async def endpoint(request: Request) -> dict[str, Any]:
-            return await in_thread(carry_out, session_of(request).campaign, await body_of(request, type))
 
     return register
 

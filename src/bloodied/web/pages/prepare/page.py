@@ -62,7 +62,7 @@ def _encounter(moment: Moment, encounter: PreparedEncounter, kinds: list[FoeKind
 
     parts.add_list("kinds", [*rows()] or [("no-kinds", macro("prepare_parts", "no_kinds", name))])
     parts["encounter-head"] = macro("prepare_parts", "head", encounter, encounter in view.prepared, hp)
-    rolled, under_way = are_rolled(table, encounter) if table else None, view.encounter or bool(view.round)
+    rolled, under_way = are_rolled(table, encounter) if table else None, view.scene.in_a_fight
     parts["encounter-foot"] = macro("prepare_parts", "foot", encounter, rolled, are_hidden(encounter), under_way)
     return parts
 
