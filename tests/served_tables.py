@@ -12,8 +12,8 @@ from websockets.sync.client import connect
 
 from bloodied import Campaign, Refused
 from bloodied.web import server
-from bloodied.web.live_odds import Answer, LiveOdds
 from bloodied.web.session import Host
+from bloodied.web.solving.live_odds import Answer, LiveOdds
 
 PATIENCE = 60
 # The first draws no windows or tabs of its own, which takes a third off the time of these tests.

@@ -10,7 +10,7 @@ from bloodied.conformance.form_checks import values_survive_a_form
 from bloodied.errors import Invalid
 from bloodied.kit import Frozen, Kind, Lasting, ListOf, Pair, Parts, Whole, Word
 from bloodied.kit.fields import Field, field_in_words
-from bloodied.web.controls import field_control, field_text
+from bloodied.web.forms.controls import field_control, field_text
 
 
 class AtSign(Pair):

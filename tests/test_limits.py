@@ -14,8 +14,9 @@ from websockets.sync.client import connect
 
 import bloodied
 from bloodied import Campaign, Refused, limits
-from bloodied.web import access, background_odds, live_odds
+from bloodied.web import access
 from bloodied.web.links import GM, SHARED, player_of
+from bloodied.web.solving import background_odds, live_odds
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
 START = "system death-saves\nadd Ash hp=9\n"

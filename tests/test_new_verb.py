@@ -13,7 +13,7 @@ PAGE = Path(__file__).parent.parent / "docs" / "contributing.md"
 USE = """
 from bloodied import Campaign, solve_script
 from bloodied.language.completion import complete
-from bloodied.web.forms import form_for
+from bloodied.web.forms.verb_forms import form_for
 
 campaign = Campaign("srd5")
 campaign.do("add Ann hp=9")

@@ -14,9 +14,9 @@ from plug_ins import EXAMPLE, bloodied
 from bloodied import Campaign, Refused, conformance, kit, run_script, solve_script
 from bloodied.cli import main
 from bloodied.engine import registry
-from bloodied.web.forms import form_for
+from bloodied.web.forms.verb_forms import form_for
+from bloodied.web.pages.campaigns.welcome import first_page
 from bloodied.web.pages.creature.groups import form_for_several
-from bloodied.web.pages.welcome import first_page
 
 DOCS = EXAMPLE.parent.parent / "docs"
 DYING = """system grit

@@ -7,9 +7,9 @@ from starlette.routing import Route, WebSocketRoute
 
 from bloodied.campaign import collection, deleted
 from bloodied.store import backups
-from bloodied.web import api, keys, pages
+from bloodied.web import api, api_keys, pages
 
-_ALL = [*api.routes, *keys.routes, *pages.routes]
+_ALL = [*api.routes, *api_keys.routes, *pages.routes]
 ROUTES = [(min(each.methods), each.path) for each in _ALL if isinstance(each, Route)]
 SOCKETS = [each.path for each in _ALL if isinstance(each, WebSocketRoute)]
 ENCOUNTER = "Crypt"

@@ -16,12 +16,14 @@ from fuzz_requests import ENCOUNTER, ROSTERS, ROUTES, SOCKETS, Samples, require_
 from bloodied import Campaign, Refused
 from bloodied.campaign import collection
 from bloodied.conformance.faults import Fault
-from bloodied.web import background_odds, live_odds, server
+from bloodied.web import server
 from bloodied.web.links import GM, SHARED, player_of
 from bloodied.web.live import Parts
-from bloodied.web.pages import creature, fight, frame, history, party, phone, prepare, settings, tv
+from bloodied.web.pages import creature, fight, frame, history, party, prepare, settings
+from bloodied.web.pages.players import phone, tv
 from bloodied.web.screens import Audience
 from bloodied.web.session import Host, Session
+from bloodied.web.solving import background_odds, live_odds
 
 PYTHONS = re.compile(r"`\$|Expected `|JSON is malformed|codec can|[a-z]Error\b|recursion|object at 0x")
 

@@ -9,7 +9,7 @@ from looks import assert_accessible, assert_fit_for_a_finger, assert_fits, asser
 from playwright.sync_api import expect
 from served_tables import with_odds_at_once
 
-from bloodied.web import background_odds, odds_questions
+from bloodied.web.solving import background_odds, odds_questions
 
 LONG = "The Very Long Vault of the Nameless Archduchess"
 # Ann goes first and hits three times in five. If she misses, the Imp does not. One hit fells either.

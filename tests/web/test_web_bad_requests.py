@@ -9,7 +9,7 @@ from served_tables import update
 from bloodied.errors import NotThere
 from bloodied.web.links import GM, SHARED
 from bloodied.web.live import Page, Parts
-from bloodied.web.pages import tv
+from bloodied.web.pages.players import tv
 from bloodied.web.screens import Audience
 
 

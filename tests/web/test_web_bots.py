@@ -10,7 +10,8 @@ from served_tables import update
 from websockets.exceptions import ConnectionClosed
 
 from bloodied import Campaign, ExpectationFailed, Refused, limits
-from bloodied.web import background_odds, statuses
+from bloodied.web import statuses
+from bloodied.web.solving import background_odds
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8")
 DOCUMENTED = dict(re.findall(r"^\| `([a-z-]+)` \| (\d[\d, ]+) \|", MANUAL, re.MULTILINE))

@@ -12,8 +12,8 @@ from bloodied.kit.fields import fields_of
 from bloodied.language.line import Line
 from bloodied.language.monsters import template_of
 from bloodied.language.system_verbs import read_for
-from bloodied.web.controls import field_control, field_text
-from bloodied.web.filled_forms import args_for
+from bloodied.web.forms.controls import field_control, field_text
+from bloodied.web.forms.filled_forms import args_for
 from bloodied.web.pages.creature.rows import action_of, action_row, checked
 from bloodied.web.pages.creature.subjects import of_creature
 

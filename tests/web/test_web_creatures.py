@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bloodied import Campaign
 from bloodied.engine.stat_blocks import CombatAction, NamedCounter
-from bloodied.web.controls import offered_for
+from bloodied.web.forms.controls import offered_for
 from bloodied.web.pages.creature.drafts import Draft
 from bloodied.web.pages.creature.groups import controls_of
 from bloodied.web.pages.creature.saving import lines_for

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bloodied import Campaign
-from bloodied.web import background_odds
+from bloodied.web.solving import background_odds
 
 FIGHT = """
 add Cora hp=12 ac=14 save-bonus=dex:2 player

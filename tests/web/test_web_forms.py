@@ -3,7 +3,7 @@
 import pytest
 
 from bloodied import Campaign
-from bloodied.web.forms import form_for
+from bloodied.web.forms.verb_forms import form_for
 
 
 @pytest.fixture

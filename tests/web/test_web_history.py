@@ -9,8 +9,8 @@ import pytest
 
 from bloodied import Campaign
 from bloodied.campaign.journal import Journal
-from bloodied.web.entry_words import in_brief
-from bloodied.web.outcome_words import readable
+from bloodied.web.log.entry_words import in_brief
+from bloodied.web.log.stored_wording import readable
 
 TROLL = "add Troll hp=84 ac=15", "add Cora hp=28 ac=18 player", "action Troll Claw 2d6+4 slashing to-hit=7 times=2"
 CORA = (

@@ -10,10 +10,10 @@ import pytest
 from served_tables import PATIENCE, with_odds_at_once
 
 from bloodied import Campaign
-from bloodied.web import live_odds, odds_questions
-from bloodied.web.live_odds import LiveOdds, Question
-from bloodied.web.odds_questions import DeadFoes, OddsAsked
-from bloodied.web.solver_process import SolverProcess
+from bloodied.web.solving import live_odds, odds_questions
+from bloodied.web.solving.live_odds import LiveOdds, Question
+from bloodied.web.solving.odds_questions import DeadFoes, OddsAsked
+from bloodied.web.solving.solver_process import SolverProcess
 
 # Ann goes first and hits three times in five. If she misses, the Imp does not. One hit fells either.
 DUEL = """
@@ -71,7 +71,7 @@ def test_one_process_answers_roughly_first_and_drops_what_is_no_longer_shown(tmp
         assert odds.answer_to(question("other", FOR_EVER)).value == 1
 
     with pytest.MonkeyPatch.context() as monkeypatch:
-        monkeypatch.setattr("bloodied.web.solver_process.GRACE", PATIENCE)
+        monkeypatch.setattr("bloodied.web.solving.solver_process.GRACE", PATIENCE)
         with_a_solver(test)
     with pytest.raises(ProcessLookupError):
         os.kill(seen[0], 0)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bloodied import Campaign
-from bloodied.web.entry_words import in_brief
+from bloodied.web.log.entry_words import in_brief
 from bloodied.web.rendering import spaced
 
 TROLL = "add Troll hp=84; add Cora hp=58 ac=18; action Troll Claw 2d6+4 slashing to-hit=7 times=2"

@@ -5,7 +5,7 @@ from playing import played
 
 from bloodied.engine.registry import system_named
 from bloodied.kit.fields import fields_of
-from bloodied.web.controls import field_control, offered_for, offered_in
+from bloodied.web.forms.controls import field_control, offered_for, offered_in
 
 OOZE = '[body-parts.bodies]\nooze = ["core:100:head"]'
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from served_tables import with_odds_at_once
 
-from bloodied.web import background_odds
+from bloodied.web.solving import background_odds
 
 # Ann goes first, and fells one Imp with each blow that lands. The first Imp to act fells Ann.
 DUEL = """

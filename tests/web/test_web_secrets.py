@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 
 from bloodied import Campaign, Refused, charts, limits, system_ids
 from bloodied.conformance.random_player import Player
-from bloodied.web import background_odds
+from bloodied.web.solving import background_odds
 
 SHEETS = {"mortal-wounds": "con=12 spirit=10", "negative-hp": "wis=10"}
 # Names, notes and labels begin with Zq. A foe's HP have six digits, and stay near the 731,500 that they start at.

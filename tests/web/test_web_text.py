@@ -15,9 +15,9 @@ from bloodied import Campaign, limits
 from bloodied.campaign import collection
 from bloodied.campaign.script_odds import How
 from bloodied.language.line import Arg, Line
-from bloodied.web import background_odds, odds_questions
 from bloodied.web.links import GM
-from bloodied.web.pages import odds_dialogs
+from bloodied.web.pages.odds import dialogs
+from bloodied.web.solving import background_odds, odds_questions
 
 TAG = "</textarea><img src=x onerror=1>[a](evil)' onblur='1"
 QUOTED = f'{TAG}" onblur="1'
@@ -50,7 +50,7 @@ def table(serve_here, make_campaign, monkeypatch):
     with_odds_at_once(monkeypatch)
     monkeypatch.setattr(background_odds, "elsewhere", here)
     monkeypatch.setattr(odds_questions, "FIGHT_PASSES", (How(budget=0, samples=2),))
-    monkeypatch.setattr(odds_dialogs, "EACH_CASE", How(budget=0, samples=2))
+    monkeypatch.setattr(dialogs, "EACH_CASE", How(budget=0, samples=2))
     monkeypatch.setattr(limits, "PLAYER_REQUESTS", limits.GM_REQUESTS)
     with Campaign.open(path := make_campaign("")) as campaign, campaign.together():
 

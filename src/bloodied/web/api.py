@@ -17,12 +17,12 @@ from bloodied.language.line import Line
 from bloodied.language.targets import Finder
 from bloodied.odds.json_output import result_json
 from bloodied.table.table import Table
-from bloodied.web import background_odds
 from bloodied.web.links import Viewer
 from bloodied.web.request_ids import RequestId, gms_id, players_id
 from bloodied.web.requests import Routes, at_this_moment, body_of, in_thread, session_of, table_of, while_wanted
 from bloodied.web.screens import document
 from bloodied.web.sockets import updates
+from bloodied.web.solving import background_odds
 
 routes = Routes([WebSocketRoute("/api/updates", updates)])
 

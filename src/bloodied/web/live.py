@@ -16,7 +16,7 @@ from bloodied.engine.registry import AnySystem
 from bloodied.errors import FileProblem, Refused
 from bloodied.table.table import Table
 from bloodied.web.links import Viewer
-from bloodied.web.odds_questions import OddsAsked
+from bloodied.web.solving.odds_questions import OddsAsked
 
 Query = Mapping[str, str]
 LATEST = 12

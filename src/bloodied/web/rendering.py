@@ -19,8 +19,9 @@ from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_wor
 from bloodied.kit.fields import typed_in_words
 from bloodied.kit.kinds import as_label
 from bloodied.odds.results import percent
-from bloodied.web.controls import Control
-from bloodied.web.outcome_words import is_a_death, readable
+from bloodied.web.forms.controls import Control
+from bloodied.web.log.outcome_words import is_a_death
+from bloodied.web.log.stored_wording import readable
 
 _NUMBER_OF_A_NAME = re.compile(r"(?<=[^\W\d_])(?<![\d\W]d)(?<!^d)([0-9]+)\b")
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")

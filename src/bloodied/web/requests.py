@@ -17,7 +17,7 @@ from starlette.routing import BaseRoute, Route
 from bloodied import Campaign, limits
 from bloodied.errors import ExpectationFailed, Invalid, NotAllowed, Refused
 from bloodied.table.table import Table
-from bloodied.web.controls import UNREADABLE
+from bloodied.web.forms.controls import UNREADABLE
 from bloodied.web.live import Moment
 from bloodied.web.notices import REVOKED
 from bloodied.web.screens import trouble

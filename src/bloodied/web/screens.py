@@ -11,8 +11,8 @@ from bloodied.campaign.player import TROUBLE
 from bloodied.errors import FileProblem, Gone, Refused, Unforeseen, bare_copy, error_json, unforeseen
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts
-from bloodied.web.live_odds import LiveOdds, Question
-from bloodied.web.odds_questions import DeadFoes, OddsAsked
+from bloodied.web.solving.live_odds import LiveOdds, Question
+from bloodied.web.solving.odds_questions import DeadFoes, OddsAsked
 
 Screen = Parts | str | None
 """The parts of a page, or a whole message, or None once a player's character has left the table."""

@@ -18,7 +18,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from bloodied import Campaign, FileProblem, Refused
-from bloodied.web import api, keys, pages
+from bloodied.web import api, api_keys, pages
 from bloodied.web.access import Gate
 from bloodied.web.notices import explained
 from bloodied.web.requests import EXPECTED
@@ -36,7 +36,7 @@ def _explain(request: Request, error: Exception) -> Response:
 
 def application(host: Host) -> ASGIApp:
     static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    routes = [*api.routes, *keys.routes, *pages.routes, static]
+    routes = [*api.routes, *api_keys.routes, *pages.routes, static]
     handlers = dict.fromkeys(EXPECTED, _explain)
     return Gate(Starlette(routes=routes, exception_handlers=handlers), host)
 

@@ -9,8 +9,8 @@ from bloodied import Campaign, home
 from bloodied.errors import Refused
 from bloodied.web.broadcast import Hub
 from bloodied.web.links import GM, SHARED, Links, Viewer, stored_digests
-from bloodied.web.live_odds import LiveOdds
 from bloodied.web.screens import Screens
+from bloodied.web.solving.live_odds import LiveOdds
 
 
 class Session:

@@ -13,8 +13,8 @@ from bloodied.engine.verbs import is_a_rest, typed_verbs
 from bloodied.errors import NotThere
 from bloodied.language.completion import complete
 from bloodied.language.line import Line
-from bloodied.web.filled_forms import EDITS, Filled, fields_of_form, in_plain_words, line_for
-from bloodied.web.forms import form_for, targets_of
+from bloodied.web.forms.filled_forms import EDITS, Filled, fields_of_form, in_plain_words, line_for
+from bloodied.web.forms.verb_forms import form_for, targets_of
 from bloodied.web.rendering import macro
 from bloodied.web.request_ids import RequestId, counts_once, done, gms_id
 from bloodied.web.requests import Routes, ids_in, in_thread, table_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bloodied.campaign.audience import is_for_player
 from bloodied.campaign.confirmation import fingerprint
 from bloodied.web.live import Moment, Parts
-from bloodied.web.proposal_boxes import proposal_boxes
+from bloodied.web.pages.proposal_boxes import proposal_boxes
 from bloodied.web.rendering import macro
 
 

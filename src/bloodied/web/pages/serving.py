@@ -7,7 +7,8 @@ from starlette.websockets import WebSocket
 
 from bloodied.web.live import Moment, Page
 from bloodied.web.notices import NO_CAMPAIGN, notice_page
-from bloodied.web.pages import frame, welcome
+from bloodied.web.pages import frame
+from bloodied.web.pages.campaigns import welcome
 from bloodied.web.rendering import page
 from bloodied.web.requests import Routes, at_this_moment, in_thread, session_of
 from bloodied.web.sockets import updates

@@ -12,7 +12,7 @@ from bloodied.errors import Invalid, quoted, unknown
 from bloodied.kit import ListOf, find_effect
 from bloodied.kit.fields import Field
 from bloodied.table.table import Table
-from bloodied.web.controls import field_text
+from bloodied.web.forms.controls import field_text
 from bloodied.web.pages.creature.rows import action_of, checked, counter_of
 from bloodied.web.pages.creature.subjects import Subject
 from bloodied.web.request_ids import RequestId

@@ -8,8 +8,8 @@ from bloodied.kit import DEFENCES, ESSENTIAL
 from bloodied.kit.fields import given_in_words
 from bloodied.table.commands import SETTINGS
 from bloodied.table.table import Table
-from bloodied.web.controls import Control, Offered, controls_for, field_control, in_common, offered_for
-from bloodied.web.forms import Form, grouped
+from bloodied.web.forms.controls import Control, Offered, controls_for, field_control, in_common, offered_for
+from bloodied.web.forms.verb_forms import Form, grouped
 from bloodied.web.pages.creature.subjects import NAME, Figures, Subject, of_creature
 
 STANDING, OTHER, SHEET = "As things stand", "Other figures", "Sheet"

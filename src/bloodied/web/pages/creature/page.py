@@ -14,8 +14,8 @@ from bloodied.language.line import Line
 from bloodied.language.monsters import Monsters
 from bloodied.language.wording import plain_message
 from bloodied.table.table import Table
-from bloodied.web.filled_forms import in_plain_words
-from bloodied.web.forms import targets_of
+from bloodied.web.forms.filled_forms import in_plain_words
+from bloodied.web.forms.verb_forms import targets_of
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
 from bloodied.web.pages.creature.drafts import Draft, readers

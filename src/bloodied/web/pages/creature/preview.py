@@ -16,14 +16,14 @@ from bloodied.language.help import usage_for
 from bloodied.language.targets import naming
 from bloodied.language.wording import plain_message
 from bloodied.table.table import Scene, Table
-from bloodied.web.controls import Control, Offered, field_control, offered_for, offered_in
-from bloodied.web.filled_forms import Filled, fields_of_form, line_for
-from bloodied.web.foe_kinds import average_hp
-from bloodied.web.hit_builder import builder_for
-from bloodied.web.hit_previews import Preview, previews
+from bloodied.web.forms.controls import Control, Offered, field_control, offered_for, offered_in
+from bloodied.web.forms.filled_forms import Filled, fields_of_form, line_for
+from bloodied.web.forms.hit_builder import builder_for
+from bloodied.web.forms.hit_previews import Preview, previews
 from bloodied.web.pages.creature.drafts import Draft, typed_text
 from bloodied.web.pages.creature.saving import line, sheet_texts
 from bloodied.web.pages.creature.subjects import NAME, Subject
+from bloodied.web.pages.prepare.foe_kinds import average_hp
 
 USUAL_HIT = "10"
 

@@ -16,8 +16,8 @@ from bloodied.language.combat import ACTION_FIELDS, bind_action
 from bloodied.language.line import Arg, Line
 from bloodied.language.system_verbs import read_for
 from bloodied.table.verbs.stat_blocks import Counter, GiveAction
-from bloodied.web.controls import Control, Offered, controls_for, field_control, field_text
-from bloodied.web.filled_forms import args_for
+from bloodied.web.forms.controls import Control, Offered, controls_for, field_control, field_text
+from bloodied.web.forms.filled_forms import args_for
 
 LABEL, WORDS = fields_of(GiveAction)["label"], fields_of(GiveAction)["hit"]
 COUNTER_FIELDS = {name: fields_of(Counter)[name] for name in ("label", "most", "refill")}

@@ -17,7 +17,7 @@ from bloodied.language.templates import TemplateFinder
 from bloodied.table.commands import SETTINGS, STATS
 from bloodied.table.table import Prepared, SheetTemplate, Table
 from bloodied.table.verbs.roster import Add
-from bloodied.web.forms import targets_of
+from bloodied.web.forms.verb_forms import targets_of
 from bloodied.web.live import Query
 
 NAME, COUNT, ROLL_HP = (fields_of(Add)[name] for name in ("name", "count", "roll-hp"))

@@ -12,8 +12,8 @@ from bloodied import Card, Entry, TableView
 from bloodied.campaign.reports.day_summaries import Day, accounts
 from bloodied.campaign.reports.history import Played, in_force
 from bloodied.engine.reports import Report, Standing
-from bloodied.web.lead_words import command_words
 from bloodied.web.live import Moment, Parts
+from bloodied.web.log.lead_words import command_words
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, at_this_moment
 

@@ -13,8 +13,8 @@ from bloodied.errors import Refused
 from bloodied.kit import BaseSheet
 from bloodied.kit.fields import fields_in_words, fields_of
 from bloodied.table.table import Table
-from bloodied.web.forms import leader, targets_of
-from bloodied.web.hit_builder import builder_for
+from bloodied.web.forms.hit_builder import builder_for
+from bloodied.web.forms.verb_forms import leader, targets_of
 from bloodied.web.live import Moment, Parts
 from bloodied.web.pages.party.days import routine_form
 from bloodied.web.pages.party.rests import offers_but_rests

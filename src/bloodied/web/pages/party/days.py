@@ -14,9 +14,9 @@ from bloodied.kit.fields import fields_of
 from bloodied.language.line import Line
 from bloodied.table.table import Table
 from bloodied.table.verbs.time import Days, Pass
-from bloodied.web.controls import Control, field_control, field_text
-from bloodied.web.filled_forms import Filled, in_plain_words, line_for
-from bloodied.web.forms import targets_of
+from bloodied.web.forms.controls import Control, field_control, field_text
+from bloodied.web.forms.filled_forms import Filled, in_plain_words, line_for
+from bloodied.web.forms.verb_forms import targets_of
 from bloodied.web.live import Moment, Parts
 from bloodied.web.pages.party.dying import with_help
 from bloodied.web.rendering import macro

@@ -6,7 +6,7 @@ from bloodied import Card
 from bloodied.engine.creature import Creature
 from bloodied.table.tactics import members
 from bloodied.web.live import Moment, Parts
-from bloodied.web.pages.panel import Offer
+from bloodied.web.pages.fight.panel import Offer
 from bloodied.web.pages.party.rests import offers_but_rests
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, at_this_moment

@@ -13,7 +13,7 @@ from bloodied.errors import Refused
 from bloodied.kit import Command, Lasting
 from bloodied.kit.fields import fields_of, parsed
 from bloodied.web.live import Moment, Parts
-from bloodied.web.pages.panel import Offer, offers
+from bloodied.web.pages.fight.panel import Offer, offers
 from bloodied.web.rendering import macro
 
 USUAL_LENGTHS = "1 hour", "4 hours", "8 hours"

@@ -14,7 +14,7 @@ from bloodied.errors import Invalid
 from bloodied.language.line import Arg
 from bloodied.language.monsters import HP_DICE, Monsters
 from bloodied.table.table import Table
-from bloodied.web.foe_kinds import figures_of
+from bloodied.web.pages.prepare.foe_kinds import figures_of
 from bloodied.web.rendering import macro
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
 

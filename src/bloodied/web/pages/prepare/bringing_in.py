@@ -16,7 +16,7 @@ from bloodied.table.table import Table
 from bloodied.table.tactics import some_of
 from bloodied.table.verbs.encounters import prepared_named
 from bloodied.table.verbs.preparing import in_brief
-from bloodied.web.controls import field_control
+from bloodied.web.forms.controls import field_control
 from bloodied.web.pages.prepare.bestiary import monster_args, search_values
 from bloodied.web.rendering import macro
 from bloodied.web.request_ids import RequestId, counts_once, done

@@ -15,8 +15,8 @@ from bloodied.language.setting import COUNT
 from bloodied.table.saved_state import LISTS, packed
 from bloodied.table.table import PreparedEncounter, Table
 from bloodied.table.verbs.encounters import prepared_named, require_free
-from bloodied.web.foe_kinds import FoeKind, are_hidden, are_rolled, kind_named, kinds_of
 from bloodied.web.pages.prepare.bestiary import monster_args
+from bloodied.web.pages.prepare.foe_kinds import FoeKind, are_hidden, are_rolled, kind_named, kinds_of
 from bloodied.web.pages.prepare.page import unused_name
 from bloodied.web.rendering import macro
 from bloodied.web.request_ids import RequestId, counts_once

@@ -11,13 +11,21 @@ from bloodied.language.monsters import Monsters
 from bloodied.table.table import PreparedEncounter, Table
 from bloodied.table.tactics import members
 from bloodied.table.verbs.preparing import in_brief
-from bloodied.web.foe_kinds import FoeKind, are_hidden, are_rolled, figures_of, kind_named, kinds_of, with_count
 from bloodied.web.links import Viewer
 from bloodied.web.live import Moment, Page, Parts, Query
-from bloodied.web.live_odds import Answer
-from bloodied.web.odds_questions import ASIDE
 from bloodied.web.pages.prepare.bestiary import search_values
+from bloodied.web.pages.prepare.foe_kinds import (
+    FoeKind,
+    are_hidden,
+    are_rolled,
+    figures_of,
+    kind_named,
+    kinds_of,
+    with_count,
+)
 from bloodied.web.rendering import macro
+from bloodied.web.solving.live_odds import Answer
+from bloodied.web.solving.odds_questions import ASIDE
 
 OTHERS_AT_ONCE = 12
 KINDS_SHOWN = 100
