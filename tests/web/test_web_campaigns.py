@@ -13,6 +13,7 @@ from served_tables import key_in
 
 from bloodied import Campaign, home
 from bloodied.campaign import collection, deleted
+from bloodied.campaign.summary import summary_of
 from bloodied.store import file as store_file
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -72,7 +73,7 @@ def test_a_bad_name_is_refused_and_makes_no_file(table):
     assert (names(), table.host.session.campaign.name) == ([], "fight")
 
 
-def test_the_list_has_one_sample_besides_those_that_are_named_and_none_is_erased(table):
+def test_the_list_has_one_sample_besides_those_that_are_named_and_none_that_was_played_in_is_erased(table):
     def sample():
         return switch(table, "/campaigns", system="negative-hp", sample="yes").campaign
 
@@ -86,6 +87,19 @@ def test_the_list_has_one_sample_besides_those_that_are_named_and_none_is_erased
         table.do(f"add {name} hp=3 wis=9 player")
     assert names() == ["Negative HP sample", "Ours", "fight"]
     assert {"First", "Second"} <= {name for each in deleted.all_deleted() for name in each.summary.party}
+
+
+def test_unplayed_samples_do_not_pile_up_but_one_whose_play_is_only_in_a_backup_stays(table):
+    def sample():
+        return switch(table, "/campaigns", system="negative-hp", sample="yes").campaign
+
+    backup = sample().backup()
+    table.do("add Mine hp=3 wis=9 player")
+    assert table.post("/backups/restore", backup=backup.name).status_code == 200
+    for _ in range(4):
+        sample()
+    kept = [Campaign.backups(each.summary.path) for each in deleted.all_deleted()]
+    assert sorted(any("Mine" in summary_of(it).party for it in backups) for backups in kept) == [False, True]
 
 
 def test_the_open_campaign_is_deleted_with_its_backups_and_comes_back_with_its_links(table):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bloodied import home, limits
 from bloodied.campaign.campaign import Campaign
-from bloodied.campaign.file import NAME, SAMPLE, checked_name
+from bloodied.campaign.file import NAME, SAMPLE, SAMPLE_ENTRIES, checked_name
 from bloodied.campaign.summary import Summary, summary_of
 from bloodied.engine.registry import AnySystem
 from bloodied.errors import FileProblem, Invalid, NotThere, cannot_be_made, harmless
@@ -73,7 +73,9 @@ def new_sample(system: AnySystem, name: str = "") -> Campaign:
         campaign = on_failure.enter_context(new(name if name.strip() else f"{system.title} sample", system))
         if campaign.path and not name.strip():  # First, so that it is cleared away even if the rest fails.
             campaign.change_setting(SAMPLE, campaign.path.name)
-        campaign.add_sample()
+        with campaign.together():
+            campaign.add_sample()
+            campaign.change_setting(SAMPLE_ENTRIES, str(campaign.version))
         on_failure.pop_all()
     return campaign
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from bloodied import home
 from bloodied.campaign import collection
 from bloodied.campaign.summary import Summary, summary_of
 from bloodied.errors import FileProblem, NotThere
-from bloodied.store.backups import folder_of
+from bloodied.store.backups import backups_of, folder_of
+from bloodied.store.mirror import mirrors_of
 
 ORIGIN = ".deleted-from"
 """A file beside each, with the path that it had."""
@@ -95,9 +97,22 @@ def _tidy(own: Path) -> None:
             shutil.rmtree(own)
 
 
+def _was_never_played(sample: Path) -> bool:
+    """Its backups count too, since one may hold what a restore has taken out of the file."""
+    own, backups = summary_of(sample), [*(each.path for each in backups_of(sample)), *mirrors_of(sample).values()]
+    return own.sample_entries == str(own.entries) and all(
+        not each.problem and each.entries <= own.entries for each in map(summary_of, backups)
+    )
+
+
 def clear_samples(system: str, but: Path | None) -> None:
-    """Deletes a system's other samples. Like any campaign they can be brought back, as they may have been played in."""
-    for each in collection.summaries():
-        if each.is_sample and each.system == system and each.path != but:
-            with suppress(FileProblem):  # It stays in the list, and can be deleted from there.
-                delete(each.path)
+    """Deletes a system's other samples. Of those that were deleted before, any that was never played in is erased."""
+
+    def samples(summaries: Iterable[Summary]) -> list[Path]:
+        return [each.path for each in summaries if each.is_sample and each.system == system and each.path != but]
+
+    for path in filter(_was_never_played, samples(each.summary for each in all_deleted())):
+        shutil.rmtree(path.parent, ignore_errors=True)
+    for path in samples(collection.summaries()):
+        with suppress(FileProblem):  # It stays in the list, and can be deleted from there.
+            delete(path)

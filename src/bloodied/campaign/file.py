@@ -23,6 +23,8 @@ from bloodied.table.table import Scene, Table
 Location = str | os.PathLike[str]
 NAME, SAMPLE = "name", "sample"
 """Settings. A sample has its own file's name under `SAMPLE`, so a copy that someone has made of it is no sample."""
+SAMPLE_ENTRIES = "sample-entries"
+"""The setting that says how many entries a sample came with."""
 
 
 def name_in(store: Store) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from bloodied.campaign.entries import Heading
-from bloodied.campaign.file import SAMPLE, name_in
+from bloodied.campaign.file import SAMPLE, SAMPLE_ENTRIES, name_in
 from bloodied.campaign.format import decode
 from bloodied.errors import FileProblem, harmless
 from bloodied.store import Store
@@ -25,6 +25,9 @@ class Summary(NamedTuple):
     clock: int = 0
     round: int = 0
     is_sample: bool = False
+    entries: int = 0
+    sample_entries: str = ""
+    """How many of those came with a sample, if that is known."""
     problem: str = ""
     is_missing: bool = False
 
@@ -57,6 +60,8 @@ def _read(path: Path, modified: float, *rest_of_status: int) -> Summary:
             scene.clock,
             scene.round,
             store.setting(SAMPLE) == path.name,
+            last,
+            store.setting(SAMPLE_ENTRIES) or "",
         )
 
 
