@@ -55,3 +55,9 @@ def test_a_dead_foe_is_not_offered_because_its_id_is_part_of_the_chosen_ones():
     form = form_for(campaign.table(), "condition", [dov.id], {"until": f"end:{dov.id}"})
     (until,) = (each for group in form.groups.values() for each in group if each.name == "until")
     assert f"end:{dov.id}" in dict(until.choices) and f"end:{rat.id}" not in dict(until.choices)
+
+
+def test_the_reply_to_a_form_calls_a_systems_verb_by_its_title(serve_here, make_campaign):
+    table = serve_here(make_campaign("add Dov hp=9 player", "srd5"))
+    dov = table.host.session.campaign["Dov"].id
+    assert table.post("/offered", target=dov, text="temp 4").json()["said"].startswith("Temp HP for Dov: 4.")

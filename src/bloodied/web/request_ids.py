@@ -29,13 +29,13 @@ def players_id(id: RequestId) -> str | None:
     return None if id is None else str(id)
 
 
-def done(entry: Entry) -> Json:
+def done(campaign: Campaign, entry: Entry) -> Json:
     """The reply to a command. A page that has no log in sight shows what was `said`."""
-    return {"said": in_brief(entry)}
+    return {"said": in_brief(entry, campaign.table().systems)}
 
 
 def counts_once(
-    again: Callable[[Campaign, Any, Entry], Json] = lambda campaign, body, earlier: done(earlier),
+    again: Callable[[Campaign, Any, Entry], Json] = lambda campaign, body, earlier: done(campaign, earlier),
 ) -> Callable[[Callable[[Campaign, B, str | None], Json]], Callable[[Campaign, B], Json]]:
     """For a function that makes an entry from a request's body. It runs inside `together`, and is given the id to use.
 

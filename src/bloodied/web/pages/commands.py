@@ -43,7 +43,7 @@ def send(campaign: Campaign, filled: Filled, id: str | None) -> dict[str, Any]:
         return {}
     table = campaign.table()
     with in_plain_words(fields_of_form(table, filled)):
-        return done(campaign.do(line_for(table, filled), id=id, question=filled.question))
+        return done(campaign, campaign.do(line_for(table, filled), id=id, question=filled.question))
 
 
 @routes.add("GET", "/form")
@@ -62,14 +62,14 @@ async def form(request: Request) -> str:
 @counts_once()
 def take_up(campaign: Campaign, offered: Offered, id: str | None) -> dict[str, Any]:
     (creature,) = targets_of(campaign.table(), [offered.target])
-    return done(campaign.do(aimed_at(creature, creature.name, Line.parse(offered.text)), id=id))
+    return done(campaign, campaign.do(aimed_at(creature, creature.name, Line.parse(offered.text)), id=id))
 
 
 @routes.posted("/proposals", Verdict)
 def settle(campaign: Campaign, verdict: Verdict) -> dict[str, Any]:
     with suppress(NotThere):  # Another of the GM's screens has just settled it.
         if verdict.approve:
-            return done(proposals.approve(campaign, verdict.proposal, gms_id(verdict.id)))
+            return done(campaign, proposals.approve(campaign, verdict.proposal, gms_id(verdict.id)))
         proposals.decline(campaign, verdict.proposal, gms_id(verdict.id))
     return {}
 

@@ -117,7 +117,7 @@ def _enter(campaign: Campaign, draft: Draft, id: str | None, make: Callable[[Sub
     with in_plain_words(()):
         subject = subject_of(campaign.table(), draft.query)
         with in_plain_words(subject.fields.values()):
-            return done(campaign.do_together(lines, id=id)) if (lines := make(subject)) else {}
+            return done(campaign, campaign.do_together(lines, id=id)) if (lines := make(subject)) else {}
 
 
 @routes.posted("/creature-save", Draft)

@@ -78,12 +78,12 @@ PAGE = Page("fight", draw)
 def next_turn(campaign: Campaign, turn: Turn, id: str | None) -> dict[str, Any]:
     if turn.seen != _turn_of(campaign.table().scene):
         raise Refused("The turn has just moved on, so nothing more was done.")
-    return done(campaign.do(Line.parse("next living"), id=id))
+    return done(campaign, campaign.do(Line.parse("next living"), id=id))
 
 
 @routes.posted("/clear", dict[str, str])
 def clear_away(campaign: Campaign, body: dict[str, str]) -> dict[str, Any]:
-    return done(campaign.do("remove dead", id=gms_id(body.get("id"))))
+    return done(campaign, campaign.do("remove dead", id=gms_id(body.get("id"))))
 
 
 @routes.add("GET", "/end")

@@ -84,7 +84,7 @@ def _lines(table: Table, wanted: Wanted) -> Iterator[Line]:
 
 def _reply(campaign: Campaign, wanted: Wanted, entry: Entry | None) -> dict[str, Any]:
     forms = {f"routine-{it.id}": routine_form(it) for it in targets_of(campaign.table(), list(wanted.routines))}
-    return (done(entry) if entry else {}) | {"parts": {id: form for id, form in forms.items() if form}}
+    return (done(campaign, entry) if entry else {}) | {"parts": {id: form for id, form in forms.items() if form}}
 
 
 @routes.posted("/days", Wanted)

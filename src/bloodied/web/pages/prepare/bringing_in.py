@@ -101,4 +101,4 @@ def add(campaign: Campaign, wanted: Monsters, id: str | None) -> dict[str, Any]:
         # The trial tells which ids they will get.
         newcomers = Arg(",".join(record.names.values()), ids=tuple(record.names), group=len(record.names) > 1)
         lines.append(Line((Arg("initiative"), newcomers, Arg("roll"))))
-    return done(campaign.do_together(lines, id=id))
+    return done(campaign, campaign.do_together(lines, id=id))
