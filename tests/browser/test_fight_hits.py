@@ -36,6 +36,9 @@ def test_each_part_keeps_its_own_type_and_is_previewed_by_the_rules(serve):
     assert table.last == "damage Ann 12 slashing + 6 fire"
 
     expect(gm.locator(".part input")).to_have_value("")
+    gm.keyboard.type("5 heal")
+    expect(gm.locator(".preview")).to_contain_text("not a type of damage")
+    gm.keyboard.press("Control+a")
     gm.keyboard.type("d8")
     expect(gm.locator(".preview")).to_contain_text("45 → between 39 and 45 HP")
     expect(gm.locator("#command")).to_have_value("")

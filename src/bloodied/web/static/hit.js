@@ -83,6 +83,9 @@ function takeWord(form, part, word) {
 // A plus after a part that has its type starts the next part.
 function typedIn(form, part) {
   const box = boxOf(part), [, before, after] = box.value.match(/^(.*[^\s+])\s*\+$/) ?? [], word = split(before ?? box.value)[1];
+  // A type that was typed goes with its word.
+  if (!word && part.hasAttribute("data-typed-type")) part.dataset.type = "";
+  part.toggleAttribute("data-typed-type", !!word && !before);
   part.toggleAttribute("data-unknown-word", !!word && !takeWord(form, part, word));
   if (!before || !part.dataset.type || !hasTypes(form)) return;
   box.value = split(before)[0];
@@ -116,7 +119,10 @@ document.addEventListener("click", (event) => {
   else if (button?.matches("[data-remove-part]")) removePart(button.closest(".part"));
   else if (target.closest(".part")) return boxOf(target.closest(".part")).focus();
   else if (!target.matches(".picks input, .flags input")) return;
-  if (type) boxOf(part).value = amountOf(part);
+  if (type) {
+    boxOf(part).value = amountOf(part);
+    part.removeAttribute("data-typed-type");
+  }
   // After a click the next digit, or Enter, is for the amount. The keyboard keeps its place.
   if (event.detail && !byTouch()) amountBox(form).focus();
   edited(form.querySelector(".parts"));
