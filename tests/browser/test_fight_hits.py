@@ -142,6 +142,14 @@ def test_an_attack_is_one_click_on_the_chosen_target(serve):
     expect(gm.locator("#latest li").first).to_contain_text("Bite")
     assert table.last == "attack Troll Cora Bite advantage"
 
+    # If the target goes, the menu shows the one who would be hit instead.
+    table.campaign.do("remove Cora")
+    expect(gm.get_by_label("Target").locator("option", has_text="Cora")).to_have_count(0)
+    expect(gm.get_by_label("Target").locator("option:checked")).to_have_text("Bryn, AC 15")
+    expect(gm.get_by_label("Advantage")).to_have_value("advantage")
+    bite.click()
+    expect(gm.locator("#latest li").first).to_contain_text("Bryn")
+
     pick(gm, "Eda")
     gm.locator(".attacks .btn", has_text="Fireball").click()
     for name in "Wight", "Troll":
@@ -173,5 +181,6 @@ def test_the_keypad_types_in_the_box_at_hand_and_stays_on(serve):
     expect(gm.locator("dialog #keypad")).to_be_visible()
     keys(gm, "5")
     expect(gm.locator("dialog .preview")).to_contain_text("0 → 5")
-    gm.click("dialog .primary")
+    gm.keyboard.press("Enter")
     expect(gm.locator("[data-name=Ann]")).to_contain_text("+5 temporary")
+    expect(gm.locator(".command #keypad")).to_be_visible()

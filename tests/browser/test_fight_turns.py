@@ -27,6 +27,11 @@ def test_a_fight_is_started_reordered_and_ended_with_the_mouse(serve):
     expect(gm.locator("dialog")).to_be_hidden()
     assert table.campaign.version == entries + 2
 
+    gm.hover("[data-name=Orc] .grip")
+    gm.mouse.down()
+    gm.hover("[data-name=Imp] .who")
+    gm.keyboard.press("Escape")
+    gm.mouse.up()
     gm.locator("[data-name=Ann] .grip").drag_to(gm.locator("[data-name=Imp] .who"))
     expect(names(gm)).to_have_text(["Ann", "Imp", "Orc"])
     gm.press("[data-name=Ann] .grip", "ArrowDown")

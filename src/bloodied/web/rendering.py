@@ -18,6 +18,7 @@ from bloodied.engine.reports import Note, sentences
 from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_words
 from bloodied.kit.fields import typed_in_words
 from bloodied.kit.kinds import as_label
+from bloodied.language.targets import Named
 from bloodied.odds.results import percent
 from bloodied.web.forms.controls import Control
 from bloodied.web.log.outcome_words import is_a_death
@@ -49,6 +50,11 @@ def spaced(text: str) -> Markup:
     """A little room before the number of each name such as `Goblin2`. Dice are left alone."""
     pieces = enumerate(_NUMBER_OF_A_NAME.split(text))
     return Markup("").join(Markup('<span class="n">{}</span>').format(it) if at % 2 else it for at, it in pieces)
+
+
+def named(creatures: Sequence[Named]) -> str:
+    """For a heading."""
+    return listed(each.name for each in creatures) if len(creatures) < 5 else counted(len(creatures), "creature")
 
 
 def day_and_time(seconds: int) -> tuple[str, str]:
@@ -95,6 +101,7 @@ def _environment() -> Environment:
         "listed": listed,
         "markdown": lambda text: Markup(_markdown.render(text)),
         "minus": lambda number: str(number).replace("-", "−"),
+        "named": named,
         "percent": percent,
         "readable": readable,
         "sentence": lambda text: text[:1].upper() + text[1:],

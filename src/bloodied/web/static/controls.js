@@ -106,14 +106,17 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// An amount that is being built gets the focus back after each click, and is added to.
+const isTypedOver = (box) => box.matches("input[inputmode=numeric]") && !(box.closest(".part") && isChanged(box));
+
 // A number that is typed takes the place of the one in the box, and is not joined to it.
 document.addEventListener("focusin", ({ target }) => {
-  if (target.matches("input[inputmode=numeric]:not(.part *), .pieces > input")) target.select();
+  if (isTypedOver(target) || target.matches(".pieces > input")) target.select();
 });
 
 // So that the click which gave it the focus does not put a caret in place of that selection.
 document.addEventListener("mousedown", (event) => {
-  if (!event.target.matches("input[inputmode=numeric]:not(.part *):not(:focus)")) return;
+  if (!isTypedOver(event.target) || event.target.matches(":focus")) return;
   event.preventDefault();
   event.target.focus();
 });

@@ -31,7 +31,7 @@ function press(key) {
 function place() {
   document.body.classList.toggle("with-keypad", !!localStorage.keypad);
   for (const toggle of document.querySelectorAll("[data-keypad]")) toggle.setAttribute("aria-pressed", !!localStorage.keypad);
-  dialog.open && dialog.querySelector(BOX) ? dialog.append(docked) : dock.before(docked);
+  dialog.classList.toggle("has-keypad", dialog.open && !!dialog.querySelector(BOX)) ? dialog.append(docked) : dock.before(docked);
 }
 
 document.addEventListener("focusin", ({ target }) => target.matches(BOX) && (lastBox = target));

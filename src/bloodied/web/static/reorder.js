@@ -39,6 +39,11 @@ turns.addEventListener("pointerdown", (event) => {
 turns.addEventListener("pointermove", (event) => dragged && aim(event.clientY));
 turns.addEventListener("pointerup", drop);
 turns.addEventListener("pointercancel", drop);
+addEventListener("keydown", (event) => {
+  if (!dragged || event.key !== "Escape") return;
+  event.stopPropagation();
+  drop(event);
+}, true);
 
 turns.addEventListener("keydown", (event) => {
   const by = !event.altKey && event.target.matches(".grip") && { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -51,6 +51,7 @@ export function choose(ids, focus = true) {
   refresh();
   if (!ids.length) clear(hit);
   else if (focus) byTouch() ? aimAt(amountBox(hit)) : amountBox(hit).focus();
+  if (isAnother) for (const each of [panel, document.getElementById("about")]) each.scrollTop = 0;
   if (isAnother) amountBox(hit).setSelectionRange(0, amountBox(hit).value.length);
   document.getElementById(`row-${ids.at(-1)}`)?.scrollIntoView({ block: "nearest" });
 }

@@ -73,7 +73,7 @@ def _offers(system_id: str, applying: tuple[str, ...] | None) -> Offers:
 def _proposals(proposals: tuple[OwnProposal, ...], name: str, system_id: str) -> Parts:
     def in_words(text: str) -> str:
         verb, *rest = Line.parse(text).args
-        return line_in_words(Line((verb, Arg(name), *rest)), _if_installed(system_id))
+        return line_in_words(Line((verb, Arg(name, ids=(name,)), *rest)), _if_installed(system_id))
 
     worded = [(in_words(each.text), each.status) for each in reversed(proposals)]
     return Parts(waiting=macro("phone_parts", "waiting", worded), verdicts=macro("phone_parts", "verdicts", worded))
