@@ -150,7 +150,7 @@ def wasting():
 
 def test_days_stop_before_a_death():
     campaign = wasting()
-    assert account(campaign.do("resume"), "Cora")[0].startswith("Day 1: 9 → 0 HP, dead.")
+    assert account(campaign.do("resume"), "Cora")[0].startswith("Day 1: dead.")
     assert campaign.view().clock == 3 * DAY
 
     campaign = played("", "treat Cora skill", "resume", campaign=wasting())
@@ -172,7 +172,7 @@ def test_an_account_folds_rolls_and_tells_of_wakings_and_wounds():
 
 def test_an_account_tells_of_a_death():
     (day,) = account(played("death-saves", "add Cora hp=18", *FELL).do("days 2 rolls=9,1"), "Cora")
-    assert day.startswith("Day 1: 0 HP, dead. Death Saving Throw: failure ×2.")
+    assert day.startswith("Day 1: dead. Death Saving Throw: failure ×2.")
 
 
 def test_an_account_tells_of_a_lost_limb():
@@ -399,7 +399,7 @@ def test_recap_and_party_in_the_terminal(tmp_path):
     file, chart = tmp_path / "a.bloodied", tmp_path / "hp.png"
     played("", *FIGHT, campaign=Campaign.new(file, "death-saves")).close()
     recap = CliRunner().invoke(main, ["recap", str(file), "--plot", str(chart)])
-    assert recap.exit_code == 0 and "| Cora | 19 | 5 | 1 | 3/18 HP, ok |" in recap.stdout
+    assert recap.exit_code == 0 and "| Cora | 19 | 5 | 1 | 3/18 HP, bloodied |" in recap.stdout
     assert chart.read_bytes().startswith(b"\x89PNG")
     party = CliRunner().invoke(main, ["party", str(file)]).stdout
-    assert "| **Cora** | 4/18 HP, ok |" in party and "fire" in party and "Imp" not in party
+    assert "| **Cora** | 4/18 HP, bloodied |" in party and "fire" in party and "Imp" not in party

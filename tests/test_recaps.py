@@ -7,7 +7,7 @@ from bloodied import plot
 
 PARTY = "add Cora hp=18 armor=3 player dice=auto", "add Ogre hp=7331"
 HIT = "Cora 10 fire rolls=4"  # Armor takes 3, and the 7 left reach her Wound Threshold of 6.
-AS_THE_FIGHT_LEFT_HER = "| Cora | 7 | 0 | 0 | 11/18 HP, ok | 3 by armor |"
+AS_THE_FIGHT_LEFT_HER = "| Cora | 7 | 0 | 0 | 11/18 HP, hurt | 3 by armor |"
 
 
 @pytest.mark.parametrize("opening", ["encounter start", "next", "Ogre 1"])
@@ -64,8 +64,8 @@ def test_harm_after_a_long_pause_is_the_last_fight_unless_the_encounter_had_ende
 @pytest.mark.parametrize(
     ("moves", "row"),
     [
-        (["Ann 9 nonlethal"], "| Ann | 0 | 0 | 0 | 40/40 HP, ok |"),
-        (["kill Ann"], "| Ann | 0 | 0 | 1 | 40/40 HP, dead |"),
+        (["Ann 9 nonlethal"], "| Ann | 0 | 0 | 0 | 40/40 HP, unhurt |"),
+        (["kill Ann"], "| Ann | 0 | 0 | 1 | dead |"),
         (["effect Ann Burn continuous=3:fire fast-healing=3", "Ann 10", "next", "next"], "| Ann | 16 | 6 | 0 | 30/40"),
     ],
 )

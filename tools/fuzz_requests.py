@@ -144,7 +144,7 @@ class Samples:
             "/backups/restore": [own | {"backup": self.backup.name}],
             "/campaigns": [{"name": word, "system": self.system, "sample": it} for it in ("", "yes")],
             "/campaigns/open": [spare],
-            "/campaigns/rename": [own | {"name": word}],
+            "/campaigns/rename": [own | {"name": f"New {word}"}],
             "/campaigns/upload": [{"file": _base_64(it), "file_name": word} for it in files],
             "/campaigns/delete": [spare],
             "/campaigns/bring-back": [{"campaign": each.folder.name} for each in deleted.all_deleted()] or [spare],

@@ -166,7 +166,7 @@ def test_a_death_among_the_days_is_marked_and_the_players_recap_has_no_secret(se
     assert not re.search("Lurker|733", gm.content())
     with gm.expect_download() as saving:
         gm.get_by_role("link", name="Save as Markdown").click()
-    assert "| Ann | 4 | 4 | 0 | 30/30 HP, ok |" in saving.value.path().read_text("utf-8")
+    assert "| Ann | 4 | 4 | 0 | 30/30 HP, unhurt |" in saving.value.path().read_text("utf-8")
 
     gm.get_by_role("link", name="Show the GM’s version").click()
     expect(gm.locator(".tally", has_text="Orc")).to_contain_text("Died")

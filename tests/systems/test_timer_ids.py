@@ -30,7 +30,10 @@ RUNNING = {
     "Odds and ends ends": (*WOUNDS, 'effect A "Odds and ends" for=1h'),
     "the end of the rest: mortal-wounds": (*WOUNDS, *HELD, "rest A long"),
 }
-REWORDED = {"its hours unconscious end": "the hours unconscious end"}
+REWORDED = {
+    "its hours unconscious end": "the hours unconscious end",
+    "a day's recovery": "a day's healing or worsening",
+}
 
 
 @pytest.mark.parametrize("case", RUNNING)

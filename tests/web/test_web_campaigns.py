@@ -118,7 +118,7 @@ def test_the_open_campaign_is_deleted_with_its_backups_and_comes_back_with_its_l
 def test_bringing_back_overwrites_nothing(make_campaign):
     deleted.delete(path := make_campaign())
     path.write_text("another file")
-    deleted.bring_back(deleted.all_deleted()[0].folder.name)
+    deleted.bring_back(deleted.all_deleted()[0].folder.name, collection.summaries())
     assert (path.read_text(), [each.party for each in collection.summaries()]) == ("another file", [("Cora", "Dov")])
 
 

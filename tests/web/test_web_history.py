@@ -49,7 +49,7 @@ def correct(table, entry, action="amend", **form):
         (["set Troll hidden", "attack Troll Cora Claw rolls=11,1,1"], "Troll hits Cora with Claw for 6 slashing"),
         (["Troll 12 slashing + 6 fire"], "Troll takes 12 slashing + 6 fire: 84 → 66 HP."),
         (["Troll,Cora 4 fire"], "Troll and Cora take 4 fire: Troll 84 → 80 HP; Cora 28 → 24 HP."),
-        (["Cora 56"], "Cora takes 56 damage: 28 → 0 HP, dead."),
+        (["Cora 56"], "Cora takes 56 damage: dead."),
         (["Cora 28", "turn Cora", "roll Cora 10"], "Cora rolls 10 for Death save: success."),
         (["Cora 9", "Cora +5"], "Cora is healed for 5: 19 → 24 HP."),
         (["initiative Cora 9", "next"], "Cora’s turn."),

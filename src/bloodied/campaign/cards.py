@@ -342,6 +342,10 @@ def view_of(table: Table) -> TableView:
     )
 
 
+def day_and_time(seconds: int) -> tuple[str, str]:
+    return f"Day {seconds // DAY + 1}", f"{seconds % DAY // HOUR:02}:{seconds % HOUR // MINUTE:02}"
+
+
 def clock_face(seconds: int) -> str:
     """The table's clock, which starts at day 1, 0:00:00."""
     return f"day {seconds // DAY + 1}, {seconds % DAY // HOUR}:{seconds % HOUR // MINUTE:02}:{seconds % MINUTE:02}"

@@ -2,9 +2,10 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import ExitStack
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from bloodied import home, limits
@@ -57,6 +58,27 @@ def free_path(name: str) -> Path:
     return next(filter(is_free, map(folder.resolve().joinpath, names)))
 
 
+def _names_taken(others: Iterable[Summary]) -> set[str]:
+    return {_as_read(each.name) for each in others}
+
+
+def _as_read(name: str) -> str:
+    """Capitals and spacing do too little to tell two names apart."""
+    return " ".join(name.casefold().split())
+
+
+def refuse_if_taken(name: str, others: Iterable[Summary]) -> None:
+    if _as_read(name := checked_name(name)) in _names_taken(others):
+        raise Invalid(f"Another campaign is called {name}. Choose a different name.")
+
+
+def free_name(name: str, others: Iterable[Summary]) -> str:
+    """The name, with a number after it if one of the others has it."""
+    taken = _names_taken(others)
+    numbered = (f"{name[: limits.NAME - len(str(number)) - 1]} {number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if _as_read(each) not in taken)
+
+
 def new(name: str, system: AnySystem) -> Campaign:
     with ExitStack() as on_failure:
         campaign = on_failure.enter_context(Campaign.new(free_path(checked_name(name)), system.id))
@@ -69,8 +91,10 @@ def new_sample(system: AnySystem, name: str = "") -> Campaign:
     """One that is given a name is a campaign like any other."""
     if not system.sample:
         raise Invalid(f"{system.title} has no sample fight.")
+    staying = (each for each in summaries() if not (each.is_sample and each.system == system.id))
+    title = name if name.strip() else free_name(f"{system.title} sample", staying)
     with ExitStack() as on_failure:
-        campaign = on_failure.enter_context(new(name if name.strip() else f"{system.title} sample", system))
+        campaign = on_failure.enter_context(new(title, system))
         if campaign.path and not name.strip():  # First, so that it is cleared away even if the rest fails.
             campaign.change_setting(SAMPLE, campaign.path.name)
         with campaign.together():
@@ -80,8 +104,8 @@ def new_sample(system: AnySystem, name: str = "") -> Campaign:
     return campaign
 
 
-def copied_in(data: bytes, file_name: str) -> Campaign:
-    """Checks all of a campaign file, and puts a copy in the data folder."""
+def copied_in(data: bytes, file_name: str, others: Iterable[Summary]) -> Campaign:
+    """Checks all of a campaign file, and puts a copy in the data folder, under a name that no other has."""
     if len(data) > limits.UPLOAD_BYTES:
         raise Invalid(f"The file is too large: the limit is {limits.UPLOAD_BYTES:,} bytes.")
     file_name = harmless(file_name)[: limits.NAME]
@@ -97,7 +121,7 @@ def copied_in(data: bytes, file_name: str) -> Campaign:
     with ExitStack() as on_failure:
         campaign = on_failure.enter_context(Campaign.open(path))
         with campaign.together():
-            campaign.change_setting(NAME, campaign.setting(NAME) or name)
+            campaign.change_setting(NAME, free_name(campaign.setting(NAME) or name, others))
             campaign.change_setting(SAMPLE, "")
         on_failure.pop_all()
     return campaign

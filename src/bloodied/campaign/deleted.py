@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from bloodied import home
 from bloodied.campaign import collection
+from bloodied.campaign.campaign import Campaign
+from bloodied.campaign.file import NAME
 from bloodied.campaign.summary import Summary, summary_of
 from bloodied.errors import FileProblem, NotThere
 from bloodied.store.backups import backups_of, folder_of
@@ -74,8 +76,11 @@ def delete(path: Path) -> None:
     home.forget_campaign(path)
 
 
-def bring_back(id: str) -> None:
-    """To where it was, so that its links work again. If that place is taken or gone, to the data folder."""
+def bring_back(id: str, others: Iterable[Summary]) -> None:
+    """To where it was, so that its links work again. If that place is taken or gone, to the data folder.
+
+    If one of the others has its name by now, it gets a number.
+    """
     deleted = next((each for each in all_deleted() if each.folder.name == id), None)
     if not deleted:
         raise NotThere("That campaign is no longer among the deleted ones. Load the page again.")
@@ -88,6 +93,10 @@ def bring_back(id: str) -> None:
         raise FileProblem(f"It cannot be moved to {path}: {error.strerror or error}.") from None
     _tidy(deleted.folder)
     home.list_campaign(path)
+    name = summary_of(path).name
+    if (free := collection.free_name(name, others)) != name:
+        with suppress(FileProblem), Campaign.open(path) as campaign:  # The list says why one cannot be opened.
+            campaign.change_setting(NAME, free)
 
 
 def _tidy(own: Path) -> None:

@@ -64,7 +64,8 @@ def standing(card: Card) -> tuple[str, list[str]]:
     if card.is_marker:
         return " " * (BAR + 10), [styled("marker", dim=True)]
     hp, status = card.view.meters[0], str(card["status"])
-    return f"{bar(0 if card.dead else hp.value, hp.most, BAR, hp.least)} {hp.value:>4}/{hp.most:<4}", [
+    numbers = " " * 9 if card.dead else f"{hp.value:>4}/{hp.most:<4}"
+    return f"{bar(0 if card.dead else hp.value, hp.most, BAR, hp.least)} {numbers}", [
         styled(status, None if status == "ok" else "red", bold=status != "ok" or None),
         styled(figures(hp), "blue") if figures(hp) else "",
     ]

@@ -31,20 +31,26 @@ def _span(low: int, high: int) -> str:
     return f"{low}–{high}" if high > low else str(low)
 
 
-def _bands(check: Check[Any]) -> str:
-    if len(check.bands) != 2 or not isinstance(check.bands[0][2], bool):
-        return "; ".join(f"{_span(low, high)}: {grade_name(grade)}" for low, high, grade in check.bands)
+def _has_one_target(check: Check[Any]) -> bool:
+    return len(check.bands) == 2 and isinstance(check.bands[0][2], bool)
+
+
+def _bands(check: Check[Any], rerolls_a_1: bool) -> str:
+    if not _has_one_target(check):
+        return "; ".join(f"{_span(it.low, it.high)}: {it.result}" for it in bands_of(check, rerolls_a_1))
     (_, top_of_lower, _), (low, high, higher_succeeds) = check.bands
     if not higher_succeeds:
         return f"Needs {top_of_lower} or less"
     return f"Needs {low}" if low == high else f"Needs {low} or more"
 
 
-def faces_needed(check: Check[Any]) -> str:
+def faces_needed(check: Check[Any], rerolls_a_1: bool = False) -> str:
     """What a player is told before rolling."""
-    need = _bands(check)
+    need = _bands(check, rerolls_a_1)
     if terms := terms_of(check):
         need += f" (d{check.sides}{terms}{against(check)})"
+    if rerolls_a_1 and _has_one_target(check):
+        need += ". A 1 is rolled again"
     if check.dice > 1:
         need += f". The {'highest' if check.advantage else 'lowest'} counts"
     return need

@@ -115,7 +115,7 @@ class Narrator(Context[Any]):
         try:
             return self.supply.draw(request)
         except Unanswered:
-            need = need or (faces_needed(request.check) if request.check else "")
+            need = need or (faces_needed(request.check, lucky) if request.check else "")
             if need and die:
                 need = f"This is die {die + 1} of {len(sides)}. {need}"
             notes = (*self.notes, Note(rule, why)) if title else tuple(self.notes)

@@ -341,10 +341,17 @@ class Pair(Kind[tuple[str, T]]):
         self.pieces = Word(label=name.capitalize(), usual=usual, **how), value
 
     def parse(self, text: str) -> tuple[str, T]:
-        name, colon, value = text.partition(":")
-        if not colon:
-            raise Invalid(f"{quoted(text)} is not a pair of the form {self.hint}.")
-        return Word().parse(name.strip()), self.value.parse(value.strip())
+        """It also reads `fire 5`, as the screens word it."""
+        found = re.fullmatch(r"([^:]*):(.*)", text, re.DOTALL) or re.fullmatch(r"([^\W\d]\S*) +([+-]?\d.*)", text)
+        if not found:
+            raise Invalid(self._what_it_lacks(text), advice=f"Type it as {self.hint}.")
+        return Word().parse(found[1].strip()), self.value.parse(found[2].strip())
+
+    def _what_it_lacks(self, text: str) -> str:
+        name, value = for_forms(next(iter(self.pieces), self)), for_forms(self.value)
+        lacking = name.label or "name" if re.match(r"[+-]?\d", text) else value.label or "amount"
+        example = f" Give both, as in '{name.usual[0]} {next(iter(value.usual), 2)}'." if name.usual else ""
+        return f"{quoted(text)} lacks its {mid_sentence(lacking)}.{example}"
 
     def show(self, value: tuple[str, T]) -> str:
         return f"{value[0]}:{self.value.show(value[1])}"

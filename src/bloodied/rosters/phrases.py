@@ -38,5 +38,6 @@ def with_whole_words(kind: Kind[Any], cell: str) -> str:
         lacks_a_comma = for_forms(kind).each and words.keys() & phrase.split()
         return words.get(phrase) or (found[0] if lacks_a_comma else as_word(phrase))
 
-    text = _PHRASE.sub(joined, cell)
+    text = re.sub(r"(?<=[\d)]),? and ", ",", cell) if for_forms(kind).each else cell
+    text = text if _can_read(kind, text) else _PHRASE.sub(joined, text)
     return text if _can_read(kind, text) else cell

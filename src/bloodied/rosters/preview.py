@@ -88,6 +88,8 @@ class Roster:
     can_skip: bool = False
     """The problems are only in some rows, and the others could be imported without them."""
     lines: list[Line] = field(default_factory=list)
+    advice: set[str] = field(default_factory=set)
+    """Those sentences of the rows' problems that say what to type, which a form leaves out."""
 
     @property
     def new(self) -> list[str]:

@@ -57,6 +57,7 @@ class Trials:
             self._take(row, name, cells)
         except Refused as error:
             self.bad.append(BadRow(row.where, name, str(error)))
+            self.roster.advice.update(error.advice.splitlines())
 
     def _given(self, cells: Mapping[str, str], key: str) -> str:
         return self.context.values.get(key, "") if is_empty(cells.get(key, "")) else cells[key]
@@ -84,7 +85,7 @@ class Trials:
             else:
                 is_new = self._creature(name, count, converted, saved, self.here.isdisjoint(keys))
         except Refused as error:
-            raise type(error)(" ".join([str(error), *converted.hints])) from None
+            raise type(error)(" ".join([error.cause, *converted.hints]), advice=error.advice) from None
         self.seen[keys[0]] = row.where
         self.used |= converted.used
         self.filled |= converted.filled.keys()

@@ -13,9 +13,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from bloodied.campaign.cards import day_and_time
 from bloodied.campaign.confirmation import fingerprint
 from bloodied.engine.reports import Note, sentences
-from bloodied.kit import DAY, HOUR, MINUTE, counted, listed, signed, time_in_words
+from bloodied.kit import counted, listed, signed, time_in_words
 from bloodied.kit.fields import typed_in_words
 from bloodied.kit.kinds import as_label
 from bloodied.language.targets import Named
@@ -55,10 +56,6 @@ def spaced(text: str) -> Markup:
 def named(creatures: Sequence[Named]) -> str:
     """For a heading."""
     return listed(each.name for each in creatures) if len(creatures) < 5 else counted(len(creatures), "creature")
-
-
-def day_and_time(seconds: int) -> tuple[str, str]:
-    return f"Day {seconds // DAY + 1}", f"{seconds % DAY // HOUR:02}:{seconds % HOUR // MINUTE:02}"
 
 
 def command(verb: str, targets: Iterable[str] = (), values: Mapping[str, Any] = {}, **more: Any) -> Markup:

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections import deque
 from collections.abc import Callable
 from functools import cached_property
 
@@ -22,6 +23,8 @@ class Session:
         self.hub = Hub(lambda: self.screens)
         self.gm_token = secrets.token_urlsafe(18)
         """The GM's browsers hold it, so that they can follow to the next campaign. A key alone never does."""
+        self.backup_ids: deque[str | None] = deque(maxlen=100)
+        """Those of the latest requests for a backup, which makes no entry that could hold one."""
 
     @cached_property
     def screens(self) -> Screens:

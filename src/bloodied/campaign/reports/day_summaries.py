@@ -31,7 +31,8 @@ class Day(NamedTuple):
         hp = f"{before.hp} → {after.hp} HP" if before.hp != after.hp else f"{after.hp} HP"
         status = f", {after.status}" * (after.status != "ok" or before.status != "ok")
         days = f"Days {self.number} to {self.until}" if self.until else f"Day {self.number}"
-        return " ".join([f"{days}: {hp.replace('-', '−')}{status}.", *self.events])
+        standing = "dead" if after.status == "dead" else hp.replace("-", "−") + status
+        return " ".join([f"{days}: {standing}.", *self.events])
 
 
 def _events(reports: Sequence[Report]) -> list[str]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bloodied.campaign.cards import Card, clock_face
+from bloodied.campaign.cards import Card, day_and_time
 from bloodied.kit import View, listed
+from bloodied.kit.view import looks
 from bloodied.language.reference import paragraphs, table
 
 if TYPE_CHECKING:
@@ -16,13 +17,14 @@ def _as_text(words: str) -> str:
     return re.sub(r"([\\`*_\[\]<>&#~!])", r"\\\1", words)
 
 
-def _standing(hp: object, most: object, status: object) -> str:
-    return _as_text(f"{hp}/{most} HP, {str(status).replace('-', ' ')}")
+def _standing(hp: int, most: int, status: str) -> str:
+    word = looks(hp, most, conscious=True, dead=False) if status == "ok" else status.replace("-", " ")
+    return word if status == "dead" else _as_text(f"{hp}/{most} HP, {word}")
 
 
 def _extent(recap: "Recap") -> str:
     length = f", for {recap.length}" if recap.length else ""
-    when = f"from {clock_face(recap.began)}{length}."
+    when = f"from {', '.join(day_and_time(recap.began)).lower()}{length}."
     if not recap.entries:
         return when.capitalize() if recap.creatures or recap.others else ""
     first, last = recap.entries
@@ -70,10 +72,10 @@ def state_in_words(view: View) -> Iterator[str]:
 
 
 def _party_row(card: Card) -> list[str]:
-    standing, lasting = (
-        _standing(card.view.meters[0].value, card["max-hp"], card["status"]),
-        "; ".join(card.view.lasting),
-    )
+    if card.dead:
+        return [f"**{_as_text(card.name)}**", "dead", "", ""]
+    hp, lasting = card.view.meters[0], "; ".join(card.view.lasting)
+    standing = _standing(int(hp.value), hp.most, str(card["status"]))
     state = [*state_in_words(card.view), *(tag.text for tag in card.view.tags if tag.text not in card.view.lasting)]
     return [f"**{_as_text(card.name)}**", standing, _as_text(", ".join(state)), _as_text(lasting)]
 
@@ -82,5 +84,5 @@ def party_sheet(cards: list[Card], clock: int, gm: bool) -> str:
     header = "Character", "Stands at", "State", "Lasting injuries"
     party = table(header, map(_party_row, cards)) or "No creature is a player's."
     defences = (f"**{_as_text(it.name)}:** {_as_text(' '.join(it.view.defences))}" for it in cards if it.view.defences)
-    when = "For the GM alone. " * gm + f"{clock_face(clock).capitalize()}."
+    when = "For the GM alone. " * gm + f"{', '.join(day_and_time(clock))}."
     return paragraphs("# The party", when, party, *defences) + "\n"

@@ -44,7 +44,8 @@ def prepared_sentences(table: TableView) -> list[str]:
 
 def _standing(view: View, status: Value) -> list[str]:
     hp = view.meters[0]
-    return [f"{hp.value}/{hp.most} HP", str(status), *state_in_words(view), *(tag.text for tag in view.tags)]
+    marks = ["dead"] if status == "dead" else [f"{hp.value}/{hp.most} HP", str(status), *state_in_words(view)]
+    return [*marks, *(tag.text for tag in view.tags)]
 
 
 def _asking(question: Question | None) -> list[str]:

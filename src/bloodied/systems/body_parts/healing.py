@@ -87,7 +87,7 @@ def recover_for_a_day(ctx: Ctx, you: State) -> State:
 
 def timers(you: State) -> Iterator[Timer]:
     if not you.dead and not you.whole:
-        yield Timer("a day's recovery", DAY, recover_for_a_day, id="recovery")
+        yield Timer("a day's healing or worsening", DAY, recover_for_a_day, id="recovery")
 
 
 def revive(ctx: Ctx, you: State, revival: Revive) -> State:

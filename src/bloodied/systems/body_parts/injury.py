@@ -33,6 +33,8 @@ def hurt(ctx: Ctx, you: State, at: int, amount: int, rule: str) -> State:
     lost = hp == 0 and share.role == "limb" and zeros >= 3
     if lost:
         ctx.note("BP-6", "A third drop to 0: the {} is lost for good.", share)
+    elif dead:
+        pass  # Only a lost limb still matters, since that outlasts a revival.
     elif hp == 0 and share.role == "limb":
         ctx.note("BP-5", "The {} is unusable (drop {} to 0 HP). At 3 drops a limb is lost for good.", share, zeros)
     elif hp == 0 and share.role == "torso" and zeros < 3 and not you.sheet.minion:
@@ -40,7 +42,7 @@ def hurt(ctx: Ctx, you: State, at: int, amount: int, rule: str) -> State:
     elif hp == 0:
         ctx.note("BP-5" if zeros < 3 else "BP-6", "Dead, with the {} at 0 (drop {}).", share, zeros)
         dead = True
-    if you.treatment != "none":
+    if you.treatment != "none" and not dead:
         ctx.note("BP-9", "The treatment ({}) is undone.", you.treatment)
     parts = (*you.parts[:at], BodyPart(hp, zeros, lost), *you.parts[at + 1 :])
     return replace(you, parts=parts, dead=dead, treatment="none")

@@ -55,7 +55,7 @@ def damage(ctx: Ctx, you: State, hit: Damage) -> State:
         by_type[part.type] = by_type.get(part.type, 0) + part.amount.total - stopped
     total = sum(by_type.values())
     if total > you.hp:
-        ctx.row("DS-3", you.hp - total, "left over")
+        ctx.row("DS-3", you.hp - total, "left over" if you.hp else "as there are no HP to lose")
     hp = max(0, you.hp - total)
     ctx.note("DS-3", "{} → {} HP.", you.hp, hp)
     if not hp and you.sheet.dies_at_zero:

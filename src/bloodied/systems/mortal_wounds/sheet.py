@@ -1,5 +1,6 @@
 """The sheet and the options, and the notation for defences."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -137,8 +138,10 @@ class ReductionKind(Kind[Reduction]):
     )
 
     def parse(self, text: str) -> Reduction:
+        if worded := re.fullmatch(r"(.*) \(bypassed by (.+)\)", text):
+            text = f"{worded[1]}/{as_word(worded[2])}"
         entry, slash, bypass = text.partition("/")
-        category, points = Pair(Whole(least=0), "CATEGORY").parse(entry)
+        category, points = Pair(Whole(least=0), "CATEGORY", ("equipment",)).parse(entry)
         if category not in CATEGORIES:
             raise unknown("category of DR", category, CATEGORIES)
         if slash and category in ("equipment", "natural"):

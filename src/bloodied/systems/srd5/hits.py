@@ -88,7 +88,7 @@ def off_hp(ctx: Ctx, you: State, amount: int, blow: Blow) -> State:
         ctx.note("S5-3", "{} → {} HP.", you.hp, you.hp - amount)
         return replace(you, hp=you.hp - amount)
     if blow.left_over:
-        ctx.row("S5-3", -blow.left_over, "left over")
+        ctx.row("S5-3", -blow.left_over, "left over" if you.hp else "as there are no HP to lose")
     if not you.hp:
         return you if you.dead else with_consequences(ctx, hit_at_zero(ctx, you, blow))
     you, stays_up = stay_up(ctx, you, blow)

@@ -126,7 +126,9 @@ class Outcome:
         return self._parts.total()
 
     def _hp(self) -> str:
-        """A step that waits for an answer may have said already what its HP will be."""
+        """A step that waits for an answer may have said already what its HP will be. The dead have none."""
+        if self.after and self.after.status == "dead":
+            return ""
         asked = (it.text for it in (self.question.notes if self.question else ()))
         to_come = [it for text in asked if (it := re.search(r"(\S+) → (\S+) HP", text))]
         if self.before and self.after and self.before.hp != self.after.hp:
@@ -144,7 +146,9 @@ class Outcome:
         elif before and after and 0 < 2 * after.hp <= after.max_hp < 2 * before.hp:
             said.append(("bloodied", ""))
         if not said and in_detail and after and self.was_tried and not self.question:
-            said.append((f"still {after.hp} HP".replace("-", "−"), "strong"))
+            said.append(
+                ("still dead" if after.status == "dead" else f"still {after.hp} HP".replace("-", "−"), "strong")
+            )
         return said
 
     def details(self) -> list[str]:

@@ -14,8 +14,9 @@ from bloodied.campaign.summary import summary_of
 from bloodied.errors import FileProblem, NotThere
 from bloodied.store import Store, backups, mirror
 from bloodied.web.pages.campaigns.dates import day_and_hour
-from bloodied.web.pages.campaigns.managing import Chosen, is_open, link_to, open_campaign, path_meant, with_campaign
+from bloodied.web.pages.campaigns.managing import is_open, link_to, open_campaign, path_meant, with_campaign
 from bloodied.web.rendering import macro
+from bloodied.web.request_ids import RequestId, gms_id
 from bloodied.web.requests import Routes, body_of, in_thread, session_of
 
 routes = Routes()
@@ -35,6 +36,10 @@ class Row(NamedTuple):
     when: str
     why: str
     entries: str
+
+
+class BackingUp(Struct):
+    id: RequestId = None
 
 
 class Restoring(Struct):
@@ -90,8 +95,11 @@ async def listing(request: Request) -> str:
 
 @routes.add("POST", "/backups")
 async def back_up(request: Request) -> dict[str, Any]:
-    await body_of(request, Chosen)
-    await in_thread(session_of(request).campaign.backup)
+    id, session = gms_id((await body_of(request, BackingUp)).id), session_of(request)
+    async with request.state.host.changing:
+        if not id or id not in session.backup_ids:
+            await in_thread(session.campaign.backup)
+            session.backup_ids.append(id)
     return {"say": "A backup has been made."}
 
 

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from bloodied import Campaign, limits
 from bloodied.campaign import collection, deleted
-from bloodied.campaign.summary import summary_of
+from bloodied.campaign.summary import Summary, summary_of
 from bloodied.engine.registry import system_named
 from bloodied.errors import FileProblem, Invalid, harmless
 from bloodied.web.links import GM
@@ -55,6 +55,10 @@ def is_open(host: Host, path: Path) -> bool:
     return now is not None and collection.id_of(now) == collection.id_of(path)
 
 
+async def _listed(host: Host) -> list[Summary]:
+    return await in_thread(collection.summaries, host.session.campaign.path if host.session.is_open else None)
+
+
 def link_to(host: Host, page: str = "/") -> dict[str, Any]:
     """The reply that takes the GM to a page of the campaign that is open now, which has keys of its own."""
     return {"link": f"{page}{'&' if '?' in page else '?'}key={host.session.links.key(GM)}"}
@@ -92,6 +96,8 @@ async def start(request: Request) -> dict[str, Any]:
         raise Invalid("Choose the rules that you play by.")
     system = system_named(wanted.system)
     async with host.changing:
+        if wanted.name.strip():
+            collection.refuse_if_taken(wanted.name, await _listed(host))
         if not wanted.sample:
             await host.switch_to(await in_thread(collection.new, wanted.name, system))
             return link_to(host)
@@ -120,7 +126,7 @@ async def upload(request: Request) -> dict[str, Any]:
     if not given.file:
         raise Invalid(f"{harmless(given.file_name[: limits.NAME])} is empty." if given.file_name else "Choose a file.")
     async with host.changing:
-        await host.switch_to(await in_thread(collection.copied_in, given.file, given.file_name))
+        await host.switch_to(await in_thread(collection.copied_in, given.file, given.file_name, await _listed(host)))
         return link_to(host)
 
 
@@ -149,7 +155,10 @@ async def with_campaign(host: Host, path: Path, use: Callable[[Campaign], Any]) 
 async def rename(request: Request) -> dict[str, Any]:
     wanted, host = await body_of(request, Chosen), request.state.host
     async with host.changing:
-        await with_campaign(host, await path_meant(request, wanted.campaign), lambda it: it.rename(wanted.name))
+        path = await path_meant(request, wanted.campaign)
+        others = [each for each in await _listed(host) if collection.id_of(each.path) != collection.id_of(path)]
+        collection.refuse_if_taken(wanted.name, others)
+        await with_campaign(host, path, lambda it: it.rename(wanted.name))
     return {"say": f"It is now called {wanted.name.strip()}."}
 
 
@@ -192,5 +201,5 @@ async def delete(request: Request) -> dict[str, Any]:
 async def bring_back(request: Request) -> dict[str, Any]:
     id = (await body_of(request, Chosen)).campaign
     async with request.state.host.changing:
-        await in_thread(deleted.bring_back, id)
+        await in_thread(deleted.bring_back, id, await _listed(request.state.host))
     return {"go": ALL}

@@ -7,11 +7,12 @@ from starlette.requests import Request
 
 from bloodied import home
 from bloodied.campaign import collection, deleted
+from bloodied.campaign.cards import day_and_time
 from bloodied.campaign.summary import Summary
 from bloodied.engine.registry import installed
 from bloodied.errors import harmless
 from bloodied.web.pages.campaigns.dates import how_long_ago
-from bloodied.web.rendering import day_and_time, macro, page
+from bloodied.web.rendering import macro, page
 from bloodied.web.requests import Routes, in_thread, session_of
 
 routes = Routes()

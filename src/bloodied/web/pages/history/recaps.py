@@ -22,6 +22,8 @@ class Span(Struct):
 def _chart(recap: Recap, tally: Tally) -> tuple[str, float]:
     """Its HP as steps in a box 100 by 100, and the height of 0 there. In a fight the blows are spaced evenly."""
     changes = tally.hp[:: len(tally.hp) // MOST_POINTS + 1][: len(tally.hp) - 1] + tally.hp[-1:]
+    if tally.end.status == "dead":  # The line falls to 0, whatever HP the body has left.
+        changes = [*changes, (tally.steps[-1].clock, min(0, tally.end.hp))]
     values = [hp for _, hp in changes]
     top, bottom = max(1, tally.end.max_hp, *values), min(0, *values)
 

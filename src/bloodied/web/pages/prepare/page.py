@@ -90,7 +90,7 @@ def _deadly(moment: Moment, encounter: PreparedEncounter, kinds: list[FoeKind], 
     if (answer.value or not answer.trouble) and len(encounter.creatures) <= limits.FIGHTERS:
         for number in _counts_around(len(kind.members)):
             columns[number] = moment.odds.of_fight(with_count(encounter, kind, number), (kind.name, number), ASIDE)
-    hp = {it.name: f"{it.state.hp} HP" for it in table.creatures.values() if it.player}
+    hp = {it.name: "dead" if it.state.dead else f"{it.state.hp} HP" for it in table.creatures.values() if it.player}
     return Parts(
         deadly=macro("deadly", "deadly", encounter, answer, hp, kinds, kind, columns),
         glance=macro("deadly", "glance", encounter, answer),

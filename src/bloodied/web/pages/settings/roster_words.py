@@ -81,6 +81,8 @@ def preview_of(table: Table, roster: Roster, for_all: Mapping[str, str], everyth
         return label(name) if name in meanings or re.fullmatch(r"[a-z]+(-[a-z]+)+", name) else name
 
     def plain(text: str) -> str:
+        for advice in roster.advice:
+            text = text.replace(f" {advice}", "")
         said = typed_in_words(plain_message(Refused(text), fields.values()))
         return _FIELD_NAME.sub(lambda found: meanings.get(found[0], found[0]), said)
 
