@@ -31,7 +31,7 @@ attack Worg Dov rolls=15,1,1
 PREPARED = """
 encounter end clear; add Wolf count=5 in="Wolves at the ford"; add Bandit Captain in="Toll bridge"
 add Bandit count=6 in="Toll bridge"; add Owlbear count=3 in="Owlbear den"
-add Wight count=2 in=Crypt; add Ghoul count=4 in=Crypt
+add Wight count=3 in=Crypt; add Ghoul count=6 in=Crypt
 """
 SIZES = {"laptop": {"width": 1366, "height": 768}, "phone": {"width": 390, "height": 844}}
 

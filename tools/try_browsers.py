@@ -36,7 +36,7 @@ def fight(browser, link, picture):
     browser.click("button[data-type=slashing]")
     browser.type("+6")
     browser.click("button[data-type=fire]")
-    browser.find(".preview", "+6 fire: 18. 65 → 47 HP")
+    browser.find(".preview", "12 slashing, +6 fire")
     picture("fight")
     browser.type(ENTER)
     browser.find(in_row("Troll", ".hp b"), "47")
