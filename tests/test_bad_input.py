@@ -179,3 +179,12 @@ def test_a_condition_with_less_than_no_time_left_is_damage(path):
     alter(path, "versions", slot, "$.conditions[#-1].anchor.turns", -1)
     with pytest.raises(Damaged), Campaign.open(path) as campaign:
         campaign.check()
+
+
+def test_a_prepared_creature_whose_name_was_altered_still_comes_in_numbered(path):
+    with Campaign.open(path) as campaign:
+        campaign.do("add Orc hp=5 count=2 in=Crypt")
+    alter(path, "versions", "slot = 'prepared'", "$[0].creatures[0].name", "Or")
+    with Campaign.open(path) as campaign:
+        campaign.do("encounter join Crypt")
+        assert [card.name for card in campaign.view().creatures if card.name.startswith("Or")] == ["Orc1", "Orc2"]

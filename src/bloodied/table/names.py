@@ -67,7 +67,7 @@ def free_names(
             or name.casefold() in reserved
             or (highest[kind] and name == each.kind)
         ):
-            number = max(highest[kind] + 1, int(name[len(each.stem) :]) if each.stem else 2)
+            number = max(highest[kind] + 1, number_in(name.casefold(), kind) if each.stem else 2)
             while f"{kind}{number}" in taken or f"{kind}{number}" in reserved:
                 number += 1
             name, highest[kind] = f"{each.kind}{number}", number
