@@ -9,6 +9,7 @@ from bloodied.errors import Invalid, Refused, quoted
 GROUPS = ("party", "foes", "all")
 DEAD = "dead"
 """The group of the dead foes. Unlike the others it depends on injuries, and a creature may take its name."""
+_NUMBER = re.compile("[0-9]{1,9}")
 
 
 class Newcomer(NamedTuple):
@@ -32,8 +33,9 @@ class Newcomer(NamedTuple):
 
 def number_in(name: str, stem: str) -> int:
     """The name is in lower case. Unless it is `stem` and a number, this is 0."""
-    number = name.removeprefix(stem.casefold()) if name.startswith(stem.casefold()) else ""
-    return int(number) if re.fullmatch("[0-9]{1,9}", number) else 0
+    start = stem.casefold()
+    number = name.startswith(start) and _NUMBER.fullmatch(name, len(start))
+    return int(number[0]) if number else 0
 
 
 def highest_number(names: Iterable[str], stem: str) -> int:

@@ -1,7 +1,7 @@
 """The facts that scripts can test, and what a creature's card shows."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from bloodied.kit import (
     Counter,
@@ -64,14 +64,20 @@ def lost(attribute: str, way: str, you: State) -> int:
     return points
 
 
+@lru_cache
+def score_facts(attribute: str) -> tuple[Fact, ...]:
+    name = score_name(attribute)
+    found = [Fact(attribute, Whole("the score now", label=name), partial(score, attribute))]
+    for way, help in LOSSES.items():
+        kind = Whole(help, least=0, label=f"{name} {way}")
+        found.append(Fact(f"{attribute}-{way}", kind, partial(lost, attribute, way), stored=True))
+    return tuple(found)
+
+
 def facts(you: State) -> Iterator[Fact]:
     yield from FACTS
     for attribute in you.traits.scores:
-        name = score_name(attribute)
-        yield Fact(attribute, Whole("the score now", label=name), partial(score, attribute))
-        for way, help in LOSSES.items():
-            kind = Whole(help, least=0, label=f"{name} {way}")
-            yield Fact(f"{attribute}-{way}", kind, partial(lost, attribute, way), stored=True)
+        yield from score_facts(attribute)
 
 
 def remark(ctx: Ctx, before: State, after: State) -> None:
